@@ -1,0 +1,73 @@
+//! Keys that take one word from a fixed list.
+
+use super::{Invalid, nearest};
+
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($variant),+
+        }
+
+        impl $name {
+            pub const WORDS: &[&str] = &[$($word),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word),+
+                }
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Invalid> {
+                match text.to_ascii_lowercase().as_str() {
+                    $($word => Ok(Self::$variant),)+
+                    _ => Err(none_of(text, Self::WORDS)),
+                }
+            }
+        }
+    };
+}
+
+fn none_of(text: &str, words: &[&str]) -> Invalid {
+    let invalid = Invalid::not(text, &format!("one of {}", words.join(", ")));
+    match nearest(text, words.iter().copied()) {
+        Some(word) => invalid.help(format!("did you mean `{word}`?")),
+        None => invalid,
+    }
+}
+
+choice! {
+    /// A subnet's status in NetBox.
+    PrefixStatus { Active = "active", Container = "container", Reserved = "reserved", Deprecated = "deprecated" }
+}
+
+choice! {
+    /// A device's status in NetBox.
+    DeviceStatus {
+        Active = "active", Offline = "offline", Planned = "planned", Staged = "staged", Failed = "failed",
+        Inventory = "inventory", Decommissioning = "decommissioning"
+    }
+}
+
+choice! {
+    /// An address's status in NetBox.
+    AddressStatus { Active = "active", Reserved = "reserved", Deprecated = "deprecated", Dhcp = "dhcp", Slaac = "slaac" }
+}
+
+choice! {
+    /// An address's role in NetBox.
+    AddressRole {
+        Loopback = "loopback", Secondary = "secondary", Anycast = "anycast", Vip = "vip", Vrrp = "vrrp",
+        Hsrp = "hsrp", Glbp = "glbp", Carp = "carp"
+    }
+}
+
+choice! {
+    /// Where the providers' tokens come from.
+    TokenSource { Vault = "vault", Env = "env" }
+}

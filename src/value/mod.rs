@@ -1,0 +1,116 @@
+//! The estate's vocabulary. Each type parses what people type and prints the one form that NetBox returns.
+
+/// Declares a cheaply cloned string type that prints and serializes as its text.
+macro_rules! text_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+        pub struct $name(std::sync::Arc<str>);
+
+        impl std::ops::Deref for $name {
+            type Target = str;
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+mod address;
+mod choice;
+mod domain;
+mod endpoint;
+mod glob;
+mod mac;
+mod name;
+mod range;
+mod slug;
+mod text;
+
+pub use address::{Address, HostNumber, Prefix, assignable};
+pub use choice::{AddressRole, AddressStatus, DeviceStatus, PrefixStatus, TokenSource};
+pub use domain::Domain;
+pub use endpoint::{Endpoint, ProviderSource, Version};
+pub use glob::Glob;
+pub use mac::Mac;
+pub use name::{DcId, Name, SubnetPath};
+pub use range::IpRange;
+pub use slug::Slug;
+pub use text::{Line, Text, Title, trim};
+
+/// Why a piece of text is not a value of some type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}{}", help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
+pub struct Invalid {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Invalid {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None }
+    }
+
+    /// "`text` is not `what`".
+    pub fn not(text: &str, what: &str) -> Self {
+        Self::new(format!("{} is not {what}", quoted(text)))
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// Shows a user's text in a message: on one line, of bounded length, with invisible characters spelled out.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let mut shown = String::new();
+    for c in text.chars().take(SHOWN) {
+        if matches!(c, '"' | '\'' | '\\') { shown.push(c) } else { shown.extend(c.escape_debug()) }
+    }
+    let cut = if text.chars().nth(SHOWN).is_some() { "..." } else { "" };
+    format!("`{shown}{cut}`")
+}
+
+/// The candidate that `text` is most likely a misspelling of.
+pub fn nearest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text = text.to_lowercase().replace(['-', ' '], "_");
+    let tolerance = (text.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(text.len()) <= 10)
+        .filter_map(|candidate| {
+            let plain = candidate.to_lowercase().replace('-', "_");
+            let distance = strsim::osa_distance(&text, &plain);
+            let is_part = |part: &str, whole: &str| whole.split('_').any(|word| word == part);
+            let close = distance <= tolerance || is_part(&text, &plain) || is_part(&plain, &text);
+            close.then_some((distance, candidate))
+        })
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearest_finds_typos_and_half_names_only() {
+        let keys = ["role", "model_hint", "bootstrap_mac", "pxe"];
+        assert_eq!(nearest("rloe", keys), Some("role"));
+        assert_eq!(nearest("Model-Hint", keys), Some("model_hint"));
+        assert_eq!(nearest("mac", keys), Some("bootstrap_mac"));
+        assert_eq!(nearest("colour", keys), None);
+    }
+
+    #[test]
+    fn quoted_text_cannot_drive_a_terminal() {
+        assert_eq!(quoted("a\u{1b}[0m\n\"b\""), "`a\\u{1b}[0m\\n\"b\"`");
+    }
+}
