@@ -1,0 +1,95 @@
+//! From a resource's attributes to the body of a request.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
+use super::{NetBox, Version, lookup};
+use crate::contract::{Kind, type_name};
+use crate::value::{Object, is_empty, items, text};
+
+impl NetBox {
+    /// `prior` is `None` for a POST.
+    pub(super) fn body(&self, kind: &Kind, prior: Option<&Object>, state: &Object) -> Result<Value> {
+        let mapping = mapping(&kind.name)?;
+        let is_attachable = kind.is_settable("object_type");
+        let mut body = json!({});
+        for (name, schema) in kind.attributes() {
+            let value = &state[name];
+            let was_set = prior.is_some_and(|prior| !is_empty(&prior[name]));
+            body[field(name)] = match name {
+                "id" | "object_type" | "prefix_id" | "ip_range_id" | "virtual_chassis_master" => continue,
+                "ip_address" => value.clone(),
+                _ if !kind.is_settable(name) => continue,
+                _ if is_attachable && ASSIGNMENTS.iter().any(|(attribute, _)| *attribute == name) => continue,
+                _ if kind.name == "prefix" && SCOPES.iter().any(|(attribute, _)| *attribute == name) => continue,
+                "tags" if kind.name == "tag" => continue,
+                "tags" => self.tags(kind, value)?,
+                "slug" if is_empty(value) => slug(state.get("model").unwrap_or(&state["name"])).into(),
+                "vm_role" if self.version == Version::V5 => value.clone(),
+                "data" | "local_context_data" => match value.as_str().map(serde_json::from_str) {
+                    Some(Ok(document)) => document,
+                    _ => continue,
+                },
+                _ if !is_empty(value) => value.clone(),
+                _ if was_set && mapping.blanked.contains(&name) => json!(" "),
+                _ if was_set && mapping.zeroed.contains(&name) => json!(0),
+                _ if mapping.sent_empty.contains(&name) => empty(name, &schema["type"]),
+                _ => continue,
+            };
+        }
+        if is_attachable {
+            assign(&mut body, state);
+        }
+        if kind.name == "prefix" {
+            let scope = SCOPES.iter().find(|(attribute, _)| !is_empty(&state[attribute]));
+            body["scope_type"] = json!(scope.map(|(_, scope_type)| scope_type));
+            body["scope_id"] = json!(scope.map(|(attribute, _)| &state[attribute]));
+        }
+        Ok(body)
+    }
+
+    fn tags(&self, kind: &Kind, names: &Value) -> Result<Value> {
+        if kind.name == "config_context" {
+            return Ok(items(names).cloned().collect());
+        }
+        let tags = items(names).map(|name| {
+            let tag = lookup::only(self.client()?, "extras/tags/", &[("name".to_owned(), text(name))])?;
+            Ok(json!({"name": tag["name"], "slug": tag["slug"]}))
+        });
+        match tags.collect() {
+            Err(_) if ["device_role", "vrf"].contains(&kind.name.as_str()) => Ok(json!([])),
+            tags => tags,
+        }
+    }
+}
+
+/// With no assignment, the object is detached.
+fn assign(body: &mut Value, state: &Object) {
+    match ASSIGNMENTS.iter().find(|(attribute, _)| !is_empty(&state[attribute])) {
+        Some((attribute, object_type)) => {
+            body["assigned_object_type"] = object_type.map_or_else(|| state["object_type"].clone(), Value::from);
+            body["assigned_object_id"] = state[attribute].clone();
+        }
+        None => {
+            body["assigned_object_type"] = json!("");
+            body["assigned_object_id"] = Value::Null;
+        }
+    }
+}
+
+/// What the API client sends for an unset attribute: a pointer is null, all else its zero value.
+fn empty(name: &str, schema: &Value) -> Value {
+    match type_name(schema) {
+        _ if name.ends_with("_id") || ["asset_tag", "component_type", "rd"].contains(&name) => Value::Null,
+        "string" => json!(""),
+        "number" => json!(0),
+        "bool" => json!(false),
+        _ => json!([]),
+    }
+}
+
+fn slug(name: &Value) -> String {
+    let kept = text(name).replace(|c: char| !(c.is_ascii_alphanumeric() || c.is_whitespace() || "_-".contains(c)), "");
+    kept.replace('-', " ").split_whitespace().collect::<Vec<_>>().join("-").to_lowercase()
+}

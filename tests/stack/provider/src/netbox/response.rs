@@ -1,0 +1,93 @@
+//! From what NetBox stored to a resource's attributes.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Version;
+use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
+use crate::contract::{Kind, type_name};
+use crate::plan::is_same;
+use crate::value::{Object, fields, is_empty, items, text};
+
+pub fn refreshed(version: Version, kind: &Kind, state: &Object, stored: &Value) -> Result<Object> {
+    let mapping = mapping(&kind.name)?;
+    let mut new = state.clone();
+    for (name, value) in fields(&attributes(kind, stored)) {
+        let value = match name {
+            "custom_fields" => custom_fields(version, &stored[name]),
+            _ => value.clone(),
+        };
+        let rule = kind.rule(name);
+        let is_ignored = mapping.never_read.contains(&name) || is_empty(&value) && mapping.read_if_set.contains(&name);
+        if is_ignored || is_same(rule, &state[name], &value) {
+            continue;
+        }
+        // The older SDK sees no difference between null and empty in an attribute that only the user sets.
+        if !is_empty(&value) || !rule["default"].is_null() || kind.is_computed(name) {
+            new[name] = value;
+        } else if !is_empty(&state[name]) {
+            new[name] = Value::Null;
+        }
+    }
+    if kind.is_settable("object_type") {
+        read_assignment(version, kind, &mut new, stored);
+    }
+    Ok(new)
+}
+
+/// Every attribute that the answer has a field for.
+pub fn attributes(kind: &Kind, stored: &Value) -> Object {
+    let attribute = |name: &str, schema: &Value| match name {
+        "data" | "local_context_data" if !stored[name].is_null() => Some(go_json(&stored[name]).into()),
+        "mac_address" if kind.name == "device_interface" => Some(stored["mac_addresses"][0][name].clone()),
+        "site_id" if kind.name == "site" => Some(stored["id"].clone()),
+        _ => match SCOPES.iter().find(|(attribute, _)| kind.name == "prefix" && *attribute == name) {
+            Some((_, scope)) => Some(json!((stored["scope_type"] == *scope).then(|| &stored["scope_id"]))),
+            None => Some(conform(stored.get(field(name))?, &schema["type"])),
+        },
+    };
+    kind.attributes().filter_map(|(name, schema)| Some((name, attribute(name, schema)?))).collect()
+}
+
+/// Fits a value to an attribute's type: a relation becomes its ID or name, a choice its value.
+pub fn conform(value: &Value, schema: &Value) -> Value {
+    match (type_name(schema), value) {
+        (_, Value::Null) => Value::Null,
+        ("list" | "set", _) => items(value).map(|item| conform(item, &schema[1])).collect(),
+        ("map", _) => fields(value).map(|(name, value)| (name, conform(value, &schema[1]))).collect(),
+        ("object", _) => {
+            fields(&schema[1]).map(|(name, schema)| (name, conform(&value[field(name)], schema))).collect()
+        }
+        ("number", Value::Object(object)) => object.get("value").unwrap_or(&value["id"]).clone(),
+        ("string", Value::Object(object)) => text(object.get("value").unwrap_or(&value["name"])).into(),
+        ("string", _) => text(value).into(),
+        _ => value.clone(),
+    }
+}
+
+/// NetBox returns every field that is defined. Version 4 stores the unset ones as `""`.
+fn custom_fields(version: Version, stored: &Value) -> Value {
+    let kept = fields(stored).filter(|(_, value)| version == Version::V4 || !value.is_null());
+    kept.map(|(name, value)| (name, if value.is_null() { String::new() } else { text(value) })).collect()
+}
+
+/// Only the form of attachment that is already in the state is refreshed.
+fn read_assignment(version: Version, kind: &Kind, state: &mut Object, stored: &Value) {
+    let reads_any_form = version == Version::V5 && kind.name == "ip_address";
+    let id = &stored["assigned_object_id"];
+    let in_state = ASSIGNMENTS.iter().map(|(attribute, _)| *attribute).find(|attribute| !state[attribute].is_null());
+    match in_state.or(reads_any_form.then_some("interface_id")) {
+        Some("interface_id") => {
+            state["interface_id"] = id.clone();
+            state["object_type"] = stored["assigned_object_type"].clone();
+        }
+        Some(attribute) if reads_any_form || !id.is_null() => state[attribute] = id.clone(),
+        _ => {}
+    }
+}
+
+/// Compact, key-sorted and HTML-escaped, as Go writes it.
+fn go_json(document: &Value) -> String {
+    let escape = |json: String, c: char| json.replace(c, &format!("\\u{:04x}", u32::from(c)));
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(document.to_string(), escape)
+}

@@ -1,0 +1,171 @@
+//! How each resource type maps to NetBox's API, as read in the provider's source and its API client's.
+//!
+//! The client of 5.7.0 was not available. It is taken to leave out the same empty values as that of 4.3.0.
+
+use anyhow::{Context, Result};
+
+pub struct Mapping {
+    pub name: &'static str,
+    pub path: &'static str,
+    /// The method of an update.
+    pub update: &'static str,
+    /// Attributes that are sent when empty. Any other is left out, so NetBox keeps its old value.
+    pub sent_empty: &'static [&'static str],
+    /// Attributes that an update clears by sending a space, which NetBox trims.
+    pub blanked: &'static [&'static str],
+    /// Attributes that an update sends as 0 when they are removed, which NetBox refuses.
+    pub zeroed: &'static [&'static str],
+    /// With `Some`, creation is a POST without these attributes, then an update.
+    pub second_step: Option<&'static [&'static str]>,
+    pub never_read: &'static [&'static str],
+    /// Attributes whose state stays as it was when NetBox has no value.
+    pub read_if_set: &'static [&'static str],
+    pub fails_to_delete_missing: bool,
+}
+
+pub fn mapping(name: &str) -> Result<&'static Mapping> {
+    // Each plural data source lists the objects of its singular.
+    let found = MAPPINGS.iter().find(|mapping| name.strip_suffix('s') == Some(mapping.name) || name == mapping.name);
+    found.with_context(|| format!("the stand-in does not model netbox_{name}"))
+}
+
+/// The API's name for an attribute.
+pub fn field(attribute: &str) -> &str {
+    match attribute {
+        "asn_ids" => "asns",
+        "address_family" => "family",
+        "color_hex" => "color",
+        "content_types" => "object_types",
+        "ip_address" => "address",
+        "lag_device_interface_id" => "lag",
+        "mgmtonly" => "mgmt_only",
+        "nat_inside_address_id" => "nat_inside",
+        "nat_outside_addresses" => "nat_outside",
+        "parent_device_interface_id" | "parent_region_id" => "parent",
+        "primary_ipv4" => "primary_ip4",
+        "primary_ipv6" => "primary_ip6",
+        "rack_face" => "face",
+        "rack_position" => "position",
+        "tags_all" => "tags",
+        "timezone" => "time_zone",
+        "virtual_chassis_position" => "vc_position",
+        "virtual_chassis_priority" => "vc_priority",
+        "component_id" | "part_id" => attribute,
+        _ => attribute.strip_suffix("_id").unwrap_or(attribute),
+    }
+}
+
+/// The attributes that scope a prefix, and their `scope_type`.
+pub const SCOPES: [(&str, &str); 4] = [
+    ("site_id", "dcim.site"),
+    ("site_group_id", "dcim.sitegroup"),
+    ("location_id", "dcim.location"),
+    ("region_id", "dcim.region"),
+];
+
+/// The attributes that attach an address or a MAC, and their `assigned_object_type` unless `object_type` gives it.
+pub const ASSIGNMENTS: [(&str, Option<&str>); 3] = [
+    ("virtual_machine_interface_id", Some("virtualization.vminterface")),
+    ("device_interface_id", Some("dcim.interface")),
+    ("interface_id", None),
+];
+
+const fn patch(name: &'static str, path: &'static str) -> Mapping {
+    Mapping {
+        name,
+        path,
+        update: "PATCH",
+        sent_empty: &[],
+        blanked: &[],
+        zeroed: &[],
+        second_step: None,
+        never_read: &[],
+        read_if_set: &[],
+        fails_to_delete_missing: false,
+    }
+}
+
+const fn put(name: &'static str, path: &'static str) -> Mapping {
+    Mapping { update: "PUT", ..patch(name, path) }
+}
+
+const MAPPINGS: &[Mapping] = &[
+    Mapping {
+        sent_empty: &["role", "tenant_id", "vrf_id"],
+        never_read: &["role", "prefix_id", "ip_range_id"],
+        read_if_set: &["dns_name"],
+        ..put("available_ip_address", "ipam/ip-addresses/")
+    },
+    Mapping {
+        sent_empty: &[
+            "cluster_groups",
+            "cluster_types",
+            "clusters",
+            "device_types",
+            "locations",
+            "platforms",
+            "regions",
+            "roles",
+            "site_groups",
+            "sites",
+            "tenant_groups",
+            "tenants",
+        ],
+        fails_to_delete_missing: true,
+        ..patch("config_context", "extras/config-contexts/")
+    },
+    put("custom_field", "extras/custom-fields/"),
+    Mapping { blanked: &["asset_tag", "comments", "description", "serial"], ..put("device", "dcim/devices/") },
+    Mapping {
+        sent_empty: &["enabled", "tagged_vlans"],
+        zeroed: &["lag_device_interface_id", "mtu", "parent_device_interface_id", "speed", "untagged_vlan"],
+        ..patch("device_interface", "dcim/interfaces/")
+    },
+    patch("device_role", "dcim/device-roles/"),
+    Mapping { sent_empty: &["is_full_depth"], ..patch("device_type", "dcim/device-types/") },
+    Mapping {
+        sent_empty: &[
+            "asset_tag",
+            "component_id",
+            "component_type",
+            "discovered",
+            "manufacturer_id",
+            "parent_id",
+            "role_id",
+        ],
+        blanked: &["description", "label", "part_id", "serial"],
+        fails_to_delete_missing: true,
+        ..patch("inventory_item", "dcim/inventory-items/")
+    },
+    Mapping { fails_to_delete_missing: true, ..patch("inventory_item_role", "dcim/inventory-item-roles/") },
+    Mapping {
+        sent_empty: &["nat_inside_address_id", "role", "tenant_id", "vrf_id"],
+        blanked: &["description", "dns_name"],
+        read_if_set: &["dns_name"],
+        ..put("ip_address", "ipam/ip-addresses/")
+    },
+    Mapping {
+        second_step: Some(&["role_id", "tenant_id", "vrf_id"]),
+        read_if_set: &["description", "role_id", "tenant_id", "vrf_id"],
+        ..put("ip_range", "ipam/ip-ranges/")
+    },
+    Mapping { sent_empty: &["weight"], second_step: Some(&[]), ..put("ipam_role", "ipam/roles/") },
+    Mapping { sent_empty: &["comments", "description"], ..patch("mac_address", "dcim/mac-addresses/") },
+    patch("manufacturer", "dcim/manufacturers/"),
+    patch("platform", "dcim/platforms/"),
+    Mapping {
+        sent_empty: &["is_pool", "mark_utilized", "role_id", "tenant_id", "vlan_id", "vrf_id"],
+        blanked: &["description"],
+        ..put("prefix", "ipam/prefixes/")
+    },
+    patch("region", "dcim/regions/"),
+    patch("site", "dcim/sites/"),
+    Mapping { sent_empty: &["description"], ..put("tag", "extras/tags/") },
+    put("vlan", "ipam/vlans/"),
+    Mapping {
+        sent_empty: &["enforce_unique", "rd"],
+        blanked: &["description"],
+        never_read: &["tags", "tags_all"],
+        ..patch("vrf", "ipam/vrfs/")
+    },
+];

@@ -1,0 +1,28 @@
+//! The harness of the real-stack suite. Start it with `tests/stack/run`.
+//!
+//! An [`Estate`] is a scratch folder in which to write YAML and run programs; it needs no service.
+//! A [`Scenario`] is an estate with an empty NetBox, Consul and Kea of its own, to apply it to.
+//! Everything panics with the program's output when it fails, so a test is a plain list of steps.
+
+mod estate;
+mod guard;
+mod kea;
+mod netbox;
+mod process;
+mod proxy;
+mod puppetdb;
+mod scenario;
+mod server;
+mod services;
+mod terragrunt;
+
+pub use estate::{Estate, LAN};
+pub use guard::Guard;
+pub use kea::KeaApi;
+pub use netbox::{Address, NetBox};
+pub use process::{Run, RunExt};
+pub use proxy::{Fault, Trigger};
+pub use puppetdb::PuppetDb;
+pub use scenario::Scenario;
+pub use services::{cache, repository};
+pub use terragrunt::{Applied, Resource};

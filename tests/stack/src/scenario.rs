@@ -1,0 +1,155 @@
+//! An estate with a stack to apply it to.
+
+use std::ops::{Deref, DerefMut};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::proxy::Proxy;
+use crate::server::Request;
+use crate::services::Slot;
+use crate::{Applied, Estate, Fault, Guard, KeaApi, NetBox, Run, RunExt, Trigger};
+
+/// Has every method of [`Estate`]. NetBox starts with the sites `syd1` and `mel1` and nothing else.
+pub struct Scenario {
+    estate: Estate,
+    pub netbox: NetBox,
+    pub kea: KeaApi,
+    removed_guard: Option<Guard>,
+    slot: Slot,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scenario {
+    /// Default settings but for `tokens: env`, because starting Vault's provider is a large part of a run.
+    pub fn new() -> Self {
+        Self::with_settings("")
+    }
+
+    /// Like [`Self::new`], with more settings.
+    pub fn with_settings(yaml: &str) -> Self {
+        let mut scenario = Self::with_vault();
+        scenario.settings(&format!("tokens: env\n{yaml}"));
+        scenario.estate.set_variable("NETBOX_API_TOKEN", scenario.slot.get("netbox_token"));
+        scenario.estate.set_variable("KEA_API_TOKEN", scenario.slot.get("kea_token"));
+        scenario
+    }
+
+    /// Like [`Self::new`], with this version of the NetBox provider: 4.3.0 or 5.7.0.
+    pub fn with_provider(version: &str) -> Self {
+        Self::with_settings(&format!("providers:\n  netbox:\n    version: {version}\n"))
+    }
+
+    /// No settings at all. The tokens are in Vault and nowhere else.
+    pub fn with_vault() -> Self {
+        let slot = Slot::lease();
+        let netbox = NetBox { url: slot.get("netbox_url").to_owned(), token: slot.get("netbox_token").to_owned() };
+        netbox.post("dcim/sites/", &json!([{"name": "syd1", "slug": "syd1"}, {"name": "mel1", "slug": "mel1"}]));
+        let kea = KeaApi::start(slot.get("kea_token"));
+        let mut estate = Estate::new();
+        for (name, value) in [
+            ("NETBOX_SERVER_URL", netbox.url.as_str()),
+            ("NETBOX_REQUEST_TIMEOUT", "120"),
+            ("TF_VAR_kea_endpoint", &kea.url()),
+            ("CONSUL_HTTP_ADDR", slot.get("consul_address")),
+            ("VAULT_ADDR", slot.get("vault_url")),
+            ("VAULT_TOKEN", slot.get("vault_token")),
+        ] {
+            estate.set_variable(name, value);
+        }
+        Self { estate, netbox, kea, removed_guard: None, slot }
+    }
+
+    /// Takes the guard out after every render.
+    pub fn without(mut self, guard: Guard) -> Self {
+        self.removed_guard = Some(guard);
+        self
+    }
+
+    #[track_caller]
+    pub fn render(&self) -> Run {
+        let run = self.infragen(&["render"]).succeeds();
+        if let Some(guard) = self.removed_guard {
+            guard.take_out(self);
+        }
+        run
+    }
+
+    /// Renders, applies every unit in one run, and requires that Kea accepts the result and the next plan is empty.
+    #[track_caller]
+    pub fn apply(&self) -> Applied {
+        self.render();
+        self.apply_as_rendered()
+    }
+
+    /// Like [`Self::apply`], for the output as it stands.
+    #[track_caller]
+    pub fn apply_as_rendered(&self) -> Applied {
+        let run = self.terragrunt(&["apply"]).run().succeeds();
+        self.assert_settled();
+        Applied::new(&run)
+    }
+
+    /// Renders and applies through a proxy that spoils some requests, at least one. The apply may fail.
+    #[track_caller]
+    pub fn apply_with_fault(&self, trigger: Trigger, fault: Fault) -> Run {
+        self.render();
+        let proxy = Proxy::start(&self.netbox.url, trigger, fault);
+        let mut apply = self.terragrunt(&["apply"]);
+        apply.env("NETBOX_SERVER_URL", proxy.url()).process_group(0);
+        let child = apply.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        proxy.serve_process_group(child.id());
+        let run = Run::new(&apply, &child.wait_with_output().unwrap());
+        assert!(proxy.has_fired(), "no request matched {trigger:?}:\n{}", run.output());
+        run
+    }
+
+    /// Kea accepts its configuration, and no unit has a change to make, not even to an output.
+    #[track_caller]
+    pub fn assert_settled(&self) {
+        self.kea.assert_kea_accepts_it();
+        let plan = self.terragrunt(&["plan", "-detailed-exitcode"]).run();
+        let units = self.files("environments").iter().filter(|file| file.ends_with("/terragrunt.hcl")).count();
+        let is_empty = plan.code == Some(0) && plan.output().matches("No changes.").count() == units;
+        assert!(is_empty, "the second plan is not empty:\n{}", plan.output());
+    }
+
+    /// `terragrunt run --all -- ARGUMENTS`, ready to run.
+    pub fn terragrunt(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command("terragrunt");
+        command.current_dir(self.root().join("environments"));
+        command.args(["run", "--all", "--non-interactive", "--no-color", "--"]).args(arguments).arg("-no-color");
+        command
+    }
+
+    /// NetBox's and Kea's.
+    pub fn tokens(&self) -> [&str; 2] {
+        [self.slot.get("netbox_token"), self.slot.get("kea_token")]
+    }
+
+    /// Every key in Consul.
+    pub fn consul_keys(&self) -> Vec<String> {
+        let url = format!("http://{}", self.slot.get("consul_address"));
+        serde_json::from_str(&Request::new("GET", "/v1/kv/?keys", &Value::Null).expect(&url)).unwrap()
+    }
+}
+
+impl Deref for Scenario {
+    type Target = Estate;
+
+    fn deref(&self) -> &Estate {
+        &self.estate
+    }
+}
+
+impl DerefMut for Scenario {
+    fn deref_mut(&mut self) -> &mut Estate {
+        &mut self.estate
+    }
+}

@@ -1,0 +1,110 @@
+//! The stand-in provider is as awkward as the real ones, or the other scenarios would prove little.
+//! These apply HCL that infragen must never emit.
+
+use infragen_stack::{Run, RunExt, Scenario};
+
+#[test]
+fn mistakes_fail_as_they_do_with_the_real_providers() {
+    let s = unit("4.3.0");
+    let prefix = |more: &str| format!("resource \"netbox_prefix\" \"p\" {{\nprefix = \"198.18.15.0/24\"\n{more}\n}}\n");
+    tofu(&s, &prefix("status = \"Active\""), "validate").exits(1).says("breaks allowed");
+
+    s.netbox.post("extras/tags/", &serde_json::json!({"name": "taken", "slug": "taken"}));
+    let mistakes = prefix("status = \"active\"\ntags = [\"missing\"]")
+        + r#"resource "netbox_tag" "t" { name = "taken" }
+            resource "kea_subnet" "k" {
+              name   = "lan"
+              subnet = "198.18.15.0/24"
+              pools  = []
+            }"#;
+    tofu(&s, &mistakes, "apply -auto-approve")
+        .exits(1)
+        .says("no result in extras/tags/")
+        .says("[POST extras/tags/][400]")
+        .says("Provider produced inconsistent result after apply");
+}
+
+#[test]
+fn wrong_tokens_are_refused() {
+    let mut s = unit("4.3.0");
+    let kea = "resource \"kea_clientclass\" \"c\" {\nname = \"pxe\"\narch_hex = [\"0007\"]\n}\n";
+    s.set_variable("KEA_API_TOKEN", "wrong");
+    tofu(&s, kea, "apply -auto-approve").exits(1).says("[401]");
+    s.set_variable("NETBOX_API_TOKEN", "wrong");
+    tofu(&s, "resource \"netbox_tag\" \"t\" { name = \"t\" }\n", "plan").exits(1).says("[403]");
+}
+
+#[test]
+fn some_removed_values_stay_and_some_clear() {
+    let s = unit("4.3.0");
+    let objects = |is_set: bool| {
+        let optional = |line: &'static str| if is_set { line } else { "" };
+        format!(
+            r#"resource "netbox_vrf" "v" {{ name = "blue" }}
+            resource "netbox_prefix" "p" {{
+              prefix = "198.18.15.0/24"
+              status = "active"
+              {description}
+              {vrf}
+            }}
+            resource "netbox_ip_range" "r" {{
+              start_address = "198.18.15.200/24"
+              end_address   = "198.18.15.220/24"
+              {description}
+              {vrf}
+            }}"#,
+            description = optional("description = \"Old\""),
+            vrf = optional("vrf_id = netbox_vrf.v.id"),
+        )
+    };
+    tofu(&s, &objects(true), "apply -auto-approve").succeeds();
+    tofu(&s, &objects(true), "plan -detailed-exitcode").succeeds();
+    tofu(&s, &objects(false), "apply -auto-approve").succeeds();
+
+    let (prefix, range) = (s.netbox.one("ipam/prefixes/"), s.netbox.one("ipam/ip-ranges/"));
+    assert!(prefix["description"] == "" && prefix["vrf"].is_null(), "{prefix}");
+    assert!(range["description"] == "Old" && range["vrf"]["name"] == "blue", "{range}");
+    tofu(&s, &objects(false), "plan -detailed-exitcode").exits(2).says("1 to change");
+}
+
+#[test]
+fn a_new_parent_replaces_an_allocation_only_in_version_5() {
+    for (version, fate) in [("4.3.0", "will be updated in-place"), ("5.7.0", "must be replaced")] {
+        let s = unit(version);
+        let allocation = |parent: usize| {
+            format!(
+                r#"resource "netbox_prefix" "p" {{
+                  count  = 2
+                  prefix = "198.18.${{count.index}}.0/24"
+                  status = "active"
+                }}
+                resource "netbox_available_ip_address" "a" {{ prefix_id = netbox_prefix.p[{parent}].id }}"#
+            )
+        };
+        tofu(&s, &allocation(0), "apply -auto-approve").succeeds();
+        tofu(&s, &allocation(1), "plan").succeeds().says(&format!("netbox_available_ip_address.a {fate}"));
+    }
+}
+
+/// A folder of plain HCL with local state, initialised.
+fn unit(version: &str) -> Scenario {
+    let s = Scenario::new();
+    let providers = format!(
+        r#"terraform {{
+          required_providers {{
+            netbox = {{ source = "e-breuninger/netbox", version = "{version}" }}
+            kea    = {{ source = "artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea" }}
+          }}
+        }}
+        provider "kea" {{ endpoint = "{}" }}"#,
+        s.kea.url()
+    );
+    s.write("providers.tf", &providers);
+    tofu(&s, "", "init").succeeds();
+    s
+}
+
+fn tofu(s: &Scenario, hcl: &str, arguments: &str) -> Run {
+    s.write("main.tf", hcl);
+    s.command("tofu").args(arguments.split(' ')).arg("-no-color").run()
+}
