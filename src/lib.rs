@@ -1,3 +1,65 @@
 //! Compiles subnets, networks and machines described in YAML into plain HCL for NetBox and Kea.
+//!
+//! ```
+//! let mut estate = infragen::Memory::default();
+//! estate.0.insert("config/au/syd1/subnets/lab.yaml".into(), b"prefix: 198.18.15.0/24".to_vec());
+//!
+//! let rendered = infragen::render(&estate)?;
+//! assert!(rendered.findings.is_empty());
+//! assert!(rendered.files["generated/au/syd1/subnet.lab.tf"].contains(r#"resource "netbox_prefix" "lab""#));
+//! # Ok::<(), infragen::Error>(())
+//! ```
 
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+pub mod cli;
+pub mod compile;
+pub mod diagnostic;
+mod error;
+pub mod estate;
+pub mod hcl;
+pub mod load;
+pub mod lock;
+pub mod lower;
+pub mod output;
+pub mod render;
+mod resolve;
+pub mod rules;
+pub mod source;
+pub mod tree;
 pub mod value;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+pub use self::{
+    diagnostic::{Finding, Location, Related, Severity},
+    error::{Error, Result},
+    tree::{Disk, Entry, Memory, Tree},
+};
+
+/// What an estate compiles to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// Every error and warning, in reading order.
+    pub findings: Vec<Finding>,
+    /// Each output file's text, by its path from the estate's root. Empty if any finding is an error.
+    pub files: BTreeMap<String, String>,
+}
+
+/// Validates an estate and gives the files that `infragen render` would leave. It writes nothing.
+///
+/// # Errors
+///
+/// When a file or folder cannot be read. Mistakes in the estate are [`Rendered::findings`].
+pub fn render(estate: &dyn Tree) -> Result<Rendered> {
+    let compilation = compile::compile(estate)?;
+    let mut files = BTreeMap::new();
+    if let Some(estate) = &compilation.estate {
+        let lock = lock::Lock::extended(estate);
+        files.par_extend(output::files(estate, &lock)?.map(|file| (file.path, file.text)));
+    }
+    Ok(Rendered { findings: compilation.findings(), files })
+}

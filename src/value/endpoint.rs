@@ -49,7 +49,7 @@ impl FromStr for ProviderSource {
 }
 
 /// An exact provider version. A range would leave open which attributes the output may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub u32, pub u32, pub u32);
 
 impl FromStr for Version {

@@ -17,8 +17,8 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
 }
 
-impl Title {
-    /// A title that infragen itself composes, from parts known to fit.
+impl<const MAX: usize> Line<MAX> {
+    /// A line that infragen itself composes, from parts known to fit.
     pub fn composed(text: &str) -> Self {
         Self(text.into())
     }

@@ -1,0 +1,46 @@
+use clap::builder::PossibleValuesParser;
+
+use super::{Outcome, terminal};
+use crate::{
+    Error, Result,
+    load::{Schema, schemas},
+    output::{Change, File, Writer},
+    tree::{Disk, Tree},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  infragen schema          write schemas/*.schema.json, which .vscode/settings.json points editors at
+  infragen schema device   print one";
+
+/// Write JSON Schemas for editors to schemas/
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Print this kind of file's schema, and write nothing
+    #[arg(value_parser = PossibleValuesParser::new(Schema::NAMES))]
+    kind: Option<String>,
+}
+
+impl Args {
+    pub(super) fn run(self, estate: impl FnOnce() -> Result<Disk>) -> Result<Outcome> {
+        if let Some(schema) = schemas().find(|schema| Some(schema.name) == self.kind.as_deref()) {
+            return terminal::print(&schema.text()).map(|()| Outcome::Fine);
+        }
+        let disk = estate()?;
+        let writer = Writer::lock(disk.root())?;
+        let mut changes = Vec::new();
+        for schema in schemas() {
+            let file = File { path: schema.path(), text: schema.text() };
+            match disk.read(&file.path, usize::MAX)?.map(|old| String::from_utf8_lossy(&old).into_owned()) {
+                None => changes.push(Change::Create(file)),
+                Some(old) if old == file.text => {}
+                Some(old) if old.contains(Schema::MARK) => changes.push(Change::Replace(file)),
+                Some(_) => return Err(Error::new(format!("{} is not a generated file, and is in the way", file.path))),
+            }
+        }
+        writer.apply(&changes)?;
+        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + "The schemas in schemas/ are up to date.\n"))?;
+        Ok(Outcome::Fine)
+    }
+}

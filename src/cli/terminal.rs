@@ -1,0 +1,82 @@
+//! Results go to stdout; diagnostics and progress to stderr. Colour follows the terminal and `NO_COLOR`.
+
+use std::{
+    fmt::{Display, Write as _},
+    io::{self, Write},
+};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
+
+use crate::{
+    Error, Result,
+    compile::Compilation,
+    diagnostic::{self, counted},
+    output::Change,
+};
+
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// Prints a result as it is. A reader that has gone away, such as `head`, is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write to", "standard output")(error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(&(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n"))
+}
+
+/// Prints a line to stderr. If that fails there is nowhere left to say so.
+pub fn note(line: impl Display) {
+    _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn error(message: impl Display) {
+    let style = RED.bold();
+    note(format_args!("{style}error{style:#}: {message}"));
+}
+
+/// Prints every diagnostic, then how many there were.
+pub fn diagnostics(compilation: &Compilation) {
+    let Compilation { diagnostics, sources, .. } = compilation;
+    let styled = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    for batch in diagnostics.chunks(1024) {
+        let drawn: Vec<_> = batch.par_iter().map(|found| diagnostic::human(found, sources, styled) + "\n").collect();
+        note(drawn.join("\n"));
+    }
+    let errors = diagnostics.iter().filter(|found| found.is_error()).count();
+    if let Some(example) = diagnostics.iter().min_by_key(|found| found.rule.severity) {
+        let counts = [(errors, "error"), (diagnostics.len() - errors, "warning")];
+        let counts: Vec<_> =
+            counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+        note(format_args!(
+            "{}. For more on a rule, run `infragen explain {}`.",
+            counts.join(" and "),
+            example.rule.name
+        ));
+    }
+}
+
+/// One marked line for each of the first `most` changes.
+pub fn list_changes(changes: &[Change], most: usize) -> String {
+    let mut list = String::new();
+    for change in changes.iter().take(most) {
+        let (style, mark) = match change {
+            Change::Create(_) => (GREEN, '+'),
+            Change::Replace(_) => (YELLOW, '~'),
+            Change::Remove(_) => (RED, '-'),
+        };
+        _ = writeln!(list, "{style}{mark}{style:#} {}", change.path());
+    }
+    if changes.len() > most {
+        _ = writeln!(list, "  and {} more", changes.len() - most);
+    }
+    list
+}

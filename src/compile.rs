@@ -1,0 +1,40 @@
+//! The front half of every command: load, resolve, judge.
+
+use crate::{
+    Result,
+    diagnostic::{self, Diagnostic, Finding},
+    estate::Estate,
+    load,
+    lock::Lock,
+    resolve, rules,
+    source::Sources,
+    tree::Tree,
+};
+
+/// An estate, and what the rules say of it.
+#[derive(Debug)]
+pub struct Compilation {
+    pub sources: Sources,
+    /// In reading order, without the silenced warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` if any diagnostic is an error.
+    pub estate: Option<Estate>,
+}
+
+impl Compilation {
+    pub fn findings(&self) -> Vec<Finding> {
+        self.diagnostics.iter().map(|diagnostic| Finding::of(diagnostic, &self.sources)).collect()
+    }
+}
+
+pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let config = load::load(tree, &mut sources, &mut diagnostics)?;
+    let lock = Lock::read(tree, &mut sources, &mut diagnostics)?;
+    let model = resolve::resolve(config, lock, &mut diagnostics);
+    rules::check(&model, &mut diagnostics);
+    diagnostics.retain(|diagnostic| !model.settings.silenced.contains(diagnostic.rule.name));
+    diagnostic::sort(&mut diagnostics, &sources);
+    let estate = Estate::accept(model, &diagnostics);
+    Ok(Compilation { sources, diagnostics, estate })
+}

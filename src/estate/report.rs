@@ -1,0 +1,57 @@
+//! A host's reality, cut down to what NetBox can hold.
+
+use ipnet::IpNet;
+
+use super::Origin;
+use crate::{
+    load::documents::InterfaceName,
+    source::Spanned,
+    value::{Line, Mac},
+};
+
+#[derive(Debug)]
+pub struct Report {
+    pub origin: Origin,
+    pub manufacturer: Option<Line<200>>,
+    pub model: Option<Spanned<Line<200>>>,
+    pub serial: Option<Line<50>>,
+    pub uuid: Option<Line<200>>,
+    /// Sorted by name, without those that the settings ignore.
+    pub interfaces: Vec<ReportedInterface>,
+    pub cpu_model: Option<Line<170>>,
+    pub cpu_count: Option<u64>,
+    pub memory_bytes: Option<u64>,
+    /// Sorted by name.
+    pub disks: Vec<Disk>,
+}
+
+impl Report {
+    /// Every address, with the interface that reports it.
+    pub fn addresses(&self) -> impl Iterator<Item = (&ReportedInterface, &Spanned<IpNet>)> {
+        self.interfaces.iter().flat_map(|interface| interface.ips.iter().map(move |ip| (interface, ip)))
+    }
+
+    /// The interface with this MAC. Bonds and bridges repeat a NIC's, so a real NIC comes first.
+    pub fn nic_with(&self, mac: Mac) -> Option<&ReportedInterface> {
+        let holders = self.interfaces.iter().filter(|interface| interface.mac.is_some_and(|held| *held == mac));
+        holders.min_by_key(|interface| !interface.physical)
+    }
+}
+
+#[derive(Debug)]
+pub struct ReportedInterface {
+    pub name: InterfaceName,
+    pub mac: Option<Spanned<Mac>>,
+    pub physical: bool,
+    /// In numeric order.
+    pub ips: Vec<Spanned<IpNet>>,
+}
+
+/// The lengths leave room for the words that an inventory item adds.
+#[derive(Debug)]
+pub struct Disk {
+    pub name: Line<59>,
+    pub model: Option<Line<170>>,
+    pub serial: Option<Line<50>>,
+    pub size_bytes: Option<u64>,
+}

@@ -1,0 +1,207 @@
+//! A small model of HCL, with the comments and blank lines that a reviewer needs, and its printer.
+
+mod label;
+mod print;
+
+use std::fmt;
+
+pub use label::Label;
+pub use print::{print, quote};
+
+/// Where an object lives in a module, such as `data.netbox_tag.net-mgmt`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address {
+    pub mode: Mode,
+    pub kind: &'static str,
+    pub label: Label,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mode {
+    Resource,
+    Data,
+    Ephemeral,
+}
+
+impl Mode {
+    fn keyword(self) -> &'static str {
+        match self {
+            Self::Resource => "resource",
+            Self::Data => "data",
+            Self::Ephemeral => "ephemeral",
+        }
+    }
+}
+
+impl Address {
+    pub fn resource(kind: &'static str, label: Label) -> Self {
+        Self { mode: Mode::Resource, kind, label }
+    }
+
+    pub fn data(kind: &'static str, label: Label) -> Self {
+        Self { mode: Mode::Data, kind, label }
+    }
+
+    /// A reference to one of its attributes.
+    pub fn get(&self, attribute: &'static str) -> Expr {
+        Expr::Reference(self.clone(), Some(attribute))
+    }
+
+    pub fn id(&self) -> Expr {
+        self.get("id")
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Expr::from(self.clone()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    /// Text, which stays text whatever it holds.
+    Text(String),
+    Number(u64),
+    Bool(bool),
+    /// Syntax of our own, such as `null` or `var.kea_endpoint`.
+    Verbatim(&'static str),
+    Reference(Address, Option<&'static str>),
+    Index(Box<Expr>, String),
+    Call(&'static str, Box<Expr>),
+    List(Vec<Expr>),
+    /// A list with one item a line, so that a change to it is a one-line diff.
+    Column(Vec<Expr>),
+    Object(Vec<(String, Expr)>),
+}
+
+impl Expr {
+    pub fn text(value: impl fmt::Display) -> Self {
+        Self::Text(value.to_string())
+    }
+
+    /// A list of text, or `None` if it would be empty.
+    pub fn texts<T: fmt::Display>(values: impl IntoIterator<Item = T>) -> Option<Self> {
+        Self::list(values.into_iter().map(Self::text))
+    }
+
+    /// `None` if it would be empty.
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Option<Self> {
+        Some(items.into_iter().collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Self::List)
+    }
+
+    /// An object of the entries that have a value, or `None` if none has.
+    pub fn object<K: Into<String>>(entries: impl IntoIterator<Item = (K, Option<Self>)>) -> Option<Self> {
+        let entries: Vec<_> = entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
+        (!entries.is_empty()).then_some(Self::Object(entries))
+    }
+
+    pub fn jsonencode(self) -> Self {
+        Self::Call("jsonencode", Box::new(self))
+    }
+}
+
+impl From<&str> for Expr {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<u64> for Expr {
+    fn from(number: u64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Expr {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<Address> for Expr {
+    fn from(address: Address) -> Self {
+        Self::Reference(address, None)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub head: Head,
+    /// Printed above the block. Never a user's text.
+    pub comment: Option<&'static str>,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Head {
+    Object(Address),
+    /// A keyword, and the block's name if it has one.
+    Other(&'static str, Option<Label>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Attribute(&'static str, Expr),
+    Block(Block),
+    Comment(&'static str),
+    /// A blank line, if there is something on both sides of it.
+    Gap,
+}
+
+impl Block {
+    /// The block that declares a resource or data source.
+    pub fn declare(address: &Address) -> Self {
+        Self { head: Head::Object(address.clone()), comment: None, items: Vec::with_capacity(12) }
+    }
+
+    pub fn new(keyword: &'static str) -> Self {
+        Self { head: Head::Other(keyword, None), comment: None, items: Vec::new() }
+    }
+
+    pub fn named(keyword: &'static str, name: Label) -> Self {
+        Self { head: Head::Other(keyword, Some(name)), ..Self::new(keyword) }
+    }
+
+    pub fn address(&self) -> Option<&Address> {
+        match &self.head {
+            Head::Object(address) => Some(address),
+            Head::Other(..) => None,
+        }
+    }
+
+    pub fn set(self, key: &'static str, value: impl Into<Expr>) -> Self {
+        self.with(Item::Attribute(key, value.into()))
+    }
+
+    /// Sets an attribute only if it has a value: an empty one would not converge.
+    pub fn maybe(self, key: &'static str, value: Option<impl Into<Expr>>) -> Self {
+        match value.map(Into::into) {
+            Some(value) if !matches!(&value, Expr::Text(text) if text.is_empty()) => self.set(key, value),
+            _ => self,
+        }
+    }
+
+    /// Adds a nested block, unless it is empty.
+    pub fn nest(self, block: Self) -> Self {
+        if block.items.is_empty() { self } else { self.gap().with(Item::Block(block)) }
+    }
+
+    pub fn gap(self) -> Self {
+        self.with(Item::Gap)
+    }
+
+    /// A comment for the next item.
+    pub fn note(self, comment: &'static str) -> Self {
+        self.with(Item::Comment(comment))
+    }
+
+    pub fn headed(self, comment: &'static str) -> Self {
+        Self { comment: Some(comment), ..self }
+    }
+
+    fn with(mut self, item: Item) -> Self {
+        self.items.push(item);
+        self
+    }
+}

@@ -1,0 +1,204 @@
+//! Nodes to typed values. A mistake is recorded and decoding goes on, so one run finds them all.
+
+use serde_json::{Value, json};
+
+use super::yaml::{Kind, Node, Pair};
+use crate::{
+    diagnostic::Diagnostic,
+    rules::{missing_key, unknown_key, wrong_type},
+    source::{Span, Spanned},
+    value::{nearest, trim},
+};
+
+/// A type that YAML can hold. Its JSON Schema stands beside its decoder so that the two cannot drift apart.
+pub trait Decode: Sized {
+    /// Whether a key with no value means the same as no key. Where a half-typed line would do harm, it does not.
+    const MAY_BE_BARE: bool = true;
+
+    /// `None` only after saying why in `found`. `key` is the name to call the node by.
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self>;
+
+    fn schema() -> Value;
+}
+
+/// What a file says for one key.
+#[derive(Clone, Debug, Default)]
+pub enum Field<T> {
+    #[default]
+    Absent,
+    /// Its mistake is already reported, so nothing that depends on it should be.
+    Broken,
+    Given(Spanned<T>),
+}
+
+impl<T> Field<T> {
+    pub fn given(&self) -> Option<&Spanned<T>> {
+        match self {
+            Self::Given(given) => Some(given),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        self.given().map(|given| &given.value)
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Absent)
+    }
+
+    pub fn is_broken(&self) -> bool {
+        matches!(self, Self::Broken)
+    }
+}
+
+impl<T: Clone> Field<T> {
+    pub fn value(&self) -> Option<T> {
+        self.get().cloned()
+    }
+
+    pub fn spanned(&self) -> Option<Spanned<T>> {
+        self.given().cloned()
+    }
+}
+
+impl<T: Decode> Field<T> {
+    pub(super) fn decode(node: &Node, key: &str, key_span: Span, found: &mut Vec<Diagnostic>) -> Self {
+        // A list or a mapping is best pointed at by its key.
+        let span = if matches!(node.kind, Kind::Scalar { .. }) { node.span } else { key_span };
+        T::decode(node, key, found).map_or(Self::Broken, |value| Self::Given(span.holding(value)))
+    }
+}
+
+impl<T> Field<List<T>> {
+    pub fn items(&self) -> &[Spanned<T>] {
+        self.get().map_or(&[], |list| &list.0)
+    }
+
+    pub fn values(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
+        self.items().iter().map(|item| item.value.clone()).collect()
+    }
+}
+
+impl<K, V> Field<Map<K, V>> {
+    pub fn entries(&self) -> &[(Spanned<K>, Field<V>)] {
+        self.get().map_or(&[], |map| &map.entries)
+    }
+}
+
+/// The sound items of a list. One value is a list of one.
+#[derive(Clone, Debug)]
+pub struct List<T>(pub Vec<Spanned<T>>);
+
+impl<T: Decode> Decode for List<T> {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let items = match &node.kind {
+            Kind::List(items) => items.as_slice(),
+            Kind::Null => &[],
+            _ => std::slice::from_ref(node),
+        };
+        let sound: Vec<_> =
+            items.iter().filter_map(|item| Some(item.span.holding(T::decode(item, key, found)?))).collect();
+        (items.is_empty() || !sound.is_empty()).then_some(Self(sound))
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [{"type": "array", "items": T::schema()}, T::schema()]})
+    }
+}
+
+/// A mapping whose keys are the user's, sorted so that their order in the file has no effect.
+#[derive(Clone, Debug)]
+pub struct Map<K, V> {
+    pub entries: Vec<(Spanned<K>, Field<V>)>,
+    /// Whether every key could be read.
+    pub complete: bool,
+}
+
+impl<K: Decode + Ord, V: Decode> Decode for Map<K, V> {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let pairs = pairs(node, key, found)?;
+        let mut entries = Vec::with_capacity(pairs.len());
+        for Pair { key: text, key_span, value } in pairs {
+            let name = Node { span: *key_span, kind: Kind::Scalar { text: text.as_ref().into(), quoted: true } };
+            let value = Field::decode(value, text, *key_span, found);
+            entries.extend(K::decode(&name, key, found).map(|name| (key_span.holding(name), value)));
+        }
+        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        Some(Self { complete: entries.len() == pairs.len(), entries })
+    }
+
+    fn schema() -> Value {
+        json!({"type": "object", "propertyNames": K::schema(), "additionalProperties": V::schema()})
+    }
+}
+
+fn pairs<'n, 'a>(node: &'n Node<'a>, key: &str, found: &mut Vec<Diagnostic>) -> Option<&'n [Pair<'a>]> {
+    let Kind::Map(pairs) = &node.kind else {
+        found.push(mismatch(node, key, "a mapping of `key: value` lines"));
+        return None;
+    };
+    Some(pairs)
+}
+
+/// The error for a node of the wrong kind.
+pub fn mismatch(node: &Node, key: &str, wanted: &str) -> Diagnostic {
+    let written = match node.kind {
+        Kind::Null => "nothing",
+        Kind::Scalar { .. } => "a single value",
+        Kind::List(_) => "a list",
+        Kind::Map(_) => "a mapping",
+    };
+    wrong_type::found(node.span, key, wanted, written)
+}
+
+/// A scalar's text, without stray spaces.
+pub fn text<'n>(node: &'n Node, key: &str, wanted: &str, found: &mut Vec<Diagnostic>) -> Option<&'n str> {
+    let Kind::Scalar { text, .. } = &node.kind else {
+        found.push(mismatch(node, key, wanted));
+        return None;
+    };
+    Some(trim(text))
+}
+
+/// A mapping with fixed keys, while [`record!`](super::record) reads it.
+pub struct Fields<'n, 'a> {
+    span: Span,
+    pairs: &'n [Pair<'a>],
+    /// Keys that an unknown key was probably meant to be. They are not reported as missing too.
+    misspelt: Vec<&'static str>,
+}
+
+impl<'n, 'a> Fields<'n, 'a> {
+    pub fn of(node: &'n Node<'a>, key: &str, known: &[&'static str], found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let pairs = pairs(node, key, found)?;
+        let mut misspelt = Vec::new();
+        let mut unknown = pairs.iter().filter(|pair| !known.contains(&&*pair.key)).peekable();
+        if unknown.peek().is_some() {
+            let unused: Vec<_> =
+                known.iter().copied().filter(|name| pairs.iter().all(|pair| pair.key != *name)).collect();
+            for pair in unknown {
+                let meant = nearest(&pair.key, unused.iter().copied());
+                misspelt.extend(meant);
+                found.push(unknown_key::found(pair.key_span, &pair.key, meant, known));
+            }
+        }
+        Some(Self { span: node.span, pairs, misspelt })
+    }
+
+    pub fn take<T: Decode>(&self, key: &'static str, required: bool, found: &mut Vec<Diagnostic>) -> Field<T> {
+        match self.pairs.iter().find(|pair| pair.key == key) {
+            Some(pair) if matches!(pair.value.kind, Kind::Null) && T::MAY_BE_BARE && !required => Field::Absent,
+            Some(pair) => Field::decode(&pair.value, key, pair.key_span, found),
+            None if self.misspelt.contains(&key) => Field::Broken,
+            None if required => {
+                found.push(missing_key::found(self.span, key));
+                Field::Broken
+            }
+            None => Field::Absent,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+use std::net::Ipv4Addr;
+
+use super::*;
+use crate::load::scalars::Architecture;
+
+/// A DHCP packet has 128 bytes for the name and its terminator.
+pub type BootFile = Line<127>;
+
+record! {
+    /// A Kea scope for the subnet.
+    DhcpBlock, may_be_bare = false {
+        /// False makes the subnet NetBox-only. Default: true.
+        optional enabled: bool,
+        /// The pool's first host: an offset, a last octet or a full address.
+        optional start: HostNumber,
+        /// The pool's last host: an offset, a last octet or a full address.
+        optional stop: HostNumber,
+        /// Several pools, in place of start and stop. An empty list is a scope with no pool.
+        optional pools: List<RangeBlock>,
+        /// How long a lease lasts, in seconds. Default: the server's.
+        optional lease_time: Number<1, 4_294_967_295>,
+        /// The file that clients boot.
+        optional boot_file: BootFile,
+        /// More DHCP options.
+        optional options: List<OptionBlock>,
+        /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one.
+        optional subnet_id: Number<1, 4_294_967_294>,
+        /// Names of client classes in this dc's classes folder.
+        optional client_classes: List<Name>,
+    }
+}
+
+record! {
+    /// A DHCP option, by name or by code.
+    OptionBlock {
+        /// Kea's name for the option, such as ntp-servers.
+        optional name: Line<100>,
+        /// The option's number.
+        optional code: Number<1, 254>,
+        /// The option space. Default: dhcp4.
+        optional space: Line<100>,
+        /// The value, as Kea spells it. Several values are joined by commas.
+        required data: Line<1024>,
+    }
+}
+
+record! {
+    /// A Kea client class: which clients it matches, and what they boot.
+    ClassFile {
+        /// A Kea expression that matches clients.
+        optional test: Line<4096>,
+        /// The PXE architecture types to match, in hex: 0x0000 is BIOS, 0x0007 and 0x0009 are x86-64 UEFI.
+        optional arch_hex: List<Architecture>,
+        /// The file that these clients boot.
+        optional boot_file: BootFile,
+        /// The server that these clients boot from.
+        optional next_server: Ipv4Addr,
+        /// The boot server's name.
+        optional server_hostname: Line<63>,
+        /// More DHCP options for these clients.
+        optional options: List<OptionBlock>,
+    }
+}

@@ -1,0 +1,19 @@
+use std::net::IpAddr;
+
+use super::*;
+
+record! {
+    /// A logical network that devices join, and the constants they are provisioned with.
+    NetworkFile {
+        /// The subnet that backs it: a name in this dc, or region/dc/name for static addresses in another dc's.
+        required subnet: SubnetPath,
+        /// The devices' default gateway. Default: the subnet's router.
+        optional gateway: Address,
+        /// The devices' DNS servers, in order.
+        optional dns: List<IpAddr>,
+        /// The devices' DNS search domains, in order.
+        optional search: List<Domain>,
+        /// The network's earlier names, oldest first.
+        optional renamed_from: List<Name>,
+    }
+}

@@ -1,0 +1,193 @@
+use serde_json::{Value, json};
+
+use super::*;
+
+/// A path or field name in Vault or Consul, or a Kea cluster's name.
+pub type Key = Line<250>;
+
+record! {
+    /// The estate's settings. Every key is optional.
+    SettingsFile {
+        /// Where the providers come from.
+        optional providers: ProvidersBlock,
+        /// The services' URLs. One that is left out comes from the environment when Terraform runs.
+        optional endpoints: EndpointsBlock,
+        /// The Kea cluster that serves the scopes. Default: kea.
+        optional cluster_ref: Key,
+        /// Where the NetBox and Kea tokens come from. Default: vault.
+        optional tokens: TokenSource,
+        /// The KV v2 secret that holds the tokens.
+        optional vault: VaultBlock,
+        /// Where state is kept.
+        optional consul: ConsulBlock,
+        /// Each model's manufacturer, by model_hint. Default: Generic.
+        optional manufacturers: Map<Title, Title>,
+        /// Catalogue entries that NetBox already has, to look up and not create.
+        optional existing: ExistingBlock,
+        /// Names of warnings to silence.
+        optional silence: List<String>,
+        /// How reality is recorded.
+        optional reality: RealityBlock,
+        /// Settings for single dcs, by region/dc.
+        optional dcs: Map<DcId, DcBlock>,
+    }
+}
+
+record! {
+    /// Where the providers come from.
+    ProvidersBlock {
+        /// Default version: 4.3.0, for NetBox 4.2. Version 5.7.0 suits NetBox 4.3 and later.
+        optional netbox: ProviderBlock,
+        /// Default version: 0.0.1.
+        optional kea: ProviderBlock,
+        /// Default version: 5.6.0.
+        optional vault: ProviderBlock,
+    }
+}
+
+record! {
+    /// A pinned provider.
+    ProviderBlock {
+        /// Its address: namespace/type or host/namespace/type.
+        optional source: ProviderSource,
+        /// Its exact version.
+        optional version: Version,
+    }
+}
+
+record! {
+    /// The services' URLs.
+    EndpointsBlock {
+        /// NetBox, without /api. Default: NETBOX_SERVER_URL.
+        optional netbox: Endpoint,
+        /// The Kea API. Default: TF_VAR_kea_endpoint.
+        optional kea: Endpoint,
+        /// Vault. Default: VAULT_ADDR.
+        optional vault: Endpoint,
+        /// Consul. Default: CONSUL_HTTP_ADDR.
+        optional consul: Endpoint,
+        /// pdbmux or PuppetDB, for backfill. PDBMUX_URL and --url override it.
+        optional pdbmux: Endpoint,
+    }
+}
+
+record! {
+    /// The URLs that one dc reaches the services by.
+    DcEndpointsBlock {
+        /// Another way to the same NetBox.
+        optional netbox: Endpoint,
+        /// The dc's own Kea API.
+        optional kea: Endpoint,
+        /// The dc's own Vault.
+        optional vault: Endpoint,
+    }
+}
+
+record! {
+    /// The KV v2 secret that holds the tokens.
+    VaultBlock {
+        /// The secrets engine's mount. Default: kv.
+        optional mount: Key,
+        /// The secret's path under the mount. Default: service/terraform/infra.
+        optional path: Key,
+        /// The field with NetBox's token. Default: netbox_token.
+        optional netbox_field: Key,
+        /// The field with Kea's token. Default: kea_token.
+        optional kea_field: Key,
+    }
+}
+
+record! {
+    /// Where state is kept.
+    ConsulBlock {
+        /// Each unit's state is at this path, then region/dc/state. Default: infra/terraform/infra.
+        optional path: Key,
+    }
+}
+
+record! {
+    /// Catalogue entries that NetBox already has.
+    ExistingBlock {
+        /// Tags, by name.
+        optional tags: List<Title>,
+        /// Device roles, by name.
+        optional roles: List<Title>,
+        /// Platforms, by name.
+        optional platforms: List<Title>,
+        /// Manufacturers, by name. Looking one up needs NetBox provider 5.7.0.
+        optional manufacturers: List<Title>,
+        /// Device types, by model_hint. They are found by its slug.
+        optional device_types: List<Title>,
+        /// IPAM roles, by name. The only one in use is dhcp.
+        optional ipam_roles: List<Title>,
+        /// VRFs, by name.
+        optional vrfs: List<Title>,
+    }
+}
+
+record! {
+    /// How reality is recorded.
+    RealityBlock {
+        /// Patterns for interfaces to leave out. Default: docker0, Docker's br- bridges, virbr* and kube-ipvs0.
+        optional ignore_interfaces: List<Glob>,
+        /// Patterns for interfaces whose addresses are anycast. Default: kube-lb*.
+        optional anycast_interfaces: List<Glob>,
+        /// Whether CPUs, memory and disks become inventory items. Default: true.
+        optional inventory: bool,
+    }
+}
+
+record! {
+    /// Settings for one dc.
+    DcBlock {
+        /// The URLs that this dc reaches the services by.
+        optional endpoints: DcEndpointsBlock,
+        /// The Kea cluster that serves this dc.
+        optional cluster_ref: Key,
+        /// Whether the dc is recorded in NetBox. Default: true.
+        optional netbox: bool,
+        /// Whether Kea serves the dc's DHCP. Default: the same as netbox.
+        optional kea: bool,
+        /// The targets to render for this dc, by name, each with its parameters.
+        optional targets: Map<Name, Parameters>,
+    }
+}
+
+/// A target's parameters: any mapping, with its keys sorted.
+#[derive(Clone, Debug)]
+pub struct Parameters(pub Value);
+
+impl Decode for Parameters {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        match node.kind {
+            Kind::Null => Some(Self(json!({}))),
+            Kind::Map(_) => Some(Self(untyped(node))),
+            _ => {
+                found.push(mismatch(node, key, "a mapping of parameters"));
+                None
+            }
+        }
+    }
+
+    fn schema() -> Value {
+        json!({"type": ["object", "null"]})
+    }
+}
+
+/// No field gives these a type, so only what reads back the same is a number or a boolean: `007` and `no` stay text.
+fn untyped(node: &Node) -> Value {
+    match &node.kind {
+        Kind::Null => Value::Null,
+        Kind::Scalar { text, quoted } => match text.parse::<Value>() {
+            Ok(typed @ (Value::Bool(_) | Value::Number(_))) if !quoted && typed.to_string().as_str() == text => typed,
+            _ => text.as_ref().into(),
+        },
+        Kind::List(items) => items.iter().map(untyped).collect(),
+        Kind::Map(pairs) => {
+            let mut object: serde_json::Map<_, _> =
+                pairs.iter().map(|pair| (pair.key.to_string(), untyped(&pair.value))).collect();
+            object.sort_keys();
+            object.into()
+        }
+    }
+}

@@ -1,0 +1,78 @@
+use std::net::{IpAddr, Ipv4Addr};
+
+use super::*;
+use crate::load::scalars::DnsName;
+
+record! {
+    /// A subnet: a NetBox prefix and, with `dhcp`, a Kea scope.
+    SubnetFile {
+        /// The network address and its mask, such as 198.18.15.0/24.
+        required prefix: Prefix,
+        /// The prefix's description in NetBox.
+        optional description: Description,
+        /// The slug of the NetBox site that the prefix belongs to. The site must exist.
+        optional site: Slug,
+        /// The prefix's status. A container holds subnets, never hosts. Default: active.
+        optional status: PrefixStatus,
+        /// The VRF's name. Addresses and prefixes need only be unique within their VRF.
+        optional vrf: Title,
+        /// The VLAN that carries the subnet.
+        optional vlan: VlanBlock,
+        /// Names of NetBox tags for the prefix.
+        optional tags: List<Title>,
+        /// The gateway: an offset from the network address, a last octet or a full address.
+        optional router: HostNumber,
+        /// The role of the gateway's address in NetBox, such as vrrp.
+        optional router_role: AddressRole,
+        /// The DHCP scope. Leave it out for a NetBox-only prefix.
+        optional dhcp: DhcpBlock,
+        /// The range that next-available addresses are drawn from. Default: the whole prefix.
+        optional allocate: RangeBlock,
+        /// The DNS servers that DHCP offers, in order.
+        optional dns: List<IpAddr>,
+        /// The boot server that DHCP offers.
+        optional next_server: Ipv4Addr,
+        /// The domain name that DHCP offers.
+        optional domain: Domain,
+        /// The subnet's earlier names, oldest first.
+        optional renamed_from: List<Name>,
+    }
+}
+
+record! {
+    /// A VLAN in the subnet's site. Subnets of one dc may share it.
+    VlanBlock {
+        /// The 802.1Q ID.
+        required id: Number<1, 4094>,
+        /// The VLAN's name. Default: vlan and the ID, such as vlan15.
+        optional name: Line<64>,
+    }
+}
+
+record! {
+    /// Consecutive addresses of the subnet, both ends included.
+    RangeBlock {
+        /// The first host: an offset, a last octet or a full address.
+        required start: HostNumber,
+        /// The last host: an offset, a last octet or a full address.
+        required stop: HostNumber,
+    }
+}
+
+record! {
+    /// An address that NetBox should know of and that belongs to no device.
+    ManagedEntry {
+        /// The address. Without a mask it takes that of the subnet it lies in.
+        required address: Address,
+        /// What the address is for.
+        optional description: Description,
+        /// The address's DNS name.
+        optional dns_name: DnsName,
+        /// The address's status. Default: active.
+        optional status: AddressStatus,
+        /// The address's role, such as vip.
+        optional role: AddressRole,
+        /// The VRF's name. Default: that of the dc's subnet that the address lies in.
+        optional vrf: Title,
+    }
+}

@@ -1,0 +1,192 @@
+//! Which files under `config/` are read, and as what.
+
+use std::sync::Arc;
+
+use crate::{
+    Result,
+    tree::{Entry, Tree},
+    value::{DcId, Invalid, Name, nearest},
+};
+
+/// The folders of a dc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Folder {
+    Subnets,
+    Networks,
+    Devices,
+    Classes,
+    Reality,
+}
+
+impl Folder {
+    pub const ALL: [Self; 5] = [Self::Subnets, Self::Networks, Self::Devices, Self::Classes, Self::Reality];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Subnets => "subnets",
+            Self::Networks => "networks",
+            Self::Devices => "devices",
+            Self::Classes => "classes",
+            Self::Reality => "reality",
+        }
+    }
+
+    /// Where a new file for `name` goes.
+    pub fn path(self, dc: &DcId, name: &Name) -> String {
+        format!("config/{dc}/{}/{name}.yaml", self.name())
+    }
+}
+
+pub struct Listed {
+    pub path: Arc<str>,
+    pub role: Role,
+}
+
+/// What a file's place makes it.
+pub enum Role {
+    Settings,
+    Managed(DcId),
+    Object(Folder, DcId, Name),
+    /// It, or its folder, is where nothing reads it. `stems` names what it holds.
+    Misplaced {
+        why: Invalid,
+        stems: Vec<String>,
+    },
+    /// It is in the right place under a name that cannot be used.
+    Misnamed {
+        why: Invalid,
+        stems: Vec<String>,
+    },
+}
+
+/// Folders this far below a misplaced one are not searched, which also ends a loop of links.
+const SEARCH_DEPTH: usize = 6;
+const LAYOUT: &str =
+    "a dc's files go in config/<region>/<dc>/, under subnets/, networks/, devices/, classes/ or reality/";
+
+/// Every input file, in a fixed order.
+pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
+    let mut scan = Scan { tree, listed: Vec::new() };
+    for (path, region) in scan.entries("config")? {
+        if !region.is_folder {
+            scan.single(path, &region.name, "infragen", Role::Settings);
+            continue;
+        }
+        for (path, dc) in scan.entries(&path)? {
+            if !dc.is_folder {
+                scan.misplaced(&path, &dc, LAYOUT)?;
+                continue;
+            }
+            match format!("{}/{}", region.name, dc.name).parse() {
+                Ok(_) if Folder::ALL.iter().any(|folder| folder.name() == dc.name) => {
+                    scan.misplaced(&path, &dc, LAYOUT)?
+                }
+                Ok(id) => scan.dc(&path, &id)?,
+                Err(why) => scan.unread(&path, &dc, |stems| Role::Misnamed { why, stems })?,
+            }
+        }
+    }
+    Ok(scan.listed)
+}
+
+struct Scan<'t> {
+    tree: &'t dyn Tree,
+    listed: Vec<Listed>,
+}
+
+impl Scan<'_> {
+    /// The folders, and the files that look meant for us, with their paths.
+    fn entries(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
+        let wanted = |entry: &Entry| {
+            !entry.name.starts_with(['.', '#', '~'])
+                && (entry.is_folder || stem(&entry.name).is_some() || is_near_miss(&entry.name))
+        };
+        let entries = self.tree.list(folder)?.into_iter().filter(wanted);
+        Ok(entries.map(|entry| ([folder, &entry.name].join("/"), entry)).collect())
+    }
+
+    fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
+        for (path, entry) in self.entries(path)? {
+            if !entry.is_folder {
+                self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
+            } else if let Some(folder) = Folder::ALL.into_iter().find(|folder| folder.name() == entry.name) {
+                self.objects(&path, folder, dc)?;
+            } else {
+                let meant = nearest(&entry.name, Folder::ALL.map(Folder::name));
+                self.misplaced(&path, &entry, &meant.map_or(LAYOUT.into(), |name| format!("did you mean `{name}/`?")))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn objects(&mut self, path: &str, folder: Folder, dc: &DcId) -> Result<()> {
+        for (path, entry) in self.entries(path)? {
+            match stem(&entry.name).map(str::parse) {
+                _ if entry.is_folder => {
+                    self.misplaced(&path, &entry, &format!("{}/ holds files, not folders", folder.name()))?
+                }
+                None => self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?,
+                Some(Ok(name)) => {
+                    self.listed.push(Listed { path: path.into(), role: Role::Object(folder, dc.clone(), name) })
+                }
+                Some(Err(why)) => self.unread(&path, &entry, |stems| Role::Misnamed { why, stems })?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A file in a folder that holds only `wanted`.yaml.
+    fn single(&mut self, path: String, name: &str, wanted: &str, role: Role) {
+        let first = name.split('.').next().unwrap_or_default();
+        let role = match (stem(name), nearest(first, [wanted])) {
+            (Some(stem), _) if stem == wanted => role,
+            (_, Some(_)) => misplaced(&path, &format!("did you mean `{wanted}.yaml`?"), Vec::new()),
+            (Some(stem), None) => misplaced(&path, LAYOUT, vec![stem.into()]),
+            (None, None) => return,
+        };
+        self.listed.push(Listed { path: path.into(), role });
+    }
+
+    fn misplaced(&mut self, path: &str, entry: &Entry, help: &str) -> Result<()> {
+        self.unread(path, entry, |stems| misplaced(path, help, stems))
+    }
+
+    /// Lists a file, or a whole folder by its first file: one mistake, however much the folder holds.
+    fn unread(&mut self, path: &str, entry: &Entry, role: impl FnOnce(Vec<String>) -> Role) -> Result<()> {
+        let mut files = vec![(path.to_owned(), entry.clone())];
+        for _ in 0..SEARCH_DEPTH {
+            for (folder, _) in files.extract_if(.., |(_, entry)| entry.is_folder).collect::<Vec<_>>() {
+                files.extend(
+                    self.entries(&folder)?
+                        .into_iter()
+                        .filter(|(_, inner)| inner.is_folder || stem(&inner.name).is_some()),
+                );
+            }
+        }
+        files.retain(|(_, entry)| !entry.is_folder);
+        let stem_of = |name: &str| stem(name).or(name.split('.').next()).unwrap_or_default().to_owned();
+        let stems = files.iter().map(|(_, entry)| stem_of(&entry.name)).collect();
+        self.listed.extend(files.first().map(|(path, _)| Listed { path: path.as_str().into(), role: role(stems) }));
+        Ok(())
+    }
+}
+
+fn misplaced(path: &str, help: &str, stems: Vec<String>) -> Role {
+    Role::Misplaced { why: Invalid::new(format!("nothing reads `{}`", path.escape_debug())).help(help), stems }
+}
+
+/// A YAML file's name without its extension.
+fn stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)).then_some(stem)
+}
+
+/// Whether a name is a slip for a YAML file's (`web1`, `web1.ymal`, `web1.yaml.txt`), not litter or a README.
+fn is_near_miss(name: &str) -> bool {
+    match name.rsplit_once('.') {
+        _ if name.ends_with('~') || name.to_lowercase().starts_with("readme") => false,
+        Some((rest, "txt")) => stem(rest).is_some(),
+        Some((_, extension)) => extension == "json" || nearest(extension, ["yaml"]).is_some(),
+        None => name.contains(char::is_lowercase) && name != "Makefile",
+    }
+}

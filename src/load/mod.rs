@@ -1,0 +1,176 @@
+//! Files to typed documents with spans. No other part of the compiler knows YAML.
+
+mod decode;
+pub mod documents;
+mod layout;
+mod record;
+mod scalars;
+mod schema;
+mod yaml;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use self::{
+    decode::Decode,
+    documents::*,
+    layout::{Listed, Role},
+};
+pub use self::{
+    decode::{Field, List, Map},
+    layout::Folder,
+    scalars::Number,
+    schema::{Schema, schemas},
+};
+use crate::{
+    Error, Result,
+    diagnostic::Diagnostic,
+    rules::{
+        duplicate_name, empty_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict, misplaced_file,
+    },
+    source::{FileId, Source, Sources, Span},
+    tree::Tree,
+    value::{DcId, Name},
+};
+
+/// Everything under `config/`, as written. Each list is sorted by dc, then name.
+#[derive(Debug, Default)]
+pub struct Config {
+    pub settings: Field<SettingsFile>,
+    pub subnets: Vec<Document<SubnetFile>>,
+    pub networks: Vec<Document<NetworkFile>>,
+    pub devices: Vec<Document<DeviceFile>>,
+    pub classes: Vec<Document<ClassFile>>,
+    pub reality: Vec<Document<RealityFile>>,
+    pub managed: Vec<Document<List<ManagedEntry>>>,
+    /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
+    pub unread: FxHashSet<String>,
+}
+
+/// One file of a dc.
+#[derive(Debug)]
+pub struct Document<T> {
+    pub origin: Origin,
+    /// `None` if the file could not be read as a whole, which is already reported.
+    pub body: Option<Box<T>>,
+}
+
+/// Which file an object comes from, and so what it is called.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub dc: DcId,
+    pub name: Name,
+    pub path: Arc<str>,
+    /// The file as a whole.
+    pub span: Span,
+}
+
+/// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
+pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
+    let (mut config, mut folders) = (Config::default(), Folder::ALL.map(|_| Vec::new()));
+    let (mut settings, mut managed) = (Vec::new(), Vec::new());
+    let mut reader = Reader { tree, sources, found };
+    for Listed { path, role } in layout::scan(tree)? {
+        let (rule, why, stems) = match role {
+            Role::Misplaced { why, stems } => (&misplaced_file::RULE, why, stems),
+            Role::Misnamed { why, stems } => (&invalid_name::RULE, why, stems),
+            Role::Settings => {
+                settings.push((DcId::catalog(), Name::default(), path));
+                continue;
+            }
+            Role::Managed(dc) => {
+                managed.push((dc, Name::default(), path));
+                continue;
+            }
+            Role::Object(folder, dc, name) => {
+                folders[folder as usize].push((dc, name, path));
+                continue;
+            }
+        };
+        let start = tree.read(&path, 200)?.unwrap_or_default();
+        let file = reader.sources.add(Source::new(path, String::from_utf8_lossy(&start).into_owned()));
+        reader.found.push(rule.invalid(Span::of_file(file), why));
+        config.unread.extend(stems);
+    }
+    let [subnets, networks, devices, classes, reality] = folders;
+    if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()))?.pop() {
+        config.settings = body.map_or(Field::Broken, |body| Field::Given(origin.span.holding(*body)));
+    }
+    config.subnets = reader.documents(subnets, None)?;
+    config.networks = reader.documents(networks, None)?;
+    config.classes = reader.documents(classes, None)?;
+    config.managed = reader.documents(managed, Some(List(Vec::new())))?;
+    config.devices = reader.documents(devices, None)?;
+    config.reality = reader.documents(reality, None)?;
+    Ok(config)
+}
+
+struct Reader<'r> {
+    tree: &'r dyn Tree,
+    sources: &'r mut Sources,
+    found: &'r mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    /// Reads files of one kind. `if_empty` is what an empty one means, where one is allowed.
+    fn documents<T>(&mut self, mut files: Vec<(DcId, Name, Arc<str>)>, if_empty: Option<T>) -> Result<Vec<Document<T>>>
+    where
+        T: Decode + Clone + Send + Sync,
+    {
+        files.sort();
+        let (tree, first) = (self.tree, self.sources.next_id().0);
+        let read = |(index, (dc, name, path)): (usize, (DcId, Name, Arc<str>))| {
+            let (file, mut found) = (FileId(first + index), Vec::new());
+            let (text, readable) = read_text(tree, &path, file, &mut found)?;
+            let body = readable.then(|| parse(&text, file, if_empty.as_ref(), &mut found)).flatten().map(Box::new);
+            limit_exceeded::cap_findings(&mut found);
+            let origin = Origin { dc, name, path: path.clone(), span: Span::of_file(file) };
+            Ok((Source::new(path, text), Document { origin, body }, found))
+        };
+        let read: Vec<Result<_>> = files.into_par_iter().with_min_len(64).enumerate().map(read).collect();
+        let mut documents = Vec::with_capacity(read.len());
+        for result in read {
+            let (source, document, found) = result?;
+            self.sources.add(source);
+            self.found.extend(found);
+            documents.push(document);
+        }
+        duplicate_name::drop_twin_files(&mut documents, self.found);
+        Ok(documents)
+    }
+}
+
+/// A file's text, and whether it is fit to parse. If not, the text serves only to show why.
+pub fn read_text(tree: &dyn Tree, path: &str, file: FileId, found: &mut Vec<Diagnostic>) -> Result<(String, bool)> {
+    let mut bytes = tree
+        .read(path, limit_exceeded::FILE_BYTES + 1)?
+        .ok_or_else(|| Error::new(format!("cannot read {path}: it is a broken link, or its name is not UTF-8")))?;
+    if bytes.len() > limit_exceeded::FILE_BYTES {
+        found.push(limit_exceeded::file_size(Span::of_file(file)));
+        return Ok((String::new(), false));
+    }
+    bytes.shrink_to_fit();
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) => (text, true),
+        Err(error) => {
+            let at = error.utf8_error().valid_up_to();
+            found.push(invalid_encoding::found(Span::new(file, at..at)));
+            (String::from_utf8_lossy(error.as_bytes()).into_owned(), false)
+        }
+    })
+}
+
+fn parse<T: Decode + Clone>(text: &str, file: FileId, if_empty: Option<&T>, found: &mut Vec<Diagnostic>) -> Option<T> {
+    if let Some(conflict) = merge_conflict::find(text, file) {
+        found.push(conflict);
+        return None;
+    }
+    let root = yaml::parse(text, file, found)?;
+    if !matches!(root.kind, yaml::Kind::Null) {
+        return T::decode(&root, "", found);
+    }
+    found.extend(if_empty.is_none().then(|| empty_file::found(root.span)));
+    if_empty.cloned()
+}

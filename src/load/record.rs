@@ -1,0 +1,68 @@
+//! One declaration gives a mapping's struct, its decoder and its JSON Schema.
+
+use serde_json::{Value, json};
+
+use super::decode::Decode;
+
+/// Declares a mapping with fixed keys. Each becomes a [`Field`](super::Field), described by its doc comment.
+macro_rules! record {
+    (
+        $(#[doc = $doc:literal])+
+        $name:ident $(, may_be_bare = $bare:literal)? {
+            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty,)+
+        }
+    ) => {
+        $(#[doc = $doc])+
+        #[derive(Clone, Debug, Default)]
+        pub struct $name {
+            $($(#[doc = $about])+ pub $key: $crate::load::Field<$type>,)+
+        }
+
+        impl $crate::load::decode::Decode for $name {
+            $(const MAY_BE_BARE: bool = $bare;)?
+
+            fn decode(
+                node: &$crate::load::yaml::Node,
+                key: &str,
+                found: &mut Vec<$crate::diagnostic::Diagnostic>,
+            ) -> Option<Self> {
+                let fields = $crate::load::decode::Fields::of(node, key, &[$(stringify!($key)),+], found)?;
+                Some(Self { $($key: fields.take(stringify!($key), record!(@ $presence), found),)+ })
+            }
+
+            fn schema() -> serde_json::Value {
+                use $crate::load::record::{object, property};
+                let keys = [$(property::<$type>(stringify!($key), concat!($($about),+), record!(@ $presence))),+];
+                object(concat!($($doc),+), &keys)
+            }
+        }
+    };
+    (@ required) => { true };
+    (@ optional) => { false };
+}
+pub(super) use record;
+
+pub struct Property {
+    key: &'static str,
+    required: bool,
+    schema: Value,
+}
+
+pub fn property<T: Decode>(key: &'static str, about: &str, required: bool) -> Property {
+    let forms = if required || !T::MAY_BE_BARE { json!([T::schema()]) } else { json!([T::schema(), {"type": "null"}]) };
+    Property { key, required, schema: json!({"description": about.trim(), "anyOf": forms}) }
+}
+
+pub fn object(about: &str, properties: &[Property]) -> Value {
+    let required: Vec<_> =
+        properties.iter().filter(|property| property.required).map(|property| property.key).collect();
+    let properties: serde_json::Map<_, _> =
+        properties.iter().map(|property| (property.key.to_owned(), property.schema.clone())).collect();
+    json!({
+        "description": about.trim(),
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": false,
+    })
+}

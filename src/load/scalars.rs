@@ -1,0 +1,143 @@
+//! Which rule a bad scalar breaks, and what an editor should accept for it.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use serde_json::{Value, json};
+
+use super::{
+    decode::{Decode, text},
+    yaml::Node,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    rules::{
+        invalid_address, invalid_domain, invalid_mac, invalid_name, invalid_prefix, invalid_text, invalid_value,
+        redacted_mac,
+    },
+    value::*,
+};
+
+/// Implements `Decode` for a type that is parsed from one scalar.
+macro_rules! scalar {
+    ($([$($generics:tt)+])? $type:path, $wanted:literal, $rule:ident, $parse:expr, $schema:tt) => {
+        impl $(<$($generics)+>)? Decode for $type {
+            fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+                let parsed: Result<Self, Invalid> = $parse(text(node, key, $wanted, found)?);
+                parsed.map_err(|invalid| found.push($rule::RULE.invalid(node.span, invalid))).ok()
+            }
+
+            fn schema() -> Value {
+                json!($schema)
+            }
+        }
+    };
+}
+
+/// An editor's YAML reader gives `0012345` and `true` types that ours does not.
+const ANY_SCALAR: [&str; 3] = ["string", "number", "boolean"];
+const ADDRESS: &str = r"^\s*[0-9A-Fa-f.:]*[.:][0-9A-Fa-f.:]*\s*(/\s*[0-9.]+)?\s*$";
+
+scalar!(Name, "a name", invalid_name, str::parse, {"type": ANY_SCALAR, "pattern": r"^\s*[A-Za-z0-9][-\w.]{0,63}\s*$"});
+scalar!(Slug, "a slug", invalid_name, str::parse, {"type": ANY_SCALAR, "pattern": r"^\s*[-\w]{1,100}\s*$"});
+scalar!(DcId, "a dc", invalid_name, str::parse, {"type": "string", "pattern": r"^[-\w.]+/[-\w.]+$"});
+scalar!(SubnetPath, "a subnet's name", invalid_name, str::parse, {
+    "type": ANY_SCALAR, "pattern": r"^\s*([-\w.]+/[-\w.]+/)?[-\w.]+\s*$"
+});
+scalar!(Address, "an address", invalid_address, str::parse, {"type": "string", "pattern": ADDRESS});
+scalar!(IpAddr, "an address", invalid_address, bare_ip, {"type": "string", "pattern": ADDRESS});
+scalar!(Ipv4Addr, "an IPv4 address", invalid_address, bare_ipv4, {"type": "string", "pattern": r"^\s*[0-9]+(\.[0-9]+){3}\s*$"});
+scalar!(Prefix, "a prefix", invalid_prefix, str::parse, {"type": "string", "pattern": r"^\s*[0-9A-Fa-f.:]+\s*/\s*[0-9.]+\s*$"});
+scalar!(HostNumber, "a host number or an address", invalid_address, str::parse, {
+    "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9A-Fa-f.:/]+\s*$"
+});
+scalar!(Domain, "a domain name", invalid_domain, str::parse, {"type": "string", "pattern": r"^\s*[-\w]+(\.[-\w]+)*\.?\s*$"});
+scalar!(DnsName, "a domain name", invalid_domain, |text| Domain::parse_wildcard(text).map(DnsName), {
+    "type": "string", "pattern": r"^\s*(\*\.)?[-\w]+(\.[-\w]+)*\.?\s*$"
+});
+scalar!([const MAX: usize, const ONE_LINE: bool] Text<MAX, ONE_LINE>, "text", invalid_text, str::parse, {
+    "type": ANY_SCALAR, "minLength": usize::from(ONE_LINE), "maxLength": MAX
+});
+scalar!(String, "text", invalid_text, |text: &str| Ok(text.to_owned()), {"type": ANY_SCALAR});
+scalar!(bool, "`true` or `false`", invalid_value, boolean, {
+    "type": ["boolean", "string"], "pattern": r"^\s*([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy](es)?|YES|[Nn]o?|NO|[Oo](n|ff)|ON|OFF)\s*$"
+});
+scalar!([const MIN: u64, const MAX: u64] Number<MIN, MAX>, "a whole number", invalid_value, number, {
+    "type": ["integer", "string"], "minimum": MIN, "maximum": MAX, "pattern": r"^\s*[0-9]+\s*$"
+});
+scalar!(Architecture, "a client architecture", invalid_value, architecture, {
+    "type": ["integer", "string"], "pattern": r"^\s*(0[xX]|00:)?[0-9A-Fa-f]{1,4}\s*$"
+});
+scalar!(Glob, "a pattern", invalid_value, str::parse, {"type": ANY_SCALAR});
+scalar!(Endpoint, "a URL", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*https?://"});
+scalar!(ProviderSource, "a provider source", invalid_value, str::parse, {
+    "type": "string", "pattern": r"^\s*([-\w.:]+/){1,2}[-\w.:]+\s*$"
+});
+scalar!(Version, "a version", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*v?[0-9]+\.[0-9]+\.[0-9]+\s*$"});
+scalar!(PrefixStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(DeviceStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(TokenSource, "`vault` or `env`", invalid_value, str::parse, {"enum": Self::WORDS});
+
+impl Decode for Mac {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let text = text(node, key, "a MAC address", found)?;
+        let rule = if Self::is_redacted(text) { &redacted_mac::RULE } else { &invalid_mac::RULE };
+        let explain = |invalid| if Self::is_redacted(text) { redacted_mac::explain(text) } else { invalid };
+        text.parse().map_err(|invalid| found.push(rule.invalid(node.span, explain(invalid)))).ok()
+    }
+
+    fn schema() -> Value {
+        json!({"type": ["string", "number"], "pattern": r"^\s*([0-9A-Fa-fxX]{1,2}[-:. ]?){6}\s*$"})
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug)]
+pub struct Number<const MIN: u64, const MAX: u64>(pub u64);
+
+/// A domain name that may start with `*.`.
+#[derive(Clone, Debug)]
+pub struct DnsName(pub Domain);
+
+/// A PXE client's architecture type, as DHCP option 93 numbers them.
+#[derive(Clone, Copy, Debug)]
+pub struct Architecture(pub u16);
+
+fn bare_ip(text: &str) -> Result<IpAddr, Invalid> {
+    match text.parse() {
+        Ok(Address { ip, mask: None }) => Ok(ip),
+        Ok(Address { ip, .. }) => Err(Invalid::not(text, "a bare address").help(format!("drop the mask: `{ip}`"))),
+        Err(invalid) if text.contains([',', ' ']) => {
+            Err(invalid.help("where several are allowed, write a list: `[a, b]`"))
+        }
+        Err(invalid) => Err(invalid),
+    }
+}
+
+fn bare_ipv4(text: &str) -> Result<Ipv4Addr, Invalid> {
+    match bare_ip(text)? {
+        IpAddr::V4(ip) => Ok(ip),
+        IpAddr::V6(_) => Err(Invalid::not(text, "an IPv4 address").help("Kea's DHCP is IPv4 only")),
+    }
+}
+
+fn boolean(text: &str) -> Result<bool, Invalid> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "y" | "on" => Ok(true),
+        "false" | "no" | "n" | "off" => Ok(false),
+        _ => Err(Invalid::not(text, "`true` or `false`")),
+    }
+}
+
+fn number<const MIN: u64, const MAX: u64>(text: &str) -> Result<Number<MIN, MAX>, Invalid> {
+    let number = text.parse().ok().filter(|number| (MIN..=MAX).contains(number));
+    number.map(Number).ok_or_else(|| Invalid::not(text, &format!("a whole number from {MIN} to {MAX}")))
+}
+
+fn architecture(text: &str) -> Result<Architecture, Invalid> {
+    let digits = ["0x", "0X", "00:"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+    u16::from_str_radix(digits, 16).map(Architecture).map_err(|_| {
+        Invalid::not(text, "an architecture type in hex").help("BIOS is `0x0000`; x86-64 UEFI is `0x0007`")
+    })
+}

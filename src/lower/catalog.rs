@@ -1,0 +1,63 @@
+//! The unit that owns what is unique across NetBox.
+
+use std::collections::BTreeSet;
+
+use super::{TfFile, Unit, ignoring_custom_fields, names};
+use crate::{
+    estate::{CatalogKind, Estate, Feature},
+    hcl::{Address, Block, Expr},
+    lock::Lock,
+    value::{Slug, Title},
+};
+
+/// NetBox's own default. The provider wants one for a role.
+const GREY: &str = "9e9e9e";
+
+pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
+    let file = |kind: CatalogKind| {
+        let entries = lock.catalog().filter(|(of_kind, _)| *of_kind == kind);
+        let block = |(_, name)| {
+            if estate.settings.is_existing(kind, name) { release(kind, name) } else { entry(estate, kind, name) }
+        };
+        unit.file(&format!("{}s.tf", kind.word()), entries.map(block).collect())
+    };
+    let makers: BTreeSet<_> = lock.makers(&estate.settings).collect();
+    let lookups = makers.iter().filter_map(|maker| {
+        let filter = Block::new("filter").set("name", "name").set("value", &**maker);
+        Some(Block::declare(&manufacturer_lookup(estate, maker)?).nest(filter))
+    });
+    CatalogKind::ALL.into_iter().map(file).chain([unit.file("lookups.tf", lookups.collect())]).collect()
+}
+
+fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
+    let (block, slug) = (Block::declare(&names::catalog_entry(kind, name)), Slug::of(name));
+    let named = |block: Block| block.set("name", &**name).set("slug", &*slug);
+    match kind {
+        CatalogKind::Tag | CatalogKind::Platform | CatalogKind::Manufacturer => named(block),
+        CatalogKind::IpamRole => named(block).set("weight", 1000),
+        // Provider 4.3.0 cannot turn `vm_role` off, so only `true` converges.
+        CatalogKind::Role => named(block).set("color_hex", GREY).set("vm_role", true),
+        CatalogKind::Vrf => block.set("name", &**name).set("enforce_unique", true),
+        CatalogKind::DeviceType => {
+            let maker = estate.settings.manufacturer_of(name);
+            let maker_id = match manufacturer_lookup(estate, &maker) {
+                Some(lookup) => Expr::Call("one", Box::new(lookup.get("manufacturers[*].id"))),
+                None => names::catalog_entry(CatalogKind::Manufacturer, &maker).id(),
+            };
+            let lifecycle = ignoring_custom_fields(estate.settings.supports(Feature::MoreCustomFields));
+            block.set("model", &**name).set("slug", &*slug).set("manufacturer_id", maker_id).nest(lifecycle)
+        }
+    }
+}
+
+fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<Address> {
+    let label = names::catalog_entry(CatalogKind::Manufacturer, maker).label;
+    estate.settings.is_existing(CatalogKind::Manufacturer, maker).then(|| Address::data("netbox_manufacturers", label))
+}
+
+fn release(kind: CatalogKind, name: &Title) -> Block {
+    Block::new("removed")
+        .headed("Now listed under `existing`: Terraform forgets it, and NetBox keeps it.")
+        .set("from", names::catalog_entry(kind, name))
+        .nest(Block::new("lifecycle").set("destroy", false))
+}

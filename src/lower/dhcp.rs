@@ -1,0 +1,67 @@
+//! Kea's subnets and client classes. The provider turns an empty value into null and then fails, so none is emitted.
+
+use super::{TfFile, family::Family};
+use crate::{
+    estate::{Class, Estate, Origin, Subnet},
+    hcl::{Address, Block, Expr, Label},
+    source::Spanned,
+    value::{DhcpOption, KeaName, Name},
+};
+
+pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Block> {
+    let dhcp = estate.scope_of(subnet)?;
+    let block = declare(estate, "kea_subnet", &subnet.origin)
+        .set("subnet", Expr::text(*subnet.prefix))
+        .maybe("subnet_id", dhcp.subnet_id.map(|id| id.value))
+        .gap()
+        .maybe("pools", Expr::texts(dhcp.pools.iter().map(|pool| pool.value)))
+        .maybe("routers", Expr::texts(subnet.router.map(|router| router.value)))
+        .maybe("dns_servers", Expr::texts(subnet.dns.iter().map(|server| server.value)))
+        .maybe("domain_name", subnet.domain.as_deref())
+        .maybe("next_server", subnet.next_server.map(Expr::text))
+        .maybe("boot_file_name", dhcp.boot_file.as_deref())
+        .maybe("valid_lifetime", dhcp.lease_time)
+        .maybe("client_classes", Expr::list(dhcp.client_classes.iter().map(|name| class_address(name).get("name"))));
+    Some(block.gap().maybe("option_data", options(&dhcp.options)))
+}
+
+pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
+    if !estate.settings.dc(&class.origin.dc).kea {
+        return None;
+    }
+    let block = declare(estate, CLASS, &class.origin)
+        .gap()
+        .maybe("test", class.test.as_ref().map(|test| &*test.value))
+        .maybe("arch_hex", Expr::texts(class.architectures.iter().map(|architecture| format!("{architecture:#06x}"))))
+        .maybe("next_server", class.next_server.map(Expr::text))
+        .maybe("server_hostname", class.server_hostname.as_deref())
+        .maybe("boot_file_name", class.boot_file.as_deref())
+        .gap()
+        .maybe("option_data", options(&class.options));
+    let mut family = Family::new(&class.origin, &[]);
+    family.add(block);
+    Some(family.into_file("class"))
+}
+
+const CLASS: &str = "kea_clientclass";
+
+fn class_address(name: &Name) -> Address {
+    Address::resource(CLASS, Label::of(name))
+}
+
+fn declare(estate: &Estate, kind: &'static str, origin: &Origin) -> Block {
+    Block::declare(&Address::resource(kind, Label::of(&origin.name)))
+        .set("name", &*KeaName::of(&origin.dc, &origin.name))
+        .set("cluster_ref", &*estate.settings.dc(&origin.dc).cluster_ref)
+}
+
+fn options(options: &[Spanned<DhcpOption>]) -> Option<Expr> {
+    Expr::list(options.iter().filter_map(|option| {
+        Expr::object([
+            ("name", option.name.as_deref().map(Expr::from)),
+            ("code", option.code.map(Expr::from)),
+            ("space", option.space.as_deref().map(Expr::from)),
+            ("data", Some(Expr::from(&*option.data))),
+        ])
+    }))
+}

@@ -1,0 +1,52 @@
+//! The blocks of one input file, and the `moved` blocks that carry them through its renames.
+
+use super::TfFile;
+use crate::{
+    estate::Origin,
+    hcl::{Address, Block, Label},
+    value::Name,
+};
+
+/// Resources whose labels all start with one object's name.
+pub struct Family<'e> {
+    origin: &'e Origin,
+    renamed_from: &'e [Name],
+    pub label: Label,
+    blocks: Vec<Block>,
+    moves: Vec<Block>,
+}
+
+impl<'e> Family<'e> {
+    pub fn new(origin: &'e Origin, renamed_from: &'e [Name]) -> Self {
+        Self { origin, renamed_from, label: Label::of(&origin.name), blocks: Vec::with_capacity(8), moves: Vec::new() }
+    }
+
+    pub fn add(&mut self, block: Block) {
+        self.add_renamed(block, &[]);
+    }
+
+    /// `earlier` are the labels that the resource has had under the object's present name, oldest first.
+    ///
+    /// Terraform refuses two moves to one address, so every pairing of old names goes into a single chain.
+    pub fn add_renamed(&mut self, block: Block, earlier: &[Label]) {
+        if let Some(address) = block.address().filter(|_| !(self.renamed_from.is_empty() && earlier.is_empty())) {
+            let mut chain = Vec::new();
+            for owner in self.renamed_from.iter().map(|name| Label::of(name)).chain([self.label.clone()]) {
+                let labels = earlier.iter().chain([&address.label]).map(|label| label.rebased(&self.label, &owner));
+                chain.extend(labels.map(|label| Address::resource(address.kind, label)));
+            }
+            let moved = |step: &[Address]| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone());
+            self.moves.extend(chain.windows(2).map(moved));
+        }
+        self.blocks.push(block);
+    }
+
+    /// `kind` starts the file's name, as in `device.web1.tf`.
+    pub fn into_file(mut self, kind: &str) -> TfFile {
+        self.blocks.append(&mut self.moves);
+        // Terraform merges a file whose name ends in `_override.tf` into the others.
+        let ending = if self.origin.name.ends_with("_override") { ".main.tf" } else { ".tf" };
+        let name = [kind, ".", &self.origin.name, ending].concat();
+        TfFile { unit: self.origin.dc.clone(), name, source: self.origin.path.clone(), blocks: self.blocks }
+    }
+}

@@ -1,0 +1,42 @@
+//! CPUs, memory and disks, as inventory items.
+
+use super::{family::Family, ignoring_custom_fields};
+use crate::{
+    estate::Report,
+    hcl::{Address, Block, Label},
+    value::Line,
+};
+
+pub fn add(report: &Report, device: &Address, family: &mut Family) {
+    let host = family.label.clone();
+    let item = |label: Label, name: &str, description: [Option<String>; 2]| {
+        Block::declare(&Address::resource("netbox_inventory_item", label))
+            .set("name", name)
+            .set("device_id", device.id())
+            .maybe("description", Some(description.into_iter().flatten().collect::<Vec<_>>().join(", ").as_str()))
+    };
+    let mut add = |block: Block| family.add(block.set("discovered", true).nest(ignoring_custom_fields(true)));
+
+    if report.cpu_model.is_some() || report.cpu_count.is_some() {
+        let count = report.cpu_count.map(|count| format!("{count} logical"));
+        add(item(host.and("cpu"), "CPU", [report.cpu_model.as_ref().map(Line::to_string), count]));
+    }
+    if let Some(bytes) = report.memory_bytes {
+        let gibibytes = format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30));
+        add(item(host.and("memory"), "Memory", [Some(gibibytes), Some(format!("{bytes} bytes"))]));
+    }
+    for disk in &report.disks {
+        let description = [disk.model.as_ref().map(Line::to_string), disk.size_bytes.map(disk_size)];
+        let block = item(host.and("disk").and(&disk.name), &format!("Disk {}", disk.name), description);
+        add(block.maybe("serial", disk.serial.as_deref()));
+    }
+}
+
+/// In the decimal units that are printed on the drive.
+fn disk_size(bytes: u64) -> String {
+    match bytes as f64 {
+        size if size >= 999.5e9 => format!("{:.2} TB", size / 1e12),
+        size if size >= 999.5e6 => format!("{:.0} GB", size / 1e9),
+        size => format!("{:.0} MB", size / 1e6),
+    }
+}

@@ -1,0 +1,71 @@
+//! How a dc finds what it does not own: sites, and the catalogue's entries.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::{created_before_destroyed, names};
+use crate::{
+    estate::{CatalogKind, Estate, Vrf, dhcp_role, in_dc},
+    hcl::{Address, Block, Expr, Label},
+    value::{DcId, Slug, Title},
+};
+
+pub fn vrf_id(vrf: &Vrf) -> Option<Expr> {
+    vrf.as_ref().map(|name| names::lookup(CatalogKind::Vrf, name).id())
+}
+
+/// References, not literals, so that each tag exists before it is used.
+pub fn tags(tags: &BTreeSet<Title>) -> Option<Expr> {
+    Expr::list(tags.iter().map(|name| names::lookup(CatalogKind::Tag, name).get("name")))
+}
+
+pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
+    let subnets = in_dc(&estate.subnets, dc).iter().filter_map(|subnet| subnet.site.as_ref());
+    let sites: BTreeSet<_> = in_dc(&estate.devices, dc).iter().map(|device| &device.site).chain(subnets).collect();
+    let mut blocks: Vec<_> =
+        sites.into_iter().map(|site| Block::declare(&names::site(site)).set("slug", &**site)).collect();
+
+    let mut comment = Some(
+        "A lookup behind a new terraform_data is read at apply, after the catalogue's unit has run.\n\
+         That is how a plan passes before the catalogue has the entry.",
+    );
+    for (kind, name) in entries(estate, dc) {
+        let lookup = Block::declare(&names::lookup(kind, &name));
+        let slug = Slug::of(&name);
+        let lookup =
+            if kind == CatalogKind::DeviceType { lookup.set("slug", &*slug) } else { lookup.set("name", &*name) };
+        if estate.settings.is_existing(kind, &name) {
+            blocks.push(lookup);
+            continue;
+        }
+        let gate = Address::resource("terraform_data", Label::fixed("lookup").and(kind.word()).and(&slug));
+        blocks.push(Block {
+            comment: comment.take(),
+            ..Block::declare(&gate).set("input", &*name).nest(created_before_destroyed())
+        });
+        blocks.push(lookup.gap().set("depends_on", Expr::List(vec![gate.into()])));
+    }
+    blocks
+}
+
+fn entries(estate: &Estate, dc: &DcId) -> BTreeSet<(CatalogKind, Title)> {
+    let dhcp = dhcp_role();
+    let mut entries = FxHashSet::default();
+    let mut vrfs = Vec::new();
+    for device in in_dc(&estate.devices, dc) {
+        entries.extend([(CatalogKind::Role, &device.role), (CatalogKind::DeviceType, &device.model.value)]);
+        entries.extend(device.platform.iter().map(|name| (CatalogKind::Platform, name)));
+        entries.extend(device.tags.iter().map(|name| (CatalogKind::Tag, name)));
+        vrfs.extend(device.attachments.iter().flat_map(|attachment| &estate.subnet_of(attachment).vrf));
+        vrfs.extend(device.observed.iter().flat_map(|seen| &seen.vrf));
+    }
+    for subnet in in_dc(&estate.subnets, dc) {
+        entries.extend(subnet.tags.iter().map(|name| (CatalogKind::Tag, name)));
+        entries.extend(subnet.pools().first().map(|_| (CatalogKind::IpamRole, &dhcp)));
+        vrfs.extend(&subnet.vrf);
+    }
+    vrfs.extend(in_dc(&estate.managed, dc).iter().flat_map(|managed| &managed.vrf));
+    entries.extend(vrfs.into_iter().map(|name| (CatalogKind::Vrf, name)));
+    entries.into_iter().map(|(kind, name)| (kind, name.clone())).collect()
+}

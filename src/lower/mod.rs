@@ -1,0 +1,109 @@
+//! An [`Estate`] to Terraform's blocks. The estate is valid, so nothing here can fail.
+
+mod address;
+mod catalog;
+mod device;
+mod dhcp;
+mod family;
+mod inventory;
+mod lookups;
+pub mod names;
+mod network;
+mod providers;
+mod subnet;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::{
+    estate::{Estate, in_dc},
+    hcl::{Block, Expr},
+    lock::{Entry, Lock},
+    value::DcId,
+};
+
+/// One `.tf` file of a unit's module.
+#[derive(Debug)]
+pub struct TfFile {
+    pub unit: DcId,
+    pub name: String,
+    /// What it is made from, for its header.
+    pub source: Arc<str>,
+    pub blocks: Vec<Block>,
+}
+
+/// A module with a state of its own: a dc, or the catalogue.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub id: DcId,
+    /// Whether it needs each provider, if only to destroy what it made.
+    pub netbox: bool,
+    pub kea: bool,
+}
+
+impl Unit {
+    pub fn is_catalog(&self) -> bool {
+        self.id == DcId::catalog()
+    }
+
+    /// The folder that its files are made from.
+    pub fn source(&self) -> String {
+        if self.is_catalog() { "config".into() } else { format!("config/{}", self.id) }
+    }
+
+    fn file(&self, name: &str, blocks: Vec<Block>) -> TfFile {
+        TfFile { unit: self.id.clone(), name: name.into(), source: self.source().into(), blocks }
+    }
+}
+
+/// The catalogue, if anything uses NetBox, then every dc in the lock.
+pub fn units(lock: &Lock) -> Vec<Unit> {
+    let has = |entry| lock.0.contains(&entry);
+    let dcs = lock.dcs().map(|dc| Unit {
+        id: dc.clone(),
+        netbox: has(Entry::Netbox(dc.clone())),
+        kea: has(Entry::Kea(dc.clone())),
+    });
+    let mut units: Vec<_> = dcs.collect();
+    if units.iter().any(|unit| unit.netbox) || lock.catalog().next().is_some() {
+        units.insert(0, Unit { id: DcId::catalog(), netbox: true, kea: false });
+    }
+    units
+}
+
+/// Every `.tf` file of every unit. They are made as they are asked for, so a large estate is never all in memory.
+pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<Item = TfFile> {
+    let in_netbox = |dc: &DcId| estate.settings.dc(dc).netbox;
+    let shared = units(lock).into_par_iter().flat_map_iter(move |unit| {
+        let mut files = providers::files(estate, &unit);
+        if unit.is_catalog() {
+            files.extend(catalog::files(estate, lock, &unit));
+        } else if in_netbox(&unit.id) {
+            files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
+            files.push(unit.file("vlans.tf", subnet::vlans(estate, &unit.id)));
+            files.extend(address::managed_file(in_dc(&estate.managed, &unit.id)));
+        }
+        files
+    });
+    let subnets = estate.subnets.par_iter().map(|subnet| subnet::file(estate, subnet));
+    let classes = estate.classes.par_iter().filter_map(|class| dhcp::class_file(estate, class));
+    let networks =
+        estate.networks.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| network::file(estate, it));
+    let devices =
+        estate.devices.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| device::file(estate, it));
+    shared.chain(subnets).chain(classes).chain(networks).chain(devices).filter(|file| !file.blocks.is_empty())
+}
+
+fn ignoring(attributes: &[&'static str]) -> Block {
+    Block::new("lifecycle").maybe("ignore_changes", Expr::list(attributes.iter().map(|name| Expr::Verbatim(name))))
+}
+
+/// NetBox returns every custom field that anyone defines, which would otherwise show as a change on every plan.
+fn ignoring_custom_fields(has_them: bool) -> Block {
+    ignoring(if has_them { &["custom_fields"] } else { &[] })
+}
+
+fn created_before_destroyed() -> Block {
+    Block::new("lifecycle").set("create_before_destroy", true)
+}

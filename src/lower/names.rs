@@ -1,0 +1,104 @@
+//! The Terraform address of everything that another block or another command refers to. A stored format.
+
+use std::net::IpAddr;
+
+use crate::{
+    estate::{Assignment, Attachment, CatalogKind, Device, Holder, Holding, ManagedIp, Model, Subnet},
+    hcl::{Address, Label},
+    value::Slug,
+};
+
+pub fn site(slug: &Slug) -> Address {
+    Address::data("netbox_site", Label::of(slug))
+}
+
+/// A catalogue entry, in the unit that owns it.
+pub fn catalog_entry(kind: CatalogKind, name: &str) -> Address {
+    let resource = match kind {
+        CatalogKind::DeviceType => "netbox_device_type",
+        CatalogKind::IpamRole => "netbox_ipam_role",
+        CatalogKind::Manufacturer => "netbox_manufacturer",
+        CatalogKind::Platform => "netbox_platform",
+        CatalogKind::Role => "netbox_device_role",
+        CatalogKind::Tag => "netbox_tag",
+        CatalogKind::Vrf => "netbox_vrf",
+    };
+    Address::resource(resource, Label::of(&Slug::of(name)))
+}
+
+/// A catalogue entry, as a dc sees it.
+pub fn lookup(kind: CatalogKind, name: &str) -> Address {
+    let Address { kind, label, .. } = catalog_entry(kind, name);
+    Address::data(kind, label)
+}
+
+pub fn prefix(subnet: &Subnet) -> Address {
+    Address::resource("netbox_prefix", Label::of(&subnet.origin.name))
+}
+
+pub fn vlan(subnet: &Subnet) -> Option<Address> {
+    let label = Label::fixed("vlan").and(&subnet.vlan.as_ref()?.id.to_string());
+    Some(Address::resource("netbox_vlan", subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
+}
+
+pub fn gateway(subnet: &Subnet) -> Address {
+    Address::resource("netbox_ip_address", Label::of(&subnet.origin.name).and("gateway"))
+}
+
+/// One for each of the subnet's pools. The first is resized in place; a further one is replaced when it changes.
+pub fn pools(subnet: &Subnet) -> impl Iterator<Item = Address> {
+    let first = Label::of(&subnet.origin.name).and("dhcp");
+    subnet.pools().iter().enumerate().map(move |(index, pool)| {
+        Address::resource(
+            "netbox_ip_range",
+            if index == 0 { first.clone() } else { first.and_ip(pool.first).and_ip(pool.last) },
+        )
+    })
+}
+
+pub fn allocate_range(subnet: &Subnet) -> Address {
+    Address::resource("netbox_ip_range", Label::of(&subnet.origin.name).and("allocate"))
+}
+
+pub fn barrier(subnet: &Subnet) -> Address {
+    Address::resource("terraform_data", Label::of(&subnet.origin.name).and("fixed").and("addresses"))
+}
+
+pub fn managed_ip(managed: &ManagedIp) -> Address {
+    let label = Label::fixed("managed_ip").and_ip(managed.address.addr());
+    let vrf = managed.vrf.as_ref().filter(|_| managed.names_vrf);
+    Address::resource("netbox_ip_address", vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+}
+
+pub fn device(device: &Device) -> Address {
+    Address::resource("netbox_device", Label::of(&device.origin.name))
+}
+
+pub fn interface(device: &Device, name: &str) -> Address {
+    Address::resource("netbox_device_interface", Label::of(&device.origin.name).and(name))
+}
+
+/// The same whether intent or reality names the address, so that it passes between them in place.
+pub fn host_ip(device: &Device, ip: IpAddr) -> Address {
+    Address::resource("netbox_ip_address", Label::of(&device.origin.name).and_ip(ip))
+}
+
+/// The resource for a device's address on one network.
+pub fn attachment(model: &Model, device: &Device, attachment: &Attachment) -> Address {
+    match *attachment.address {
+        Assignment::Static(address) => host_ip(device, address.addr()),
+        Assignment::Gateway(_) => gateway(model.subnet_of(attachment)),
+        Assignment::NextAvailable => {
+            let label = Label::of(&device.origin.name).and(&model[attachment.network].origin.name);
+            Address::resource("netbox_available_ip_address", label)
+        }
+    }
+}
+
+pub fn holding(model: &Model, held: &Holding) -> Address {
+    match held.holder {
+        Holder::Gateway(subnet) => gateway(&model[subnet]),
+        Holder::Managed(managed) => managed_ip(&model[managed]),
+        Holder::Static(device) | Holder::Observed(device) => host_ip(&model[device], held.address.addr()),
+    }
+}

@@ -1,0 +1,90 @@
+//! Which providers a unit pins, and how they reach their services.
+
+use super::{TfFile, Unit};
+use crate::{
+    estate::{Estate, Provider, Settings},
+    hcl::{Address, Block, Expr, Label, Mode},
+};
+
+/// The first OpenTofu with `ephemeral` blocks.
+const REQUIRED_VERSION: &str = ">= 1.11.0";
+
+impl Unit {
+    /// The providers that it pins, by their local names.
+    pub fn providers<'s>(&self, settings: &'s Settings) -> Vec<(&'static str, &'s Provider)> {
+        let vault = settings.secret.is_some() && (self.netbox || self.kea);
+        let all = [
+            (self.kea, "kea", &settings.kea),
+            (self.netbox, "netbox", &settings.netbox),
+            (vault, "vault", &settings.vault),
+        ];
+        all.into_iter().filter(|(needed, ..)| *needed).map(|(_, name, provider)| (name, provider)).collect()
+    }
+}
+
+pub fn files(estate: &Estate, unit: &Unit) -> Vec<TfFile> {
+    let settings = &estate.settings;
+    let pin = |pins: Block, (name, provider): (&'static str, &Provider)| {
+        pins.maybe(
+            name,
+            Expr::object([
+                ("source", Some(Expr::from(&*provider.source))),
+                ("version", Some(Expr::text(provider.version))),
+            ]),
+        )
+    };
+    let pins = unit.providers(settings).into_iter().fold(Block::new("required_providers"), pin);
+    let versions = Block::new("terraform").set("required_version", REQUIRED_VERSION).nest(pins);
+    let (providers, variables) = configure(settings, unit);
+    vec![
+        unit.file("versions.tf", vec![versions]),
+        unit.file("providers.tf", providers),
+        unit.file("variables.tf", variables),
+    ]
+}
+
+/// The provider blocks, and a variable for each endpoint that the settings leave open.
+fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
+    let dc = settings.dc(&unit.id);
+    let provider = |name| Block::named("provider", Label::fixed(name));
+    let variable = |name, about: &str| {
+        Block::named("variable", Label::fixed(name)).set("description", about).set("type", Expr::Verbatim("string"))
+    };
+    let tokens = Address { mode: Mode::Ephemeral, kind: "vault_kv_secret_v2", label: Label::fixed("tokens") };
+    let token = |field: &str| Expr::Index(Box::new(tokens.get("data")), field.into());
+    let secret = settings.secret.as_ref();
+
+    let (mut providers, mut variables) = (Vec::new(), Vec::new());
+    if let Some(secret) = secret.filter(|_| unit.netbox || unit.kea) {
+        providers.push(
+            provider("vault")
+                .maybe("address", dc.vault_endpoint.as_deref())
+                .gap()
+                .note("A token that may only read the secret cannot create a child token.")
+                .set("skip_child_token", true),
+        );
+        let read = Block::declare(&tokens).headed("Ephemeral, so the tokens are in no state or plan file.");
+        providers.push(read.set("mount", &*secret.mount).set("name", &*secret.path));
+    }
+    if unit.netbox {
+        let url = dc.netbox_endpoint.as_deref().map(Expr::from).unwrap_or_else(|| {
+            let about = "NetBox's URL, without /api. If null, NETBOX_SERVER_URL gives it.";
+            variables.push(variable("netbox_server_url", about).set("default", Expr::Verbatim("null")));
+            Expr::Verbatim("var.netbox_server_url")
+        });
+        providers.push(
+            provider("netbox")
+                .set("server_url", url)
+                .maybe("api_token", secret.map(|secret| token(&secret.netbox_field))),
+        );
+    }
+    if unit.kea {
+        let url = dc.kea_endpoint.as_deref().map(Expr::from).unwrap_or_else(|| {
+            variables.push(variable("kea_endpoint", "The Kea API's URL, without a trailing slash."));
+            Expr::Verbatim("var.kea_endpoint")
+        });
+        providers
+            .push(provider("kea").set("endpoint", url).maybe("token", secret.map(|secret| token(&secret.kea_field))));
+    }
+    (providers, variables)
+}

@@ -1,0 +1,117 @@
+//! What a render would change. Nothing is written here.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{File, header, write::TEMPORARY};
+use crate::{
+    Result,
+    tree::{Entry, Tree},
+};
+
+const FOLDERS: [&str; 2] = ["environments", "generated"];
+const EXTENSIONS: [&str; 3] = [".tf", ".hcl", ".md"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Create(File),
+    Replace(File),
+    Remove(String),
+}
+
+impl Change {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Create(file) | Self::Replace(file) => &file.path,
+            Self::Remove(path) => path,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Comparison {
+    /// Sorted by path.
+    pub changes: Vec<Change>,
+    pub unchanged: usize,
+    /// What is not ours and stands where we must write: its path, and what it is.
+    pub obstacles: BTreeSet<(String, &'static str)>,
+    /// Temporary files that a killed run left behind.
+    pub litter: Vec<String>,
+}
+
+enum Verdict {
+    Same(String),
+    Stale(Change),
+    Blocked(String, &'static str),
+}
+
+pub fn compare(tree: &dyn Tree, wanted: impl ParallelIterator<Item = File>) -> Result<Comparison> {
+    let mut present = survey(tree)?;
+    let verdicts: Vec<_> = wanted.map(|file| judge(tree, &present, file)).collect();
+    let mut comparison = Comparison::default();
+    for verdict in verdicts {
+        match verdict? {
+            Verdict::Same(path) => {
+                present.remove(&path);
+                comparison.unchanged += 1;
+            }
+            Verdict::Stale(change) => {
+                present.remove(change.path());
+                comparison.changes.push(change);
+            }
+            Verdict::Blocked(path, what) => _ = comparison.obstacles.insert((path, what)),
+        }
+    }
+    for (path, entry) in present.into_iter().filter(|(_, entry)| !entry.is_folder && !entry.is_link) {
+        let could_be_ours = path.contains('/') && EXTENSIONS.iter().any(|extension| path.ends_with(extension));
+        if entry.name.starts_with(TEMPORARY) {
+            comparison.litter.push(path);
+        } else if could_be_ours && tree.read(&path, header::REACH)?.is_some_and(|start| header::opens(&start)) {
+            comparison.changes.push(Change::Remove(path));
+        }
+    }
+    comparison.changes.sort_unstable_by(|a, b| a.path().cmp(b.path()));
+    Ok(comparison)
+}
+
+/// The root's entries, and the output folders' down to each unit's files. Caches lie deeper, or behind a dot.
+fn survey(tree: &dyn Tree) -> Result<FxHashMap<String, Entry>> {
+    let mut present = FxHashMap::default();
+    let mut level: Vec<_> = tree.list("")?.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
+    for depth in 0..4 {
+        let is_ours = |path: &str, entry: &Entry| {
+            if depth == 0 { FOLDERS.contains(&path) } else { depth < 3 && !entry.name.starts_with('.') }
+        };
+        let folders =
+            level.par_iter().filter(|(path, entry)| entry.is_folder && !entry.is_link && is_ours(path, entry));
+        let inside = |(folder, _): &(String, Entry)| {
+            Ok(tree.list(folder)?.into_iter().map(|entry| ([folder, &*entry.name].join("/"), entry)).collect())
+        };
+        let below: Vec<Vec<_>> = folders.map(inside).collect::<Result<_>>()?;
+        present.extend(std::mem::replace(&mut level, below.into_iter().flatten().collect()));
+    }
+    Ok(present)
+}
+
+fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Result<Verdict> {
+    let Some(entry) = present.get(&file.path) else {
+        let mut folders = file.path.match_indices('/').filter_map(|(end, _)| present.get_key_value(&file.path[..end]));
+        return Ok(match folders.find(|(_, entry)| entry.is_link || !entry.is_folder) {
+            Some((path, entry)) => {
+                Verdict::Blocked(path.clone(), if entry.is_link { "a symbolic link" } else { "a file" })
+            }
+            None => Verdict::Stale(Change::Create(file)),
+        });
+    };
+    if entry.is_link || entry.is_folder {
+        return Ok(Verdict::Blocked(file.path, if entry.is_link { "a symbolic link" } else { "a folder" }));
+    }
+    Ok(match tree.read(&file.path, (file.text.len() + 1).max(header::REACH))? {
+        Some(bytes) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
+        Some(bytes) if header::opens(&bytes) => Verdict::Stale(Change::Replace(file)),
+        Some(_) => Verdict::Blocked(file.path, "not a generated file"),
+        None => Verdict::Stale(Change::Create(file)),
+    })
+}

@@ -1,0 +1,85 @@
+//! Each unit's README. It leaves devices out, so that adding one does not touch it.
+
+use minijinja::{Environment, Error, Value, context};
+
+use super::{File, header};
+use crate::{
+    estate::{Estate, Network, Subnet, in_dc},
+    lower::Unit,
+};
+
+pub fn file(templates: &Environment, estate: &Estate, unit: &Unit) -> Result<File, Error> {
+    let settings = &estate.settings;
+    let pins = unit.providers(settings).into_iter();
+    let pins = pins.map(|(name, pin)| context! { name, source => &*pin.source, version => pin.version.to_string() });
+    let text = templates.get_template("readme")?.render(context! {
+        header => header::line(&unit.source()),
+        unit => unit.id.to_string(),
+        is_catalog => unit.is_catalog(),
+        is_deleted => !unit.is_catalog() && !estate.dcs.contains(&unit.id),
+        subnets => in_dc(&estate.subnets, &unit.id).iter().map(subnet).collect::<Vec<_>>(),
+        networks => in_dc(&estate.networks, &unit.id).iter().map(|it| network(estate, it)).collect::<Vec<_>>(),
+        providers => pins.collect::<Vec<_>>(),
+        inputs => inputs(estate, unit),
+    })?;
+    Ok(File { path: format!("generated/{}/README.md", unit.id), text })
+}
+
+fn subnet(subnet: &Subnet) -> Value {
+    context! {
+        name => &*subnet.origin.name,
+        prefix => subnet.prefix.to_string(),
+        vrf => subnet.vrf.as_deref(),
+        router => joined(subnet.router.map(|router| router.value)),
+        pools => joined(subnet.pools().iter().map(|pool| pool.value)),
+        description => subnet.description.as_deref().unwrap_or_default(),
+    }
+}
+
+fn network(estate: &Estate, network: &Network) -> Value {
+    let home = &estate[network.subnet].origin;
+    context! {
+        name => &*network.origin.name,
+        subnet => if home.dc == network.origin.dc { home.name.to_string() } else { format!("{}/{}", home.dc, home.name) },
+        gateway => joined(network.gateway.map(|gateway| gateway.value)),
+        dns => joined(&network.dns),
+        search => joined(&network.search),
+    }
+}
+
+/// What must be in the environment when Terraform runs.
+fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
+    let (settings, dc) = (&estate.settings, estate.settings.dc(&unit.id));
+    let secret = settings.secret.as_ref().filter(|_| unit.netbox || unit.kea);
+    let reads = secret.map(|secret| format!("A Vault token that can read {}/{}", secret.mount, secret.path));
+    let inputs = [
+        (settings.consul_endpoint.is_none(), "CONSUL_HTTP_ADDR", "Consul, which holds the state"),
+        (secret.is_some() && dc.vault_endpoint.is_none(), "VAULT_ADDR", "Vault's URL"),
+        (secret.is_some(), "VAULT_TOKEN", reads.as_deref().unwrap_or_default()),
+        (unit.netbox && dc.netbox_endpoint.is_none(), "NETBOX_SERVER_URL", "NetBox's URL"),
+        (unit.netbox && secret.is_none(), "NETBOX_API_TOKEN", "NetBox's token"),
+        (unit.kea && dc.kea_endpoint.is_none(), "TF_VAR_kea_endpoint", "The Kea API's URL"),
+        (unit.kea && secret.is_none(), "KEA_API_TOKEN", "The Kea API's token"),
+    ];
+    inputs.into_iter().filter(|(needed, ..)| *needed).map(|(_, name, about)| context! { name, about }).collect()
+}
+
+fn joined<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
+    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Makes text safe for one line or table cell of Markdown.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
+            _ if c.is_control() => escaped.push(' '),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,71 @@
+use std::collections::BTreeSet;
+
+use ipnet::IpNet;
+
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{ManagedIp, Model, Origin, Subnet, Vrf},
+    load::{Config, documents::ManagedEntry},
+    rules::{ip_outside_subnet, missing_key},
+    source::Spanned,
+    value::{Address, AddressStatus},
+};
+
+pub fn resolve(config: &Config, model: &Model, found: &mut Vec<Diagnostic>) -> Vec<ManagedIp> {
+    // With a subnet missing, an address that fits none may be right after all.
+    let all_subnets = model.subnets.len() == config.subnets.len() && config.unread.is_empty();
+    let mut managed = Vec::new();
+    for document in &config.managed {
+        let (vrfs, start) = (model.vrfs_of(&document.origin.dc), managed.len());
+        for entry in document.body.iter().flat_map(|list| &list.0).filter(|entry| !entry.vrf.is_broken()) {
+            let Some(written) = entry.address.spanned() else { continue };
+            match place(model, entry, written, &vrfs) {
+                Ok(Some((address, vrf))) => {
+                    managed.push(managed_ip(&document.origin, entry, written.span.holding(address), vrf))
+                }
+                Ok(None) => found.extend(all_subnets.then(|| ip_outside_subnet::in_no_subnet(written))),
+                Err(mistake) => found.push(mistake),
+            }
+        }
+        managed[start..].sort_by_key(|ip: &ManagedIp| (ip.address.addr(), ip.vrf.clone()));
+    }
+    managed
+}
+
+/// The address with its mask, and its VRF; `None` if it has no mask and no subnet to take one from.
+fn place(
+    model: &Model,
+    entry: &ManagedEntry,
+    written: Spanned<Address>,
+    vrfs: &BTreeSet<&Vrf>,
+) -> Result<Option<(IpNet, Vrf)>, Diagnostic> {
+    let named = entry.vrf.value();
+    let subnets: Vec<&Subnet> = match named {
+        Some(_) => model.subnets_holding([&named], written.ip).collect(),
+        None => model.subnets_holding(vrfs.iter().copied(), written.ip).collect(),
+    };
+    let subnet = match subnets[..] {
+        [] => return Ok(written.masked().map(|address| (address, named.clone()))),
+        [first, _, ..] if first.vrf.is_some() => return Err(missing_key::managed_vrf(written.span, &subnets)),
+        [first, ..] => first,
+    };
+    let address = match written.masked() {
+        // A service address is often a /32, whatever subnet it is in.
+        Some(single) if single == IpNet::from(written.ip) => single,
+        _ => ip_outside_subnet::host(written, subnet)?,
+    };
+    Ok(Some((address, subnet.vrf.clone())))
+}
+
+fn managed_ip(origin: &Origin, entry: &ManagedEntry, address: Spanned<IpNet>, vrf: Vrf) -> ManagedIp {
+    ManagedIp {
+        origin: origin.clone(),
+        address,
+        vrf,
+        names_vrf: !entry.vrf.is_absent(),
+        description: entry.description.value(),
+        dns_name: entry.dns_name.value().map(|name| name.0),
+        status: entry.status.value().unwrap_or(AddressStatus::Active),
+        role: entry.role.value(),
+    }
+}

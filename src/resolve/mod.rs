@@ -1,0 +1,81 @@
+//! Documents to a [`Model`]. What is broken is left out, and whatever depends on it stays quiet.
+
+mod device;
+mod managed;
+mod names;
+mod network;
+mod placement;
+mod reconcile;
+mod report;
+mod settings;
+mod subnet;
+mod uses;
+
+use std::collections::BTreeSet;
+
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{AddressPlan, Assignment, DeviceId, Holder, Holding, ManagedId, Model, SubnetId},
+    load::{Config, Document},
+    lock::Lock,
+    rules::{duplicate_name, rename_conflict},
+    value::DcId,
+};
+
+pub fn resolve(config: Config, lock: Lock, found: &mut Vec<Diagnostic>) -> Model {
+    let mut model =
+        Model { settings: settings::resolve(&config.settings, found), lock, dcs: dcs(&config), ..Model::default() };
+
+    duplicate_name::check_devices(&config.devices, found);
+    rename_conflict::check_documents(&config.subnets, |file| &file.renamed_from, found);
+    rename_conflict::check_documents(&config.networks, |file| &file.renamed_from, found);
+    rename_conflict::check_documents(&config.devices, |file| &file.renamed_from, found);
+
+    model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
+    model.subnets = subnet::resolve(&config, found);
+    model.addresses = AddressPlan::of(&model.subnets);
+    network::resolve(&config, &mut model, found);
+    device::resolve(&config, &mut model, found);
+    model.managed = managed::resolve(&config, &model, found);
+    let intended = intended_addresses(&model);
+    model.addresses.add(intended);
+
+    reconcile::reconcile(&config, &mut model, found);
+    model.uses = uses::collect(&config, &model);
+    model
+}
+
+/// A dc is a folder with at least one input file, since git does not keep empty ones.
+fn dcs(config: &Config) -> Vec<DcId> {
+    fn of<T>(documents: &[Document<T>]) -> impl Iterator<Item = &DcId> {
+        documents.chunk_by(|a, b| a.origin.dc == b.origin.dc).map(|same_dc| &same_dc[0].origin.dc)
+    }
+    let intent = of(&config.subnets).chain(of(&config.networks)).chain(of(&config.devices)).chain(of(&config.classes));
+    let all: BTreeSet<_> = intent.chain(of(&config.managed)).chain(of(&config.reality)).collect();
+    all.into_iter().cloned().collect()
+}
+
+fn intended_addresses(model: &Model) -> Vec<Holding> {
+    let mut holdings = Vec::with_capacity(model.devices.len());
+    for (index, subnet) in model.subnets.iter().enumerate() {
+        let holder = Holder::Gateway(SubnetId(index));
+        holdings.extend(subnet.router.map(|ip| Holding::new(&subnet.vrf, subnet.prefix.host(*ip), ip.span, holder)));
+    }
+    for (index, managed) in model.managed.iter().enumerate() {
+        holdings.push(Holding::new(
+            &managed.vrf,
+            *managed.address,
+            managed.address.span,
+            Holder::Managed(ManagedId(index)),
+        ));
+    }
+    for (index, device) in model.devices.iter().enumerate() {
+        for attachment in &device.attachments {
+            if let Assignment::Static(address) = *attachment.address {
+                let vrf = &model.subnet_of(attachment).vrf;
+                holdings.push(Holding::new(vrf, address, attachment.address.span, Holder::Static(DeviceId(index))));
+            }
+        }
+    }
+    holdings
+}

@@ -1,0 +1,68 @@
+//! Follows a name to an object, and reports each missing name once, however many files use it.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{Declared, Origin, in_dc},
+    load::{Config, Document},
+    rules::{Rule, fold},
+    source::{Span, Spanned},
+    value::{DcId, Name},
+};
+
+impl<T> Declared for Document<T> {
+    fn origin(&self) -> &Origin {
+        &self.origin
+    }
+}
+
+/// The position of a dc's object in one of the sorted lists.
+pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
+    objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
+}
+
+/// The references to one kind of object.
+pub struct References<'c, T> {
+    config: &'c Config,
+    documents: &'c [Document<T>],
+    missing: BTreeMap<(DcId, Name), Vec<Span>>,
+}
+
+impl<'c, T> References<'c, T> {
+    pub fn new(config: &'c Config, documents: &'c [Document<T>]) -> Self {
+        Self { config, documents, missing: BTreeMap::new() }
+    }
+
+    /// Notes a reference that led to no resolved object. It is a mistake unless the object's own file has one.
+    pub fn unresolved(&mut self, dc: &DcId, name: &Spanned<Name>) {
+        if position(self.documents, dc, name).is_none() && !self.config.unread.contains(&*name.value) {
+            self.missing.entry((dc.clone(), name.value.clone())).or_default().push(name.span);
+        }
+    }
+
+    /// `earlier_names` gives a document's `renamed_from`, the best hint there is.
+    pub fn report(
+        self,
+        rule: &'static Rule,
+        kind: &str,
+        earlier_names: impl Fn(&T) -> Vec<Name>,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        for ((dc, name), spans) in self.missing {
+            let local = in_dc(self.documents, &dc);
+            let renamed = local
+                .iter()
+                .find(|other| other.body.as_deref().is_some_and(|body| earlier_names(body).contains(&name)));
+            let first = rule
+                .at(spans[0], format!("{dc} has no {kind} `{name}`"))
+                .help(format!("a {kind} is named by its file, without `.yaml`"))
+                .suggest(&name, local.iter().map(|other| &*other.origin.name));
+            let first = match renamed {
+                Some(other) => first.help(format!("it was renamed to `{}`", other.origin.name)),
+                None => first,
+            };
+            fold(spans.iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Which interfaces a device has, and which of them each of its intended addresses sits on.
+
+use ipnet::IpNet;
+
+use crate::{
+    estate::{Assignment, Attachment, Device, Interface, InterfaceKind, Model, Rank, Report, ReportedInterface},
+    load::documents::InterfaceName,
+    source::Spanned,
+};
+
+pub const PLACEHOLDER: &str = "bootstrap";
+
+/// The device's interfaces, and for each attachment the name of its own.
+pub fn place(model: &Model, device: &Device, report: Option<&Report>) -> (Vec<Interface>, Vec<InterfaceName>) {
+    let mut interfaces: Vec<_> = (report.iter().flat_map(|report| &report.interfaces))
+        .map(|nic| Interface { name: nic.name.clone(), kind: kind_of(nic), mac: nic.mac.map(|mac| mac.value) })
+        .collect();
+    for port in device.attachments.iter().filter_map(|attachment| attachment.port.as_ref()) {
+        require(
+            &mut interfaces,
+            Interface { name: port.name.clone(), kind: InterfaceKind::Wired, mac: port.mac.map(|mac| mac.value) },
+        );
+    }
+
+    let placeholder =
+        |mac| Interface { name: InterfaceName::composed(PLACEHOLDER), kind: InterfaceKind::Placeholder, mac };
+    let bootstrap_mac = device.bootstrap_mac.value();
+    let boot_nic = bootstrap_mac.and_then(|mac| {
+        let holders = interfaces.iter().filter(|interface| interface.mac == Some(mac));
+        holders.min_by_key(|interface| !matches!(interface.kind, InterfaceKind::Wired | InterfaceKind::Wireless))
+    });
+    let boot_nic = boot_nic.map(|nic| nic.name.clone());
+    let awaits_nic = bootstrap_mac.is_some() && boot_nic.is_none();
+    let named = |attachment: &Attachment| attachment.port.as_ref().map(|port| port.name.clone());
+    let reported = |attachment: &Attachment| Some(locate(model, attachment, report?)?.0.name.clone());
+
+    let primary = device.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
+    let home =
+        primary.and_then(|primary| named(primary).or_else(|| reported(primary).filter(|_| !awaits_nic))).or(boot_nic);
+    if awaits_nic || home.is_none() && primary.is_some() {
+        require(&mut interfaces, placeholder(bootstrap_mac));
+    }
+    let home = home.unwrap_or_else(|| placeholder(None).name);
+    let seats = device.attachments.iter().map(|attachment| match attachment.rank {
+        Rank::Primary => home.clone(),
+        // An address is never left detached: NetBox refuses that for one that has ever been primary.
+        _ => named(attachment).or_else(|| reported(attachment)).unwrap_or_else(|| home.clone()),
+    });
+    interfaces.sort_by(|a, b| a.name.cmp(&b.name));
+    (interfaces, seats.collect())
+}
+
+/// Adds an interface that intent names. If reality has it too, intent's MAC wins.
+fn require(interfaces: &mut Vec<Interface>, wanted: Interface) {
+    match interfaces.iter_mut().find(|interface| interface.name == wanted.name) {
+        Some(known) => known.mac = wanted.mac.or(known.mac),
+        None => interfaces.push(wanted),
+    }
+}
+
+/// Where reality shows an attachment's address. For an allocation, any address in the subnet will do.
+pub fn locate<'r>(
+    model: &Model,
+    attachment: &Attachment,
+    report: &'r Report,
+) -> Option<(&'r ReportedInterface, &'r Spanned<IpNet>)> {
+    let subnet = model.subnet_of(attachment);
+    let is_lease = |ip: &IpNet| model.addresses.pools_in(&subnet.vrf, ip.addr().into()).next().is_some();
+    let sightings = report.addresses().filter(|(_, ip)| stands_for(model, attachment, ip));
+    sightings.min_by_key(|(_, ip)| (ip.prefix_len() != subnet.prefix.prefix_len(), is_lease(ip)))
+}
+
+/// Whether a reported address is the attachment's own, and so must not become a second resource.
+pub fn stands_for(model: &Model, attachment: &Attachment, reported: &IpNet) -> bool {
+    match *attachment.address {
+        Assignment::Static(address) | Assignment::Gateway(address) => address.addr() == reported.addr(),
+        Assignment::NextAvailable => model.subnet_of(attachment).prefix.contains(&reported.addr()),
+    }
+}
+
+/// Facter gives no link type, so the name has to tell.
+fn kind_of(interface: &ReportedInterface) -> InterfaceKind {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| interface.name.starts_with(prefix));
+    match interface.physical {
+        true if starts(&["wl", "Wi-Fi"]) => InterfaceKind::Wireless,
+        true => InterfaceKind::Wired,
+        false if interface.name.contains(['.', ':']) => InterfaceKind::Virtual,
+        false if starts(&["bond", "team", "lagg"]) => InterfaceKind::Bond,
+        false if starts(&["br", "vmbr", "virbr", "lxdbr", "docker"]) => InterfaceKind::Bridge,
+        false => InterfaceKind::Virtual,
+    }
+}

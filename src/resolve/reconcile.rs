@@ -1,0 +1,156 @@
+//! Merges reality into intent. Where they disagree, intent wins and a warning says so.
+
+use std::{collections::BTreeSet, net::IpAddr};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    placement::{locate, place, stands_for},
+    report,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{Assignment, Device, DeviceId, Holder, Holding, Model, Observed, Report, Vrf},
+    load::Config,
+    rules::{reported_conflict, reported_lease},
+    source::Span,
+    value::DcId,
+};
+
+pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
+    attach_reports(config, model, found);
+
+    let placements: Vec<_> =
+        model.devices.par_iter().map(|device| place(model, device, device.report.as_deref())).collect();
+    for (device, (interfaces, seats)) in model.devices.iter_mut().zip(placements) {
+        device.interfaces = interfaces;
+        for (attachment, seat) in device.attachments.iter_mut().zip(seats) {
+            attachment.anycast = model.settings.anycast_interfaces.iter().any(|pattern| pattern.matches(&seat));
+            attachment.interface = seat;
+        }
+    }
+
+    let judge = Judge {
+        model,
+        allocated: allocated(model),
+        vrfs: model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect(),
+    };
+    let observed: Vec<_> = model.devices.iter().map(|device| judge.observed(device, found)).collect();
+    let mut holders: FxHashMap<(Vrf, IpAddr), usize> = FxHashMap::default();
+    for seen in observed.iter().flatten() {
+        *holders.entry((seen.vrf.clone(), seen.address.addr())).or_default() += 1;
+    }
+    let mut holdings = Vec::new();
+    for (index, (device, mut observed)) in model.devices.iter_mut().zip(observed).enumerate() {
+        for seen in &mut observed {
+            seen.anycast |= holders[&(seen.vrf.clone(), seen.address.addr())] > 1;
+            holdings.push(Holding::new(&seen.vrf, seen.address, seen.span, Holder::Observed(DeviceId(index))));
+        }
+        device.observed = observed;
+    }
+    model.addresses.add(holdings);
+}
+
+fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
+    if config.reality.is_empty() {
+        return;
+    }
+    let key = |origin: &crate::estate::Origin| (origin.dc.clone(), origin.name.folded());
+    let mut devices: FxHashMap<_, _> = config.devices.iter().map(|document| (key(&document.origin), None)).collect();
+    devices
+        .extend(model.devices.iter().enumerate().map(|(index, device)| (key(&device.origin), Some(DeviceId(index)))));
+    let reports: Vec<_> = (config.reality.par_iter())
+        .filter_map(|document| {
+            let mut warnings = Vec::new();
+            Some((
+                report::resolve(&document.origin, document.body.as_deref()?, &model.settings, &mut warnings),
+                warnings,
+            ))
+        })
+        .collect();
+    for (report, warnings) in reports {
+        match devices.get(&key(&report.origin)) {
+            Some(&Some(id)) => {
+                model[id].report = Some(Box::new(report));
+                found.extend(warnings);
+            }
+            // Its device file is broken, which is reported already.
+            Some(None) => {}
+            None => model.inert.push(report),
+        }
+    }
+}
+
+/// The addresses that hosts on `""` report. NetBox probably holds them as those hosts' allocations.
+fn allocated(model: &Model) -> FxHashMap<(&Vrf, IpAddr), (&Device, Span)> {
+    let mut allocated = FxHashMap::default();
+    for device in &model.devices {
+        for attachment in
+            device.attachments.iter().filter(|attachment| *attachment.address == Assignment::NextAvailable)
+        {
+            if let Some((_, ip)) = device.report.as_deref().and_then(|report| locate(model, attachment, report)) {
+                allocated.insert((&model.subnet_of(attachment).vrf, ip.addr()), (device, ip.span));
+            }
+        }
+    }
+    allocated
+}
+
+/// Decides which reported addresses become resources of their own.
+struct Judge<'m> {
+    model: &'m Model,
+    allocated: FxHashMap<(&'m Vrf, IpAddr), (&'m Device, Span)>,
+    vrfs: FxHashMap<&'m DcId, BTreeSet<&'m Vrf>>,
+}
+
+impl<'m> Judge<'m> {
+    fn observed(&self, device: &'m Device, found: &mut Vec<Diagnostic>) -> Vec<Observed> {
+        let model = self.model;
+        let mut observed = Vec::new();
+        for (interface, ip) in
+            device.report.as_deref().filter(|_| device.intact).into_iter().flat_map(Report::addresses)
+        {
+            let vrf = self.vrf_of(device, ip.addr());
+            let is_own = device.attachments.iter().any(|attachment| stands_for(model, attachment, ip));
+            let is_requested =
+                device.attachments.iter().any(|own| own.address.fixed().is_some_and(|own| own.addr() == ip.addr()));
+            if is_requested {
+                continue;
+            } else if let Some(pool) = model.addresses.pools_in(vrf, ip.addr().into()).next() {
+                found.push(reported_lease::found(device, ip, pool));
+            } else if let [held, ..] = model.addresses.held_in(vrf, ip.addr().into()) {
+                found.push(reported_conflict::address(device, ip, &model.describe(held.holder), held.address.span));
+            } else if is_own {
+                continue;
+            } else if let Some((holder, span)) = self.allocated.get(&(vrf, ip.addr())) {
+                found.push(reported_conflict::address(device, ip, &holder.origin.name, *span));
+            } else {
+                let anycast = model.settings.anycast_interfaces.iter().any(|pattern| pattern.matches(&interface.name));
+                observed.push(Observed {
+                    address: **ip,
+                    span: ip.span,
+                    vrf: vrf.clone(),
+                    interface: interface.name.clone(),
+                    anycast,
+                });
+            }
+        }
+        // One host may report an address on two interfaces; NetBox takes it once.
+        observed.sort_by_key(|seen| (seen.address.addr(), !seen.anycast, seen.address.prefix_len()));
+        observed.dedup_by_key(|seen| seen.address.addr());
+        observed
+    }
+
+    /// That of the host's own subnet that holds the address, else of one of its dc's, else the global table.
+    fn vrf_of(&self, device: &'m Device, ip: IpAddr) -> &'m Vrf {
+        let model = self.model;
+        let own = device
+            .attachments
+            .iter()
+            .map(|attachment| model.subnet_of(attachment))
+            .find(|subnet| subnet.prefix.contains(&ip));
+        let nearby = || model.subnets_holding(self.vrfs.get(&device.origin.dc)?.iter().copied(), ip).next();
+        own.or_else(nearby).map_or(&None, |subnet| &subnet.vrf)
+    }
+}

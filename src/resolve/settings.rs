@@ -1,0 +1,112 @@
+use std::{collections::BTreeMap, str::FromStr};
+
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{CatalogKind, DcSettings, Provider, Secret, Settings},
+    load::{Field, List, documents::*},
+    rules::unknown_rule,
+    source::Span,
+    value::{Glob, Title, TokenSource, Version},
+};
+
+const NETBOX: (&str, Version) = ("e-breuninger/netbox", Version(4, 3, 0));
+const KEA: (&str, Version) = ("artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea", Version(0, 0, 1));
+const VAULT: (&str, Version) = ("hashicorp/vault", Version(5, 6, 0));
+
+pub fn resolve(given: &Field<SettingsFile>, found: &mut Vec<Diagnostic>) -> Settings {
+    let in_file = |diagnostic: &Diagnostic| given.given().is_some_and(|file| file.span.file == diagnostic.span.file);
+    let intact = !given.is_broken() && !found.iter().any(in_file);
+    let file = block(given);
+    let (providers, endpoints, vault) = (block(&file.providers), block(&file.endpoints), block(&file.vault));
+    let reality = block(&file.reality);
+    let every_dc = DcSettings {
+        netbox: true,
+        kea: true,
+        netbox_endpoint: endpoints.netbox.value(),
+        kea_endpoint: endpoints.kea.value(),
+        vault_endpoint: endpoints.vault.value(),
+        cluster_ref: or(&file.cluster_ref, "kea"),
+        targets: Vec::new(),
+    };
+    let docker_bridge = format!("br-{}", "[0-9a-f]".repeat(12));
+    Settings {
+        netbox: provider(&providers.netbox, NETBOX),
+        kea: provider(&providers.kea, KEA),
+        vault: provider(&providers.vault, VAULT),
+        secret: (file.tokens.value() != Some(TokenSource::Env)).then(|| Secret {
+            mount: or(&vault.mount, "kv"),
+            path: or(&vault.path, "service/terraform/infra"),
+            netbox_field: or(&vault.netbox_field, "netbox_token"),
+            kea_field: or(&vault.kea_field, "kea_token"),
+        }),
+        consul_endpoint: endpoints.consul.value(),
+        consul_path: or(&block(&file.consul).path, "infra/terraform/infra"),
+        manufacturers: (file.manufacturers.entries().iter())
+            .filter_map(|(model, maker)| Some((model.value.clone(), maker.spanned()?)))
+            .collect(),
+        existing: existing(block(&file.existing)),
+        silenced: (file.silence.items().iter())
+            .filter_map(|name| unknown_rule::warning_named(name).map_err(|error| found.push(error)).ok())
+            .collect(),
+        ignore_interfaces: patterns(&reality.ignore_interfaces, &["docker0", &docker_bridge, "virbr*", "kube-ipvs0"]),
+        anycast_interfaces: patterns(&reality.anycast_interfaces, &["kube-lb*"]),
+        inventory: reality.inventory.value().unwrap_or(true),
+        dcs: (file.dcs.entries().iter())
+            .map(|(id, own)| (id.value.clone(), id.span.holding(dc(block(own), &every_dc))))
+            .collect(),
+        every_dc,
+        intact,
+    }
+}
+
+fn block<T: Clone + Default>(field: &Field<T>) -> T {
+    field.value().unwrap_or_default()
+}
+
+fn or<T: Clone + Default + FromStr>(field: &Field<T>, default: &str) -> T {
+    field.value().or_else(|| default.parse().ok()).unwrap_or_default()
+}
+
+fn provider(given: &Field<ProviderBlock>, (source, version): (&str, Version)) -> Provider {
+    let given = block(given);
+    Provider { source: or(&given.source, source), version: given.version.value().unwrap_or(version) }
+}
+
+fn patterns(given: &Field<List<Glob>>, default: &[&str]) -> Vec<Glob> {
+    if given.is_absent() { default.iter().filter_map(|pattern| pattern.parse().ok()).collect() } else { given.values() }
+}
+
+fn existing(lists: ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
+    let by_kind = [
+        (CatalogKind::Tag, &lists.tags),
+        (CatalogKind::Role, &lists.roles),
+        (CatalogKind::Platform, &lists.platforms),
+        (CatalogKind::Manufacturer, &lists.manufacturers),
+        (CatalogKind::DeviceType, &lists.device_types),
+        (CatalogKind::IpamRole, &lists.ipam_roles),
+        (CatalogKind::Vrf, &lists.vrfs),
+    ];
+    by_kind
+        .iter()
+        .flat_map(|(kind, names)| names.items().iter().map(|name| ((*kind, name.value.clone()), name.span)))
+        .collect()
+}
+
+fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {
+    let endpoints = block(&own.endpoints);
+    let netbox = own.netbox.value().unwrap_or(true);
+    DcSettings {
+        netbox,
+        kea: own.kea.value().unwrap_or(netbox),
+        netbox_endpoint: endpoints.netbox.value().or(every_dc.netbox_endpoint.clone()),
+        kea_endpoint: endpoints.kea.value().or(every_dc.kea_endpoint.clone()),
+        vault_endpoint: endpoints.vault.value().or(every_dc.vault_endpoint.clone()),
+        cluster_ref: own.cluster_ref.value().unwrap_or(every_dc.cluster_ref.clone()),
+        targets: own
+            .targets
+            .entries()
+            .iter()
+            .filter_map(|(name, given)| Some((name.clone(), given.value()?.0)))
+            .collect(),
+    }
+}

@@ -1,0 +1,159 @@
+use super::names::References;
+use crate::{
+    diagnostic::Diagnostic,
+    estate::{Class, Dhcp, Subnet, Vlan},
+    load::{Config, Document, Field, List, documents::*},
+    rules::{
+        conflicting_keys, dhcp_on_ipv6, duplicate_prefix, invalid_range, ip_outside_subnet, missing_key, unknown_class,
+    },
+    source::{Span, Spanned},
+    value::{DhcpOption, HostNumber, IpRange, Prefix, PrefixStatus},
+};
+
+pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
+    let mut subnets: Vec<_> = config.subnets.iter().filter_map(|document| subnet(document, found)).collect();
+    duplicate_prefix::drop_copies(&mut subnets, found);
+
+    let mut classes = References::new(config, &config.classes);
+    for document in &config.subnets {
+        let dhcp = document.body.as_ref().and_then(|file| file.dhcp.get());
+        for name in dhcp.iter().flat_map(|dhcp| dhcp.client_classes.items()) {
+            classes.unresolved(&document.origin.dc, name);
+        }
+    }
+    classes.report(&unknown_class::RULE, "class", |_| Vec::new(), found);
+    subnets
+}
+
+fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Option<Subnet> {
+    let file = document.body.as_deref()?;
+    let prefix = file.prefix.spanned()?;
+    let mut plan = Plan { prefix, intact: true, found };
+    let router = plan.note(&file.router).and_then(|router| plan.keep(ip_outside_subnet::router(router, prefix)));
+    let dhcp = plan.note(&file.dhcp).and_then(|block| plan.dhcp(block));
+    let allocate = plan.note(&file.allocate).and_then(|range| plan.range(&range.start, &range.stop));
+    let intact = plan.intact;
+    if let (Some(role), Field::Absent) = (file.router_role.given(), &file.router) {
+        found.push(missing_key::needed_by(role.span, "router", "router_role"));
+    }
+    // Without its VRF there is no telling which addresses it competes for.
+    (!file.vrf.is_broken()).then(|| Subnet {
+        origin: document.origin.clone(),
+        renamed_from: file.renamed_from.values(),
+        prefix,
+        description: file.description.value(),
+        site: file.site.value(),
+        status: file.status.spanned().unwrap_or(prefix.span.holding(PrefixStatus::Active)),
+        vrf: file.vrf.value(),
+        vlan: file
+            .vlan
+            .given()
+            .and_then(|vlan| Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, name: vlan.name.value() }))),
+        tags: file.tags.values().into_iter().collect(),
+        router,
+        router_role: file.router_role.value(),
+        dhcp,
+        allocate,
+        dns: file.dns.items().to_vec(),
+        next_server: file.next_server.value(),
+        domain: file.domain.value(),
+        networks: Vec::new(),
+        allocations: Vec::new(),
+        gateway_device: None,
+        intact,
+    })
+}
+
+/// Turns a subnet's host numbers into addresses, and remembers whether any failed.
+struct Plan<'f> {
+    prefix: Spanned<Prefix>,
+    intact: bool,
+    found: &'f mut Vec<Diagnostic>,
+}
+
+impl Plan<'_> {
+    fn note<'a, T>(&mut self, field: &'a Field<T>) -> Option<&'a Spanned<T>> {
+        self.intact &= !field.is_broken();
+        field.given()
+    }
+
+    fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        self.intact &= result.is_ok();
+        result.map_err(|error| self.found.push(error)).ok()
+    }
+
+    fn range(&mut self, start: &Field<HostNumber>, stop: &Field<HostNumber>) -> Option<Spanned<IpRange>> {
+        let [first, last] =
+            [start, stop].map(|end| self.note(end).and_then(|end| self.keep(invalid_range::end(end, self.prefix))));
+        self.keep(invalid_range::between(first?, last?))
+    }
+
+    fn dhcp(&mut self, block: &Spanned<DhcpBlock>) -> Option<Dhcp> {
+        if self.note(&block.enabled).map_or(block.enabled.is_broken(), |enabled| !**enabled) {
+            return None;
+        }
+        self.keep(dhcp_on_ipv6::require_ipv4(block.span, self.prefix))?;
+        let mut client_classes = block.client_classes.values();
+        let mut seen = std::collections::BTreeSet::new();
+        client_classes.retain(|name| seen.insert(name.clone()));
+        Some(Dhcp {
+            span: block.span,
+            pools: self.pools(block),
+            lease_time: block.lease_time.get().map(|seconds| seconds.0),
+            boot_file: block.boot_file.value(),
+            options: options(&block.options),
+            subnet_id: block.subnet_id.given().map(|id| id.span.holding(id.0)),
+            client_classes,
+        })
+    }
+
+    fn pools(&mut self, block: &Spanned<DhcpBlock>) -> Vec<Spanned<IpRange>> {
+        let short_form: Option<Span> = block.start.given().or(block.stop.given()).map(|end| end.span);
+        if !block.pools.is_absent() {
+            if let (Some(pools), Some(end)) = (self.note(&block.pools), short_form) {
+                self.keep::<()>(Err(conflicting_keys::pools(end, pools.span)));
+            }
+            return block.pools.items().iter().filter_map(|pool| self.range(&pool.start, &pool.stop)).collect();
+        }
+        let missing = match (block.start.is_absent(), block.stop.is_absent()) {
+            (true, true) => Some(missing_key::pool(block.span)),
+            (true, false) => Some(missing_key::found(block.span, "start")),
+            (false, true) => Some(missing_key::found(block.span, "stop")),
+            (false, false) => None,
+        };
+        self.keep(missing.map_or(Ok(()), Err));
+        self.range(&block.start, &block.stop).into_iter().collect()
+    }
+}
+
+pub fn class(document: &Document<ClassFile>, found: &mut Vec<Diagnostic>) -> Option<Class> {
+    let file = document.body.as_deref()?;
+    let architectures: Vec<_> = file.arch_hex.items().iter().map(|architecture| architecture.0).collect();
+    if file.test.is_absent() && architectures.is_empty() && !file.arch_hex.is_broken() {
+        found.push(missing_key::class_match(document.origin.span));
+    }
+    Some(Class {
+        origin: document.origin.clone(),
+        test: file.test.spanned(),
+        architectures,
+        boot_file: file.boot_file.value(),
+        next_server: file.next_server.value(),
+        server_hostname: file.server_hostname.value(),
+        options: options(&file.options),
+    })
+}
+
+fn options(blocks: &Field<List<OptionBlock>>) -> Vec<Spanned<DhcpOption>> {
+    let sound = blocks
+        .items()
+        .iter()
+        .filter(|block| !(block.name.is_broken() || block.code.is_broken() || block.space.is_broken()));
+    sound
+        .filter_map(|block| {
+            let (name, space, data) = (block.name.value(), block.space.value(), block.data.given()?);
+            let option =
+                DhcpOption { name, code: block.code.get().map(|code| code.0), space, data: data.value.clone() };
+            Some(block.name.given().map_or(data.span, |name| name.span).holding(option))
+        })
+        .collect()
+}

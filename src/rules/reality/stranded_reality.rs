@@ -1,0 +1,27 @@
+use rustc_hash::FxHashMap;
+
+use crate::rules::prelude::*;
+
+rule! {
+    /// A device has no reality file, and one for it lies under its old name or in another dc.
+    ///
+    /// Its interfaces and inventory would leave NetBox. Move the file, as `infragen rename` does.
+    Warning "stranded-reality"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    if model.inert.is_empty() {
+        return;
+    }
+    let inert: FxHashMap<_, _> = model.inert.iter().map(|report| (report.origin.name.folded(), &report.origin)).collect();
+    for Device { origin, renamed_from, .. } in model.devices.iter().filter(|device| device.report.is_none()) {
+        if let Some(stranded) = renamed_from.iter().chain([&origin.name]).find_map(|name| inert.get(&name.folded())) {
+            let home = crate::load::Folder::Reality.path(&origin.dc, &origin.name);
+            found.push(
+                RULE.at(stranded.span, format!("this reality is not used, though it seems to be that of {}", origin.name))
+                    .also(origin.span, "the device")
+                    .help(format!("move it to `{home}`")),
+            );
+        }
+    }
+}
