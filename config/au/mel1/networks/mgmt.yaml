@@ -1,0 +1,3 @@
+subnet: net-198-18-25
+dns: [198.18.19.16]
+search: main.example.net

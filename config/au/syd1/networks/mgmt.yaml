@@ -1,0 +1,4 @@
+subnet: net-198-18-15
+gateway: 198.18.15.254
+dns: [198.18.19.16]
+search: main.example.net
