@@ -12,7 +12,7 @@ use crate::{
 pub fn collect(config: &Config, model: &Model) -> Uses {
     let mut uses = Collector::default();
     let in_netbox = |origin: &Origin| model.settings.dc(&origin.dc).netbox;
-    fn files<'a, T>(documents: &'a [Document<T>], wanted: impl Fn(&Origin) -> bool) -> impl Iterator<Item = &'a T> {
+    fn files<T>(documents: &[Document<T>], wanted: impl Fn(&Origin) -> bool) -> impl Iterator<Item = &T> {
         documents
             .iter()
             .filter(move |document| wanted(&document.origin))
