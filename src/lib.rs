@@ -12,12 +12,14 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+pub mod backfill;
 pub mod cli;
 pub mod compile;
 pub mod diagnostic;
 mod error;
 pub mod estate;
 pub mod hcl;
+pub mod http;
 pub mod load;
 pub mod lock;
 pub mod lower;

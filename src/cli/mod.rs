@@ -1,5 +1,6 @@
 //! The command line. Each command's flags and its work share a file.
 
+mod backfill;
 mod check;
 mod completions;
 mod explain;
@@ -37,6 +38,7 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Check(check::Args),
+    Backfill(backfill::Args),
     Explain(explain::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Render(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Check(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Backfill(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),
         Command::Completions(args) => args.run(),

@@ -43,6 +43,11 @@ pub fn error(message: impl Display) {
     note(format_args!("{style}error{style:#}: {message}"));
 }
 
+pub fn warning(message: impl Display) {
+    let style = YELLOW.bold();
+    note(format_args!("{style}warning{style:#}: {message}"));
+}
+
 /// Prints every diagnostic, then how many there were.
 pub fn diagnostics(compilation: &Compilation) {
     let Compilation { diagnostics, sources, .. } = compilation;

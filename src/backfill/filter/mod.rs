@@ -1,0 +1,44 @@
+//! Facts to reality: what is hardware, and what only passes through. Nothing here does I/O.
+
+mod addresses;
+mod disks;
+mod interfaces;
+
+use serde_json::Value;
+
+use super::{
+    facts::{items, number, text},
+    reality::{Cpu, Identity, Inventory, Reality},
+};
+
+/// What is kept of a host's facts, given by name. `None` without the `networking` fact, which came with Facter 3.
+pub fn reality(certname: &str, facts: &Value) -> Option<Reality> {
+    let (product, processors) = (&facts["dmi"]["product"], &facts["processors"]);
+    let positive = |fact| number(fact).filter(|&number| number > 0);
+    let is_set = |uuid: &String| !uuid.chars().all(|c| matches!(c, 'f' | '-'));
+    facts["networking"].is_object().then(|| Reality {
+        certname: certname.to_owned(),
+        identity: Identity {
+            manufacturer: text(&facts["dmi"]["manufacturer"]),
+            model: text(&product["name"]),
+            serial: text(&product["serial_number"]),
+            uuid: text(&product["uuid"]).map(|uuid| uuid.to_lowercase()).filter(is_set),
+        },
+        interfaces: interfaces::kept(&facts["networking"]["interfaces"]),
+        inventory: Inventory {
+            cpu: Cpu {
+                model: items(&processors["models"]).iter().find_map(text),
+                count: positive(&processors["count"]),
+            },
+            memory_bytes: positive(&facts["memory"]["system"]["total_bytes"]),
+            disks: disks::kept(&facts["disks"]),
+        },
+    })
+}
+
+/// What follows `prefix` and a number at the start of a device's name: `p1` for `nvme0p1` and `nvme`.
+fn after_numbered<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
+    let numbered = name.strip_prefix(prefix)?;
+    let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+    (rest.len() < numbered.len()).then_some(rest)
+}

@@ -1,0 +1,99 @@
+//! What the estate already says about its hosts. Only the files' names need be sound.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::summary::Skip;
+use crate::{
+    Error, Result,
+    load::{Config, Folder},
+    tree::Tree,
+    value::{DcId, Name},
+};
+
+/// The estate's dcs, and the hosts that have a device or reality file.
+#[derive(Debug, Default)]
+pub struct Known {
+    dcs: BTreeSet<DcId>,
+    /// By folded name.
+    hosts: BTreeMap<Name, BTreeMap<DcId, RealityPlace>>,
+}
+
+/// Where a host's reality goes, and what can be read of the file that is there.
+#[derive(Clone, Debug)]
+pub struct RealityPlace {
+    pub path: String,
+    pub certname: Option<String>,
+    pub memory_bytes: Option<u64>,
+}
+
+impl RealityPlace {
+    fn new(dc: &DcId, host: &Name) -> Self {
+        Self { path: Folder::Reality.path(dc, host), certname: None, memory_bytes: None }
+    }
+}
+
+impl Known {
+    pub fn new(tree: &dyn Tree, config: &Config) -> Result<Self> {
+        let mut hosts = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for device in &config.devices {
+            let (dc, host) = (&device.origin.dc, device.origin.name.folded());
+            hosts.entry(host.clone()).or_default().insert(dc.clone(), RealityPlace::new(dc, &host));
+        }
+        for file in &config.reality {
+            let body = file.body.as_deref();
+            let place = RealityPlace {
+                path: file.origin.path.to_string(),
+                certname: body.and_then(|body| body.certname.value()),
+                memory_bytes: body.and_then(|body| Some(body.inventory.get()?.memory_bytes.get()?.0)),
+            };
+            hosts.entry(file.origin.name.folded()).or_default().insert(file.origin.dc.clone(), place);
+        }
+        Ok(Self { dcs: dc_folders(tree)?, hosts })
+    }
+
+    /// Refuses a `--site` that would start a new dc beside the others, which is most likely a slip.
+    pub fn check_site(&self, site: &DcId) -> Result<()> {
+        if self.dcs.is_empty() || self.dcs.contains(site) {
+            return Ok(());
+        }
+        let dcs: Vec<_> = self.dcs.iter().map(DcId::to_string).collect();
+        let dcs = dcs.join(", ");
+        Err(Error::new(format!("there is no dc {site}; the estate has {dcs}. To start one, create config/{site}/")))
+    }
+
+    pub fn has(&self, host: &Name) -> bool {
+        self.hosts.contains_key(host)
+    }
+
+    /// The hosts that have files in `site`, or in any dc.
+    pub fn hosts(&self, site: Option<&DcId>) -> impl Iterator<Item = &Name> {
+        self.hosts.iter().filter(move |(_, dcs)| site.is_none_or(|site| dcs.contains_key(site))).map(|(host, _)| host)
+    }
+
+    /// A host's dc is that of its files, else `site`, else the only one.
+    pub fn place(&self, host: &Name, site: Option<&DcId>) -> Result<RealityPlace, Skip> {
+        let Some(places) = self.hosts.get(host) else {
+            return site.or(only(&self.dcs)).map(|dc| RealityPlace::new(dc, host)).ok_or(Skip::NoDc);
+        };
+        let place = only(places.values()).or_else(|| places.get(site?));
+        place.cloned().ok_or_else(|| Skip::SeveralDcs(places.keys().cloned().collect()))
+    }
+}
+
+fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// A dc counts from when its folder is made: backfill may write its first file.
+fn dc_folders(tree: &dyn Tree) -> Result<BTreeSet<DcId>> {
+    let mut dcs = BTreeSet::new();
+    for region in tree.list("config")?.into_iter().filter(|entry| entry.is_folder) {
+        for dc in tree.list(&format!("config/{}", region.name))? {
+            if dc.is_folder && Folder::ALL.iter().all(|folder| folder.name() != dc.name) {
+                dcs.extend(format!("{}/{}", region.name, dc.name).parse::<DcId>());
+            }
+        }
+    }
+    Ok(dcs)
+}

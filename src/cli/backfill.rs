@@ -1,0 +1,132 @@
+use std::{fmt::Write, time::Duration};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{Outcome, terminal};
+use crate::{
+    Error, Result,
+    backfill::{self, Known, Pattern, Pdbmux, Request, Update},
+    diagnostic::counted,
+    http,
+    load::{self, Field, documents::SettingsFile},
+    output::{Change, File, Writer},
+    source::Sources,
+    tree::Disk,
+    value::{DcId, Endpoint, trim},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  infragen backfill                            refresh every host that has a device or reality file
+  infragen backfill prodnxsr0001               one host
+  infragen backfill --site au/syd1 'prodnx*'   take in new hosts too; quote a pattern, or the shell expands it
+  infragen backfill --check                    show what would change
+
+Exit status: 0 fine, 1 a host you named was skipped or --check found a change, 2 could not run.";
+
+/// Write each host's hardware to reality/, from the facts in pdbmux or PuppetDB
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Short names, certnames or patterns [default: every host that has a device or reality file]
+    #[arg(value_name = "HOST")]
+    hosts: Vec<Pattern>,
+    /// The service's base URL [default: endpoints.pdbmux in config/infragen.yaml]
+    // Not parsed by clap, whose message would repeat a password in it.
+    #[arg(long, env = "PDBMUX_URL", hide_env_values = true)]
+    url: Option<String>,
+    /// The dc for hosts that have no files yet; with no HOST, the only dc to refresh
+    #[arg(long, value_name = "REGION/DC")]
+    site: Option<DcId>,
+    /// Write nothing; print the diff, and exit 1 if there is one
+    #[arg(long)]
+    check: bool,
+    /// How long one request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+}
+
+impl Args {
+    pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
+        let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
+        let outcomes = self.plan(disk)?;
+        let updates = || outcomes.iter().filter_map(|host| host.result.as_ref().ok()).filter(|file| file.is_change());
+        match writer {
+            Some(writer) => writer.apply(&updates().map(change).collect::<Vec<_>>())?,
+            None => terminal::print(&updates().map(diff).collect::<String>())?,
+        }
+        terminal::print(&backfill::summary(&outcomes))?;
+
+        let skipped = || outcomes.iter().filter(|host| host.result.is_err());
+        let (failed, is_stale) = (skipped().any(|host| host.required), self.check && updates().next().is_some());
+        match format!("skipped {}; the summary says why", counted(skipped().count(), "host")) {
+            message if failed => terminal::error(message),
+            message if skipped().next().is_some() => terminal::warning(message),
+            _ if outcomes.is_empty() => terminal::warning("no host has files yet; name the hosts, or give a pattern"),
+            _ => {}
+        }
+        if is_stale {
+            terminal::note("Nothing was written. Run it without --check to make these changes.");
+        }
+        Ok(Outcome::findings_if(failed || is_stale))
+    }
+
+    fn plan(&self, disk: &Disk) -> Result<Vec<backfill::Outcome>> {
+        // Mistakes in the estate are for `check` to report. Some are what this run will mend.
+        let config = load::load(disk, &mut Sources::default(), &mut Vec::new())?;
+        let (known, endpoint) = (Known::new(disk, &config)?, self.endpoint(&config.settings)?);
+        drop(config);
+        self.site.iter().try_for_each(|site| known.check_site(site))?;
+        let pdbmux = Pdbmux(http::Client::new(endpoint, Duration::from_secs(self.timeout), None)?);
+        let request = Request { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
+        let planned = http::block_on(backfill::plan(&request, &pdbmux, &progress_bar()?));
+        planned.map_err(|error| Error::new(format!("{error}; nothing was written")))
+    }
+
+    fn endpoint(&self, settings: &Field<SettingsFile>) -> Result<Endpoint> {
+        // CI systems turn a variable that nobody set into an empty one.
+        if let Some(url) = self.url.as_deref().map(trim).filter(|url| !url.is_empty()) {
+            return url.parse().map_err(|invalid| Error::new(format!("--url or PDBMUX_URL: {invalid}")));
+        }
+        let endpoints = settings.get().map(|settings| &settings.endpoints);
+        let pdbmux = endpoints.and_then(Field::get).map(|endpoints| &endpoints.pdbmux);
+        let is_broken =
+            settings.is_broken() || endpoints.is_some_and(Field::is_broken) || pdbmux.is_some_and(Field::is_broken);
+        pdbmux.and_then(Field::value).ok_or_else(|| {
+            Error::new(if is_broken {
+                "cannot read endpoints.pdbmux in config/infragen.yaml; `infragen check` shows why"
+            } else {
+                "no URL for pdbmux: give --url, set PDBMUX_URL, or set endpoints.pdbmux in config/infragen.yaml"
+            })
+        })
+    }
+}
+
+/// Drawn only on a terminal, and wiped when it is dropped.
+fn progress_bar() -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{spinner} Reading facts {bar:40} {pos}/{len} hosts").map_err(Error::new)?;
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    Ok(bar)
+}
+
+fn change(update: &Update) -> Change {
+    let file = File { path: update.path.clone(), text: update.after.clone() };
+    if update.before.is_some() { Change::Replace(file) } else { Change::Create(file) }
+}
+
+fn diff(Update { path, before, after, .. }: &Update) -> String {
+    let old = if before.is_some() { format!("a/{path}") } else { "/dev/null".into() };
+    let lines = similar::TextDiff::from_lines(before.as_deref().unwrap_or_default(), after);
+    let mut text = String::new();
+    for line in lines.unified_diff().header(&old, &format!("b/{path}")).to_string().split_terminator('\n') {
+        let style = match line.as_bytes().first() {
+            Some(b'+') => terminal::GREEN,
+            Some(b'-') => terminal::RED,
+            _ => anstyle::Style::new(),
+        };
+        _ = writeln!(text, "{style}{line}{style:#}");
+    }
+    text
+}

@@ -1,0 +1,157 @@
+//! A stand-in for pdbmux on a loopback port. It answers the two queries, and misbehaves on request.
+
+use std::{
+    collections::BTreeMap,
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use reqwest::Url;
+use serde_json::{Value, json};
+
+/// The nodes that the server knows.
+#[derive(Clone, Default)]
+pub struct Fleet {
+    nodes: Vec<Value>,
+    facts: BTreeMap<String, Value>,
+}
+
+impl Fleet {
+    pub fn host(mut self, certname: &str, facts: Value) -> Self {
+        self.nodes.push(json!({"certname": certname, "deactivated": null, "expired": null, "pdbmux_source": "new"}));
+        self.facts.insert(certname.into(), facts);
+        self
+    }
+
+    /// `how` is `deactivated` or `expired`.
+    pub fn inactive(mut self, certname: &str, how: &str) -> Self {
+        self.nodes.push(json!({"certname": certname, how: "2026-01-02T03:04:05.000Z"}));
+        self
+    }
+
+    fn answer(&self, request: &Request) -> Reply {
+        let rows = match request.path.as_str() {
+            "/healthz" => return Reply::json(&json!({"status": "ok", "backends": {"old": "ok", "new": "ok"}})),
+            "/pdb/query/v4/nodes" if request.query == json!(["=", "node_state", "any"]) => self.nodes.clone(),
+            "/pdb/query/v4/facts" => request.certnames().iter().flat_map(|host| self.rows(host, request)).collect(),
+            _ => return Reply::text(404, "not found"),
+        };
+        Reply::json(&rows.into()).header("X-Backends", "2/2").header("X-Cache", "miss")
+    }
+
+    fn rows(&self, certname: &str, request: &Request) -> Vec<Value> {
+        let names = request.query[2][2][1].as_array().unwrap();
+        let facts = self.facts.get(certname).and_then(Value::as_object).into_iter().flatten();
+        let asked = facts.filter(|(name, _)| names.contains(&json!(name)));
+        asked.map(|(name, value)| json!({"certname": certname, "name": name, "value": value, "environment": "production"})).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The request line and the headers.
+    pub head: Vec<String>,
+    pub path: String,
+    pub query: Value,
+    /// How many requests for this path came before it.
+    pub earlier: usize,
+}
+
+impl Request {
+    pub fn is_facts(&self) -> bool {
+        self.path.ends_with("/facts")
+    }
+
+    pub fn certnames(&self) -> Vec<&str> {
+        self.query[1][2][1].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Reply {
+    pub status: u16,
+    pub headers: BTreeMap<&'static str, String>,
+    pub body: String,
+    /// How long to wait half-way through the body.
+    pub stall: Duration,
+    /// Whether to hang up half-way through the body.
+    pub cut_off: bool,
+}
+
+impl Reply {
+    pub fn text(status: u16, body: &str) -> Self {
+        Self { status, body: body.into(), ..Self::default() }
+    }
+
+    pub fn json(body: &Value) -> Self {
+        Self::text(200, &body.to_string())
+    }
+
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.insert(name, value.into());
+        self
+    }
+
+    fn send(&self, mut stream: &TcpStream) -> std::io::Result<()> {
+        let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let (status, length) = (self.status, self.body.len());
+        let head = format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n");
+        let (first, second) = self.body.as_bytes().split_at(length / 2);
+        stream.write_all(head.as_bytes())?;
+        stream.write_all(first)?;
+        thread::sleep(self.stall);
+        if self.cut_off { Ok(()) } else { stream.write_all(second) }
+    }
+}
+
+/// It serves until the process ends.
+pub struct Server {
+    pub url: String,
+    requests: Arc<Mutex<Vec<Request>>>,
+}
+
+impl Server {
+    pub fn of(fleet: Fleet) -> Self {
+        Self::altered(fleet, |_, reply| reply)
+    }
+
+    /// `alter` is given each right answer, and returns the one to send.
+    pub fn altered(fleet: Fleet, alter: impl Fn(&Request, Reply) -> Reply + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let requests = server.requests.clone();
+        let serve = move |stream: TcpStream| {
+            if let Some(request) = read(&stream, &requests) {
+                // A client that has given up is what some tests are after.
+                let _ = alter(&request, fleet.answer(&request)).send(&stream);
+            }
+        };
+        thread::spawn(move || {
+            thread::scope(|scope| {
+                for stream in listener.incoming().flatten() {
+                    scope.spawn(|| serve(stream));
+                }
+            });
+        });
+        server
+    }
+
+    pub fn requests(&self) -> Vec<Request> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+fn read(stream: &TcpStream, requests: &Mutex<Vec<Request>>) -> Option<Request> {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    let url = Url::parse(&format!("http://server{}", head.first()?.strip_prefix("GET ")?.split(' ').next()?)).ok()?;
+    let query =
+        url.query_pairs().find(|(key, _)| key == "query").map_or(Value::Null, |(_, text)| text.parse().unwrap());
+    let mut requests = requests.lock().unwrap();
+    let earlier = requests.iter().filter(|request| request.path == url.path()).count();
+    requests.push(Request { head, path: url.path().into(), query, earlier });
+    requests.last().cloned()
+}
