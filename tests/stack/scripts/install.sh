@@ -72,7 +72,8 @@ build_mirror() {
     # conda-forge has no 5.6.0, the default pin, so the newer binary answers for it.
     mirror_provider "$mirror/$host/hashicorp/vault" 5.6.0 "${vault[0]}"
   done
-  # The default source address. Here it is only a folder's name.
+  # The default source address, and the example's. Here they are only folders' names.
+  mirror_provider "$mirror/registry.example.net/infra/kea" 0.0.1 "$stand_in"
   mirror_provider "$mirror/artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea" 0.0.1 "$stand_in"
 }
 

@@ -55,12 +55,16 @@ impl KeaApi {
     /// Kea takes or refuses its configuration whole, and only after the API has answered.
     #[track_caller]
     pub(crate) fn assert_kea_accepts_it(&self) {
-        let config = json!({"Dhcp4": {
+        let mut config = json!({"Dhcp4": {
             "interfaces-config": {"interfaces": []},
             "lease-database": {"type": "memfile", "persist": false},
-            "client-classes": self.client_classes().values().map(client_class).collect::<Vec<_>>(),
             "subnet4": self.subnets().values().map(subnet).collect::<Vec<_>>(),
         }});
+        let classes: Vec<_> = self.client_classes().values().map(client_class).collect();
+        // Kea's grammar has no empty list of classes.
+        if !classes.is_empty() {
+            config["Dhcp4"]["client-classes"] = classes.into();
+        }
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("kea.json"), config.to_string()).unwrap();
         let mut kea = Command::new("/usr/sbin/kea-dhcp4");
@@ -102,7 +106,9 @@ fn subnet(object: &Value) -> Value {
     }
     let mut subnet = kea_keys(object, &["id", "subnet", "next_server", "boot_file_name", "valid_lifetime"]);
     subnet["pools"] = strings(&object["pools"]).iter().map(|pool| json!({"pool": pool})).collect();
-    subnet["require-client-classes"] = strings(&object["client_classes"]).into();
+    if let Some(classes) = object.get("client_classes") {
+        subnet["require-client-classes"] = classes.clone();
+    }
     subnet["option-data"] = options.into();
     subnet
 }

@@ -1,5 +1,6 @@
 //! An estate with a stack to apply it to.
 
+use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -11,12 +12,16 @@ use crate::server::Request;
 use crate::services::Slot;
 use crate::{Applied, Estate, Fault, Guard, KeaApi, NetBox, Run, RunExt, Trigger};
 
+const CATALOGUE: &str = "global/catalog";
+
 /// Has every method of [`Estate`]. NetBox starts with the sites `syd1` and `mel1` and nothing else.
 pub struct Scenario {
     estate: Estate,
     pub netbox: NetBox,
     pub kea: KeaApi,
     removed_guard: Option<Guard>,
+    /// The catalogue's module as it was last applied.
+    applied_catalogue: RefCell<String>,
     slot: Slot,
 }
 
@@ -63,7 +68,7 @@ impl Scenario {
         ] {
             estate.set_variable(name, value);
         }
-        Self { estate, netbox, kea, removed_guard: None, slot }
+        Self { estate, netbox, kea, removed_guard: None, applied_catalogue: RefCell::default(), slot }
     }
 
     /// Takes the guard out after every render.
@@ -81,7 +86,8 @@ impl Scenario {
         run
     }
 
-    /// Renders, applies every unit in one run, and requires that Kea accepts the result and the next plan is empty.
+    /// Renders, applies in one run, and requires that Kea accepts the result and the next plan is empty.
+    /// To save time, the catalogue is left out while its files are as they were last applied.
     #[track_caller]
     pub fn apply(&self) -> Applied {
         self.render();
@@ -91,8 +97,10 @@ impl Scenario {
     /// Like [`Self::apply`], for the output as it stands.
     #[track_caller]
     pub fn apply_as_rendered(&self) -> Applied {
-        let run = self.terragrunt(&["apply"]).run().succeeds();
-        self.assert_settled();
+        let units = self.units_to_apply();
+        let run = self.terragrunt_in(&units, &["apply"]).run().succeeds();
+        self.assert_settled_in(&units);
+        self.applied_catalogue.replace(self.catalogue());
         Applied::new(&run)
     }
 
@@ -101,7 +109,7 @@ impl Scenario {
     pub fn apply_with_fault(&self, trigger: Trigger, fault: Fault) -> Run {
         self.render();
         let proxy = Proxy::start(&self.netbox.url, trigger, fault);
-        let mut apply = self.terragrunt(&["apply"]);
+        let mut apply = self.terragrunt_in(&self.units_to_apply(), &["apply"]);
         apply.env("NETBOX_SERVER_URL", proxy.url()).process_group(0);
         let child = apply.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         proxy.serve_process_group(child.id());
@@ -113,19 +121,12 @@ impl Scenario {
     /// Kea accepts its configuration, and no unit has a change to make, not even to an output.
     #[track_caller]
     pub fn assert_settled(&self) {
-        self.kea.assert_kea_accepts_it();
-        let plan = self.terragrunt(&["plan", "-detailed-exitcode"]).run();
-        let units = self.files("environments").iter().filter(|file| file.ends_with("/terragrunt.hcl")).count();
-        let is_empty = plan.code == Some(0) && plan.output().matches("No changes.").count() == units;
-        assert!(is_empty, "the second plan is not empty:\n{}", plan.output());
+        self.assert_settled_in(&self.units());
     }
 
     /// `terragrunt run --all -- ARGUMENTS`, ready to run.
     pub fn terragrunt(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command("terragrunt");
-        command.current_dir(self.root().join("environments"));
-        command.args(["run", "--all", "--non-interactive", "--no-color", "--"]).args(arguments).arg("-no-color");
-        command
+        self.terragrunt_in(&[], arguments)
     }
 
     /// NetBox's and Kea's.
@@ -137,6 +138,40 @@ impl Scenario {
     pub fn consul_keys(&self) -> Vec<String> {
         let url = format!("http://{}", self.slot.get("consul_address"));
         serde_json::from_str(&Request::new("GET", "/v1/kv/?keys", &Value::Null).expect(&url)).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_settled_in(&self, units: &[String]) {
+        self.kea.assert_kea_accepts_it();
+        let plan = self.terragrunt_in(units, &["plan", "-detailed-exitcode"]).run();
+        let is_empty = plan.code == Some(0) && plan.output().matches("No changes.").count() == units.len();
+        assert!(is_empty, "the second plan is not empty:\n{}", plan.output());
+    }
+
+    /// With no units, in all of them.
+    fn terragrunt_in(&self, units: &[String], arguments: &[&str]) -> Command {
+        let mut command = self.command("terragrunt");
+        command.current_dir(self.root().join("environments"));
+        command.args(["run", "--all", "--non-interactive", "--no-color"]);
+        command.args(units.iter().map(|unit| format!("--filter=./{unit}")));
+        command.arg("--").args(arguments).arg("-no-color");
+        command
+    }
+
+    fn units(&self) -> Vec<String> {
+        let unit =
+            |file: &String| Some(file.strip_prefix("environments/")?.strip_suffix("/terragrunt.hcl")?.to_owned());
+        self.files("environments").iter().filter_map(unit).collect()
+    }
+
+    fn units_to_apply(&self) -> Vec<String> {
+        let is_applied = *self.applied_catalogue.borrow() == self.catalogue();
+        self.units().into_iter().filter(|unit| !(is_applied && unit == CATALOGUE)).collect()
+    }
+
+    fn catalogue(&self) -> String {
+        let folder = format!("generated/{CATALOGUE}/");
+        self.files("generated").iter().filter(|file| file.starts_with(&folder)).map(|file| self.read(file)).collect()
     }
 }
 
