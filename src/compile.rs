@@ -3,7 +3,7 @@
 use crate::{
     Result,
     diagnostic::{self, Diagnostic, Finding},
-    estate::Estate,
+    estate::{Estate, Model},
     load,
     lock::Lock,
     resolve, rules,
@@ -19,9 +19,16 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if any diagnostic is an error.
     pub estate: Option<Estate>,
+    /// Empty if there is an estate.
+    rejected: Box<Model>,
 }
 
 impl Compilation {
+    /// The estate, or as much of it as could be resolved.
+    pub fn model(&self) -> &Model {
+        self.estate.as_deref().unwrap_or(&self.rejected)
+    }
+
     pub fn findings(&self) -> Vec<Finding> {
         self.diagnostics.iter().map(|diagnostic| Finding::of(diagnostic, &self.sources)).collect()
     }
@@ -35,6 +42,9 @@ pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
     rules::check(&model, &mut diagnostics);
     diagnostics.retain(|diagnostic| !model.settings.silenced.contains(diagnostic.rule.name));
     diagnostic::sort(&mut diagnostics, &sources);
-    let estate = Estate::accept(model, &diagnostics);
-    Ok(Compilation { sources, diagnostics, estate })
+    let (estate, rejected) = match Estate::accept(model, &diagnostics) {
+        Ok(estate) => (Some(estate), Box::default()),
+        Err(model) => (None, model),
+    };
+    Ok(Compilation { sources, diagnostics, estate, rejected })
 }

@@ -18,6 +18,7 @@ pub mod compile;
 pub mod diagnostic;
 mod error;
 pub mod estate;
+pub mod git;
 pub mod hcl;
 pub mod http;
 pub mod load;

@@ -4,6 +4,7 @@ mod backfill;
 mod check;
 mod completions;
 mod explain;
+mod hook;
 mod render;
 mod schema;
 mod terminal;

@@ -1,17 +1,20 @@
-use super::{Outcome, terminal};
+use super::{Outcome, hook, terminal};
 use crate::{
     Result,
     diagnostic::counted,
+    git::Repository,
     output::{Change, Comparison, Writer},
     render,
-    tree::Disk,
+    tree::{Disk, Tree},
 };
 
 const EXAMPLES: &str = "\
 Examples:
-  infragen render           write what has changed
-  infragen render --check   fail if the output is stale, as in CI
-  infragen render --prune   after an apply, drop what nothing uses any more";
+  infragen render                    write what has changed
+  infragen render --check            fail if the output is stale, as in CI
+  infragen render --check --staged   the same for what the next commit would hold
+  infragen render --hook             what the pre-commit hook runs
+  infragen render --prune            after an apply, drop what nothing uses any more";
 
 /// A first render creates every file, and nobody reads that list.
 const LISTED: usize = 50;
@@ -23,6 +26,12 @@ pub struct Args {
     /// Write nothing; list what is stale, and exit 1 if anything is
     #[arg(long)]
     check: bool,
+    /// Judge git's index, not the work tree
+    #[arg(long, requires = "check")]
+    staged: bool,
+    /// Render the staged config/, and exit 1 unless the output is staged too. Untracked drafts play no part
+    #[arg(long, conflicts_with_all = ["check", "staged", "prune"])]
+    hook: bool,
     /// Drop unused catalogue entries and deleted dcs. Apply the change that left them unused first
     #[arg(long)]
     prune: bool,
@@ -30,6 +39,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
+        if self.hook {
+            return hook::run(disk);
+        }
+        if self.staged {
+            return self.check_index(&Repository::around(disk.root())?);
+        }
         let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
         let (compilation, comparison) = render::plan(disk, self.prune)?;
         terminal::diagnostics(&compilation);
@@ -38,8 +53,25 @@ impl Args {
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };
         match writer {
             Some(writer) => write(&writer, &comparison),
-            None => report_stale(&comparison),
+            None => report_stale(&comparison, "`infragen render`"),
         }
+    }
+
+    fn check_index(&self, repository: &Repository) -> Result<Outcome> {
+        let index = repository.index()?;
+        if index.list("config")?.is_empty() && index.list("generated")?.is_empty() {
+            return terminal::print("Nothing in config/ is staged.\n").map(|()| Outcome::Fine);
+        }
+        let (compilation, comparison) = render::plan(&index, self.prune)?;
+        terminal::diagnostics(&compilation);
+        let outcome = match comparison {
+            Some(comparison) => report_stale(&comparison, "`infragen render --hook`, then `git add`")?,
+            None => Outcome::Findings,
+        };
+        if outcome == Outcome::Findings {
+            hook::note_drafts(repository)?;
+        }
+        Ok(outcome)
     }
 }
 
@@ -57,10 +89,10 @@ fn write(writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn report_stale(Comparison { changes, unchanged, .. }: &Comparison) -> Result<Outcome> {
+fn report_stale(Comparison { changes, unchanged, .. }: &Comparison, remedy: &str) -> Result<Outcome> {
     let summary = match changes.len() {
         0 => up_to_date(*unchanged),
-        stale => format!("{}. Run `infragen render`.\n", counted(stale, "stale file")),
+        stale => format!("{}. Run {remedy}.\n", counted(stale, "stale file")),
     };
     terminal::print(&(terminal::list_changes(changes, usize::MAX) + &summary))?;
     Ok(Outcome::findings_if(!changes.is_empty()))

@@ -32,9 +32,9 @@ use crate::{
 pub struct Estate(Model);
 
 impl Estate {
-    /// `findings` are those of every rule, for this model.
-    pub(crate) fn accept(model: Model, findings: &[Diagnostic]) -> Option<Self> {
-        (!findings.iter().any(Diagnostic::is_error)).then_some(Self(model))
+    /// `findings` are those of every rule, for this model. A model that has an error is handed back.
+    pub(crate) fn accept(model: Model, findings: &[Diagnostic]) -> Result<Self, Box<Model>> {
+        if findings.iter().any(Diagnostic::is_error) { Err(Box::new(model)) } else { Ok(Self(model)) }
     }
 }
 

@@ -1,0 +1,111 @@
+//! `render --hook`. A commit is made from the index, so that is what the hook compiles: drafts play no part.
+
+use std::{collections::BTreeSet, fmt::Write};
+
+use super::{Outcome, terminal};
+use crate::{
+    Error, Result,
+    compile::compile,
+    estate::Estate,
+    git::Repository,
+    lock::{self, Lock},
+    output::{self, Change, Comparison, Writer},
+    source::Sources,
+    tree::{Disk, Tree},
+};
+
+const LISTED: usize = 20;
+
+pub(super) fn run(disk: &Disk) -> Result<Outcome> {
+    let repository = Repository::around(disk.root())?;
+    let outcome = judge(disk, &repository)?;
+    if outcome == Outcome::Findings {
+        note_drafts(&repository)?;
+    }
+    Ok(outcome)
+}
+
+/// A forgotten `git add` is the usual reason for an index that does not compile, or whose output is ahead of it.
+pub(super) fn note_drafts(repository: &Repository) -> Result<()> {
+    let drafts = repository.drafts()?;
+    let mut note = String::from("Left out, because git does not track it:");
+    drafts.iter().take(LISTED).for_each(|path| _ = write!(note, "\n  {}", path.escape_debug()));
+    if drafts.len() > LISTED {
+        _ = write!(note, "\n  and {} more", drafts.len() - LISTED);
+    }
+    if !drafts.is_empty() {
+        terminal::note(note);
+    }
+    Ok(())
+}
+
+fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
+    let writer = Writer::lock(disk.root())?;
+    let index = repository.index()?;
+    if index.list("config")?.is_empty() {
+        // Rendering nothing would empty every unit in the work tree.
+        let has_output = !index.list("generated")?.is_empty();
+        terminal::print(match has_output {
+            true => "generated/ is staged without config/. Stage both, or neither.\n",
+            false => "Nothing in config/ is staged.\n",
+        })?;
+        return Ok(Outcome::findings_if(has_output));
+    }
+    let compilation = compile(&index)?;
+    terminal::diagnostics(&compilation);
+    let Some(estate) = &compilation.estate else { return Ok(Outcome::Findings) };
+    let lock = without_drafts(estate, disk, repository)?;
+    let compare = |tree: &dyn Tree| {
+        let comparison = output::compare(tree, output::files(estate, &lock)?)?;
+        match comparison.obstacles.first() {
+            Some((path, what)) => Err(Error::new(format!("{path} is in the way: it is {what}"))),
+            None => Ok(comparison),
+        }
+    };
+
+    let Comparison { changes: unstaged, .. } = compare(&index)?;
+    if unstaged.is_empty() {
+        return terminal::print("The staged output is up to date.\n").map(|()| Outcome::Fine);
+    }
+    // All of the output follows the index, so that whole folders can be staged without a draft's files.
+    let Comparison { changes: written, .. } = compare(disk)?;
+    writer.apply(&written)?;
+    let (heading, listed) = match written.is_empty() {
+        true => ("Rendered already, but not staged:", &unstaged),
+        false => ("Rendered from the staged config/:", &written),
+    };
+    let (list, paths) = (terminal::list_changes(listed, LISTED), to_stage(repository, &unstaged));
+    terminal::print(&format!("{heading}\n{list}Review it, then commit again after:\n  git add {paths}\n"))?;
+    Ok(Outcome::Findings)
+}
+
+/// The lock never forgets, so a render with a draft in the work tree leaves the draft's role or dc in it.
+///
+/// This drops what only unstaged files use, unless it was committed before and so may have been applied.
+fn without_drafts(staged: &Estate, disk: &Disk, repository: &Repository) -> Result<Lock> {
+    let mut lock = Lock::extended(staged);
+    let mut unused = &lock.0 - &Lock::in_use(staged).0;
+    if !unused.is_empty() {
+        unused = &unused - &Lock::read(&repository.at("HEAD")?, &mut Sources::default(), &mut Vec::new())?.0;
+    }
+    if !unused.is_empty() {
+        let drafted: BTreeSet<lock::Entry> = &unused & &Lock::in_use(compile(disk)?.model()).0;
+        let kept = Lock(&lock.0 - &drafted);
+        // A device type that stays needs its manufacturer, whoever else uses it.
+        let makers: Vec<_> = kept.makers(&staged.settings).collect();
+        lock.0.retain(|entry| {
+            kept.0.contains(entry) || matches!(entry, lock::Entry::Catalog(_, name) if makers.contains(name))
+        });
+    }
+    Ok(lock)
+}
+
+/// The top-level names that hold the changes, as a shell reads them.
+fn to_stage(repository: &Repository, changes: &[Change]) -> String {
+    let names: BTreeSet<_> = changes.iter().filter_map(|change| change.path().split('/').next()).collect();
+    let word = |name| match repository.path(name) {
+        path if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => path,
+        path => format!("'{}'", path.replace('\'', r"'\''")),
+    };
+    names.into_iter().map(word).collect::<Vec<_>>().join(" ")
+}
