@@ -11,6 +11,7 @@ use std::{
     io::Read,
     path::Path,
     process::{Command, Stdio},
+    sync::Arc,
     time::Instant,
 };
 
@@ -29,6 +30,7 @@ fn main() {
     for pod in 0..PODS {
         interfaces[format!("cali{pod:011x}")] = interfaces["cali84a516841ba"].clone();
     }
+    let facts = Arc::new(facts);
     let certname = |number| format!("prodnxsr{number:04}.main.example.net");
     let fleet = (0..HOSTS).fold(Fleet::default(), |fleet, number| fleet.host(&certname(number), facts.clone()));
     // Without this header, backfill must ask for the service's health too: its costliest case.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::summary::Skip;
 use crate::{
     Error, Result,
-    load::{Config, Folder},
-    tree::Tree,
+    load::{Field, Folder, documents::SettingsFile, load},
+    source::Sources,
+    tree::{Entry, Tree},
     value::{DcId, Name},
 };
 
@@ -33,7 +34,9 @@ impl RealityPlace {
 }
 
 impl Known {
-    pub fn new(tree: &dyn Tree, config: &Config) -> Result<Self> {
+    /// Also gives the settings. Mistakes are for `check` to report: some are what this run will mend.
+    pub fn load(tree: &dyn Tree) -> Result<(Self, Field<SettingsFile>)> {
+        let config = load(&WithoutIntent(tree), &mut Sources::default(), &mut Vec::new())?;
         let mut hosts = BTreeMap::<_, BTreeMap<_, _>>::new();
         for device in &config.devices {
             let (dc, host) = (&device.origin.dc, device.origin.name.folded());
@@ -48,7 +51,7 @@ impl Known {
             };
             hosts.entry(file.origin.name.folded()).or_default().insert(file.origin.dc.clone(), place);
         }
-        Ok(Self { dcs: dc_folders(tree)?, hosts })
+        Ok((Self { dcs: dc_folders(tree)?, hosts }, config.settings))
     }
 
     /// Refuses a `--site` that would start a new dc beside the others, which is most likely a slip.
@@ -77,6 +80,21 @@ impl Known {
         };
         let place = only(places.values()).or_else(|| places.get(site?));
         place.cloned().ok_or_else(|| Skip::SeveralDcs(places.keys().cloned().collect()))
+    }
+}
+
+/// An estate whose files are all empty but the settings and reality, so that no other can stop a run.
+struct WithoutIntent<'t>(&'t dyn Tree);
+
+impl Tree for WithoutIntent<'_> {
+    fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+        self.0.list(folder)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        let is_needed = path.starts_with("config/infragen.") || path.split('/').nth(3) == Some(Folder::Reality.name());
+        let bytes = if is_needed { self.0.read(path, limit)? } else { None };
+        Ok(Some(bytes.unwrap_or_default()))
     }
 }
 

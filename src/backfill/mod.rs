@@ -70,7 +70,9 @@ fn update(tree: &dyn Tree, place: RealityPlace, mut reality: Reality) -> Result<
         reality.settle_memory(earlier);
     }
     let after = reality.to_yaml()?;
-    let before = tree.read(&place.path, FILE_BYTES + 1)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    // A checkout with CRLF line endings is no change of hardware.
+    let before =
+        tree.read(&place.path, FILE_BYTES + 1)?.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
     let replaced_certname = place.certname.filter(|certname| *certname != reality.certname);
     Ok((after.len() <= FILE_BYTES).then_some(Update { path: place.path, before, after, replaced_certname }))
 }

@@ -8,7 +8,11 @@ use serde_json::{Map, Value, json};
 use tokio::task::JoinSet;
 
 use super::facts;
-use crate::{Error, Result, http::Client, value::quoted};
+use crate::{
+    Error, Result,
+    http::{Client, Response},
+    value::quoted,
+};
 
 const NODES: &str = "/pdb/query/v4/nodes";
 const FACTS: &str = "/pdb/query/v4/facts";
@@ -52,10 +56,10 @@ impl Pdbmux {
     /// Every node, inactive ones too, sorted by certname.
     pub async fn nodes(&self) -> Result<Vec<Node>> {
         let query = json!(["=", "node_state", "any"]).to_string();
-        let mut answer = ask::<Node>(&self.0, NODES, &query).await?;
+        let mut answer = Answer::<Node>::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
         if !answer.counts_backends && self.check_health().await? == Service::Pdbmux {
             // The first answer came before the check, so a backend may have been missing from it.
-            answer = ask(&self.0, NODES, &query).await?;
+            answer = Answer::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
         }
         answer.rows.sort_by(|a, b| (&a.certname, !a.is_active()).cmp(&(&b.certname, !b.is_active())));
         answer.rows.dedup_by(|a, b| a.certname == b.certname);
@@ -70,11 +74,12 @@ impl Pdbmux {
         loop {
             for (index, batch) in waiting.by_ref().take(BATCHES_AT_ONCE - running.len()) {
                 let (client, query) = (self.0.clone(), facts_query(batch));
-                running.spawn(async move { (index, ask::<FactRow>(&client, FACTS, &query).await) });
+                running.spawn(async move { (index, client.get(FACTS, &[("query", &query)]).await) });
             }
             let Some(joined) = running.join_next().await else { break };
-            let (index, answer) = joined.map_err(Error::new)?;
-            let answer = answer?;
+            let (index, response) = joined.map_err(Error::new)?;
+            // Decoded here, one at a time: a tree of values is many times the size of its text.
+            let answer = Answer::read(&response?)?;
             counts_backends &= answer.counts_backends;
             let mut hosts = by_host(answer.rows)?;
             for certname in batches[index] {
@@ -128,22 +133,23 @@ struct Answer<T> {
     counts_backends: bool,
 }
 
-async fn ask<T: DeserializeOwned>(client: &Client, path: &str, query: &str) -> Result<Answer<T>> {
-    let response = client.get(path, &[("query", query)]).await?;
-    let rows = response.json()?;
-    if response.headers("x-cache").any(|state| state.to_lowercase().contains("stale")) {
-        return Err(response.error("gave a stale answer from its cache (X-Cache: stale): every backend has failed"));
-    }
-    let mut counts_backends = false;
-    for header in response.headers("x-backends") {
-        let count = |text: &str| text.trim().parse::<u32>().ok();
-        match header.split_once('/').and_then(|(answered, all)| count(answered).zip(count(all))) {
-            Some((answered, all)) if answered == all && all > 0 => counts_backends = true,
-            Some(_) => return Err(response.error(format!("gave a partial answer, from {header} backends"))),
-            None => return Err(response.error(format!("may have given a partial answer (X-Backends: {header})"))),
+impl<T: DeserializeOwned> Answer<T> {
+    fn read(response: &Response) -> Result<Self> {
+        let rows = response.json()?;
+        if response.headers("x-cache").any(|state| state.to_lowercase().contains("stale")) {
+            return Err(response.error("gave a stale answer from its cache (X-Cache: stale): every backend has failed"));
         }
+        let mut counts_backends = false;
+        for header in response.headers("x-backends") {
+            let count = |text: &str| text.trim().parse::<u32>().ok();
+            match header.split_once('/').and_then(|(answered, all)| count(answered).zip(count(all))) {
+                Some((answered, all)) if answered == all && all > 0 => counts_backends = true,
+                Some(_) => return Err(response.error(format!("gave a partial answer, from {header} backends"))),
+                None => return Err(response.error(format!("may have given a partial answer (X-Backends: {header})"))),
+            }
+        }
+        Ok(Self { rows, counts_backends })
     }
-    Ok(Answer { rows, counts_backends })
 }
 
 fn facts_query(certnames: &[&str]) -> String {

@@ -8,9 +8,8 @@ use crate::{
     backfill::{self, Known, Pattern, Pdbmux, Request, Update},
     diagnostic::counted,
     http,
-    load::{self, Field, documents::SettingsFile},
+    load::{Field, documents::SettingsFile},
     output::{Change, File, Writer},
-    source::Sources,
     tree::Disk,
     value::{DcId, Endpoint, trim},
 };
@@ -19,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   infragen backfill                            refresh every host that has a device or reality file
   infragen backfill prodnxsr0001               one host
-  infragen backfill --site au/syd1 'prodnx*'   take in new hosts too; quote a pattern, or the shell expands it
+  infragen backfill --site au/syd1 'prodnx*'   take in new hosts too; quote the pattern
   infragen backfill --check                    show what would change
 
 Exit status: 0 fine, 1 a host you named was skipped or --check found a change, 2 could not run.";
@@ -72,10 +71,8 @@ impl Args {
     }
 
     fn plan(&self, disk: &Disk) -> Result<Vec<backfill::Outcome>> {
-        // Mistakes in the estate are for `check` to report. Some are what this run will mend.
-        let config = load::load(disk, &mut Sources::default(), &mut Vec::new())?;
-        let (known, endpoint) = (Known::new(disk, &config)?, self.endpoint(&config.settings)?);
-        drop(config);
+        let (known, settings) = Known::load(disk)?;
+        let endpoint = self.endpoint(&settings)?;
         self.site.iter().try_for_each(|site| known.check_site(site))?;
         let pdbmux = Pdbmux(http::Client::new(endpoint, Duration::from_secs(self.timeout), None)?);
         let request = Request { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
@@ -106,7 +103,7 @@ impl Args {
 fn progress_bar() -> Result<ProgressBar> {
     let style =
         ProgressStyle::with_template("{spinner} Reading facts {bar:40} {pos}/{len} hosts").map_err(Error::new)?;
-    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));
     Ok(bar)
 }

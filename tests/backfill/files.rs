@@ -32,6 +32,8 @@ fn an_unchanged_file_is_not_touched() {
     assert_eq!(run.stdout, format!("unchanged  web1  {WEB1}\n1 host: 0 new, 0 changed, 1 unchanged, 0 skipped\n"));
     assert_eq!((run.stderr.as_str(), inode()), ("", before));
     backfill(&estate, &serving(host("S1")), &["--check"]).exits(0);
+    estate.replace(WEB1, "\n", "\r\n");
+    backfill(&estate, &serving(host("S1")), &["--check"]).exits(0);
 }
 
 #[test]
@@ -61,6 +63,7 @@ fn a_broken_file_is_mended_while_others_stay_broken() {
     estate.write("config/infragen.yaml", "endpoints: [");
     estate.write("config/au/syd1/devices/web1.yaml", "rol: [");
     estate.write("config/au/syd1/subnet/lost.yaml", "prefix: 1");
+    std::os::unix::fs::symlink("nowhere", estate.path("config/au/syd1/devices/web3.yaml")).unwrap();
     let conflict = format!("<<<<<<< ours\n{sound}=======\n{sound}>>>>>>> theirs\n");
     for broken in [conflict.as_bytes(), b"", b"interfaces: [", b"\xff\xfe", b"inventory: {memory_bytes: lots}"] {
         estate.write(WEB1, broken);

@@ -16,13 +16,13 @@ use serde_json::{Value, json};
 #[derive(Clone, Default)]
 pub struct Fleet {
     nodes: Vec<Value>,
-    facts: BTreeMap<String, Value>,
+    facts: BTreeMap<String, Arc<Value>>,
 }
 
 impl Fleet {
-    pub fn host(mut self, certname: &str, facts: Value) -> Self {
+    pub fn host(mut self, certname: &str, facts: impl Into<Arc<Value>>) -> Self {
         self.nodes.push(json!({"certname": certname, "deactivated": null, "expired": null, "pdbmux_source": "new"}));
-        self.facts.insert(certname.into(), facts);
+        self.facts.insert(certname.into(), facts.into());
         self
     }
 
@@ -44,7 +44,7 @@ impl Fleet {
 
     fn rows(&self, certname: &str, request: &Request) -> Vec<Value> {
         let names = request.query[2][2][1].as_array().unwrap();
-        let facts = self.facts.get(certname).and_then(Value::as_object).into_iter().flatten();
+        let facts = self.facts.get(certname).and_then(|facts| facts.as_object()).into_iter().flatten();
         let asked = facts.filter(|(name, _)| names.contains(&json!(name)));
         asked.map(|(name, value)| json!({"certname": certname, "name": name, "value": value, "environment": "production"})).collect()
     }
