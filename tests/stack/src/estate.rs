@@ -19,6 +19,7 @@ pub const LAN: &str = "prefix: 198.18.15.0/24\nrouter: 254\ndhcp: {start: 200, s
 pub struct Estate {
     scratch: TempDir,
     environment: BTreeMap<String, String>,
+    pub(crate) is_meant_to_fail: bool,
 }
 
 impl Default for Estate {
@@ -39,7 +40,7 @@ impl Estate {
             &format!("provider_installation {{\n  filesystem_mirror {{\n    path = {mirror:?}\n  }}\n}}\n"),
         );
         let infragen = PathBuf::from(variable("INFRAGEN"));
-        let mut estate = Self { scratch, environment: BTreeMap::new() };
+        let mut estate = Self { scratch, environment: BTreeMap::new(), is_meant_to_fail: false };
         fs::create_dir(estate.root()).unwrap();
         for (name, value) in [
             ("PATH", format!("{}:{}", infragen.parent().unwrap().display(), variable("PATH")).as_str()),
@@ -173,7 +174,7 @@ impl Estate {
 
 impl Drop for Estate {
     fn drop(&mut self) {
-        if std::thread::panicking() {
+        if std::thread::panicking() && !self.is_meant_to_fail {
             self.scratch.disable_cleanup(true);
             eprintln!("the estate is kept in {}", self.root().display());
         }

@@ -74,6 +74,7 @@ impl Scenario {
     /// Takes the guard out after every render.
     pub fn without(mut self, guard: Guard) -> Self {
         self.removed_guard = Some(guard);
+        self.estate.is_meant_to_fail = true;
         self
     }
 

@@ -1,3 +1,19 @@
 //! The real-stack suite, one module a topic. Start it with `tests/stack/run`.
 
+mod allocation;
+mod anycast;
+mod lint;
 mod stand_in;
+mod story;
+mod tokens;
+mod upgrade;
+
+/// A host that asks for the next free address on `mgmt`, and has yet to boot.
+const NEW_HOST: &str = "networks: {mgmt: \"\"}\nbootstrap_mac: a4:bb:6d:00:00:01\n";
+/// The same host with no `bootstrap_mac`.
+const BOOTED_HOST: &str = "networks: {mgmt: \"\"}\n";
+
+/// The NIC that has [`NEW_HOST`]'s MAC, as a line of reality.
+fn nic(name: &str, address: &str) -> String {
+    format!("name: {name}, mac: \"a4:bb:6d:00:00:01\", physical: true, ips: [{address}]")
+}
