@@ -3,8 +3,10 @@
 mod backfill;
 mod check;
 mod completions;
+mod diff;
 mod explain;
 mod hook;
+mod ips;
 mod render;
 mod schema;
 mod terminal;
@@ -39,6 +41,8 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Check(check::Args),
+    Diff(diff::Args),
+    Ips(ips::Args),
     Backfill(backfill::Args),
     Explain(explain::Args),
     Schema(schema::Args),
@@ -67,6 +71,8 @@ pub fn main() -> ExitCode {
         Command::Render(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Check(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Backfill(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Diff(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),
         Command::Completions(args) => args.run(),

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 pub use self::{
     compare::{Change, Comparison, compare},
+    readme::escape as escape_markdown,
     write::Writer,
 };
 use crate::{

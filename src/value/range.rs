@@ -33,6 +33,15 @@ impl IpRange {
         })
     }
 
+    /// As people write it: `198.18.15.200-220`.
+    pub fn short(self) -> String {
+        match (self.first, self.last) {
+            (first, last) if first == last => first.to_string(),
+            (IpAddr::V4(a), IpAddr::V4(b)) if a.octets()[..3] == b.octets()[..3] => format!("{a}-{}", b.octets()[3]),
+            _ => self.to_string(),
+        }
+    }
+
     /// The addresses that both ranges hold.
     pub fn overlap(self, other: Self) -> Option<Self> {
         let (first, last) = (self.first.max(other.first), self.last.min(other.last));

@@ -3,6 +3,7 @@
 mod allocation;
 mod anycast;
 mod lint;
+mod review;
 mod stand_in;
 mod story;
 mod tokens;

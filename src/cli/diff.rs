@@ -1,0 +1,77 @@
+use super::{Outcome, terminal};
+use crate::{
+    Error, Result,
+    compile::Compilation,
+    diagnostic::counted,
+    diff::{self, Compared},
+    git::Repository,
+    tree::Disk,
+    value::quoted,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  infragen diff                                        what the uncommitted changes mean
+  infragen diff --base origin/main --format markdown   a pull request's comment
+  infragen diff --base origin/main --fail-on-danger    in CI, stop a change that can hurt
+  infragen diff --format json                          with every resource to add, change or destroy";
+
+/// Errors of the base that are shown. They cannot be mended, so a few are enough to tell what is wrong with it.
+const SHOWN_ERRORS: usize = 3;
+
+/// Say what the work tree changes against a commit, dangers first
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The commit to compare with: the one that was last applied
+    #[arg(long, value_name = "REF", default_value = "HEAD")]
+    base: String,
+    /// Markdown is a pull request's comment
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+    /// Exit 1 if there is a danger
+    #[arg(long)]
+    fail_on_danger: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Markdown,
+    Json,
+}
+
+impl Args {
+    pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
+        let base = Repository::around(disk.root())?.at(&self.base)?;
+        let report = match diff::compare(&base, disk)? {
+            Compared::Report(report) => report,
+            Compared::InvalidBefore(compilation) => return Err(self.invalid_base(&compilation)),
+            Compared::InvalidAfter(compilation) => {
+                terminal::diagnostics(&compilation);
+                return Ok(Outcome::Findings);
+            }
+        };
+        match self.format {
+            Format::Human => terminal::print(&diff::human(&report, &self.base))?,
+            Format::Markdown => terminal::print(&diff::markdown(&report, &self.base))?,
+            Format::Json => terminal::print_json(&report)?,
+        }
+        Ok(Outcome::findings_if(self.fail_on_danger && !report.dangers.is_empty()))
+    }
+
+    fn invalid_base(&self, compilation: &Compilation) -> Error {
+        let mut errors = compilation.findings();
+        errors.retain(|found| found.severity == crate::Severity::Error);
+        let shown = errors
+            .iter()
+            .take(SHOWN_ERRORS)
+            .map(|found| format!("\n  {}: {} [{}]", found.location, found.message, found.code));
+        Error::new(format!(
+            "the work tree is valid, but the estate at {} has {}:{}\nName the commit that was last applied with --base.",
+            quoted(&self.base),
+            counted(errors.len(), "error"),
+            shown.collect::<String>()
+        ))
+    }
+}

@@ -1,0 +1,130 @@
+//! Addresses, whoever holds them: managed ones, those that change hands, and those that NetBox may have given out.
+
+use std::{collections::BTreeMap, net::IpAddr};
+
+use rayon::prelude::*;
+
+use super::{Found, Hazard, Mark, Review, fields::Fields, plan::Resource};
+use crate::{
+    estate::{Holder, Holding, ManagedIp, Model},
+    lower::names,
+    value::IpRange,
+};
+
+pub fn review(review: &Review, found: &mut Found) {
+    managed(review, found);
+    let Review { old, new, plan, .. } = review;
+    let reaches: Vec<_> = old.subnets.iter().map(|subnet| old.addresses.reach(subnet)).collect();
+    // Whether two holdings are one resource.
+    let is_same = |before: &Holding, after: &Holding| {
+        let ((dc, from), to) = (resource(old, before), resource(new, after));
+        dc == to.0 && *plan.follow(&dc, &from) == to.1
+    };
+    let arrivals: Vec<_> = (new.addresses.holdings().par_iter())
+        .filter(|after| !holders(old, after).iter().any(|before| is_same(before, after)))
+        .collect();
+    for after in arrivals {
+        let mut leaving =
+            holders(old, after).iter().filter(|before| !holders(new, after).iter().any(|it| is_same(before, it)));
+        match leaving.next() {
+            Some(before) => passed(review, before, after, found),
+            None if holders(old, after).is_empty() => allocated(review, after, &reaches, found),
+            None => {}
+        }
+    }
+}
+
+/// Those in `model` that hold the same address.
+fn holders<'m>(model: &'m Model, held: &Holding) -> &'m [Holding] {
+    model.addresses.held_in(&held.vrf, held.address.addr().into())
+}
+
+fn resource(model: &Model, held: &Holding) -> Resource {
+    (model.origin_of(held.holder).dc.clone(), names::holding(model, held))
+}
+
+fn passed(review: &Review, before: &Holding, after: &Holding, found: &mut Found) {
+    let Review { old, new, .. } = review;
+    let (from, to, ip) = (old.origin_of(before.holder), new.origin_of(after.holder), after.address.addr());
+    let is_told = review.gone.contains(&from.dc)
+        || found.handovers.contains(&(from.path.clone(), to.path.clone()))
+        || matches!((before.holder, after.holder), (Holder::Gateway(_), Holder::Gateway(_)))
+            && found.files.contains(&from.path);
+    let is_in_netbox = old.settings.dc(&from.dc).netbox && new.settings.dc(&to.dc).netbox;
+    if is_told || !is_in_netbox || is_anycast(old, before) && is_anycast(new, after) {
+        return;
+    }
+    let place = |dc| if from.dc == to.dc { String::new() } else { format!(" in {dc}") };
+    let name = |model: &Model, holder, dc| match holder {
+        Holder::Managed(_) => model.describe(holder),
+        _ => model.describe(holder) + &place(dc),
+    };
+    let (giver, taker) = (name(old, before.holder, &from.dc), name(new, after.holder, &to.dc));
+    let message = match giver == taker {
+        true => "gets another resource; the old one is destroyed in no order with it".into(),
+        false => format!("passes from {giver} to {taker}; NetBox refuses the new record while the old one stands"),
+    };
+    let help =
+        "Free it in one change and take it in the next. Or apply again after the failure, which mends all but a swap.";
+    found.dangers.push(Hazard::AddressPassed.at(Some(&to.dc), ip, message).help(help));
+    found.resources.insert(resource(old, before));
+}
+
+/// NetBox lets such copies stand side by side.
+fn is_anycast(model: &Model, held: &Holding) -> bool {
+    let Holder::Observed(device) = held.holder else { return false };
+    model[device].observed.iter().any(|seen| seen.anycast && seen.address == *held.address)
+}
+
+/// `reaches` are where each old subnet's allocations lie, if none was ever freed.
+fn allocated(review: &Review, after: &Holding, reaches: &[Option<IpRange>], found: &mut Found) {
+    let Review { old, new, plan, .. } = review;
+    let ip = after.address.addr();
+    let Some(id) = old.addresses.subnet_holding(&after.vrf, ip) else { return };
+    let was_pooled = old.addresses.pools_in(&after.vrf, ip.into()).next().is_some();
+    if !reaches[id.0].is_some_and(|reach| reach.contains(ip))
+        || was_pooled
+        || plan.imported.contains(&resource(new, after))
+    {
+        return;
+    }
+    let subnet = &old[id];
+    let taker = new.origin_of(after.holder);
+    if !found.pinners.contains(&taker.path) && !review.gone.contains(&subnet.origin.dc) {
+        let message =
+            format!("goes to {}, but lies where {} allocates", new.describe(after.holder), subnet.origin.name);
+        let help = "If NetBox has given it to a host, the apply fails. Look it up there, or take a safe one:";
+        let command = format!("infragen ips {}/{} --next 1", subnet.origin.dc, subnet.origin.name);
+        found.dangers.push(Hazard::MayBeAllocated.at(Some(&taker.dc), ip, message).help(help).run([command]));
+    }
+}
+
+fn managed(review: &Review, found: &mut Found) {
+    let mut both = BTreeMap::<(_, IpAddr, _), [Option<&ManagedIp>; 2]>::new();
+    for (index, side) in [review.old.estate, review.new.estate].into_iter().enumerate() {
+        for ip in side.managed.iter().filter(|ip| !review.gone.contains(&ip.origin.dc)) {
+            both.entry((&ip.origin.dc, ip.address.addr(), names::managed_ip(ip))).or_default()[index] = Some(ip);
+        }
+    }
+    for ((dc, ip, _), sides) in both {
+        let about = |ip: &ManagedIp| {
+            let description = ip.description.as_deref().map(|text| format!("{text:?}"));
+            ip.dns_name.iter().map(ToString::to_string).chain(description).collect()
+        };
+        let (mark, details) = match sides {
+            [Some(old), Some(new)] => {
+                let mut fields = Fields::default();
+                fields.value("mask", old.address.prefix_len(), new.address.prefix_len());
+                fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
+                fields.optional("dns_name", old.dns_name.as_ref(), new.dns_name.as_ref());
+                fields.value("status", old.status.as_str(), new.status.as_str());
+                fields.optional("role", old.role.map(|it| it.as_str()), new.role.map(|it| it.as_str()));
+                fields.text("description", old.description.as_deref(), new.description.as_deref());
+                (Mark::Changed, fields.0)
+            }
+            [Some(old), None] => (Mark::Removed, about(old)),
+            [None, new] => (Mark::Added, new.map(about).unwrap_or_default()),
+        };
+        found.change(mark, Some(dc), format!("managed {ip}"), details);
+    }
+}

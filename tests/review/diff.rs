@@ -1,0 +1,94 @@
+use infragen::{
+    Memory,
+    diff::{self, Compared, Hazard, Report},
+};
+
+use crate::{case::Case, support::sandbox::REPOSITORY};
+
+const TOPICS: [&str; 5] = ["hosts", "addresses", "subnets", "dhcp", "units"];
+
+#[track_caller]
+fn report(before: &Memory, after: &Memory) -> Report {
+    match diff::compare(before, after).unwrap() {
+        Compared::Report(report) => report,
+        Compared::InvalidBefore(invalid) | Compared::InvalidAfter(invalid) => panic!("{:#?}", invalid.findings()),
+    }
+}
+
+fn human(report: &Report) -> String {
+    anstream::adapter::strip_str(&diff::human(report, "HEAD")).to_string()
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    TOPICS.into_iter().flat_map(Case::all_in)
+}
+
+#[test]
+fn each_edit_is_put_in_words() {
+    for topic in TOPICS {
+        let told = |case: &Case| format!("=== {}\n>>>\n{}\n", case.text, human(&report(&case.before, &case.after)));
+        insta::assert_snapshot!(topic, Case::all_in(topic).iter().map(told).collect::<String>());
+    }
+}
+
+#[test]
+fn an_estate_does_not_differ_from_itself() {
+    for Case { text, after, .. } in cases() {
+        assert_eq!(human(&report(&after, &after)), "No changes against HEAD.\n", "{text}");
+    }
+}
+
+#[test]
+fn a_first_commit_adds_every_resource_and_is_no_danger() {
+    for Case { text, after, .. } in cases() {
+        let report = report(&Memory::default(), &after);
+        let files = infragen::render(&after).unwrap().files;
+        let declared = files.values().flat_map(|text| text.lines()).filter(|line| line.starts_with("resource "));
+        let added = report.units.iter().map(|unit| unit.add.len() + unit.import.len());
+        assert_eq!(added.sum::<usize>(), declared.count(), "{text}");
+        assert!(report.dangers.is_empty(), "{text}\n{}", human(&report));
+    }
+}
+
+#[test]
+fn every_danger_has_a_case_a_way_out_and_a_row_in_the_manual() {
+    let dangers: Vec<_> = cases().flat_map(|case| report(&case.before, &case.after).dangers).collect();
+    let manual = std::fs::read_to_string(format!("{REPOSITORY}/docs/workflow.md")).unwrap();
+    assert!(dangers.iter().all(|danger| !danger.help.is_empty()));
+    for hazard in Hazard::ALL {
+        assert!(dangers.iter().any(|danger| danger.code == *hazard), "no case raises {hazard:?}");
+        assert!(manual.contains(&format!("| `{}` |", hazard.code())), "the manual lacks {hazard:?}");
+    }
+}
+
+#[test]
+fn markdown_keeps_text_as_text_and_json_lists_every_resource() {
+    let Case { before, after, .. } = &Case::all_in("formats")[0];
+    let report = report(before, after);
+    insta::assert_snapshot!("markdown", diff::markdown(&report, "origin/main"));
+    insta::assert_snapshot!("json", serde_json::to_string_pretty(&report).unwrap());
+}
+
+#[test]
+fn a_comment_is_cut_to_what_github_takes() {
+    let hosts: String = (0..600).map(|host| format!("--- given devices/host{host}\n")).collect();
+    let Case { before, after, .. } = Case::of(&format!("many\n{hosts}--- delete /config/au/syd1/devices/"));
+    let comment = diff::markdown(&report(&before, &after), "HEAD");
+    assert!(comment.len() < 65_536 && comment.contains("602 dangers") && comment.contains("Cut short"));
+    assert!(comment.contains("| au/syd1 |"));
+}
+
+#[test]
+fn an_invalid_side_is_named() {
+    let Case { before, after, .. } = Case::of("typo\n--- write devices/web1\nnetwroks: {}");
+    assert!(matches!(diff::compare(&before, &after).unwrap(), Compared::InvalidAfter(_)));
+    assert!(matches!(diff::compare(&after, &before).unwrap(), Compared::InvalidBefore(_)));
+}
+
+#[test]
+fn an_estate_that_was_never_rendered_has_pruned_nothing() {
+    let Case { mut before, after, .. } = Case::of("unrendered\n--- delete /config/au\n--- prune");
+    before.0.remove("infragen.lock");
+    let codes: Vec<_> = report(&before, &after).dangers.iter().map(|danger| danger.code).collect();
+    assert_eq!(codes, [Hazard::DcRemoved]);
+}

@@ -1,0 +1,8 @@
+//! `diff` and `ips`, as far as they need no git. The rest is in the stack suite.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod case;
+mod diff;
+mod ips;
