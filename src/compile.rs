@@ -1,4 +1,4 @@
-//! The front half of every command: load, resolve, judge.
+//! The front half of every command: load, resolve, judge, and run the targets.
 
 use crate::{
     Result,
@@ -8,6 +8,7 @@ use crate::{
     lock::Lock,
     resolve, rules,
     source::Sources,
+    targets,
     tree::Tree,
 };
 
@@ -37,12 +38,21 @@ impl Compilation {
 pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let config = load::load(tree, &mut sources, &mut diagnostics)?;
+    let lock_file = sources.next_id();
     let lock = Lock::read(tree, &mut sources, &mut diagnostics)?;
     let model = resolve::resolve(config, lock, &mut diagnostics);
     rules::check(&model, &mut diagnostics);
-    diagnostics.retain(|diagnostic| !model.settings.silenced.contains(diagnostic.rule.name));
+    let library = targets::Library::read(tree, &model.settings, &mut sources, &mut diagnostics)?;
+    let silenced = model.settings.silenced.clone();
+    let model = Estate::accept(model, &diagnostics).map(|estate| {
+        let targets = targets::render(&library, &estate, &mut diagnostics);
+        let model = Model { targets, ..estate.into_model() };
+        rules::retired_provider::check(&model, &sources, lock_file, &mut diagnostics);
+        model
+    });
+    diagnostics.retain(|diagnostic| !silenced.contains(diagnostic.rule.name));
     diagnostic::sort(&mut diagnostics, &sources);
-    let (estate, rejected) = match Estate::accept(model, &diagnostics) {
+    let (estate, rejected) = match model.and_then(|model| Estate::accept(model, &diagnostics)) {
         Ok(estate) => (Some(estate), Box::default()),
         Err(model) => (None, model),
     };

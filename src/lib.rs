@@ -31,6 +31,7 @@ pub mod render;
 mod resolve;
 pub mod rules;
 pub mod source;
+pub mod targets;
 pub mod tree;
 pub mod value;
 

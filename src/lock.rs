@@ -9,6 +9,7 @@ use crate::{
     load::read_text,
     rules::{invalid_lock, merge_conflict},
     source::{Source, Sources, Span},
+    targets::Pin,
     tree::Tree,
     value::{DcId, Invalid, Slug, Title},
 };
@@ -25,6 +26,8 @@ pub enum Entry {
     Kea(DcId),
     /// The same for NetBox.
     Netbox(DcId),
+    /// The same for a provider that a target declares.
+    Provider(DcId, Pin),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,6 +70,9 @@ impl Lock {
             entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
             entries.extend((settings.kea && has_dhcp).then(|| Entry::Kea(dc.clone())));
         }
+        for (dc, module) in model.targets.iter().filter(|(dc, _)| model.dcs.contains(dc)) {
+            entries.extend(module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
+        }
         Self(entries)
     }
 
@@ -79,12 +85,18 @@ impl Lock {
             .lock
             .makers(&model.settings)
             .filter(|maker| !model.settings.is_existing(CatalogKind::Manufacturer, maker));
-        for entry in
-            model.lock.0.iter().cloned().chain(makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker)))
-        {
-            if !matches!(&entry, Entry::Catalog(kind, name) if !slugs.insert((*kind, Slug::of(name)))) {
-                lock.0.insert(entry);
-            }
+        // A provider's is its name, and a deleted dc follows its targets for as long as it keeps their settings.
+        let mut providers = BTreeSet::new();
+        let declared = (model.targets.iter())
+            .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
+        let makers = makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker));
+        for entry in declared.chain(model.lock.0.iter().cloned()).chain(makers) {
+            let is_new = match &entry {
+                Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
+                Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
+                _ => true,
+            };
+            lock.0.extend(is_new.then_some(entry));
         }
         lock
     }
@@ -101,6 +113,13 @@ impl Lock {
         let owned =
             self.catalog().filter(|&(kind, name)| kind == CatalogKind::DeviceType && !settings.is_existing(kind, name));
         owned.map(|(_, model)| settings.manufacturer_of(model))
+    }
+
+    pub fn pins(&self) -> impl Iterator<Item = (&DcId, &Pin)> {
+        self.0.iter().filter_map(|entry| match entry {
+            Entry::Provider(dc, pin) => Some((dc, pin)),
+            _ => None,
+        })
     }
 
     pub fn dcs(&self) -> impl Iterator<Item = &DcId> {
@@ -126,6 +145,7 @@ impl fmt::Display for Entry {
             Self::Dc(dc) => write!(f, "dc {dc}"),
             Self::Kea(dc) => write!(f, "kea {dc}"),
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
+            Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
 }
@@ -139,6 +159,10 @@ impl std::str::FromStr for Entry {
             ("dc", dc) => Ok(Self::Dc(dc.parse()?)),
             ("kea", dc) => Ok(Self::Kea(dc.parse()?)),
             ("netbox", dc) => Ok(Self::Netbox(dc.parse()?)),
+            ("provider", rest) => {
+                let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
+                Ok(Self::Provider(dc.parse()?, pin.parse()?))
+            }
             (word, name) => {
                 let kind = CatalogKind::ALL.into_iter().find(|kind| kind.word() == word).ok_or_else(unknown)?;
                 Ok(Self::Catalog(kind, name.parse()?))

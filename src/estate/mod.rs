@@ -32,6 +32,10 @@ use crate::{
 pub struct Estate(Model);
 
 impl Estate {
+    pub(crate) fn into_model(self) -> Model {
+        self.0
+    }
+
     /// `findings` are those of every rule, for this model. A model that has an error is handed back.
     pub(crate) fn accept(model: Model, findings: &[Diagnostic]) -> Result<Self, Box<Model>> {
         if findings.iter().any(Diagnostic::is_error) { Err(Box::new(model)) } else { Ok(Self(model)) }
@@ -61,6 +65,8 @@ pub struct Model {
     pub inert: Vec<Report>,
     pub addresses: AddressPlan,
     pub uses: Uses,
+    /// Empty until the rest has been accepted, since templates are rendered from it.
+    pub targets: crate::targets::Modules,
 }
 
 /// The VRF that an address lives in; `None` is the global table.

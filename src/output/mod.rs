@@ -19,6 +19,7 @@ use crate::{
     hcl,
     lock::{self, Lock},
     lower::{self, TfFile},
+    targets,
 };
 
 /// A file's path from the estate's root, and what it should hold.
@@ -35,9 +36,17 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIter
     let (templates, units) = (templates()?, lower::units(lock));
     files.extend(terragrunt::files(&templates, &estate.settings, &units).map_err(Error::new)?);
     for unit in &units {
-        files.push(readme::file(&templates, estate, unit).map_err(Error::new)?);
+        files.push(readme::file(&templates, estate, unit, lock).map_err(Error::new)?);
+        files.extend(estate.targets.get(&unit.id).into_iter().flat_map(|module| module.files.iter().cloned()));
     }
-    Ok(files.into_par_iter().chain(lower::files(estate, lock).map(|file| print(&file))))
+    let print = move |file: TfFile| {
+        let has_pins = file.name == "versions.tf" && lock.pins().any(|(dc, _)| *dc == file.unit);
+        match has_pins.then(|| units.iter().find(|unit| unit.id == file.unit)).flatten() {
+            Some(unit) => targets::with_pins(file, &targets::pins_of(unit, &estate.settings, lock)),
+            None => print(&file),
+        }
+    };
+    Ok(files.into_par_iter().chain(lower::files(estate, lock).map(print)))
 }
 
 pub fn print(file: &TfFile) -> File {

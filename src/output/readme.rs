@@ -5,13 +5,16 @@ use minijinja::{Environment, Error, Value, context};
 use super::{File, header};
 use crate::{
     estate::{Estate, Network, Subnet, in_dc},
+    lock::Lock,
     lower::Unit,
+    targets::pins_of,
 };
 
-pub fn file(templates: &Environment, estate: &Estate, unit: &Unit) -> Result<File, Error> {
+pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) -> Result<File, Error> {
     let settings = &estate.settings;
-    let pins = unit.providers(settings).into_iter();
-    let pins = pins.map(|(name, pin)| context! { name, source => &*pin.source, version => pin.version.to_string() });
+    let pins = pins_of(unit, settings, lock).into_iter();
+    let pins = pins.map(|pin| context! { name => &*pin.name, source => &*pin.source, version => pin.version() });
+    let targets = settings.dc(&unit.id).targets.iter().map(|(name, _)| name.to_string());
     let text = templates.get_template("readme")?.render(context! {
         header => header::line(&unit.source()),
         unit => unit.id.to_string(),
@@ -19,6 +22,7 @@ pub fn file(templates: &Environment, estate: &Estate, unit: &Unit) -> Result<Fil
         is_deleted => !unit.is_catalog() && !estate.dcs.contains(&unit.id),
         subnets => in_dc(&estate.subnets, &unit.id).iter().map(subnet).collect::<Vec<_>>(),
         networks => in_dc(&estate.networks, &unit.id).iter().map(|it| network(estate, it)).collect::<Vec<_>>(),
+        targets => targets.collect::<Vec<_>>(),
         providers => pins.collect::<Vec<_>>(),
         inputs => inputs(estate, unit),
     })?;
@@ -61,7 +65,9 @@ fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
         (unit.kea && dc.kea_endpoint.is_none(), "TF_VAR_kea_endpoint", "The Kea API's URL"),
         (unit.kea && secret.is_none(), "KEA_API_TOKEN", "The Kea API's token"),
     ];
-    inputs.into_iter().filter(|(needed, ..)| *needed).map(|(_, name, about)| context! { name, about }).collect()
+    let ours = inputs.into_iter().filter(|(needed, ..)| *needed).map(|(_, name, about)| context! { name, about });
+    let of_targets = estate.targets.get(&unit.id).into_iter().flat_map(|module| &module.inputs);
+    ours.chain(of_targets.map(|(name, about)| context! { name => format!("TF_VAR_{name}"), about })).collect()
 }
 
 fn joined<T: ToString>(values: impl IntoIterator<Item = T>) -> String {

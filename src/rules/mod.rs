@@ -56,6 +56,10 @@ groups! {
         address_drift, model_drift, reality_crowds_allocations, reported_conflict, reported_lease,
         stale_bootstrap_mac, stranded_reality, unclaimed_address, unrecordable_value,
     }
+    targets "Targets" {
+        duplicate_declaration, invalid_hcl, invalid_template, retired_provider, runaway_template, undefined_name,
+        unknown_target,
+    }
     output "Output" {
         file_in_the_way, invalid_lock,
     }

@@ -6,6 +6,7 @@ mod lint;
 mod review;
 mod stand_in;
 mod story;
+mod targets;
 mod tokens;
 mod upgrade;
 

@@ -1,0 +1,6 @@
+role: control-plane
+model_hint: n2-standard-4
+provision:
+  platform: debian-cloud/debian-12
+networks:
+  cluster: 198.18.32.11

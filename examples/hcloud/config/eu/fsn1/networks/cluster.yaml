@@ -1,0 +1,2 @@
+subnet: nodes
+search: fsn1.example.net

@@ -1,0 +1,2 @@
+prefix: 10.40.1.0/24
+description: Kubernetes nodes

@@ -1,0 +1,3 @@
+prefix: 198.18.65.0/24
+description: Lab cluster
+router: 1

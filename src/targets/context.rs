@@ -1,0 +1,164 @@
+//! What a template receives. Every name here is in `docs/targets.md`, and estates depend on it.
+
+use std::{fmt::Display, net::IpAddr};
+
+use minijinja::{Value, context};
+
+use super::marks::Mark;
+use crate::{
+    estate::{Attachment, Device, Interface, InterfaceKind, ManagedIp, Model, Network, Rank, Subnet, in_dc},
+    lower::names,
+    value::{DcId, IpRange},
+};
+
+pub fn of(model: &Model, dc: &DcId) -> Value {
+    let settings = model.settings.dc(dc);
+    context! {
+        dc => context! {
+            id => dc.to_string(),
+            region => &*dc.region,
+            name => &*dc.name,
+            netbox => settings.netbox,
+            kea => settings.kea,
+        },
+        subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(subnet)),
+        networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),
+        devices => Value::from_iter(in_dc(&model.devices, dc).iter().map(|it| device(model, it))),
+        managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
+    }
+}
+
+fn subnet(subnet: &Subnet) -> Value {
+    let prefix = subnet.prefix.value;
+    context! {
+        name => &*subnet.origin.name,
+        dc => subnet.origin.dc.to_string(),
+        renamed_from => texts(&subnet.renamed_from),
+        prefix => prefix.to_string(),
+        prefix_length => prefix.prefix_len(),
+        netmask => prefix.netmask().to_string(),
+        family => family(prefix.addr()),
+        hosts => range(prefix.hosts()),
+        router => text(subnet.router.as_deref()),
+        pools => Value::from_iter(subnet.pools().iter().map(|pool| range(pool.value))),
+        allocate => subnet.allocate.map(|allocate| range(allocate.value)),
+        dhcp => subnet.dhcp.as_ref().map(|dhcp| context! {
+            lease_time => dhcp.lease_time,
+            boot_file => dhcp.boot_file.as_deref(),
+        }),
+        dns => texts(subnet.dns.iter().map(|server| server.value)),
+        domain => subnet.domain.as_deref(),
+        next_server => text(subnet.next_server),
+        description => subnet.description.as_deref(),
+        site => subnet.site.as_deref(),
+        status => subnet.status.as_str(),
+        vrf => subnet.vrf.as_deref(),
+        vlan => subnet.vlan.as_ref().map(|vlan| context! { id => vlan.id, name => vlan.name.as_deref() }),
+        tags => texts(&subnet.tags),
+    }
+}
+
+fn range(range: IpRange) -> Value {
+    context! { start => range.first.to_string(), stop => range.last.to_string(), size => range.size() }
+}
+
+fn network(model: &Model, network: &Network) -> Value {
+    context! {
+        name => &*network.origin.name,
+        renamed_from => texts(&network.renamed_from),
+        subnet => subnet(&model[network.subnet]),
+        gateway => text(network.gateway.as_deref()),
+        dns => texts(&network.dns),
+        search => texts(&network.search),
+    }
+}
+
+fn device(model: &Model, device: &Device) -> Value {
+    let primary = device.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
+    context! {
+        name => &*device.origin.name,
+        renamed_from => texts(&device.renamed_from),
+        site => &*device.site,
+        role => &*device.role,
+        model => &*device.model.value,
+        status => device.status.as_str(),
+        description => device.description.as_deref(),
+        asset_tag => text(device.asset_tag.as_deref()),
+        serial => device.report.as_ref().and_then(|report| report.serial.as_deref()),
+        tags => texts(&device.tags),
+        platform => device.platform.as_deref(),
+        profile => device.profile.as_deref(),
+        pxe => device.pxe.value,
+        bootstrap_mac => text(device.bootstrap_mac.value()),
+        primary => primary.map(|primary| address(model, device, primary)),
+        addresses => Value::from_iter(device.attachments.iter().map(|it| address(model, device, it))),
+        interfaces => Value::from_iter(device.interfaces.iter().map(|it| interface(device, it))),
+    }
+}
+
+fn address(model: &Model, device: &Device, attachment: &Attachment) -> Value {
+    let subnet = model.subnet_of(attachment);
+    let (ip, cidr) = match attachment.address.fixed() {
+        Some(fixed) => (Value::from(fixed.addr().to_string()), Value::from(fixed.to_string())),
+        None => {
+            let cidr = names::attachment(model, device, attachment).get("ip_address").to_string();
+            (Mark::Reference.value(&format!("split(\"/\", {cidr})[0]")), Mark::Reference.value(&cidr))
+        }
+    };
+    let interface = device.interfaces.iter().find(|interface| interface.name == attachment.interface);
+    context! {
+        network => &*model[attachment.network].origin.name,
+        subnet => &*subnet.origin.name,
+        ip,
+        cidr,
+        family => family(subnet.prefix.addr()),
+        allocated => attachment.address.fixed().is_none(),
+        interface => &*attachment.interface,
+        mac => text(interface.and_then(|interface| interface.mac)),
+    }
+}
+
+fn interface(device: &Device, interface: &Interface) -> Value {
+    let kind = match interface.kind {
+        InterfaceKind::Placeholder => "placeholder",
+        InterfaceKind::Wired => "wired",
+        InterfaceKind::Wireless => "wireless",
+        InterfaceKind::Bond => "bond",
+        InterfaceKind::Bridge => "bridge",
+        InterfaceKind::Virtual => "virtual",
+    };
+    let observed = device.observed.iter().filter(|seen| seen.interface == interface.name);
+    context! {
+        name => &*interface.name,
+        kind,
+        mac => text(interface.mac),
+        observed => texts(observed.map(|seen| seen.address)),
+    }
+}
+
+fn managed(model: &Model, managed: &ManagedIp) -> Value {
+    let ip = managed.address.addr();
+    context! {
+        ip => ip.to_string(),
+        cidr => managed.address.to_string(),
+        family => family(ip),
+        subnet => model.addresses.subnet_holding(&managed.vrf, ip).map(|id| &*model[id].origin.name),
+        description => managed.description.as_deref(),
+        dns_name => managed.dns_name.as_deref(),
+        status => managed.status.as_str(),
+        role => managed.role.map(|role| role.as_str()),
+        vrf => managed.vrf.as_deref(),
+    }
+}
+
+fn family(ip: IpAddr) -> u8 {
+    if ip.is_ipv4() { 4 } else { 6 }
+}
+
+fn text(value: Option<impl Display>) -> Value {
+    value.map(|value| value.to_string()).into()
+}
+
+fn texts(values: impl IntoIterator<Item = impl Display>) -> Value {
+    values.into_iter().map(|value| value.to_string()).collect()
+}

@@ -1,0 +1,98 @@
+//! The filters and functions that templates have beside minijinja's own.
+
+use minijinja::{
+    Environment, Error, ErrorKind, State, Value, filters,
+    value::{Rest, ValueKind, ValueOrKwargs},
+};
+
+use super::marks::{self, Mark, refuse};
+use crate::{
+    hcl::Label,
+    value::{nearest, quoted},
+};
+
+pub fn add_to(environment: &mut Environment) {
+    environment.add_filter("label", label);
+    environment.add_filter("named", named);
+    environment.add_filter("safe", |code: &Value| Ok(Value::from_safe_string(marks::strip(&text(code, "safe")?))));
+    environment.add_function("fail", |why: String| Err::<Value, _>(refuse(why)));
+    // Left alone, these take a misspelt attribute for an empty one, and so could drop every resource in silence.
+    for (name, filter) in [
+        ("groupby", Value::from_function(filters::groupby)),
+        ("join", Value::from_function(filters::join)),
+        ("map", Value::from_function(filters::map)),
+        ("max", Value::from_function(filters::max)),
+        ("min", Value::from_function(filters::min)),
+        ("rejectattr", Value::from_function(filters::rejectattr)),
+        ("selectattr", Value::from_function(filters::selectattr)),
+        ("sort", Value::from_function(filters::sort)),
+        ("sum", Value::from_function(filters::sum)),
+        ("unique", Value::from_function(filters::unique)),
+    ] {
+        environment.add_filter(name, move |state: &mut State, arguments: Rest<ValueOrKwargs>| {
+            let arguments: Vec<_> = arguments.0.into_iter().map(Value::from).collect();
+            require_attribute(name, &arguments, state)?;
+            filter.call(state, &arguments)
+        });
+    }
+}
+
+fn label(parts: Rest<Value>) -> Result<Value, Error> {
+    let mut label: Option<Label> = None;
+    for part in parts.iter() {
+        let part = text(part, "label")?;
+        if part.is_empty() || marks::holds_reference(&part) {
+            return Err(refuse("a label cannot be made from empty text, nor from an address that NetBox allocates"));
+        }
+        let part = marks::strip(&part);
+        label = Some(label.map_or_else(|| Label::of(&part), |label| label.and(&part)));
+    }
+    Ok(Mark::Word.value(label.as_deref().unwrap_or_default()))
+}
+
+fn text(value: &Value, filter: &str) -> Result<String, Error> {
+    match value.kind() {
+        ValueKind::String | ValueKind::Number => Ok(value.to_string()),
+        ValueKind::Undefined => Err(value.get_attr("").err().unwrap_or_else(|| Error::from(ErrorKind::UndefinedError))),
+        kind => Err(refuse(format!("`{filter}` takes text or a number, and was given: {kind}"))),
+    }
+}
+
+fn named(list: &Value, name: String) -> Result<Value, Error> {
+    let items: Vec<_> = list.try_iter()?.filter_map(|item| Some((item.get_attr("name").ok()?, item))).collect();
+    if let Some((_, item)) = items.iter().find(|(own, _)| own.as_str() == Some(&name)) {
+        return Ok(item.clone());
+    }
+    let meant = nearest(&name, items.iter().filter_map(|(own, _)| own.as_str()));
+    let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+    Err(refuse(format!("nothing in this list is named {}{hint}", quoted(&name))))
+}
+
+/// Fails if an item lacks the attribute that a filter is to read, unless the call provides for that.
+fn require_attribute(filter: &str, arguments: &[Value], state: &State) -> Result<(), Error> {
+    let keywords = arguments.last().filter(|last| last.is_kwargs());
+    let keyword = |name| keywords?.get_attr(name).ok().filter(|value| !value.is_undefined());
+    let position = match filter {
+        "groupby" | "rejectattr" | "selectattr" | "sum" => Some(1),
+        "join" => Some(2),
+        _ => None,
+    };
+    let attribute = keyword("attribute").or_else(|| arguments.get(position?).cloned());
+    let asks_if_defined = matches!(arguments.get(2).and_then(Value::as_str), Some("defined" | "undefined"));
+    let paths = attribute.as_ref().and_then(Value::as_str).filter(|_| !asks_if_defined && keyword("default").is_none());
+    for path in paths.into_iter().flat_map(|paths| paths.split(',')).map(str::trim) {
+        let step = |value: Value, key: &str| {
+            key.parse().map_or_else(|_| value.get_attr(key), |index| value.get_item_by_index(index)).ok()
+        };
+        for item in arguments.first().into_iter().flat_map(Value::try_iter).flatten() {
+            state.consume_fuel(1)?;
+            if path.split('.').try_fold(item, step).is_none_or(|value| value.is_undefined()) {
+                return Err(Error::new(
+                    ErrorKind::UndefinedError,
+                    format!("`{path}` is undefined in an item of this list"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! An estate's own templates, rendered into its dcs' modules. `docs/targets.md` is their manual.
+//!
+//! A template goes through `engine` (minijinja, which leaves each value marked), `escape` (values to HCL, by where
+//! they stand), `declared` (parsed, and its names listed) and `layout`.
+
+mod context;
+mod declared;
+mod engine;
+mod escape;
+mod filters;
+mod layout;
+mod library;
+mod marks;
+mod module;
+mod pins;
+mod scan;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+pub use self::{
+    library::Library,
+    pins::{Pin, pins_of, with_pins},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    estate::Estate,
+    lock::Lock,
+    lower::{self, Unit},
+    output::File,
+    value::{DcId, Invalid},
+};
+
+/// What the targets add to each dc that has any.
+pub type Modules = BTreeMap<DcId, Module>;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub files: Vec<File>,
+    /// The providers that its targets declare, each once.
+    pub pins: Vec<Pin>,
+    /// The variables that have no default, each with its description.
+    pub inputs: Vec<(String, String)>,
+}
+
+/// A mistake at a byte of some text, which the caller traces back to a template.
+#[derive(Debug)]
+struct Fault {
+    at: usize,
+    why: Invalid,
+}
+
+/// Renders every target that a dc turns on.
+pub fn render(library: &Library, estate: &Estate, found: &mut Vec<Diagnostic>) -> Modules {
+    let dcs: Vec<_> = estate.settings.dcs.iter().filter(|(_, own)| !own.targets.is_empty()).map(|(dc, _)| dc).collect();
+    if dcs.is_empty() {
+        return Modules::new();
+    }
+    let lock = Lock::extended(estate);
+    let (ours, units) = (declared::by_infragen(estate, &lock, &dcs), lower::units(&lock));
+    let render = |unit: &Unit| {
+        let (module, mistakes) = module::render(library, estate, unit, &ours);
+        ((unit.id.clone(), module), mistakes)
+    };
+    let (modules, mistakes): (Modules, Vec<_>) =
+        units.par_iter().filter(|unit| dcs.contains(&&unit.id)).map(render).unzip();
+    found.extend(mistakes.into_iter().flatten());
+    modules
+}

@@ -1,0 +1,6 @@
+role: web
+model_hint: r640
+pxe: true
+bootstrap_mac: "02:00:00:00:00:02"
+networks:
+  mgmt: ""

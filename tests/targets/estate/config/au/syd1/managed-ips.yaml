@@ -1,0 +1,1 @@
+- {address: 198.18.15.9, description: Boot, dns_name: boot.main.example.net, role: vip}
