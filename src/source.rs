@@ -69,7 +69,8 @@ impl Source {
     pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| {
             let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-            std::iter::once(first).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+            let ends = self.text.match_indices(['\n', '\r']).filter(|(at, _)| !self.text[*at..].starts_with("\r\n"));
+            std::iter::once(first).chain(ends.map(|(at, _)| at + 1)).collect()
         });
         let number = starts.partition_point(|&start| start <= offset).max(1);
         let (start, next) = (starts[number - 1], starts.get(number).copied().unwrap_or(self.text.len()));

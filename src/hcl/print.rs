@@ -20,8 +20,15 @@ pub fn quote(text: &str, out: &mut String) {
     if text.bytes().all(|c| matches!(c, b' '..=b'~') && !b"\"\\$%".contains(&c)) {
         return out.extend(["\"", text, "\""]);
     }
-    let escaped = ::hcl::format::to_string(&::hcl::Expression::from(text)).unwrap_or_default();
-    out.push_str(&escaped);
+    // hcl-rs misses a marker that follows a `$` or `%`, as in `$${` and `$%{`, so each piece starts at one of them.
+    let starts: Vec<_> =
+        [0].into_iter().chain(text.match_indices(['$', '%']).map(|(at, _)| at)).chain([text.len()]).collect();
+    out.push('"');
+    for piece in starts.windows(2).map(|ends| &text[ends[0]..ends[1]]) {
+        let literal = ::hcl::format::to_string(&::hcl::Expression::from(piece)).unwrap_or_default();
+        out.push_str(literal.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default());
+    }
+    out.push('"');
 }
 
 impl fmt::Display for Expr {

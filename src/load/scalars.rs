@@ -88,7 +88,8 @@ impl Decode for Mac {
     }
 
     fn schema() -> Value {
-        json!({"type": ["string", "number"], "pattern": r"^\s*([0-9A-Fa-fxX]{1,2}[-:. ]?){6}\s*$"})
+        let pattern = r"^\s*(H{1,2}([-:. ]H{1,2}){5}|(H{2}[-:. ]?){6})\s*$".replace('H', "[0-9A-Fa-fxX]");
+        json!({"type": ["string", "number"], "pattern": pattern})
     }
 }
 

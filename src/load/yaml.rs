@@ -65,6 +65,8 @@ fn syntax_error(error: &ScanError, file: FileId) -> Diagnostic {
         ErrorKind::SimpleKeyExpected | ErrorKind::InvalidSimpleKey => {
             diagnostic.help("a key needs `:` and a space after it")
         }
+        ErrorKind::InvalidColonPlacement => diagnostic.help("a `[` or `{` above may not be closed"),
+        ErrorKind::UnexpectedCharacter { character: '\0', .. } => diagnostic.help("save the file as UTF-8"),
         ErrorKind::UnknownAnchor => diagnostic.help("`*` starts an alias; quote text that starts with it"),
         _ => diagnostic,
     }

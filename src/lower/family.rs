@@ -44,8 +44,8 @@ impl<'e> Family<'e> {
     /// `kind` starts the file's name, as in `device.web1.tf`.
     pub fn into_file(mut self, kind: &str) -> TfFile {
         self.blocks.append(&mut self.moves);
-        // Terraform merges a file whose name ends in `_override.tf` into the others.
-        let ending = if self.origin.name.ends_with("_override") { ".main.tf" } else { ".tf" };
+        // Terraform merges a file whose name ends in `_override.tf` into the others. No name holds a `+`.
+        let ending = if self.origin.name.ends_with("_override") { "+.tf" } else { ".tf" };
         let name = [kind, ".", &self.origin.name, ending].concat();
         TfFile { unit: self.origin.dc.clone(), name, source: self.origin.path.clone(), blocks: self.blocks }
     }

@@ -92,7 +92,8 @@ pub fn nearest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) ->
             let distance = strsim::osa_distance(&text, &plain);
             let is_part = |part: &str, whole: &str| whole.split('_').any(|word| word == part);
             let close = distance <= tolerance || is_part(&text, &plain) || is_part(&plain, &text);
-            close.then_some((distance, candidate))
+            let shared_start = text.bytes().zip(plain.bytes()).take_while(|(a, b)| a == b).count();
+            close.then_some(((distance, std::cmp::Reverse(shared_start)), candidate))
         })
         .min()
         .map(|(_, candidate)| candidate)

@@ -1,11 +1,10 @@
 use crate::rules::prelude::*;
 
 rule! {
-    /// A DHCP option has a name that Kea 2.2 does not know, data of the wrong form, or is set twice.
+    /// A DHCP option is one that Kea 2.2 does not define, has data of the wrong form, or is set twice.
     ///
-    /// Kea would refuse its whole configuration, after the apply has succeeded. An option that Kea has no name for
-    /// takes a `code` and hex `data`. Options in a `space` other than `dhcp4` are defined on the server, and are
-    /// not checked.
+    /// Kea would refuse its whole configuration, after the apply has succeeded. Options in a `space` other than
+    /// `dhcp4` are defined on the server, and are not checked.
     Error "invalid-dhcp-option"
 }
 

@@ -22,7 +22,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let compete = |outer: &Subnet| outer.vrf == inner.vrf || server(outer).is_some() && server(outer) == server(inner);
         if let Some((outer, dhcp)) = around.iter().find(|(outer, _)| compete(outer)) {
             let diagnostic = nested.entry(dhcp.span).or_insert_with(|| {
-                RULE.at(dhcp.span, format!("the DHCP scope {} holds another", outer.prefix.value)).help("keep DHCP on only one of them")
+                RULE.at(dhcp.span, format!("the DHCP scope {} overlaps another", outer.prefix.value)).help("keep DHCP on only one of them")
             });
             diagnostic.related.push((inner.prefix.span, "this subnet has DHCP too".into()));
         }

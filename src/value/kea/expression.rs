@@ -50,10 +50,10 @@ const FIELDS: &[&str] = &[
     "vendor-class[].data[]",
 ];
 
-/// Each function's name, result and arguments: `b` for bytes, `c` for a condition, `n` for a number.
+/// Each function's name, result and arguments: `b` for bytes, `c` for a condition, `n` for a number, `k` for a class.
 #[rustfmt::skip]
 const FUNCTIONS: &[(&str, Type, &str)] = &[
-    ("member", Type::Condition, "b"), ("substring", Type::Bytes, "bnn"), ("split", Type::Bytes, "bbn"),
+    ("member", Type::Condition, "k"), ("substring", Type::Bytes, "bnn"), ("split", Type::Bytes, "bbn"),
     ("concat", Type::Bytes, "bb"), ("ifelse", Type::Bytes, "cbb"), ("hexstring", Type::Bytes, "bb"),
     ("addrtotext", Type::Bytes, "b"), ("int8totext", Type::Bytes, "b"), ("int16totext", Type::Bytes, "b"),
     ("int32totext", Type::Bytes, "b"), ("uint8totext", Type::Bytes, "b"), ("uint16totext", Type::Bytes, "b"),
@@ -148,8 +148,13 @@ impl<'a> Parser<'a> {
         }
         let mut path = word.to_owned();
         while self.symbol("[") {
-            if !self.symbol("*") && self.word().is_empty() {
-                return Err(self.expected("an option's code or name"));
+            match path.as_str() {
+                "option" => super::option::check_reference(self.word())?,
+                "vendor" | "vendor-class" if self.symbol("*") => {}
+                _ => {
+                    let not_a_number = self.expected("a number");
+                    self.word().parse::<u32>().map_err(|_| not_a_number)?;
+                }
             }
             self.expect("]")?;
             path.push_str("[]");
@@ -168,6 +173,7 @@ impl<'a> Parser<'a> {
             match kind {
                 'b' => self.bytes()?,
                 'c' => self.condition()?,
+                'k' => self.built_in_class()?,
                 _ if index == 2 && self.keyword("all") => {}
                 _ => {
                     let not_a_number = self.expected("a number");
@@ -176,6 +182,17 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")
+    }
+
+    /// Kea wants any other class defined earlier, and nothing here decides the order of classes.
+    fn built_in_class(&mut self) -> Result<(), Invalid> {
+        let other = self.expected("a built-in class, such as 'KNOWN',");
+        let (name, rest) =
+            self.rest.trim_start().strip_prefix('\'').and_then(|rest| rest.split_once('\'')).unwrap_or_default();
+        self.rest = rest;
+        let is_built_in = ["ALL", "KNOWN", "UNKNOWN"].contains(&name)
+            || ["VENDOR_CLASS_", "HA_"].iter().any(|start| name.starts_with(start));
+        if is_built_in { Ok(()) } else { Err(other) }
     }
 
     fn word(&mut self) -> &'a str {

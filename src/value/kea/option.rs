@@ -28,7 +28,10 @@ impl DhcpOption {
                 }
                 (&(code, _, format), _) => (code, format),
             },
-            (None, Some(code)) => (code, STANDARD.iter().find(|known| known.0 == code).map_or(Hex, |known| known.2)),
+            (None, Some(code)) => match STANDARD.iter().find(|known| known.0 == code) {
+                Some(known) => (code, known.2),
+                None => return Err(Invalid::new(format!("Kea has no definition of option {code}"))),
+            },
         };
         if format.accepts(&self.data) {
             return Ok(Some(code));
@@ -37,11 +40,20 @@ impl DhcpOption {
     }
 }
 
+/// Checks an option as a class's test names it: by code or by name.
+pub fn check_reference(option: &str) -> Result<(), Invalid> {
+    if option.parse::<u8>().is_ok() || STANDARD.iter().any(|known| known.1 == option) {
+        Ok(())
+    } else {
+        Err(unknown(option))
+    }
+}
+
 fn unknown(name: &str) -> Invalid {
     let invalid = Invalid::not(name, "a DHCP option that Kea knows");
     match nearest(name, STANDARD.iter().map(|known| known.1)) {
         Some(meant) => invalid.help(format!("did you mean `{meant}`?")),
-        None => invalid.help("give its `code` and hex `data` instead"),
+        None => invalid,
     }
 }
 
@@ -56,8 +68,8 @@ enum Format {
     Text,
     Domains,
     Hex,
-    /// A record of mixed fields, which only Kea checks.
-    Record,
+    /// Kea or the client sets it, or its fields cannot be checked. A class's test may still read it.
+    Closed,
 }
 use Format::*;
 
@@ -73,13 +85,8 @@ impl Format {
             Signed => data.parse::<i32>().is_ok(),
             Text => !data.replace("\\,", "").contains(','),
             Domains => items.all(|item| item.parse::<Domain>().is_ok()),
-            Hex => {
-                let is_hex = |digits: &str| !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_hexdigit());
-                let is_octets = |joint| data.split(joint).all(|octet| octet.len() <= 2 && is_hex(octet));
-                let is_quoted = data.len() > 2 && data.starts_with('\'') && data.ends_with('\'');
-                is_hex(data.strip_prefix("0x").unwrap_or(data)) || is_octets(':') || is_octets(' ') || is_quoted
-            }
-            Record => true,
+            Hex => data.len().is_multiple_of(2) && data.bytes().all(|digit| digit.is_ascii_hexdigit()),
+            Closed => false,
         }
     }
 
@@ -93,12 +100,13 @@ impl Format {
             Signed => "a whole number".into(),
             Text => "text with each comma written `\\,`".into(),
             Domains => "domain names joined by commas".into(),
-            Hex | Record => "hex digits, or text in single quotes".into(),
+            Hex => "pairs of hex digits".into(),
+            Closed => "no value that can be set here".into(),
         }
     }
 }
 
-/// The options of Kea 2.2's `dhcp4` space that a configuration can set.
+/// The options of Kea 2.2's `dhcp4` space. It refuses any other, since the provider cannot mark data as raw.
 #[rustfmt::skip]
 const STANDARD: &[(u64, &str, Format)] = &[
     (1, "subnet-mask", Address), (2, "time-offset", Signed), (3, "routers", Addresses), (4, "time-servers", Addresses),
@@ -115,25 +123,29 @@ const STANDARD: &[(u64, &str, Format)] = &[
     (34, "trailer-encapsulation", Boolean), (35, "arp-cache-timeout", Unsigned(32)),
     (36, "ieee802-3-encapsulation", Boolean), (37, "default-tcp-ttl", Unsigned(8)),
     (38, "tcp-keepalive-interval", Unsigned(32)), (39, "tcp-keepalive-garbage", Boolean), (40, "nis-domain", Text),
-    (41, "nis-servers", Addresses), (42, "ntp-servers", Addresses), (43, "vendor-encapsulated-options", Record),
+    (41, "nis-servers", Addresses), (42, "ntp-servers", Addresses), (43, "vendor-encapsulated-options", Closed),
     (44, "netbios-name-servers", Addresses), (45, "netbios-dd-server", Addresses),
     (46, "netbios-node-type", Unsigned(8)), (47, "netbios-scope", Text), (48, "font-servers", Addresses),
-    (49, "x-display-manager", Addresses), (52, "dhcp-option-overload", Unsigned(8)),
-    (54, "dhcp-server-identifier", Address), (56, "dhcp-message", Text), (57, "dhcp-max-message-size", Unsigned(16)),
-    (60, "vendor-class-identifier", Text), (62, "nwip-domain-name", Text), (63, "nwip-suboptions", Hex),
-    (64, "nisplus-domain-name", Text), (65, "nisplus-servers", Addresses), (66, "tftp-server-name", Text),
-    (67, "boot-file-name", Text), (68, "mobile-ip-home-agent", Addresses), (69, "smtp-server", Addresses),
-    (70, "pop-server", Addresses), (71, "nntp-server", Addresses), (72, "www-server", Addresses),
-    (73, "finger-server", Addresses), (74, "irc-server", Addresses), (75, "streettalk-server", Addresses),
-    (76, "streettalk-directory-assistance-server", Addresses), (77, "user-class", Hex),
-    (78, "slp-directory-agent", Record), (79, "slp-service-scope", Record), (85, "nds-servers", Addresses),
+    (49, "x-display-manager", Addresses), (50, "dhcp-requested-address", Closed), (51, "dhcp-lease-time", Closed),
+    (52, "dhcp-option-overload", Unsigned(8)), (53, "dhcp-message-type", Closed),
+    (54, "dhcp-server-identifier", Address), (55, "dhcp-parameter-request-list", Closed), (56, "dhcp-message", Text),
+    (57, "dhcp-max-message-size", Unsigned(16)), (58, "dhcp-renewal-time", Closed), (59, "dhcp-rebinding-time", Closed),
+    (60, "vendor-class-identifier", Text), (61, "dhcp-client-identifier", Closed), (62, "nwip-domain-name", Text),
+    (63, "nwip-suboptions", Hex), (64, "nisplus-domain-name", Text), (65, "nisplus-servers", Addresses),
+    (66, "tftp-server-name", Text), (67, "boot-file-name", Text), (68, "mobile-ip-home-agent", Addresses),
+    (69, "smtp-server", Addresses), (70, "pop-server", Addresses), (71, "nntp-server", Addresses),
+    (72, "www-server", Addresses), (73, "finger-server", Addresses), (74, "irc-server", Addresses),
+    (75, "streettalk-server", Addresses), (76, "streettalk-directory-assistance-server", Addresses),
+    (77, "user-class", Hex), (78, "slp-directory-agent", Closed), (79, "slp-service-scope", Closed),
+    (81, "fqdn", Closed), (82, "dhcp-agent-options", Closed), (85, "nds-servers", Addresses),
     (86, "nds-tree-name", Text), (87, "nds-context", Text), (88, "bcms-controller-names", Domains),
-    (89, "bcms-controller-address", Addresses), (93, "client-system", Numbers), (94, "client-ndi", Record),
-    (97, "uuid-guid", Record), (98, "uap-servers", Text), (99, "geoconf-civic", Hex), (100, "pcode", Text),
+    (89, "bcms-controller-address", Addresses), (93, "client-system", Numbers), (94, "client-ndi", Closed),
+    (97, "uuid-guid", Closed), (98, "uap-servers", Text), (99, "geoconf-civic", Hex), (100, "pcode", Text),
     (101, "tcode", Text), (108, "v6-only-preferred", Unsigned(32)), (112, "netinfo-server-address", Addresses),
     (113, "netinfo-server-tag", Text), (114, "v4-captive-portal", Text), (116, "auto-config", Unsigned(8)),
-    (117, "name-service-search", Numbers), (119, "domain-search", Domains), (124, "vivco-suboptions", Record),
-    (125, "vivso-suboptions", Unsigned(32)), (136, "pana-agent", Addresses), (137, "v4-lost", Domains),
-    (138, "capwap-ac-v4", Addresses), (141, "sip-ua-cs-domains", Domains), (146, "rdnss-selection", Record),
-    (159, "v4-portparams", Record), (212, "option-6rd", Record), (213, "v4-access-domain", Domains),
+    (117, "name-service-search", Numbers), (118, "subnet-selection", Closed), (119, "domain-search", Domains),
+    (124, "vivco-suboptions", Closed), (125, "vivso-suboptions", Unsigned(32)), (136, "pana-agent", Addresses),
+    (137, "v4-lost", Domains), (138, "capwap-ac-v4", Addresses), (141, "sip-ua-cs-domains", Domains),
+    (146, "rdnss-selection", Closed), (159, "v4-portparams", Closed), (212, "option-6rd", Closed),
+    (213, "v4-access-domain", Domains),
 ];
