@@ -1,5 +1,6 @@
 //! What the test binaries share.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod archive;
 pub mod contract;
 pub mod sandbox;

@@ -1,0 +1,110 @@
+//! Synthetic estates of any size.
+
+use std::{fs, net::Ipv4Addr, path::Path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    /// Static addresses, 200 devices to a /24 and 1,000 to a dc.
+    Plain,
+    /// The same, with a reality file for every host.
+    WithReality,
+    /// Static addresses, all in one dc and one /15, since 100,000 do not fit a /16.
+    OneSubnet,
+    /// The same, but every device asks for the next available address.
+    AllAllocate,
+    /// Like `Plain`, with a misspelt key in every device.
+    AllWrong,
+}
+
+pub fn write(root: &Path, shape: Shape, devices: u32) {
+    let put = |path: String, text: String| {
+        let path = root.join("config/au").join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    };
+    let is_flat = matches!(shape, Shape::OneSubnet | Shape::AllAllocate);
+    let (per_dc, per_subnet, mask, top) =
+        if is_flat { (u32::MAX, u32::MAX, 15, 131_000) } else { (1000, 200, 24, 220) };
+    for index in 0..devices {
+        let (dc, subnet) = (format!("syd{}", index / per_dc + 1), index / per_subnet);
+        let at = |offset: u32| Ipv4Addr::from_bits(Ipv4Addr::new(198, 18, 0, 0).to_bits() + (subnet << 8) + offset);
+        if index % per_subnet == 0 {
+            let (network, stop, router) = (at(0), top + 20, top + 34);
+            put(
+                format!("{dc}/subnets/net-{subnet}.yaml"),
+                format!(
+                    "prefix: {network}/{mask}\ndescription: {dc} production\nsite: {dc}\ndhcp:\n  enabled: true\n  start: {top}\n  \
+                     stop: {stop}\nrouter: {router}\ndns: [198.18.200.7]\nnext_server: 198.18.19.19\ndomain: main.example.net\n"
+                ),
+            );
+            put(
+                format!("{dc}/networks/mgmt{subnet}.yaml"),
+                format!(
+                    "subnet: net-{subnet}\ngateway: {}\ndns: [198.18.19.16]\nsearch: main.example.net\n",
+                    at(router)
+                ),
+            );
+        }
+        let address = format!("{}/{mask}", at(index % per_subnet + 10));
+        let request = if shape == Shape::AllAllocate { "\"\"" } else { &address };
+        let [_, a, b, c] = index.to_be_bytes();
+        let mac = format!("{a:02x}:{b:02x}:{c:02x}");
+        let boot = match shape {
+            Shape::WithReality => String::new(),
+            Shape::AllWrong => format!("bootstrap_mca: a4:bb:6d:{mac}\n"),
+            _ => format!("bootstrap_mac: a4:bb:6d:{mac}\n"),
+        };
+        put(
+            format!("{dc}/devices/host{index:05}.yaml"),
+            format!(
+                "site: {dc}\nrole: roles::base\nmodel_hint: optiplex-3070\nprovision:\n  profile: almalinux9-dell_3070\n  \
+                 platform: almalinux9\nnetworks:\n  mgmt{subnet}: {request}\npxe: true\n{boot}"
+            ),
+        );
+        if shape == Shape::WithReality {
+            put(format!("{dc}/reality/host{index:05}.yaml"), reality(index, &mac, &address));
+        }
+    }
+}
+
+/// A Kubernetes node: a NIC, an overlay, a shared load balancer address and two disks.
+fn reality(index: u32, mac: &str, address: &str) -> String {
+    let (high, low) = (index >> 16, index & 0xffff);
+    format!(
+        "certname: host{index:05}.main.example.net
+identity:
+  manufacturer: Dell Inc.
+  model: OptiPlex 3070
+  serial: S{index:06}
+  uuid: 4c4c4544-0051-5810-8034-{index:012}
+interfaces:
+- name: enp1s0
+  mac: \"a4:bb:6d:{mac}\"
+  physical: true
+  ips:
+  - {address}
+- name: flannel.1
+  mac: \"3a:9c:55:{mac}\"
+  ips:
+  - 2001:db8::{high:x}:{low:x}/128
+- name: kube-lb0
+  mac: \"92:07:e4:{mac}\"
+  ips:
+  - 203.0.113.7/32
+inventory:
+  cpu:
+    model: Intel(R) Core(TM) i5-8500T CPU @ 2.10GHz
+    count: 6
+  memory_bytes: 33395216384
+  disks:
+  - name: nvme0n1
+    model: Example NVMe 512GB
+    serial: N{index:09}
+    size_bytes: 512110190592
+  - name: sda
+    model: Example SATA 256GB
+    serial: A{index:09}
+    size_bytes: 256060514304
+"
+    )
+}

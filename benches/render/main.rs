@@ -1,0 +1,150 @@
+//! Times infragen beside its peers, and prints the tables of `docs/performance.md`.
+//!
+//! Needs hyperfine, GNU time, git, terraform and cue. `cargo bench --bench render -- peers` runs one part.
+
+mod estates;
+
+use std::{fs, path::Path, process::Command};
+
+use estates::Shape;
+use tempfile::TempDir;
+
+const INFRAGEN: &str = env!("CARGO_BIN_EXE_infragen");
+const CUE_SCHEMA: &str = "#Device: {site?: string, role: string, model_hint: string, provision?: {profile?: string, \
+                          platform?: string}, networks?: [string]: string, pxe?: bool, bootstrap_mac?: string}\n";
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, part) in [("peers", peers as fn()), ("commands", commands), ("growth", growth)] {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            part();
+        }
+    }
+}
+
+fn peers() {
+    println!("\n| Devices | render | `cat` | Terraform's decode | `cue vet` | render / `cat` | render / decode |");
+    println!("|---|---|---|---|---|---|---|");
+    for (shape, devices) in [Shape::Plain, Shape::WithReality]
+        .into_iter()
+        .flat_map(|shape| [100, 1_000, 10_000].map(|count| (shape, count)))
+    {
+        let estate = Estate::rendered(shape, devices);
+        // The lists are made beforehand, so the peers are not charged for finding the files.
+        estate.shell(
+            "find config generated environments -type f > all.list; find config -path '*/devices/*' > devices.list",
+        );
+        estate
+            .put("decode.in", "length([for file in fileset(\".\", \"config/**/*.yaml\") : yamldecode(file(file))])\n");
+        estate.put("device.cue", CUE_SCHEMA);
+        let [render, cat, decode, cue] = estate.time(
+            &["--warmup", "1", "--min-runs", "5"],
+            [
+                "$INFRAGEN render",
+                "xargs cat < all.list",
+                "terraform console < decode.in",
+                "xargs cue vet -c -d '#Device' device.cue < devices.list",
+            ],
+        );
+        let name = if shape == Shape::WithReality { ", with reality" } else { "" };
+        println!(
+            "| {devices}{name} | {render:.0} ms | {cat:.0} ms | {decode:.0} ms | {cue:.0} ms | {:.2} | {:.2} |",
+            render / cat,
+            render / decode
+        );
+    }
+}
+
+fn commands() {
+    println!("\n| Estate | render | first render | `diff` | `diff` / render | render's memory | first render's |");
+    println!("|---|---|---|---|---|---|---|");
+    let example = Estate(tempfile::tempdir().unwrap());
+    example.shell("cp -r \"$CARGO_MANIFEST_DIR/config\" .");
+    let large = [("10000", Shape::Plain), ("10000, with reality", Shape::WithReality)].into_iter();
+    for (name, estate) in
+        [("the example", example)].into_iter().chain(large.map(|(name, shape)| (name, Estate::new(shape, 10_000))))
+    {
+        let clear = "rm -rf generated environments infragen.lock";
+        let [first] = estate.time(&["--runs", "5", "--prepare", clear], ["$INFRAGEN render"]);
+        estate.shell(clear);
+        let (first_memory, memory) = (estate.peak_megabytes(), estate.peak_megabytes());
+        estate.shell("git init -q && git add . && git -c user.name=bench -c user.email=bench@example.net -c gc.auto=0 commit -qm Base");
+        estate.shell("echo 'description: edited' >> $(ls config/au/syd1/devices/* | head -1) && $INFRAGEN render");
+        let [render, diff] = estate.time(&["--warmup", "1"], ["$INFRAGEN render", "$INFRAGEN diff"]);
+        println!(
+            "| {name} | {render:.0} ms | {first:.0} ms | {diff:.0} ms | {:.1} | {memory} MB | {first_memory} MB |",
+            diff / render
+        );
+    }
+}
+
+fn growth() {
+    println!("\n| Shape | 1000 | 10000 | 100000 | 10000 / 1000 | 100000 / 10000 |");
+    println!("|---|---|---|---|---|---|");
+    for shape in [Shape::Plain, Shape::OneSubnet, Shape::AllAllocate, Shape::AllWrong] {
+        let estates = [1_000, 10_000, 100_000].map(|devices| Estate::rendered(shape, devices));
+        let status = u8::from(shape == Shape::AllWrong);
+        let renders = estates
+            .each_ref()
+            .map(|estate| format!("$INFRAGEN -C {} render; test $? = {status}", estate.root().display()));
+        let [small, middle, large] =
+            estates[0].time(&["--warmup", "1", "--min-runs", "5"], renders.each_ref().map(String::as_str));
+        println!(
+            "| {shape:?} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
+            middle / small,
+            large / middle
+        );
+    }
+}
+
+struct Estate(TempDir);
+
+impl Estate {
+    fn new(shape: Shape, devices: u32) -> Self {
+        let estate = Self(tempfile::tempdir().unwrap());
+        estates::write(estate.root(), shape, devices);
+        estate
+    }
+
+    fn rendered(shape: Shape, devices: u32) -> Self {
+        let estate = Self::new(shape, devices);
+        if shape != Shape::AllWrong {
+            estate.shell("$INFRAGEN render");
+        }
+        estate
+    }
+
+    fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn put(&self, name: &str, text: &str) {
+        fs::write(self.root().join(name), text).unwrap();
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.root()).env("INFRAGEN", INFRAGEN).env("CHECKPOINT_DISABLE", "1");
+        let output = command.output().unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
+        assert!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    fn shell(&self, script: &str) {
+        self.run("sh", &["-c", script]);
+    }
+
+    /// Each command's median, in milliseconds.
+    fn time<const N: usize>(&self, options: &[&str], commands: [&str; N]) -> [f64; N] {
+        // Writing the estate back to disk would otherwise compete for the cores.
+        self.shell("sync");
+        self.run("hyperfine", &[&["--export-json", ".times.json"], options, &commands].concat());
+        let times: serde_json::Value =
+            serde_json::from_slice(&fs::read(self.root().join(".times.json")).unwrap()).unwrap();
+        std::array::from_fn(|index| times["results"][index]["median"].as_f64().unwrap() * 1000.0)
+    }
+
+    fn peak_megabytes(&self) -> u64 {
+        self.run("time", &["--format=%M", "--output=.memory", INFRAGEN, "render"]);
+        fs::read_to_string(self.root().join(".memory")).unwrap().trim().parse::<u64>().unwrap() * 1024 / 1_000_000
+    }
+}

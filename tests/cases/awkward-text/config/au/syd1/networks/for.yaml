@@ -1,0 +1,1 @@
+subnet: 1_lab.a

@@ -1,0 +1,3 @@
+role: roles::base
+model_hint: optiplex-3070
+provision: {platform: AlmaLinux9}

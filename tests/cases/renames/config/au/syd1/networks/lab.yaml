@@ -1,0 +1,2 @@
+subnet: lab
+renamed_from: [first, second]

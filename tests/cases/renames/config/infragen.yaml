@@ -1,0 +1,3 @@
+tokens: env
+providers:
+  kea: {source: example/kea}

@@ -1,0 +1,1 @@
+subnet: au/syd1/lab

@@ -1,0 +1,2 @@
+- {address: 198.18.20.53, role: vip, dns_name: DNS.Example.NET.}
+- {address: 203.0.113.5/32, status: reserved}

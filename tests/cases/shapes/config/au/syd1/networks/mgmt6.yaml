@@ -1,0 +1,2 @@
+subnet: lab6
+gateway: fe80::1

@@ -1,0 +1,3 @@
+prefix: 198.18.0.0/16
+status: container
+vrf: prod
