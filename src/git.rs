@@ -42,16 +42,36 @@ impl Repository {
     /// The estate at a commit. Before the first commit, `HEAD` is an empty estate.
     pub fn at(&self, reference: &str) -> Result<Snapshot> {
         let found = self.output(&["rev-parse", "--verify", "--quiet", "--end-of-options", reference])?;
-        let listing = if found.status.success() {
-            self.text(&["ls-tree", "-r", "-z", String::from_utf8_lossy(&found.stdout).trim()])?
+        let (listing, checked_out) = if found.status.success() {
+            let id = String::from_utf8_lossy(&found.stdout);
+            (self.text(&["ls-tree", "-r", "-z", id.trim()])?, self.untouched_since(id.trim())?)
         } else if reference == "HEAD" {
-            String::new()
+            Default::default()
         } else {
             let reference = quoted(reference);
             return Err(Error::new(format!("git knows no commit {reference}; a shallow clone may have to fetch it")));
         };
-        let files = records(&listing).map(|([mode, _, id], path)| Listed { path, mode: Mode::of(mode), id });
+        let files = records(&listing).map(|([mode, _, id], path)| match Mode::of(mode) {
+            Mode::File if checked_out.contains(path) => Listed { path, mode: Mode::CheckedOut, id },
+            mode => Listed { path, mode, id },
+        });
         Snapshot::new(self, files, &["config/"])
+    }
+
+    /// The files under `config/` that git knows to be on disk as a commit has them.
+    ///
+    /// Reading those is much faster than unpacking loose objects.
+    fn untouched_since(&self, commit: &str) -> Result<FxHashSet<String>> {
+        let config = self.path("config");
+        let (tracked, touched) = rayon::join(
+            || self.text(&["ls-files", "-v", "-z", "--", &config]),
+            || self.text(&["diff-index", "--name-only", "-z", commit, "--", &config]),
+        );
+        let (tracked, touched) = (tracked?, touched?);
+        let touched: FxHashSet<_> = touched.split_terminator('\0').collect();
+        // Any other letter is a file that git was told not to look at.
+        let watched = tracked.split_terminator('\0').filter_map(|line| line.strip_prefix("H "));
+        Ok(watched.filter(|path| !touched.contains(path)).map(String::from).collect())
     }
 
     /// The estate as the next commit would hold it.

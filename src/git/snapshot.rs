@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Repository, blobs::Blobs};
 use crate::{
     Error, Result,
-    tree::{Entry, Tree},
+    tree::{Disk, Entry, Tree},
 };
 
 /// A file this large is fetched again when it is read, so that a stray archive is not held in memory.
@@ -20,6 +20,7 @@ const MOST_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub struct Snapshot {
+    top: Disk,
     prefix: String,
     /// By path from the repository's top.
     files: BTreeMap<String, File>,
@@ -44,6 +45,8 @@ pub struct Listed<'l> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     File,
+    /// A file that is the same in the work tree, and is read from there.
+    CheckedOut,
     Link,
     Submodule,
 }
@@ -85,7 +88,7 @@ impl Snapshot {
             (file.path.to_owned(), File { mode: file.mode, id: file.id.into(), bytes })
         });
         let files = files.collect();
-        Ok(Self { prefix, files, links, blobs: Mutex::new(blobs) })
+        Ok(Self { top: Disk::new(&repository.top), prefix, files, links, blobs: Mutex::new(blobs) })
     }
 
     /// Where a path of the estate leads, from the repository's top; `None` if out of the repository, or in a circle.
@@ -144,7 +147,9 @@ impl Tree for Snapshot {
     }
 
     fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
-        match self.resolve(path).and_then(|resolved| self.files.get(&resolved)) {
+        let Some(resolved) = self.resolve(path) else { return Ok(None) };
+        match self.files.get(&resolved) {
+            Some(File { mode: Mode::CheckedOut, .. }) => self.top.read(&resolved, limit),
             Some(File { bytes: Some(bytes), .. }) => Ok(Some(bytes[..bytes.len().min(limit)].to_vec())),
             Some(File { mode: Mode::File, id, .. }) => {
                 let mut blobs = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);

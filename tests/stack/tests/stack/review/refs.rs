@@ -17,6 +17,16 @@ fn a_danger_fails_the_run_only_on_request() {
 }
 
 #[test]
+fn an_edit_that_is_staged_or_hidden_from_git_is_seen() {
+    for hide in ["add", "update-index --assume-unchanged", "update-index --skip-worktree"] {
+        let e = committed();
+        host(&e, "web1", 41);
+        git(&e, &format!("{hide} {}", Estate::path("devices", "web1"))).succeeds();
+        e.infragen(&["diff"]).succeeds().says("web1: mgmt .14 to .41");
+    }
+}
+
+#[test]
 fn a_base_with_no_commit_or_no_config_is_empty() {
     let e = Estate::new();
     git(&e, "init").succeeds();
