@@ -20,8 +20,15 @@ pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
         let Some(bytes) = tree.read(&path, usize::MAX)? else { continue };
         let body = hcl::parse(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
             .map_err(|why| Error::new(format!("cannot read {path}: {why}")))?;
-        let mut imports = Imports::default();
-        for block in body.blocks() {
+        units.insert(unit.id, Imports::of(body.blocks()));
+    }
+    Ok(units)
+}
+
+impl Imports {
+    pub fn of<'b>(blocks: impl Iterator<Item = &'b Block>) -> Self {
+        let mut imports = Self::default();
+        for block in blocks {
             let keeps = |lifecycle| attribute(lifecycle, "destroy") == Some(&Expression::Bool(false));
             match block.identifier() {
                 "import" => imports.imported.extend(attribute(block, "to").map(Expression::to_string)),
@@ -31,11 +38,10 @@ pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
                 _ => {}
             }
         }
-        units.insert(unit.id, imports);
+        imports
     }
-    Ok(units)
 }
 
-fn attribute<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {
+pub fn attribute<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {
     block.body.attributes().find(|attribute| attribute.key() == key).map(|attribute| &attribute.expr)
 }

@@ -15,6 +15,7 @@ mod reality;
 mod report;
 mod settings;
 mod subnets;
+mod targets;
 mod units;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -91,7 +92,9 @@ fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
     devices::review(&review, &mut found);
     addresses::review(&review, &mut found);
     units::unexplained(&review, &mut found);
-    Ok(Report::new(found.dangers, found.changes, &plan))
+    let mut units = plan.by_unit();
+    targets::review(&review, &mut found, &mut units);
+    Ok(Report::new(found.dangers, found.changes, units))
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::plan::Plan;
 use crate::value::DcId;
 
 #[derive(Debug, Default, Serialize)]
@@ -121,10 +120,26 @@ pub struct UnitPlan {
     pub forget: Vec<String>,
 }
 
+impl UnitPlan {
+    pub(super) fn absorb(&mut self, other: Self) {
+        for (list, more) in [
+            (&mut self.add, other.add),
+            (&mut self.change, other.change),
+            (&mut self.destroy, other.destroy),
+            (&mut self.moved, other.moved),
+            (&mut self.import, other.import),
+            (&mut self.forget, other.forget),
+        ] {
+            list.extend(more);
+            list.sort_unstable();
+        }
+    }
+}
+
 impl Report {
-    pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<Change>, plan: &Plan) -> Self {
+    pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<Change>, units: Vec<UnitPlan>) -> Self {
         dangers.sort_by(|a, b| (a.code, &a.unit).cmp(&(b.code, &b.unit)));
         changes.sort_by(|a, b| a.unit.cmp(&b.unit));
-        Self { dangers, changes, units: plan.by_unit() }
+        Self { dangers, changes, units }
     }
 }

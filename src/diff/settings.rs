@@ -103,9 +103,4 @@ fn turned_off(review: &Review, dc: &DcId, found: &mut Found) {
         found.dangers.push(Hazard::Destroyed.at(Some(dc), "settings", message).help(help));
         found.units.insert(dc.clone());
     }
-    for (name, _) in old.targets.iter().filter(|(name, _)| parameters_of(new, name).is_none()) {
-        let message = "turned off, so all that its templates made is destroyed";
-        let help = "To keep it, `terragrunt state rm` its resources before the apply.";
-        found.dangers.push(Hazard::Destroyed.at(Some(dc), format!("target {}", name.value), message).help(help));
-    }
 }

@@ -30,6 +30,12 @@ pub fn review(review: &Review, found: &mut Found) {
         let (dc, provider) = match entry {
             Entry::Kea(dc) if !review.gone.contains(dc) => (dc, "Kea"),
             Entry::Netbox(dc) if !review.gone.contains(dc) => (dc, "NetBox"),
+            Entry::Provider(dc, pin)
+                if !review.gone.contains(dc)
+                    && !new.lock.pins().any(|(of, kept)| of == dc && kept.name == pin.name) =>
+            {
+                (dc, &*pin.name)
+            }
             _ => continue,
         };
         let message = format!("drops the {provider} provider, which is still needed to destroy what it made");

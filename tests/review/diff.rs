@@ -5,7 +5,7 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::REPOSITORY};
 
-const TOPICS: [&str; 5] = ["hosts", "addresses", "subnets", "dhcp", "units"];
+const TOPICS: [&str; 6] = ["hosts", "addresses", "subnets", "dhcp", "units", "targets"];
 
 #[track_caller]
 fn report(before: &Memory, after: &Memory) -> Report {
