@@ -47,7 +47,10 @@ impl Case {
         for (verb, path, bytes) in edits {
             match verb {
                 "write" => _ = after.0.insert(path, bytes),
-                "delete" => assert!(after.0.extract_if(.., |file, _| file.starts_with(&path)).count() > 0, "no {path}"),
+                "delete" => {
+                    assert!(after.0.keys().any(|file| file.starts_with(&path)), "no {path}");
+                    after.0.retain(|file, _| !file.starts_with(&path));
+                }
                 "prune" => _ = after.0.remove("infragen.lock"),
                 _ => panic!("unknown step `{verb}`"),
             }
