@@ -25,6 +25,11 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    /// Mistakes in an input that is not the estate, such as a sheet.
+    pub fn refused(sources: Sources, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { sources, diagnostics, estate: None, rejected: Box::default() }
+    }
+
     /// The estate, or as much of it as could be resolved.
     pub fn model(&self) -> &Model {
         self.estate.as_deref().unwrap_or(&self.rejected)

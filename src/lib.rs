@@ -12,11 +12,13 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+pub mod adopt;
 pub mod backfill;
 pub mod cli;
 pub mod compile;
 pub mod diagnostic;
 pub mod diff;
+pub mod edit;
 mod error;
 pub mod estate;
 pub mod git;

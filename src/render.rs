@@ -2,6 +2,7 @@
 
 use crate::{
     Result,
+    adopt::imports,
     compile::{Compilation, compile},
     diagnostic,
     lock::Lock,
@@ -11,11 +12,15 @@ use crate::{
     tree::Tree,
 };
 
-/// Compiles `tree` and compares the result with the output that it holds. There is no comparison after an error.
+/// Compiles `tree`, and checks that each `imports.tf` in it fits the result.
+pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
+    validate_with(tree, false).map(|(compilation, _)| compilation)
+}
+
+/// Validates `tree` and compares the result with the output that it holds. There is no comparison after an error.
 pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
-    let mut compilation = compile(tree)?;
+    let (mut compilation, lock) = validate_with(tree, prune)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, None)) };
-    let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
     let comparison = output::compare(tree, output::files(estate, &lock)?)?;
     for (path, what) in &comparison.obstacles {
         let file = compilation.sources.add(Source::new(path.as_str().into(), String::new()));
@@ -23,4 +28,17 @@ pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Compari
     }
     diagnostic::sort(&mut compilation.diagnostics, &compilation.sources);
     Ok((compilation, comparison.obstacles.is_empty().then_some(comparison)))
+}
+
+/// Also gives the lock that a render would leave.
+fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
+    let mut compilation = compile(tree)?;
+    let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
+    let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
+    let stale = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    if !stale.is_empty() {
+        compilation.diagnostics.extend(stale);
+        compilation.estate = None;
+    }
+    Ok((compilation, lock))
 }

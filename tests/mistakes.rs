@@ -39,7 +39,8 @@ fn every_rule_has_a_mistake() {
     let rules = rules_in(&Sandbox::empty().run(&["explain"]).stdout, r"(?m)^### ([-\w]+)");
     let shown: BTreeSet<_> = archive::all_in("tests/mistakes").into_iter().map(|(name, _)| name).collect();
     assert!(rules.len() > 50);
-    assert_eq!(rules.difference(&shown).collect::<Vec<_>>(), Vec::<&String>::new());
+    // `render` reads no sheet; `tests/editing/sheet.rs` has those mistakes.
+    assert_eq!(rules.difference(&shown).collect::<Vec<_>>(), ["invalid-sheet"]);
 }
 
 #[test]

@@ -1,12 +1,18 @@
 //! The command line. Each command's flags and its work share a file.
 
+mod adopt;
 mod backfill;
 mod check;
 mod completions;
 mod diff;
+mod editing;
 mod explain;
 mod hook;
+mod init;
 mod ips;
+mod new;
+mod pin;
+mod rename;
 mod render;
 mod schema;
 mod terminal;
@@ -44,6 +50,11 @@ enum Command {
     Diff(diff::Args),
     Ips(ips::Args),
     Backfill(backfill::Args),
+    New(new::Args),
+    Rename(rename::Args),
+    Pin(pin::Args),
+    Adopt(adopt::Args),
+    Init(init::Args),
     Explain(explain::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -73,6 +84,11 @@ pub fn main() -> ExitCode {
         Command::Backfill(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Diff(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::New(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Rename(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Pin(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Adopt(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Init(args) => args.run(root),
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),
         Command::Completions(args) => args.run(),

@@ -2,11 +2,13 @@
 
 mod label;
 mod print;
+mod read;
 
 use std::fmt;
 
 pub use label::Label;
 pub use print::{print, quote};
+pub use read::{Outline, outline};
 
 /// Where an object lives in a module, such as `data.netbox_tag.net-mgmt`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,6 +4,7 @@ mod decode;
 pub mod documents;
 mod layout;
 mod record;
+pub mod rewrite;
 mod scalars;
 mod schema;
 mod yaml;
@@ -21,7 +22,7 @@ use self::{
 pub use self::{
     decode::{Field, List, Map},
     layout::Folder,
-    scalars::Number,
+    scalars::{Number, boolean},
     schema::{Schema, schemas},
 };
 use crate::{

@@ -123,7 +123,7 @@ fn bare_ipv4(text: &str) -> Result<Ipv4Addr, Invalid> {
     }
 }
 
-fn boolean(text: &str) -> Result<bool, Invalid> {
+pub fn boolean(text: &str) -> Result<bool, Invalid> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "y" | "on" => Ok(true),
         "false" | "no" | "n" | "off" => Ok(false),

@@ -31,8 +31,8 @@ macro_rules! groups {
 
 groups! {
     shape "Shape" {
-        conflicting_keys, duplicate_key, empty_file, invalid_encoding, invalid_yaml, limit_exceeded, merge_conflict,
-        misplaced_file, missing_key, multiple_documents, unknown_key, wrong_type,
+        conflicting_keys, duplicate_key, empty_file, invalid_encoding, invalid_sheet, invalid_yaml, limit_exceeded,
+        merge_conflict, misplaced_file, missing_key, multiple_documents, unknown_key, wrong_type,
     }
     values "Values" {
         invalid_address, invalid_domain, invalid_mac, invalid_name, invalid_prefix, invalid_text, invalid_value,
@@ -61,7 +61,7 @@ groups! {
         unknown_target,
     }
     output "Output" {
-        file_in_the_way, invalid_lock,
+        file_in_the_way, invalid_lock, stale_import,
     }
 }
 

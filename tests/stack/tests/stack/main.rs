@@ -2,6 +2,7 @@
 
 mod allocation;
 mod anycast;
+mod editing;
 mod lint;
 mod review;
 mod stand_in;

@@ -1,0 +1,117 @@
+//! Turns an allocated address into a static one. Terraform cannot move between the two resource types, so it
+//! forgets the one and imports the other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ipnet::IpNet;
+
+use super::{
+    Servers, Verdict,
+    imports::Imports,
+    kinds::{DEVICES, SITES, VRFS},
+    matching::{Matcher, address_of, attribute},
+};
+use crate::{
+    edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
+    estate::{Assignment, Attachment, Device, Estate},
+    hcl::{Address, Block, Expr},
+    http,
+    lower::names,
+    value::{DcId, Name},
+};
+
+pub struct Pinned {
+    pub host: Name,
+    pub network: Name,
+    pub address: IpNet,
+}
+
+/// Pins the hosts' allocations: all of them, or those on `only`.
+pub fn pin(
+    estate: &Estate,
+    edit: &mut Edit,
+    mut servers: Servers,
+    hosts: &[Qualified],
+    only: Option<&Name>,
+) -> Attempt<Vec<Pinned>> {
+    let requests = requests(estate, edit, hosts, only)?;
+    let mut units = super::blocks_by_unit(estate);
+    units.retain(|unit, _| requests.contains_key(unit));
+    let verdicts = http::block_on(async {
+        let mut verdicts = BTreeMap::new();
+        for (unit, blocks) in &mut units {
+            let wanted: BTreeSet<_> = requests[unit].iter().map(|(device, _)| names::device(device)).collect();
+            blocks.retain(|block| block.address().is_none_or(|at| at.kind != DEVICES.resource || wanted.contains(at)));
+            let netbox = servers.of(&estate.settings, unit)?;
+            let mut matcher = Matcher::new(estate, unit, blocks);
+            for kind in [SITES, VRFS, DEVICES] {
+                matcher.match_kind(netbox, &kind).await?;
+            }
+            matcher.match_allocations(netbox).await?;
+            verdicts.insert(unit.clone(), matcher.verdicts);
+        }
+        Ok(verdicts)
+    })?;
+    edit.notes.extend(servers.notes);
+
+    let mut pinned = Vec::new();
+    for (unit, blocks) in &units {
+        let (mut imports, moves) = (Imports::default(), moves(blocks));
+        for &(device, attachment) in &requests[unit] {
+            let (host, network) = (&device.origin.name, &estate[attachment.network].origin.name);
+            let at = names::attachment(estate, device, attachment);
+            let verdict = verdicts[unit].get(&at).unwrap_or(&Verdict::Missing);
+            let Some((id, address)) = verdict.object().and_then(|object| Some((object.id, address_of(object)?))) else {
+                return Err(Refusal::Because(match verdict {
+                    Verdict::Ambiguous(why) => format!("{host}'s address on {network} is unclear: {why}"),
+                    _ => format!("NetBox has no address for {host} on {network}; apply first, so that it gets one"),
+                }));
+            };
+            edit.rewrite(&device.origin, |file| set_address(file, network, &address.to_string()))?;
+            imports.imported.insert(names::host_ip(device, address.addr()), id);
+            // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
+            for present in [Address::resource("terraform_data", at.label.clone()), at] {
+                imports.forgotten.extend(std::iter::successors(Some(&present), |to| moves.get(to).copied()).cloned());
+            }
+            pinned.push(Pinned { host: host.clone(), network: network.clone(), address });
+        }
+        super::add(edit, unit, &imports)?;
+    }
+    Ok(pinned)
+}
+
+type Requests<'e> = BTreeMap<DcId, Vec<(&'e Device, &'e Attachment)>>;
+
+fn requests<'e>(
+    estate: &'e Estate,
+    edit: &mut Edit,
+    hosts: &[Qualified],
+    only: Option<&Name>,
+) -> Attempt<Requests<'e>> {
+    let (mut requests, mut seen) = (Requests::new(), BTreeSet::new());
+    for host in hosts.iter().filter(|host| seen.insert(&host.name)) {
+        let device = host.find(&estate.devices, "device")?;
+        let is_meant = |own: &&Attachment| only.is_none_or(|only| estate[own.network].origin.name == *only);
+        if let Some(network) = only.filter(|_| !device.attachments.iter().any(|own| is_meant(&own))) {
+            return Err(Refusal::Because(format!("{host} does not join `{network}`")));
+        }
+        let allocated =
+            device.attachments.iter().filter(is_meant).filter(|own| *own.address == Assignment::NextAvailable);
+        let allocated: Vec<_> = allocated.map(|attachment| (device, attachment)).collect();
+        if allocated.is_empty() {
+            edit.notes.push(format!("{host} has no next-available address to pin."));
+        } else {
+            requests.entry(device.origin.dc.clone()).or_default().extend(allocated);
+        }
+    }
+    Ok(requests)
+}
+
+/// Where each `moved` block comes from, by where it goes.
+fn moves(blocks: &[Block]) -> BTreeMap<&Address, &Address> {
+    let ends = blocks.iter().filter_map(|block| match (attribute(block, "to")?, attribute(block, "from")?) {
+        (Expr::Reference(to, _), Expr::Reference(from, _)) => Some((to, from)),
+        _ => None,
+    });
+    ends.collect()
+}

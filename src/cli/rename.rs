@@ -1,0 +1,55 @@
+use super::{
+    Outcome,
+    editing::{self, Done},
+};
+use crate::{
+    Result,
+    edit::{Qualified, draft::Join, rename},
+    tree::Disk,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  infragen rename device web1 app1
+  infragen rename subnet net-198-18-15 production
+  infragen rename network au/syd1/mgmt oob                                 when several dcs have the name
+  infragen rename device web1 au/mel1/web1 --network mgmt=198.18.25.60     move it to another dc";
+
+/// Rename a device, subnet or network, and keep its IDs and addresses in NetBox
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(value_enum)]
+    kind: Kind,
+    /// Its name, or region/dc/name
+    old: Qualified,
+    /// Its new name. With another dc's region/dc/name, a device moves there
+    new: Qualified,
+    /// A moving device's address in the other dc: NAME=ADDRESS or NAME=next. Repeat for more
+    #[arg(long = "network", value_name = "NAME=ADDRESS")]
+    networks: Vec<Join>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Kind {
+    Device,
+    Subnet,
+    Network,
+}
+
+impl Args {
+    pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
+        let Self { kind, old, new, networks } = &self;
+        if *kind != Kind::Device && !networks.is_empty() {
+            return Err(crate::Error::new("`--network` is for a device that moves to another dc"));
+        }
+        editing::run(disk, |estate, edit| {
+            match kind {
+                Kind::Device => rename::device(estate, edit, old, new, networks),
+                Kind::Subnet => rename::subnet(estate, edit, old, new),
+                Kind::Network => rename::network(estate, edit, old, new),
+            }?;
+            Ok(Done::new(format!("Renamed {old} to {new}."), "run `infragen render`, then commit and apply."))
+        })
+    }
+}

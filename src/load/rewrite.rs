@@ -1,0 +1,235 @@
+//! Changes to a YAML file that leave the rest of its bytes alone, and the text of new files.
+//!
+//! Each change is read back, and stands only if the file now means what was asked for and nothing else.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::yaml::{self, Kind, Node, Pair};
+use crate::{Error, source::FileId, value::trim};
+
+/// The text of a new file, in which every string is also text to a YAML 1.1 reader.
+pub fn to_yaml(value: &impl serde::Serialize) -> crate::Result<String> {
+    let options = serde_saphyr::ser_options! { compact_list_indent: false, prefer_block_scalars: false };
+    let mut text = String::new();
+    serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(Error::new)?;
+    Ok(text)
+}
+
+/// A file that holds one mapping. What is written into it is a name or an address, which needs no escapes.
+#[derive(Debug)]
+pub struct Rewrite(pub String);
+
+/// A change that would have altered more than its key.
+#[derive(Debug)]
+pub struct Entangled {
+    pub key: String,
+    /// Where the key is written.
+    pub offset: usize,
+}
+
+type Outcome = Result<(), Entangled>;
+
+/// Bytes, and what takes their place.
+type Splice = (Range<usize>, String);
+
+impl Rewrite {
+    /// The text at a path of keys, if a single value is there.
+    pub fn get(&self, path: &[&str]) -> Option<String> {
+        match &find(&parse(&self.0)?, path)?.value.kind {
+            Kind::Scalar { text, .. } => Some(trim(text).to_owned()),
+            _ => None,
+        }
+    }
+
+    /// Sets a single value. A key of the top level is added if it is missing.
+    pub fn set(&mut self, path: &[&str], value: &str) -> Outcome {
+        let intent = |map: &mut Map, key: &str| _ = map.insert(key.into(), value.into());
+        self.change(path, intent, |text, root, pair| match pair {
+            Some(Pair { value: old @ Node { kind: Kind::Scalar { .. }, .. }, .. }) => vec![respell(text, old, value)],
+            _ => fill(text, root, path, pair, &scalar(value)).into_iter().collect(),
+        })
+    }
+
+    pub fn rename_key(&mut self, path: &[&str], new: &str) -> Outcome {
+        let intent = |map: &mut Map, key: &str| {
+            let value = map.remove(key).unwrap_or_default();
+            map.insert(new.into(), value);
+        };
+        self.change(path, intent, |text, _, pair| {
+            let as_node = |pair: &Pair| {
+                let quoted = text[pair.key_span.bytes()].starts_with(['"', '\'']);
+                Node { span: pair.key_span, kind: Kind::Scalar { text: pair.key.to_string().into(), quoted } }
+            };
+            pair.map(|pair| respell(text, &as_node(pair), new)).into_iter().collect()
+        })
+    }
+
+    /// Adds an item to the end of a list of the top level, which may be missing or a single value.
+    pub fn push(&mut self, key: &str, item: &str) -> Outcome {
+        let intent = |map: &mut Map, key: &str| {
+            let mut items = match map.remove(key).unwrap_or_default() {
+                Value::Array(items) => items,
+                Value::Null => Vec::new(),
+                single => vec![single],
+            };
+            items.push(item.into());
+            map.insert(key.into(), items.into());
+        };
+        let item = scalar(item);
+        self.change(&[key], intent, |text, root, pair| match pair.map(|pair| (&pair.value.kind, pair.value.span)) {
+            Some((Kind::Scalar { .. }, span)) => vec![(span.bytes(), format!("[{}, {item}]", &text[span.bytes()]))],
+            Some((Kind::List(items), span)) => {
+                let Some(last) = items.last().map(|last| last.span.bytes()) else {
+                    return vec![insert(span.bytes().end, item)];
+                };
+                let line = line_around(text, last.start);
+                let dash = &text[line.start..last.start];
+                let below = insert(line.end, format!("{}{dash}{item}", line_ending(text)));
+                vec![if dash.trim() == "-" { below } else { insert(last.end, format!(", {item}")) }]
+            }
+            _ => fill(text, root, &[key], pair, &format!("[{item}]")).into_iter().collect(),
+        })
+    }
+
+    /// Takes an item, which is not the last, out of a list of the top level.
+    pub fn remove_item(&mut self, key: &str, index: usize) -> Outcome {
+        let intent = |map: &mut Map, key: &str| {
+            if let Some(Value::Array(items)) = map.get_mut(key).filter(|items| items.get(index).is_some()) {
+                items.remove(index);
+            }
+        };
+        self.change(&[key], intent, |text, _, pair| {
+            let Some(Kind::List(items)) = pair.map(|pair| &pair.value.kind) else { return Vec::new() };
+            let Some([item, next]) = items.get(index..index + 2) else { return Vec::new() };
+            let (start, next) = (item.span.bytes().start, next.span.bytes().start);
+            let whole_line = line_around(text, start).start..after_line(text, start);
+            vec![(whole_line, String::new()), (start..next.max(start), String::new())]
+        })
+    }
+
+    /// Takes a key of the top level out, with its value.
+    pub fn remove(&mut self, key: &str) -> Outcome {
+        let intent = |map: &mut Map, key: &str| _ = map.remove(key);
+        self.change(&[key], intent, |text, root, pair| {
+            let Some(start) = pair.map(|pair| pair.key_span.bytes().start) else { return Vec::new() };
+            // A value's end is not recorded, so each place that it could be is tried, nearest first.
+            let (from, marks): (_, &[char]) =
+                if is_flow(text, root) { (start, &[',', '}']) } else { (line_around(text, start).start, &['\n']) };
+            let ends = text[start..].match_indices(marks).map(|(at, mark)| start + at + usize::from(mark != "}"));
+            ends.chain([text.len()]).map(|end| (from..end, String::new())).collect()
+        })
+    }
+
+    /// Makes the first of `splices` that gives the meaning which `intent` leaves in the mapping that holds the key.
+    fn change(
+        &mut self,
+        path: &[&str],
+        intent: impl FnOnce(&mut Map, &str),
+        splices: impl FnOnce(&str, &Node, Option<&Pair>) -> Vec<Splice>,
+    ) -> Outcome {
+        let entangled = |offset| Entangled { key: path.join("."), offset };
+        let root = parse(&self.0).ok_or(entangled(0))?;
+        let pair = find(&root, path);
+        let offset = pair.map_or(0, |pair| pair.key_span.bytes().start);
+
+        let mut wanted = meaning(&root);
+        let (key, parents) = path.split_last().ok_or(entangled(0))?;
+        let holder = parents.iter().try_fold(&mut wanted, |map, key| map.get_mut(key));
+        intent(holder.and_then(Value::as_object_mut).ok_or(entangled(offset))?, key);
+
+        let spliced =
+            |(bytes, new): Splice| Some([self.0.get(..bytes.start)?, &new, self.0.get(bytes.end..)?].concat());
+        let mut candidates = splices(&self.0, &root, pair).into_iter().filter_map(spliced);
+        let changed = candidates.find(|text| parse(text).is_some_and(|root| meaning(&root) == wanted));
+        drop(root);
+        self.0 = changed.ok_or(entangled(offset))?;
+        Ok(())
+    }
+}
+
+type Map = serde_json::Map<String, Value>;
+
+fn parse(text: &str) -> Option<Node<'_>> {
+    let mut mistakes = Vec::new();
+    yaml::parse(text, FileId::default(), &mut mistakes).filter(|_| mistakes.is_empty())
+}
+
+fn find<'n, 'a>(node: &'n Node<'a>, path: &[&str]) -> Option<&'n Pair<'a>> {
+    let (Kind::Map(pairs), [key, rest @ ..]) = (&node.kind, path) else { return None };
+    let pair = pairs.iter().find(|pair| trim(&pair.key) == *key)?;
+    if rest.is_empty() { Some(pair) } else { find(&pair.value, rest) }
+}
+
+/// What the decoders see of a node.
+fn meaning(node: &Node) -> Value {
+    match &node.kind {
+        Kind::Null => Value::Null,
+        Kind::Scalar { text, .. } => trim(text).into(),
+        Kind::List(items) => items.iter().map(meaning).collect(),
+        Kind::Map(pairs) => pairs.iter().map(|pair| (trim(&pair.key), meaning(&pair.value))).collect(),
+    }
+}
+
+fn scalar(text: &str) -> String {
+    to_yaml(&text).map_or_else(|_| format!("\"{text}\""), |written| written.trim_end().to_owned())
+}
+
+/// Another value in a scalar's place, in the same quotes.
+fn respell(text: &str, node: &Node, value: &str) -> Splice {
+    let bytes = node.span.bytes();
+    if let Kind::Scalar { text: old, quoted: true } = &node.kind
+        && !trim(old).is_empty()
+        && let Some(at) = text[bytes.clone()].find(trim(old))
+    {
+        return (bytes.start + at..bytes.start + at + trim(old).len(), value.to_owned());
+    }
+    (bytes, scalar(value))
+}
+
+/// Gives a value to a key that is bare, or that the top level lacks.
+fn fill(text: &str, root: &Node, path: &[&str], bare: Option<&Pair>, written: &str) -> Option<Splice> {
+    if let Some(pair) = bare {
+        let key_end = pair.key_span.bytes().end;
+        let start = key_end + text[key_end..].find(':')? + 1;
+        let rest = text[start..].trim_start_matches([' ', '\t']);
+        let null = ["~", "null", "Null", "NULL"].into_iter().find_map(|word| rest.strip_prefix(word));
+        return Some((start..null.map_or(start, |after| text.len() - after.len()), format!(" {written}")));
+    }
+    let ([key], start) = (path, root.span.bytes().start) else { return None };
+    if is_flow(text, root) {
+        let inside = &text[start + 1..];
+        let gap = &inside[..inside.len() - inside.trim_start().len()];
+        return Some(insert(start + 1, format!("{gap}{key}: {written},{}", if gap.is_empty() { " " } else { "" })));
+    }
+    let first_line = &text[line_around(text, start)];
+    let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
+    let marker = ["\n---", "\n..."].into_iter().filter_map(|marker| text[start..].find(marker)).min();
+    let content = text[..marker.map_or(text.len(), |at| start + at)].trim_end();
+    let end = line_around(text, content.len()).end;
+    Some(insert(end, format!("{}{indent}{key}: {written}", line_ending(text))))
+}
+
+fn insert(at: usize, text: String) -> Splice {
+    (at..at, text)
+}
+
+fn is_flow(text: &str, map: &Node) -> bool {
+    text[map.span.bytes().start..].starts_with('{')
+}
+
+fn line_ending(text: &str) -> &'static str {
+    ["\r\n", "\r"].into_iter().find(|ending| text.contains(ending)).unwrap_or("\n")
+}
+
+/// The line that holds `offset`, without its ending or a byte-order mark.
+fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let first = text.len() - text.trim_start_matches('\u{feff}').len();
+    let start = text[..offset].rfind(['\r', '\n']).map_or(first.min(offset), |at| at + 1);
+    start..text[offset..].find(['\r', '\n']).map_or(text.len(), |at| offset + at)
+}
+
+fn after_line(text: &str, offset: usize) -> usize {
+    text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
+}

@@ -1,0 +1,112 @@
+use serde_json::json;
+
+use crate::{
+    netbox::{NetBox, TOKEN, import},
+    *,
+};
+
+const ALLOCATION: &str = "netbox_available_ip_address.prodnxsr0015_mgmt";
+
+#[track_caller]
+fn assert_holds(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+}
+
+#[test]
+fn objects_made_by_hand_are_found_by_their_natural_keys_across_pages() {
+    let (estate, netbox, elsewhere) = (Sandbox::small(), NetBox::start(), NetBox::start());
+    netbox.link_pages_to(&elsewhere);
+    netbox.host("other", &["198.18.15.2/24", "198.18.15.3/24", "198.18.15.4/24"]);
+    netbox.add("ipam/prefixes", json!({"prefix": "198.18.15.0/24", "vrf": {"id": 99}}));
+    netbox.add("dcim/devices", json!({"name": "prodnxsr0014", "site": {"id": 99}}));
+    let prefix = netbox.add("ipam/prefixes", json!({"prefix": "198.18.15.0/24"}));
+    let ends = json!({"start_address": "198.18.15.200/32", "end_address": "198.18.15.210/32"});
+    let pool = netbox.add("ipam/ip-ranges", ends);
+    let gateway = netbox.add("ipam/ip-addresses", json!({"address": "198.18.15.254/32"}));
+    let fixed = netbox.host("PRODNXSR0014", &["198.18.15.14/24"])[0];
+    let allocated = netbox.host("prodnxsr0015", &["198.19.0.1/24", "198.18.15.7/24"])[1];
+    let tag = netbox.add("extras/tags", json!({"name": "net:mgmt", "slug": "netmgmt"}));
+    let role = netbox.add("ipam/roles", json!({"name": "DHCP", "slug": "dhcp"}));
+
+    let report = netbox.run(&estate, "adopt").exits(0).stdout;
+    assert_holds(&report, &["au/syd1: 9 matched, 3 missing, 0 ambiguous", "missing    netbox_config_context.mgmt"]);
+    let imports = estate.read(IMPORTS);
+    for (to, id) in [
+        ("netbox_prefix.net-198-18-15", prefix),
+        ("netbox_ip_range.net-198-18-15_dhcp", pool),
+        ("netbox_ip_address.net-198-18-15_gateway", gateway),
+        ("netbox_ip_address.prodnxsr0014_198-18-15-14", fixed),
+        (ALLOCATION, allocated),
+    ] {
+        assert_holds(&imports, &[&import(to, id)]);
+    }
+    let catalogue = estate.read("generated/global/catalog/imports.tf");
+    assert_holds(&catalogue, &[&import("netbox_tag.net-mgmt", tag), &import("netbox_ipam_role.dhcp", role)]);
+    assert_eq!(elsewhere.requests(), 0);
+
+    run(&estate, "render").exits(0);
+    netbox.run(&estate, "adopt").exits(0);
+    assert_eq!(estate.read(IMPORTS), imports);
+}
+
+#[test]
+fn what_is_ambiguous_or_anothers_is_reported_and_not_imported() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    netbox.host("fw1", &["198.18.15.254/24"]);
+    netbox.host("prodnxsr0014", &[]);
+    netbox.host("prodnxsr0014", &[]);
+    netbox.host("prodnxsr0015", &["198.18.15.7/24", "198.18.15.8/24"]);
+    let report = netbox.run(&estate, "adopt").exits(1).stdout;
+    let reasons = [
+        "net-198-18-15_gateway: NetBox has it on `fw1 bootstrap`",
+        "netbox_device.prodnxsr0014: it could be ID 5 or ID 7",
+        "it belongs to netbox_device.prodnxsr0014",
+        "it could be 198.18.15.7/24 (ID 11) or 198.18.15.8/24 (ID 12)",
+        "Do not apply yet",
+    ];
+    assert_holds(&report, &reasons);
+    let imports = estate.read(IMPORTS);
+    assert!(imports.contains("netbox_device.prodnxsr0015") && !imports.contains("ip_address"), "{imports}");
+}
+
+#[test]
+fn an_answer_that_cannot_be_trusted_writes_nothing() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    let adopt = |arguments: &[&str], token| Run::of(estate.command(arguments).env("NETBOX_API_TOKEN", token));
+    assert_stops(&estate, 2, "NetBox's URL is not known", || adopt(&["adopt"], TOKEN));
+    assert_stops(&estate, 2, "NETBOX_API_TOKEN is not set", || adopt(&["adopt", "--url", &netbox.url], ""));
+    estate.write("config/infragen.yaml", format!("endpoints: {{netbox: \"{}\"}}\n", netbox.url));
+    let stderr = assert_stops(&estate, 2, "does not accept NETBOX_API_TOKEN", || adopt(&["adopt"], "hunter2"));
+    assert!(!stderr.contains("hunter2"));
+    netbox.lose_an_object();
+    assert_stops(&estate, 2, "changed while it was being read", || adopt(&["adopt"], TOKEN));
+}
+
+#[test]
+fn render_reports_an_import_whose_target_is_gone() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    netbox.host("prodnxsr0015", &["198.18.15.7/24"]);
+    let by_hand = format!("# Mine.\n{}{}", import("netbox_rack.r1", 8), import("hcloud_server.web1", 9));
+    estate.write(IMPORTS, &by_hand);
+    estate.write("generated/au/syd1/racks.tf", "resource \"netbox_rack\" \"r1\" {}\n");
+    netbox.run(&estate, "adopt").exits(0);
+    assert!(estate.read(IMPORTS).starts_with(&by_hand));
+    run(&estate, "render").exits(0);
+
+    assert_refused(&estate, "rename device prodnxsr0015 web1", "stale-import");
+    estate.remove(&syd1("devices/prodnxsr0015"));
+    assert_refused(&estate, "render", &format!("`{ALLOCATION}` is to be imported, but the estate no longer has it"));
+    estate.write(IMPORTS, "import {\n");
+    assert_refused(&estate, "render", "this is not valid HCL");
+    estate.remove(IMPORTS);
+    run(&estate, "render").exits(0);
+}
+
+#[test]
+fn a_known_host_that_would_get_a_new_address_is_pointed_out() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    netbox.host("prodnxsr0015", &[]);
+    netbox.add("ipam/ip-addresses", json!({"address": "198.18.15.7/24"}));
+    let notes = netbox.run(&estate, "adopt").exits(0).stderr;
+    assert_holds(&notes, &["prodnxsr0015 is in NetBox with no address on mgmt"]);
+}

@@ -1,0 +1,51 @@
+//! The commands that edit an estate: `rename`, `new`, `adopt`, `pin` and `init`.
+
+mod adopt;
+mod init;
+mod netbox;
+mod new;
+mod pin;
+mod rename;
+mod sheet;
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::sandbox::{Run, Sandbox};
+
+const IMPORTS: &str = "generated/au/syd1/imports.tf";
+const BASICS: &str = "role: r\nmodel_hint: m\n";
+
+/// The path of a file of au/syd1, such as `devices/web1`.
+fn syd1(file: &str) -> String {
+    format!("config/au/syd1/{file}.yaml")
+}
+
+/// Runs a command line that has no spaces in its arguments.
+fn run(estate: &Sandbox, line: &str) -> Run {
+    estate.run(&line.split(' ').collect::<Vec<_>>())
+}
+
+/// Requires that `command` exits with `code`, says `message` and changes no file.
+#[track_caller]
+fn assert_stops(estate: &Sandbox, code: i32, message: &str, command: impl FnOnce() -> Run) -> String {
+    let before = estate.files();
+    let stderr = command().exits(code).stderr;
+    assert!(stderr.contains(message), "no {message:?} in:\n{stderr}");
+    assert!(estate.files() == before, "files changed");
+    stderr
+}
+
+#[track_caller]
+fn assert_refused(estate: &Sandbox, line: &str, message: &str) -> String {
+    assert_stops(estate, 1, message, || run(estate, line))
+}
+
+/// The small estate, with a network `storage` beside `mgmt`, and the dc au/mel1 with a `mgmt` of its own.
+fn two_dcs() -> Sandbox {
+    let estate = Sandbox::small();
+    estate.write(&syd1("subnets/san"), "prefix: 198.18.16.0/24\n");
+    estate.write(&syd1("networks/storage"), "subnet: san\n");
+    estate.write("config/au/mel1/subnets/lan.yaml", "prefix: 198.18.25.0/24\n");
+    estate.write("config/au/mel1/networks/mgmt.yaml", "subnet: lan\n");
+    estate
+}

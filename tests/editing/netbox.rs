@@ -1,0 +1,130 @@
+//! A stand-in for NetBox's lists on a loopback port. Its pages hold two objects, and it answers only GET.
+
+use std::{
+    collections::BTreeMap,
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread,
+};
+
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use crate::{Run, Sandbox};
+
+pub const TOKEN: &str = "0123456789abcdef";
+
+#[derive(Default)]
+struct State {
+    lists: BTreeMap<String, Vec<Value>>,
+    last_id: u64,
+    /// Added to every page's count, as if objects had gone while the list was read.
+    lost: usize,
+    next: String,
+    requests: usize,
+}
+
+/// It serves until the process ends.
+pub struct NetBox {
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl NetBox {
+    /// Holds the site `syd1`, whose ID is 1.
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let netbox = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let state = netbox.state.clone();
+        thread::spawn(move || listener.incoming().flatten().for_each(|stream| serve(&stream, &state)));
+        netbox.add("dcim/sites", json!({"slug": "syd1"}));
+        netbox
+    }
+
+    pub fn add(&self, list: &str, mut object: Value) -> u64 {
+        let mut state = self.state.lock().unwrap();
+        state.last_id += 1;
+        object["id"] = state.last_id.into();
+        state.lists.entry(format!("/api/{list}/")).or_default().push(object);
+        state.last_id
+    }
+
+    /// A device in `syd1` with one interface, `bootstrap`, that has these addresses. Gives the addresses' IDs.
+    pub fn host(&self, name: &str, addresses: &[&str]) -> Vec<u64> {
+        let device = json!({"id": self.add("dcim/devices", json!({"name": name, "site": {"id": 1}})), "name": name});
+        let interface = self.add("dcim/interfaces", json!({"name": "bootstrap", "device": device}));
+        let address = |address| {
+            json!({
+                "address": address,
+                "assigned_object_type": "dcim.interface",
+                "assigned_object_id": interface,
+                "assigned_object": {"name": "bootstrap", "device": device},
+            })
+        };
+        addresses.iter().map(|text| self.add("ipam/ip-addresses", address(text))).collect()
+    }
+
+    /// Makes an address the primary one of the device that was added last.
+    pub fn make_primary(&self, address: u64) {
+        let mut state = self.state.lock().unwrap();
+        state.lists.get_mut("/api/dcim/devices/").unwrap().last_mut().unwrap()["primary_ip4"] = json!({"id": address});
+    }
+
+    pub fn lose_an_object(&self) {
+        self.state.lock().unwrap().lost = 1;
+    }
+
+    /// Points every page's `next` at another server.
+    pub fn link_pages_to(&self, other: &Self) {
+        self.state.lock().unwrap().next = other.url.clone();
+    }
+
+    pub fn requests(&self) -> usize {
+        self.state.lock().unwrap().requests
+    }
+
+    pub fn run(&self, estate: &Sandbox, line: &str) -> Run {
+        let mut command = estate.command(&line.split(' ').collect::<Vec<_>>());
+        Run::of(command.env("NETBOX_SERVER_URL", &self.url).env("NETBOX_API_TOKEN", TOKEN))
+    }
+}
+
+fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
+    let head: Vec<_> = BufReader::new(stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let mut state = state.lock().unwrap();
+    state.requests += 1;
+    let (status, body) = match head[0].strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) {
+        _ if !head.contains(&format!("authorization: Token {TOKEN}")) => (403, json!({"detail": "Invalid token"})),
+        Some(target) => (200, state.page(&Url::parse(&format!("http://netbox{target}")).unwrap())),
+        None => (405, Value::Null),
+    };
+    write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}").unwrap();
+}
+
+impl State {
+    fn page(&self, url: &Url) -> Value {
+        let values = |name: &str| -> Vec<_> {
+            url.query_pairs().filter(|(key, _)| key == name).map(|(_, value)| value.into_owned()).collect()
+        };
+        let passes = |object: &&Value| {
+            let holder = object.get("assigned_object").unwrap_or(object);
+            let filters = [("site_id", &object["site"]["id"]), ("device_id", &holder["device"]["id"])];
+            filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))
+        };
+        let all: Vec<_> = self.lists.get(url.path()).into_iter().flatten().filter(passes).collect();
+        let (offset, fields): (usize, _) = (values("offset")[0].parse().unwrap(), values("fields").remove(0));
+        let cut =
+            |object: &&Value| -> Value { fields.split(',').map(|field| (field, object[field].clone())).collect() };
+        json!({
+            "count": all.len() + self.lost,
+            "next": (offset + 2 < all.len()).then(|| format!("{}{}?offset={}", self.next, url.path(), offset + 2)),
+            "results": all.iter().skip(offset).take(2).map(cut).collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// The block that imports `id`.
+pub fn import(to: &str, id: u64) -> String {
+    format!("import {{\n  to = {to}\n  id = \"{id}\"\n}}\n")
+}
