@@ -2,14 +2,23 @@
 
 mod allocation;
 mod anycast;
+mod by_hand;
+mod catalogue;
+mod changes;
 mod editing;
+mod faults;
+mod first_apply;
 mod lint;
+mod pool;
+mod removal;
+mod renames;
 mod review;
 mod stand_in;
 mod story;
 mod targets;
 mod tokens;
 mod upgrade;
+mod walk;
 
 /// A host that asks for the next free address on `mgmt`, and has yet to boot.
 const NEW_HOST: &str = "networks: {mgmt: \"\"}\nbootstrap_mac: a4:bb:6d:00:00:01\n";

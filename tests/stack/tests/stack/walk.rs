@@ -1,0 +1,237 @@
+//! A seeded random walk of edits, with an apply after each step: none fails, and no allocation moves.
+//!
+//! `INFRAGEN_WALK_SEED` and `INFRAGEN_WALK_STEPS` choose another walk. It keeps inside the documented limits:
+//! no address or name is used twice, and static addresses lie above any allocation.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use infragen_stack::{Address, Scenario};
+
+#[test]
+fn random_edits_apply_with_provider_4() {
+    walk("4.3.0", 4);
+}
+
+#[test]
+fn random_edits_apply_with_provider_5() {
+    walk("5.7.0", 5);
+}
+
+const EDITS_PER_STEP: usize = 4;
+const NIC_NAMES: [&str; 3] = ["eth0", "eno1", "enp2s0"];
+
+fn walk(provider: &str, default_seed: u64) {
+    let number = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let seed = number("INFRAGEN_WALK_SEED", default_seed);
+    let s = Scenario::with_provider(provider);
+    let mut model = Model::new(seed);
+    for step in 0..number("INFRAGEN_WALK_STEPS", 8) {
+        let edits: Vec<_> = (0..EDITS_PER_STEP).map(|_| model.edit()).collect();
+        println!("seed {seed}, step {step}: {}", edits.join("; "));
+        model.write(&s);
+        s.apply();
+        model.compare(&s);
+    }
+}
+
+struct Model {
+    rng: Rng,
+    /// Makes names, MACs and static addresses that were never used before.
+    counter: u8,
+    hosts: Vec<Host>,
+    /// Network `i` is on subnet `i`, which is `198.18.i.0/24`.
+    networks: [Name; 2],
+    subnets: [Name; 2],
+}
+
+/// Every name that an object has had, the present one last.
+struct Name(Vec<String>);
+
+struct Host {
+    name: Name,
+    role: u8,
+    /// By network: the last octet of a static address, or `None` for an allocation.
+    requests: BTreeMap<usize, Option<u8>>,
+    /// By network: what NetBox held after the last apply.
+    held: BTreeMap<usize, Address>,
+    primary: usize,
+    mac: u8,
+    has_bootstrap_mac: bool,
+    reality: Option<Reality>,
+}
+
+struct Reality {
+    nic: &'static str,
+    mac: u8,
+    is_bonded: bool,
+    has_balancer: bool,
+}
+
+impl Model {
+    fn new(seed: u64) -> Self {
+        let names = |names: [&str; 2]| names.map(|name| Name(vec![name.to_owned()]));
+        let (networks, subnets) = (names(["mgmt", "storage"]), names(["lan", "san"]));
+        let mut model = Self { rng: Rng::with_seed(seed), counter: 50, hosts: Vec::new(), networks, subnets };
+        model.add_host(None);
+        model
+    }
+
+    fn fresh(&mut self) -> u8 {
+        self.counter += 1;
+        assert!(self.counter < 200, "the walk is too long: its static addresses have reached the pool");
+        self.counter
+    }
+
+    fn add_host(&mut self, request: Option<u8>) -> String {
+        let mac = self.fresh();
+        self.hosts.push(Host {
+            name: Name(vec![format!("host{mac}")]),
+            role: 0,
+            requests: BTreeMap::from([(0, request)]),
+            held: BTreeMap::new(),
+            primary: 0,
+            mac,
+            has_bootstrap_mac: true,
+            reality: None,
+        });
+        format!("add host{mac}")
+    }
+
+    /// Makes one edit, and describes it.
+    fn edit(&mut self) -> String {
+        let fresh = self.fresh();
+        let (chosen, network) = (self.rng.usize(..self.hosts.len()), self.rng.usize(..2));
+        let request = (self.rng.u8(..3) == 0).then_some(fresh);
+        match self.rng.u8(..16) {
+            0..3 if self.hosts.len() < 4 => self.add_host(request),
+            0 => format!("remove {}", self.hosts.remove(chosen).name.now()),
+            3 => self.networks[network].rename(format!("network{fresh}")),
+            4 => self.subnets[network].rename(format!("subnet{fresh}")),
+            _ => {
+                let host = &mut self.hosts[chosen];
+                let edit = host.edit(&mut self.rng, fresh, network, request);
+                format!("{}: {edit}", host.name.now())
+            }
+        }
+    }
+
+    fn write(&self, s: &Scenario) {
+        if s.exists("config/au") {
+            s.remove("config/au");
+        }
+        for (index, (network, subnet)) in self.networks.iter().zip(&self.subnets).enumerate() {
+            let yaml = format!("prefix: 198.18.{index}.0/24\nrouter: 1\ndhcp: {{start: 200, stop: 220}}\n");
+            s.subnet(subnet.now(), &(yaml + &subnet.history()));
+            s.network(network.now(), &format!("subnet: {}\n{}", subnet.now(), network.history()));
+        }
+        for host in &self.hosts {
+            host.write(s, &self.networks);
+        }
+    }
+
+    fn compare(&mut self, s: &Scenario) {
+        assert_eq!(s.netbox.list("dcim/devices/?brief=true").len(), self.hosts.len());
+        for host in &mut self.hosts {
+            host.compare(s);
+        }
+    }
+}
+
+impl Host {
+    fn edit(&mut self, rng: &mut Rng, fresh: u8, network: usize, request: Option<u8>) -> String {
+        match rng.u8(..10) {
+            0 => self.name.rename(format!("host{fresh}")),
+            1 => {
+                self.role = fresh;
+                "new role".to_owned()
+            }
+            2 => {
+                self.has_bootstrap_mac ^= true;
+                format!("bootstrap_mac {}", self.has_bootstrap_mac)
+            }
+            3 => {
+                (self.mac, self.has_bootstrap_mac) = (fresh, true);
+                "new motherboard".to_owned()
+            }
+            4 if self.reality.is_some() => {
+                self.reality = None;
+                "reality deleted".to_owned()
+            }
+            5 | 6 => self.change_network(network, request),
+            _ => {
+                let (nic, is_bonded, has_balancer) = (rng.choice(NIC_NAMES).unwrap(), rng.bool(), rng.bool());
+                self.reality = Some(Reality { nic, mac: self.mac, is_bonded, has_balancer });
+                format!("reports {nic}, bonded {is_bonded}, balancer {has_balancer}")
+            }
+        }
+    }
+
+    fn change_network(&mut self, network: usize, request: Option<u8>) -> String {
+        if self.requests.len() == 1 {
+            self.requests.insert(1 - self.primary, request);
+            "joins its second network".to_owned()
+        } else if network != self.primary {
+            self.primary = network;
+            format!("primary network {network}")
+        } else {
+            self.primary = 1 - network;
+            self.requests.remove(&network);
+            self.held.remove(&network);
+            format!("leaves network {network}")
+        }
+    }
+
+    fn write(&self, s: &Scenario, networks: &[Name; 2]) {
+        let mut yaml = format!("role: role{}\n{}networks:\n", self.role, self.name.history());
+        for (&index, request) in &self.requests {
+            let address = request.map(|octet| format!("198.18.{index}.{octet}")).unwrap_or_default();
+            yaml += &format!("  {}: \"{address}\"\n", networks[index].now());
+        }
+        yaml += &format!("primary_network: {}\n", networks[self.primary].now());
+        if self.has_bootstrap_mac {
+            yaml += &format!("bootstrap_mac: a4:bb:6d:00:00:{:02x}\n", self.mac);
+        }
+        s.device(self.name.now(), &yaml);
+
+        let Some(reality) = &self.reality else { return };
+        let held = self.held.values().map(|held| held.address.as_str()).collect::<Vec<_>>().join(", ");
+        let interface = |name: &str, is_physical: bool, ips: &str| {
+            format!("name: {name}, mac: \"a4:bb:6d:00:00:{:02x}\", physical: {is_physical}, ips: [{ips}]", reality.mac)
+        };
+        let mut interfaces = vec![interface(reality.nic, true, if reality.is_bonded { "" } else { &held })];
+        interfaces.extend(reality.is_bonded.then(|| interface("bond0", false, &held)));
+        interfaces.extend(reality.has_balancer.then(|| "name: kube-lb0, physical: false, ips: [198.19.0.1/32]".into()));
+        s.reality(self.name.now(), &interfaces.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+
+    fn compare(&mut self, s: &Scenario) {
+        let name = self.name.now();
+        let addresses = s.netbox.addresses(name);
+        for (&index, request) in &self.requests {
+            let network = format!("198.18.{index}.");
+            let found: Vec<_> = addresses.iter().filter(|held| held.address.starts_with(&network)).collect();
+            let [found] = found[..] else { panic!("{name} has {found:?} on network {index}") };
+            assert_eq!(self.held.entry(index).or_insert_with(|| found.clone()), found, "{name} was re-addressed");
+            let octet: u8 = found.address[network.len()..].trim_end_matches("/24").parse().unwrap();
+            assert!(request.map_or((2..50).contains(&octet), |wanted| wanted == octet), "{name} has {found:?}");
+        }
+        assert_eq!(s.netbox.primary(name), self.held[&self.primary]);
+    }
+}
+
+impl Name {
+    fn now(&self) -> &str {
+        self.0.last().unwrap()
+    }
+
+    fn rename(&mut self, new: String) -> String {
+        let description = format!("rename {} to {new}", self.now());
+        self.0.push(new);
+        description
+    }
+
+    fn history(&self) -> String {
+        format!("renamed_from: [{}]\n", self.0[..self.0.len() - 1].join(", "))
+    }
+}
