@@ -48,7 +48,7 @@ impl Args {
         let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
         let (compilation, comparison) = render::plan(disk, self.prune)?;
         terminal::diagnostics(&compilation);
-        // The process is about to end, and freeing a large estate takes a tenth of the run.
+        // The process is about to end, so freeing a large estate piece by piece would be time wasted.
         std::mem::forget(compilation);
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };
         match writer {

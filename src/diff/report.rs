@@ -65,7 +65,6 @@ hazards! {
     DhcpOff = "dhcp-off",
     ScopeReplaced = "scope-replaced",
     SubnetIdChanged = "subnet-id-changed",
-    VrfRemoved = "vrf-removed",
     AlreadyExists = "already-exists",
 }
 

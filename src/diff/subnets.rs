@@ -138,12 +138,6 @@ impl Edit<'_> {
         };
         fields.set("tag", own_tags(&self.review.old, old), own_tags(&self.review.new, new));
         fields.optional("allocate range", old.allocate.map(|it| it.short()), new.allocate.map(|it| it.short()));
-
-        if let (Some(vrf), None) = (&old.vrf, &new.vrf) {
-            let message = format!("leaves VRF {vrf}, which the provider cannot clear, so the plan will never be empty");
-            let help = "Clear the VRF of its prefix, ranges and addresses in NetBox by hand, then apply.";
-            self.danger(Hazard::VrfRemoved, message, help, Vec::new());
-        }
     }
 
     /// `reported` are addresses that are known to be allocated.

@@ -41,9 +41,9 @@ impl DeviceFile<'_> {
     fn device(&mut self) {
         let device = self.device;
         let mut ignored = vec!["custom_fields", "location_id", "rack_face", "rack_id", "rack_position", "tenant_id"];
-        // The provider cannot clear these two, so a removed one would show as a change for ever.
+        // The provider cannot clear a platform, so a removed one would show as a change for ever.
         ignored.extend(device.platform.is_none().then_some("platform_id"));
-        ignored.extend(device.asset_tag.is_none().then_some("asset_tag"));
+
         ignored.sort_unstable();
         let lifecycle = created_before_destroyed()
             .gap()

@@ -46,18 +46,30 @@ pub fn gateway(subnet: &Subnet) -> Address {
 }
 
 /// One for each of the subnet's pools. The first is resized in place; a further one is replaced when it changes.
-pub fn pools(subnet: &Subnet) -> impl Iterator<Item = Address> {
+pub fn pool_labels(subnet: &Subnet) -> impl Iterator<Item = Label> {
     let first = Label::of(&subnet.origin.name).and("dhcp");
-    subnet.pools().iter().enumerate().map(move |(index, pool)| {
-        Address::resource(
-            "netbox_ip_range",
-            if index == 0 { first.clone() } else { first.and_ip(pool.first).and_ip(pool.last) },
-        )
-    })
+    subnet
+        .pools()
+        .iter()
+        .enumerate()
+        .map(move |(index, pool)| if index == 0 { first.clone() } else { first.and_ip(pool.first).and_ip(pool.last) })
+}
+
+pub fn allocate_label(subnet: &Subnet) -> Label {
+    Label::of(&subnet.origin.name).and("allocate")
+}
+
+/// The provider cannot take a range out of a VRF. With the VRF in its label, a range that leaves one is replaced.
+pub fn range(subnet: &Subnet, label: Label) -> Address {
+    Address::resource("netbox_ip_range", subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+}
+
+pub fn pools(subnet: &Subnet) -> impl Iterator<Item = Address> {
+    pool_labels(subnet).map(|label| range(subnet, label))
 }
 
 pub fn allocate_range(subnet: &Subnet) -> Address {
-    Address::resource("netbox_ip_range", Label::of(&subnet.origin.name).and("allocate"))
+    range(subnet, allocate_label(subnet))
 }
 
 pub fn barrier(subnet: &Subnet) -> Address {

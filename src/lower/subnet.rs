@@ -14,8 +14,8 @@ use crate::{
 pub fn file(estate: &Estate, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(&subnet.origin, &subnet.renamed_from);
     if estate.settings.dc(&subnet.origin.dc).netbox {
-        let blocks = [prefix(subnet)].into_iter().chain(gateway(estate, subnet)).chain(ranges(estate, subnet));
-        blocks.for_each(|block| family.add(block));
+        [prefix(subnet)].into_iter().chain(gateway(estate, subnet)).for_each(|block| family.add(block));
+        add_ranges(estate, subnet, &mut family);
     }
     for block in dhcp::scope(estate, subnet).into_iter().chain(barrier(estate, subnet)) {
         family.add(block);
@@ -47,7 +47,7 @@ fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Block> {
     )
 }
 
-fn ranges(estate: &Estate, subnet: &Subnet) -> Vec<Block> {
+fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
     let range = |at: &Address, range: IpRange, purpose: &str| {
         Block::declare(at)
             .set("start_address", Expr::text(subnet.prefix.host(range.first)))
@@ -60,16 +60,19 @@ fn ranges(estate: &Estate, subnet: &Subnet) -> Vec<Block> {
     let addresses: Vec<_> = names::pools(subnet).collect();
     let order = Address::resource("terraform_data", names::prefix(subnet).label.and("dhcp").and("pools"));
 
-    let mut blocks = Vec::new();
-    for (index, (at, pool)) in addresses.iter().zip(subnet.pools()).enumerate() {
+    // A range that enters a VRF moves in place: a new one would start in the global table, on top of the old.
+    let before_vrf = |label| Vec::from_iter(subnet.vrf.as_ref().map(|_| label));
+
+    for (index, ((at, pool), label)) in addresses.iter().zip(subnet.pools()).zip(names::pool_labels(subnet)).enumerate()
+    {
         let after = (index > 0).then(|| Expr::List(vec![addresses[0].clone().into(), order.clone().into()]));
         let block = range(at, **pool, "DHCP pool")
             .set("role_id", names::lookup(CatalogKind::IpamRole, &dhcp_role()).id())
             .maybe("mark_populated", estate.settings.supports(Feature::ClosedPools).then_some(true));
-        blocks.push(block.gap().maybe("depends_on", after).nest(lifecycle()));
+        family.add_renamed(block.gap().maybe("depends_on", after).nest(lifecycle()), &before_vrf(label));
     }
     if addresses.len() > 1 {
-        blocks.push(
+        family.add(
             Block::declare(&order)
                 .headed(
                     "Changes with the pools, so that old ranges go before new ones come: NetBox refuses an overlap.",
@@ -77,12 +80,10 @@ fn ranges(estate: &Estate, subnet: &Subnet) -> Vec<Block> {
                 .maybe("input", Expr::texts(subnet.pools().iter().map(|pool| pool.value))),
         );
     }
-    blocks.extend(
-        subnet
-            .allocate
-            .map(|window| range(&names::allocate_range(subnet), *window, "Next-available addresses").nest(lifecycle())),
-    );
-    blocks
+    if let Some(window) = subnet.allocate {
+        let block = range(&names::allocate_range(subnet), *window, "Next-available addresses").nest(lifecycle());
+        family.add_renamed(block, &before_vrf(names::allocate_label(subnet)));
+    }
 }
 
 /// It stands whether or not anything allocates yet, so that the first `""` is no larger a diff than the next.

@@ -21,7 +21,7 @@ resource "netbox_device" "prodnxmr0001" {
     create_before_destroy = true
 
     # People may set these in NetBox.
-    ignore_changes = [asset_tag, custom_fields, location_id, rack_face, rack_id, rack_position, tenant_id]
+    ignore_changes = [custom_fields, location_id, rack_face, rack_id, rack_position, tenant_id]
   }
 }
 
