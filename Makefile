@@ -16,4 +16,5 @@ test-stack:
 	tests/stack/run
 
 bench:
-	cargo bench
+	cargo bench --bench render --bench backfill
+	tests/stack/run --ignored --nocapture plan_benchmark

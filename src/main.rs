@@ -1,3 +1,7 @@
+/// A render is mostly small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     infragen::cli::main()
 }

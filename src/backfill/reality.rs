@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 use serde::{Serialize, Serializer};
 
-use crate::{Error, Result, value::Mac};
+use crate::{Result, value::Mac};
 
 const HEADER: &str = "# Written by `infragen backfill` from the host's facts. The next run replaces any edit.\n";
 
@@ -86,10 +86,7 @@ impl Reality {
 
     /// The file's text: block style, one value a line.
     pub fn to_yaml(&self) -> Result<String> {
-        let options = serde_saphyr::ser_options! { compact_list_indent: false, prefer_block_scalars: false };
-        let mut text = HEADER.to_owned();
-        serde_saphyr::to_fmt_writer_with_options(&mut text, self, options).map_err(Error::new)?;
-        Ok(text)
+        Ok(HEADER.to_owned() + &crate::load::rewrite::to_yaml(self)?)
     }
 }
 

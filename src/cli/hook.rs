@@ -10,6 +10,7 @@ use crate::{
     git::Repository,
     lock::{self, Lock},
     output::{self, Change, Comparison, Writer},
+    render,
     source::Sources,
     tree::{Disk, Tree},
 };
@@ -51,7 +52,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
         })?;
         return Ok(Outcome::findings_if(has_output));
     }
-    let compilation = compile(&index)?;
+    let compilation = render::validate(&index)?;
     terminal::diagnostics(&compilation);
     let Some(estate) = &compilation.estate else { return Ok(Outcome::Findings) };
     let lock = without_drafts(estate, disk, repository)?;

@@ -30,7 +30,7 @@ fn snippet<'a>(sources: &'a Sources, span: Span, part: Option<&'a str>) -> Snipp
     let source = &sources[span.file];
     let (number, line) = source.line_at(span.bytes().start);
     let text = &source.text[line.clone()];
-    let inside = |offset: usize| text.get(..offset.saturating_sub(line.start)).map_or(text.len(), str::len);
+    let inside = |offset: usize| text.floor_char_boundary(offset.saturating_sub(line.start));
     let kind = if part.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
     Snippet::source(text)
         .path(&*source.path)
