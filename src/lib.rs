@@ -12,30 +12,30 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-pub mod adopt;
-pub mod backfill;
+mod adopt;
+mod backfill;
 pub mod cli;
-pub mod compile;
-pub mod diagnostic;
-pub mod diff;
-pub mod edit;
+mod compile;
+mod diagnostic;
+mod diff;
+mod edit;
 mod error;
-pub mod estate;
-pub mod git;
-pub mod hcl;
-pub mod http;
-pub mod ips;
-pub mod load;
-pub mod lock;
-pub mod lower;
-pub mod output;
-pub mod render;
+mod estate;
+mod git;
+mod hcl;
+mod http;
+mod ips;
+mod load;
+mod lock;
+mod lower;
+mod output;
+mod render;
 mod resolve;
-pub mod rules;
-pub mod source;
-pub mod targets;
-pub mod tree;
-pub mod value;
+mod rules;
+mod source;
+mod targets;
+mod tree;
+mod value;
 
 use std::collections::BTreeMap;
 
@@ -46,6 +46,18 @@ pub use self::{
     error::{Error, Result},
     tree::{Disk, Entry, Memory, Tree},
 };
+
+/// What this crate's own tests reach for. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        backfill::{Reality, reality},
+        diff::{Compared, Hazard, Report, compare, human, markdown},
+        http::{Client, block_on},
+        load::load,
+        source::Sources,
+    };
+}
 
 /// What an estate compiles to.
 #[derive(Debug)]

@@ -11,7 +11,7 @@ pub use self::{
     claims::{Claim, Claims},
     draw::{detail, overview},
     select::{find, only_candidate, shows_every_address},
-    usage::{Kind, Segment, Usage},
+    usage::{Kind, Usage},
 };
 use crate::{diagnostic::counted, value::PrefixStatus};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use infragen::http::{Client, block_on};
+use infragen::internal::{Client, block_on};
 use serde_json::{Value, json};
 
 use crate::server::{Fleet, Reply, Server};

@@ -1,6 +1,6 @@
 //! What is kept of a host's facts.
 
-use infragen::backfill::{Reality, reality};
+use infragen::internal::{Reality, reality};
 use serde_json::{Value, json};
 
 use crate::{COMPOSED, composed};

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use infragen::{Disk, load::load, source::Sources};
+use infragen::{
+    Disk,
+    internal::{Sources, load},
+};
 use serde_json::{Value, json};
 
 use crate::{

@@ -1,6 +1,6 @@
 use infragen::{
     Memory,
-    diff::{self, Compared, Hazard, Report},
+    internal::{self as diff, Compared, Hazard, Report},
 };
 
 use crate::{case::Case, support::sandbox::REPOSITORY};
