@@ -44,13 +44,18 @@ pub fn parse<'a>(text: &'a str, file: FileId, found: &mut Vec<Diagnostic>) -> Op
         Builder { open: Vec::new(), anchors: FxHashMap::default(), total: Size::default(), root: None, found };
     let built = Parser::new_from_str(text).try_for_each(|event| match event {
         Ok((event, span)) => builder.take(event, Span::new(file, span.byte_range().unwrap_or_default())),
-        Err(error) => Err(syntax_error(&error, file)),
+        Err(error) => Err(syntax_error(&error, text, file)),
     });
     let root = builder.root.unwrap_or(Node { span: Span::of_file(file), kind: Kind::Null });
     built.map(|()| root).map_err(|fatal| found.push(fatal)).ok()
 }
 
-fn syntax_error(error: &ScanError, file: FileId) -> Diagnostic {
+fn syntax_error(error: &ScanError, text: &str, file: FileId) -> Diagnostic {
+    // Pasted from a web page, it looks right and leaves the parser lost a line later.
+    if let Some(at) = text.find(":\u{a0}") {
+        let diagnostic = invalid_yaml::RULE.at(Span::new(file, at + 1..at + 3), "a no-break space follows this `:`");
+        return diagnostic.help("type an ordinary space");
+    }
     let at = error.marker().byte_offset().unwrap_or_default();
     let span = Span::new(file, at..at);
     let diagnostic = invalid_yaml::RULE.at(span, format!("this is not valid YAML: {}", error.info()));

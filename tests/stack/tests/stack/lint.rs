@@ -1,6 +1,6 @@
 //! The repository's committed output is clean under the formatters and tflint. No service is needed.
 
-use infragen_stack::{Estate, RunExt, repository};
+use infragen_stack::{Estate, RunExt, cache, repository};
 
 #[test]
 fn the_committed_output_is_formatted() {
@@ -15,6 +15,45 @@ fn the_committed_output_is_formatted() {
 fn the_committed_output_is_clean_under_tflint() {
     let estate = committed_output();
     estate.command("tflint").arg("--recursive").current_dir(estate.root().join("generated")).run().succeeds();
+}
+
+#[test]
+fn every_case_is_formatted() {
+    for case in std::fs::read_dir(repository().join("tests/cases")).unwrap() {
+        let estate = Estate::new();
+        estate.copy_in(&case.unwrap().path().join("."));
+        estate.infragen(&["render"]).succeeds();
+        estate.command("tofu").args(["fmt", "-check", "-diff", "-recursive", "generated"]).run().succeeds();
+        estate.command("terragrunt").args(["hcl", "fmt", "--check", "--diff"]).run().succeeds();
+    }
+}
+
+#[test]
+fn make_speaks_each_terragrunts_dialect() {
+    let estate = Estate::new();
+    estate.infragen(&["init"]).succeeds();
+    for (tools, spelling) in [("tools", "run --all"), ("terragrunt-0.67", "run-all")] {
+        let terragrunt = format!("TERRAGRUNT={}", cache().join(tools).join("bin/terragrunt").display());
+        let printed = estate.command("make").args(["--dry-run", "plan", "apply", &terragrunt]).run().succeeds();
+        printed.says(&format!("terragrunt {spelling} plan")).says(&format!("terragrunt {spelling} apply"));
+    }
+}
+
+#[test]
+fn the_root_takes_in_a_hand_written_file() {
+    let estate = committed_output();
+    let generate =
+        "generate \"mine\" {\n  path = \"mine.tf\"\n  if_exists = \"overwrite\"\n  contents = \"# Mine.\"\n}\n";
+    estate.write("environments/root.local.hcl", &format!("inputs = {{ kea_endpoint = \"by-hand\" }}\n{generate}"));
+    let unit = estate.root().join("environments/au/syd1");
+    estate
+        .command("terragrunt")
+        .args(["render", "--json"])
+        .current_dir(unit)
+        .run()
+        .succeeds()
+        .says("by-hand")
+        .says("# Mine.");
 }
 
 fn committed_output() -> Estate {
