@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, net::IpAddr};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{Found, Hazard, Mark, Review, fields::Fields, plan::Resource};
 use crate::{
@@ -11,22 +12,28 @@ use crate::{
     value::IpRange,
 };
 
-pub fn review(review: &Review, found: &mut Found) {
+pub fn review<'e>(review: &Review<'e>, found: &mut Found) {
     managed(review, found);
     let Review { old, new, plan, .. } = review;
     let reaches: Vec<_> = old.subnets.iter().map(|subnet| old.addresses.reach(subnet)).collect();
-    // Whether two holdings are one resource.
-    let is_same = |before: &Holding, after: &Holding| {
-        let ((dc, from), to) = (resource(old, before), resource(new, after));
-        dc == to.0 && *plan.follow(&dc, &from) == to.1
+    let followed = |before: &Holding| {
+        let (dc, from) = resource(old, before);
+        let to = plan.follow(&dc, &from).clone();
+        (dc, to)
     };
-    let arrivals: Vec<_> = (new.addresses.holdings().par_iter())
-        .filter(|after| !holders(old, after).iter().any(|before| is_same(before, after)))
-        .collect();
-    for after in arrivals {
-        let mut leaving =
-            holders(old, after).iter().filter(|before| !holders(new, after).iter().any(|it| is_same(before, it)));
-        match leaving.next() {
+    // By sets, since every host may hold one anycast address.
+    let arrivals = |copies: &'e [Holding]| {
+        let earlier = holders(old, &copies[0]);
+        let was: FxHashSet<_> = earlier.iter().map(followed).collect();
+        let now: FxHashSet<_> = copies.iter().map(|after| resource(new, after)).collect();
+        let leaving = earlier.iter().find(|before| !now.contains(&followed(before)));
+        let arrived = copies.iter().filter(|after| !was.contains(&resource(new, after)));
+        arrived.map(|after| (after, leaving)).collect::<Vec<_>>()
+    };
+    let by_address =
+        new.estate.addresses.holdings().par_chunk_by(|a, b| a.vrf == b.vrf && a.address.addr() == b.address.addr());
+    for (after, leaving) in by_address.flat_map_iter(arrivals).collect::<Vec<_>>() {
+        match leaving {
             Some(before) => passed(review, before, after, found),
             None if holders(old, after).is_empty() => allocated(review, after, &reaches, found),
             None => {}
