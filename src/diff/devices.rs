@@ -170,13 +170,11 @@ fn record(review: &Review, old: &Device, new: &Device, fields: &mut Fields) {
     fields.value("site", &old.site, &new.site);
     fields.value("status", old.status.as_str(), new.status.as_str());
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
-    let asset_tags = [old, new].map(|device| device.asset_tag.as_ref().map(|tag| &*tag.value));
-    for (name, [from, to]) in [("platform", [old, new].map(|it| it.platform.as_deref())), ("asset_tag", asset_tags)] {
-        match (from, to) {
-            (Some(from), None) => fields.say(format!("{name} {from} removed (NetBox keeps it until cleared by hand)")),
-            _ => fields.optional(name, from, to),
-        }
+    match (&old.platform, &new.platform) {
+        (Some(from), None) => fields.say(format!("platform {from} removed (NetBox keeps it until cleared by hand)")),
+        (from, to) => fields.optional("platform", from.as_ref(), to.as_ref()),
     }
+    fields.optional("asset_tag", old.asset_tag.as_deref(), new.asset_tag.as_deref());
     fields.0.extend((*old.pxe != *new.pxe).then(|| format!("pxe turned {}", if *new.pxe { "on" } else { "off" })));
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
     fields.text("description", old.description.as_deref(), new.description.as_deref());
