@@ -110,7 +110,7 @@ fn a_read_only_folder_changes_nothing() {
     assert_mended(&estate, &after);
 }
 
-/// A limit on file size stands in for a full disk: it fails a write part-way in the same manner.
+/// A limit on file size stands in for a full disk, which takes root to make. The stack suite fills a real one.
 #[test]
 fn a_write_that_fails_part_way_changes_nothing() {
     let (estate, before, after) = stale();

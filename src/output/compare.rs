@@ -13,6 +13,7 @@ use crate::{
 
 const FOLDERS: [&str; 2] = ["environments", "generated"];
 const EXTENSIONS: [&str; 3] = [".tf", ".hcl", ".md"];
+const NOT_OURS: &str = "not a generated file";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -102,6 +103,10 @@ fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Res
             Some((path, entry)) => {
                 Verdict::Blocked(path.clone(), if entry.is_link { "a symbolic link" } else { "a file" })
             }
+            // Where the file system ignores case, someone's file may answer to this name under another spelling.
+            None if tree.read(&file.path, header::REACH)?.is_some_and(|start| !header::opens(&start)) => {
+                Verdict::Blocked(file.path, NOT_OURS)
+            }
             None => Verdict::Stale(Change::Create(file)),
         });
     };
@@ -111,7 +116,7 @@ fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Res
     Ok(match tree.read(&file.path, (file.text.len() + 1).max(header::REACH))? {
         Some(bytes) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
         Some(bytes) if header::opens(&bytes) => Verdict::Stale(Change::Replace(file)),
-        Some(_) => Verdict::Blocked(file.path, "not a generated file"),
+        Some(_) => Verdict::Blocked(file.path, NOT_OURS),
         None => Verdict::Stale(Change::Create(file)),
     })
 }

@@ -1,7 +1,7 @@
 //! The one place that changes files.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -36,11 +36,11 @@ impl Writer {
         let folders: BTreeSet<_> = changes.iter().map(|change| folder_of(change.path())).collect();
         folders.iter().try_for_each(|folder| self.refuse_links(folder))?;
 
-        let (mut files, mut removed) = (Vec::new(), Vec::new());
+        let (mut files, mut removed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for change in changes {
             match change {
                 Change::Create(file) | Change::Replace(file) => files.push(file),
-                Change::Remove(path) => removed.push(path),
+                Change::Remove(path) => removed.entry(path.to_lowercase()).or_default().push(path),
             }
         }
         for folder in files.iter().map(|file| folder_of(&file.path)).collect::<BTreeSet<_>>() {
@@ -51,20 +51,28 @@ impl Writer {
         let stage = |file: &&File| self.stage(file).map_err(Error::io("write", &file.path));
         let staged: Vec<_> = files.par_iter().map(stage).collect::<Result<_>>()?;
         for (file, temporary) in files.iter().zip(staged) {
-            temporary
-                .persist(self.root.join(&file.path))
-                .map_err(|failed| Error::io("replace", &file.path)(failed.error))?;
+            let path = self.root.join(&file.path);
+            // Where the file system ignores case, removing `Web1` afterwards would take the new `web1`.
+            if let Some(old) = removed.get_mut(&file.path.to_lowercase()).and_then(Vec::pop) {
+                fs::rename(self.root.join(old), &path).map_err(Error::io("rename", old))?;
+                self.remove_empty_folders(old);
+            }
+            temporary.persist(path).map_err(|failed| Error::io("replace", &file.path)(failed.error))?;
         }
-        removed.into_iter().try_for_each(|path| self.remove(path))
+        removed.into_values().flatten().try_for_each(|path| self.remove(path))
     }
 
     /// Removes a file, and the folders that this leaves empty.
     pub fn remove(&self, path: &str) -> Result<()> {
         fs::remove_file(self.root.join(path)).map_err(Error::io("remove", path))?;
-        let mut folders = path.rmatch_indices('/').map(|(end, _)| self.root.join(&path[..end]));
+        self.remove_empty_folders(path);
+        Ok(())
+    }
+
+    fn remove_empty_folders(&self, above: &str) {
+        let mut folders = above.rmatch_indices('/').map(|(end, _)| self.root.join(&above[..end]));
         // The first that still holds something refuses, which ends the climb.
         _ = folders.try_for_each(fs::remove_dir);
-        Ok(())
     }
 
     fn refuse_links(&self, folder: &str) -> Result<()> {

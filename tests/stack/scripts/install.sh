@@ -2,8 +2,8 @@
 # Installs what the suite needs: Debian's packages on the machine, all else in the cache.
 
 debian_packages=(
-  curl gcc git kea-dhcp4-server libc6-dev libpq-dev libprotobuf-dev postgresql protobuf-compiler puppetdb
-  redis-server unzip
+  curl exfat-fuse exfatprogs gcc git kea-dhcp4-server libc6-dev libpq-dev libprotobuf-dev postgresql
+  protobuf-compiler puppetdb redis-server unzip
 )
 vault_provider_version=5.9.0
 conda_tools=(

@@ -5,6 +5,7 @@ mod anycast;
 mod by_hand;
 mod catalogue;
 mod changes;
+mod disks;
 mod editing;
 mod faults;
 mod first_apply;
