@@ -24,6 +24,7 @@ mod estate;
 mod git;
 mod hcl;
 mod http;
+mod imports;
 mod ips;
 mod load;
 mod lock;

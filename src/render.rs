@@ -2,9 +2,8 @@
 
 use crate::{
     Result,
-    adopt::imports,
     compile::{Compilation, compile},
-    diagnostic,
+    diagnostic, imports,
     lock::Lock,
     output::{self, Comparison},
     rules::file_in_the_way,
@@ -20,14 +19,20 @@ pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
 /// Validates `tree` and compares the result with the output that it holds. There is no comparison after an error.
 pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
     let (mut compilation, lock) = validate_with(tree, prune)?;
-    let Some(estate) = &compilation.estate else { return Ok((compilation, None)) };
-    let comparison = output::compare(tree, output::files(estate, &lock)?)?;
+    let comparison = compare(&mut compilation, &lock, tree)?;
+    Ok((compilation, comparison))
+}
+
+/// How the output that `tree` holds differs from the estate's. What is in the way joins the diagnostics.
+pub fn compare(compilation: &mut Compilation, lock: &Lock, tree: &dyn Tree) -> Result<Option<Comparison>> {
+    let Some(estate) = &compilation.estate else { return Ok(None) };
+    let comparison = output::compare(tree, output::files(estate, lock)?)?;
     for (path, what) in &comparison.obstacles {
         let file = compilation.sources.add(Source::new(path.as_str().into(), String::new()));
         compilation.diagnostics.push(file_in_the_way::found(Span::of_file(file), path, what));
     }
     diagnostic::sort(&mut compilation.diagnostics, &compilation.sources);
-    Ok((compilation, comparison.obstacles.is_empty().then_some(comparison)))
+    Ok(comparison.obstacles.is_empty().then_some(comparison))
 }
 
 /// Also gives the lock that a render would leave.

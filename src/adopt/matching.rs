@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Result,
     estate::{Assignment, Attachment, CatalogKind, Device, Estate, in_dc},
-    hcl::{Address, Block, Expr, Item, Mode},
+    hcl::{Address, Block, Expr, Mode},
     lower::names,
     value::{DcId, quoted},
 };
@@ -138,15 +138,12 @@ impl<'m> Matcher<'m> {
 
     /// Of the objects with one address, the one that this block may have. Importing another's would take it away.
     fn own_copy(&self, block: &Block, copies: Vec<Rc<Object>>) -> Verdict {
-        let interface = match attribute(block, "interface_id") {
-            Some(Expr::Reference(interface, _)) => self.blocks.get(interface),
-            _ => None,
-        };
+        let interface = block.referent("interface_id").and_then(|interface| self.blocks.get(interface));
         let device = interface.and_then(|interface| self.value(interface, "device_id").ok());
         let is_own = |copy: &Object| device == Some(copy.text(HOLDER));
         let (usable, taken): (Vec<_>, Vec<_>) =
             copies.into_iter().partition(|copy| is_own(copy) || copy.text("/assigned_object_id").is_empty());
-        let is_shared = attribute(block, "role") == Some(&Expr::from("anycast"));
+        let is_shared = block.attribute("role") == Some(&Expr::from("anycast"));
         match taken.first() {
             Some(other) if usable.is_empty() && !is_shared => {
                 let holder = ["/device/name", "/virtual_machine/name", "/name"]
@@ -178,7 +175,7 @@ impl<'m> Matcher<'m> {
 
     /// An attribute as NetBox would have it; empty if it is not set.
     fn value(&self, block: &Block, key: &str) -> Judged<String> {
-        match attribute(block, key) {
+        match block.attribute(key) {
             None => Ok(String::new()),
             Some(Expr::Text(text)) => Ok(text.clone()),
             Some(Expr::Number(number)) => Ok(number.to_string()),
@@ -221,13 +218,6 @@ impl Verdict {
 
 pub fn address_of(object: &Object) -> Option<IpNet> {
     object.text("/address").parse().ok()
-}
-
-pub fn attribute<'b>(block: &'b Block, key: &str) -> Option<&'b Expr> {
-    block.items.iter().find_map(|item| match item {
-        Item::Attribute(name, value) if *name == key => Some(value),
-        _ => None,
-    })
 }
 
 /// Those that are better, if any is.

@@ -1,6 +1,6 @@
 //! Ties resources to the objects that NetBox already holds. NetBox is only ever read.
 
-pub mod imports;
+mod imports;
 mod kinds;
 mod matching;
 mod netbox;
@@ -87,7 +87,7 @@ fn blocks_by_unit(estate: &Estate) -> BTreeMap<DcId, Vec<Block>> {
 
 fn add(edit: &mut Edit, unit: &DcId, imports: &Imports) -> Attempt {
     match imports.merged(edit.disk(), unit)? {
-        Some(text) => edit.write(&imports::path(unit), Some(text)),
+        Some(text) => edit.write(&crate::imports::path(unit), Some(text)),
         None => Ok(()),
     }
 }

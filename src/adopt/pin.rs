@@ -9,12 +9,12 @@ use super::{
     Servers, Verdict,
     imports::Imports,
     kinds::{DEVICES, SITES, VRFS},
-    matching::{Matcher, address_of, attribute},
+    matching::{Matcher, address_of},
 };
 use crate::{
     edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
     estate::{Assignment, Attachment, Device, Estate},
-    hcl::{Address, Block, Expr},
+    hcl::{Address, Block},
     http,
     lower::names,
     value::{DcId, Name},
@@ -109,9 +109,5 @@ fn requests<'e>(
 
 /// Where each `moved` block comes from, by where it goes.
 fn moves(blocks: &[Block]) -> BTreeMap<&Address, &Address> {
-    let ends = blocks.iter().filter_map(|block| match (attribute(block, "to")?, attribute(block, "from")?) {
-        (Expr::Reference(to, _), Expr::Reference(from, _)) => Some((to, from)),
-        _ => None,
-    });
-    ends.collect()
+    blocks.iter().filter_map(|block| block.referent("to").zip(block.referent("from"))).collect()
 }

@@ -4,12 +4,12 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use super::{Outcome, terminal};
 use crate::{
-    Error, Result,
-    compile::compile,
+    Result,
+    compile::{Compilation, compile},
     estate::Estate,
     git::Repository,
     lock::{self, Lock},
-    output::{self, Change, Comparison, Writer},
+    output::{Change, Comparison, Writer},
     render,
     source::Sources,
     tree::{Disk, Tree},
@@ -52,24 +52,13 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
         })?;
         return Ok(Outcome::findings_if(has_output));
     }
-    let compilation = render::validate(&index)?;
+    let mut compilation = render::validate(&index)?;
+    let changes = changes(&mut compilation, &index, disk, repository)?;
     terminal::diagnostics(&compilation);
-    let Some(estate) = &compilation.estate else { return Ok(Outcome::Findings) };
-    let lock = without_drafts(estate, disk, repository)?;
-    let compare = |tree: &dyn Tree| {
-        let comparison = output::compare(tree, output::files(estate, &lock)?)?;
-        match comparison.obstacles.first() {
-            Some((path, what)) => Err(Error::new(format!("{path} is in the way: it is {what}"))),
-            None => Ok(comparison),
-        }
-    };
-
-    let Comparison { changes: unstaged, .. } = compare(&index)?;
+    let Some(Changes { unstaged, written }) = changes else { return Ok(Outcome::Findings) };
     if unstaged.is_empty() {
         return terminal::print("The staged output is up to date.\n").map(|()| Outcome::Fine);
     }
-    // All of the output follows the index, so that whole folders can be staged without a draft's files.
-    let Comparison { changes: written, .. } = compare(disk)?;
     writer.apply(&written)?;
     let (heading, listed) = match written.is_empty() {
         true => ("Rendered already, but not staged:", &unstaged),
@@ -78,6 +67,30 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     let (list, paths) = (terminal::list_changes(listed, LISTED), to_stage(repository, &unstaged));
     terminal::print(&format!("{heading}\n{list}Review it, then commit again after:\n  git add {paths}\n"))?;
     Ok(Outcome::Findings)
+}
+
+/// What the index lacks, and what the work tree must be given for that to be staged.
+#[derive(Default)]
+struct Changes {
+    unstaged: Vec<Change>,
+    written: Vec<Change>,
+}
+
+/// `None` after an error, which `staged` then holds.
+fn changes(
+    staged: &mut Compilation,
+    index: &dyn Tree,
+    disk: &Disk,
+    repository: &Repository,
+) -> Result<Option<Changes>> {
+    let Some(estate) = &staged.estate else { return Ok(None) };
+    let lock = without_drafts(estate, disk, repository)?;
+    let Some(Comparison { changes: unstaged, .. }) = render::compare(staged, &lock, index)? else { return Ok(None) };
+    if unstaged.is_empty() {
+        return Ok(Some(Changes::default()));
+    }
+    // All of the output follows the index, so that whole folders can be staged without a draft's files.
+    Ok(render::compare(staged, &lock, disk)?.map(|on_disk| Changes { unstaged, written: on_disk.changes }))
 }
 
 /// The lock never forgets, so a render with a draft in the work tree leaves the draft's role or dc in it.

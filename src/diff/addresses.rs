@@ -30,8 +30,7 @@ pub fn review<'e>(review: &Review<'e>, found: &mut Found) {
         let arrived = copies.iter().filter(|after| !was.contains(&resource(new, after)));
         arrived.map(|after| (after, leaving)).collect::<Vec<_>>()
     };
-    let by_address =
-        new.estate.addresses.holdings().par_chunk_by(|a, b| a.vrf == b.vrf && a.address.addr() == b.address.addr());
+    let by_address = new.estate.addresses.holdings().par_chunk_by(Holding::is_same_address);
     for (after, leaving) in by_address.flat_map_iter(arrivals).collect::<Vec<_>>() {
         match leaving {
             Some(before) => passed(review, before, after, found),
@@ -88,7 +87,7 @@ fn allocated(review: &Review, after: &Holding, reaches: &[Option<IpRange>], foun
     let Review { old, new, plan, .. } = review;
     let ip = after.address.addr();
     let Some(id) = old.addresses.subnet_holding(&after.vrf, ip) else { return };
-    let was_pooled = old.addresses.pools_in(&after.vrf, ip.into()).next().is_some();
+    let was_pooled = old.addresses.pool_holding(&after.vrf, ip).is_some();
     if !reaches[id.0].is_some_and(|reach| reach.contains(ip))
         || was_pooled
         || plan.imported.contains(&resource(new, after))

@@ -1,47 +1,42 @@
-//! Each unit's one-shot `imports.tf`, which `pin` and `adopt` write and people may edit.
+//! What a unit takes over or lets go of, without creating or destroying it.
 
-use hcl::{Block, Expression};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Error, Result, lock::Lock, lower, tree::Tree, value::DcId};
+use crate::{
+    Result,
+    hcl::{Outline, Statement},
+    imports,
+    lock::Lock,
+    tree::Tree,
+    value::DcId,
+};
 
 /// Resource addresses, as Terraform spells them.
 #[derive(Debug, Default)]
 pub struct Imports {
     pub imported: FxHashSet<String>,
-    /// Removed with `destroy = false`.
     pub forgotten: FxHashSet<String>,
 }
 
+/// What each unit's `imports.tf` says.
 pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
-    let mut units = FxHashMap::default();
-    for unit in lower::units(lock) {
-        let path = format!("generated/{}/imports.tf", unit.id);
-        let Some(bytes) = tree.read(&path, usize::MAX)? else { continue };
-        let body = hcl::parse(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
-            .map_err(|why| Error::new(format!("cannot read {path}: {why}")))?;
-        units.insert(unit.id, Imports::of(body.blocks()));
-    }
-    Ok(units)
+    let of_unit = |(unit, text): (DcId, String)| {
+        let blocks = imports::outline(&unit, &text)?;
+        Ok((unit, Imports::of(&blocks)))
+    };
+    imports::read_all(tree, lock)?.into_iter().map(of_unit).collect()
 }
 
 impl Imports {
-    pub fn of<'b>(blocks: impl Iterator<Item = &'b Block>) -> Self {
+    pub fn of<'b>(blocks: impl IntoIterator<Item = &'b Outline>) -> Self {
         let mut imports = Self::default();
-        for block in blocks {
-            let keeps = |lifecycle| attribute(lifecycle, "destroy") == Some(&Expression::Bool(false));
-            match block.identifier() {
-                "import" => imports.imported.extend(attribute(block, "to").map(Expression::to_string)),
-                "removed" if block.body.blocks().any(keeps) => {
-                    imports.forgotten.extend(attribute(block, "from").map(Expression::to_string));
-                }
+        for Outline { address, statement, .. } in blocks {
+            match statement {
+                Statement::Import(_) => _ = imports.imported.insert(address.clone()),
+                Statement::Remove { destroys: false } => _ = imports.forgotten.insert(address.clone()),
                 _ => {}
             }
         }
         imports
     }
-}
-
-pub fn attribute<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {
-    block.body.attributes().find(|attribute| attribute.key() == key).map(|attribute| &attribute.expr)
 }

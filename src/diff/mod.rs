@@ -57,7 +57,7 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
         (None, _) => Compared::InvalidBefore(Box::new(old)),
         (Some(old_estate), Some(new_estate)) => {
             let report = review(old_estate, new_estate, after)?;
-            // Freeing two large estates takes a tenth of the run, and need not hold it up.
+            // Freeing two large estates need not hold up the report.
             rayon::spawn(move || drop((old, new)));
             Compared::Report(report)
         }

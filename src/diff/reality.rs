@@ -65,9 +65,7 @@ fn hardware(old: &Report, new: &Report, fields: &mut Fields) {
     fields.optional("CPU", old.cpu_model.as_ref(), new.cpu_model.as_ref());
     fields.optional("CPU count", old.cpu_count, new.cpu_count);
     if old.memory_bytes != new.memory_bytes {
-        let gibibytes =
-            |report: &Report| report.memory_bytes.map(|it| format!("{:.1} GiB", it as f64 / f64::from(1 << 30)));
-        fields.optional("memory", gibibytes(old), gibibytes(new));
+        fields.optional("memory", old.memory(), new.memory());
     }
     fields.set("disk", old.disks.iter().map(|it| &it.name), new.disks.iter().map(|it| &it.name));
     for to in &new.disks {

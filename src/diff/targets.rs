@@ -1,15 +1,14 @@
 //! What targets render. It is text, so the files that differ are parsed, and their blocks compared.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hcl::Block;
-
-use super::{
-    Found, Hazard, Mark, Review, UnitPlan,
-    fields::some,
-    imports::{Imports, attribute},
+use super::{Found, Hazard, Mark, Review, UnitPlan, fields::some, imports::Imports};
+use crate::{
+    hcl::{self, Outline, Statement},
+    lower,
+    output::File,
+    value::DcId,
 };
-use crate::{lower, output::File, value::DcId};
 
 /// Adds the targets' resources to `units`.
 pub fn review(review: &Review, found: &mut Found, units: &mut Vec<UnitPlan>) {
@@ -49,37 +48,39 @@ fn tell(review: &Review, dc: &DcId, target: &str, plan: &UnitPlan, found: &mut F
 }
 
 /// The blocks of the files that the other side lacks or has otherwise, each with its target.
-fn blocks<'f>(files: &'f [File], others: &[File]) -> Vec<(&'f str, Block)> {
+fn blocks<'f>(files: &'f [File], others: &[File]) -> Vec<(&'f str, Outline)> {
     let others: BTreeMap<_, _> = others.iter().map(|file| (&file.path, &file.text)).collect();
     let differing = files.iter().filter(|file| others.get(&file.path) != Some(&&file.text));
     let of_file = |file: &'f File| {
         let name = file.path.rsplit('/').next().and_then(|name| name.split('.').nth(1)).unwrap_or_default();
         // A target whose output is not HCL makes no estate.
-        hcl::parse(&file.text).unwrap_or_default().into_blocks().map(move |block| (name, block))
+        hcl::outline(&file.text).unwrap_or_default().into_iter().map(move |block| (name, block))
     };
     differing.flat_map(of_file).collect()
 }
 
 /// By target.
-fn plans<'b>(old: &[(&'b str, Block)], new: &[(&'b str, Block)]) -> BTreeMap<&'b str, UnitPlan> {
+fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap<&'b str, UnitPlan> {
     let others = || new.iter().map(|(_, block)| block);
-    let end = |block, key| attribute(block, key).map(ToString::to_string);
-    let moved = others().filter(|block| block.identifier() == "moved");
-    let moves: BTreeMap<_, _> = moved.filter_map(|block| Some((end(block, "from")?, end(block, "to")?))).collect();
+    let moves: BTreeMap<_, _> = others()
+        .filter_map(|block| match &block.statement {
+            Statement::Move { to } => Some((&block.address, to)),
+            _ => None,
+        })
+        .collect();
     let Imports { imported, forgotten } = Imports::of(others());
 
     let (old, mut new) = (declared(old), declared(new));
-    let in_state: BTreeSet<_> = old.keys().collect();
     let mut plans = BTreeMap::<_, UnitPlan>::new();
-    for (from, (target, before)) in &old {
-        let last = std::iter::successors(Some(from), |at| moves.get(*at)).take(moves.len() + 1).last();
-        let to = last.filter(|to| !in_state.contains(to)).unwrap_or(from);
+    for (&from, (target, before)) in &old {
+        let last = std::iter::successors(Some(from), |at| moves.get(at).copied()).take(moves.len() + 1).last();
+        let to = last.filter(|to| !old.contains_key(to)).unwrap_or(from);
         match new.remove(to) {
-            Some((_, after)) if to == from && after.body == before.body => {}
+            Some((_, after)) if to == from && after == *before => {}
             Some((target, after)) => {
                 let plan = plans.entry(target).or_default();
                 plan.moved.extend((to != from).then(|| to.clone()));
-                plan.change.extend((after.body != before.body).then(|| to.clone()));
+                plan.change.extend((after != *before).then(|| to.clone()));
             }
             None if forgotten.contains(from) => plans.entry(target).or_default().forget.push(from.clone()),
             None => plans.entry(target).or_default().destroy.push(from.clone()),
@@ -87,17 +88,13 @@ fn plans<'b>(old: &[(&'b str, Block)], new: &[(&'b str, Block)]) -> BTreeMap<&'b
     }
     for (address, (target, _)) in new {
         let plan = plans.entry(target).or_default();
-        if imported.contains(&address) { plan.import.push(address) } else { plan.add.push(address) }
+        if imported.contains(address) { &mut plan.import } else { &mut plan.add }.push(address.clone());
     }
     plans
 }
 
 /// Resources and module calls, by address.
-fn declared<'a, 'b>(blocks: &'a [(&'b str, Block)]) -> BTreeMap<String, (&'b str, &'a Block)> {
-    let address = |block: &Block| match (block.identifier(), block.labels()) {
-        ("resource", [kind, label]) => Some(format!("{}.{}", kind.as_str(), label.as_str())),
-        ("module", [label]) => Some(format!("module.{}", label.as_str())),
-        _ => None,
-    };
-    blocks.iter().filter_map(|(target, block)| Some((address(block)?, (*target, block)))).collect()
+fn declared<'a, 'b>(blocks: &'a [(&'b str, Outline)]) -> BTreeMap<&'a String, (&'b str, &'a Statement)> {
+    let declarations = blocks.iter().filter(|(_, block)| matches!(block.statement, Statement::Declare(_)));
+    declarations.map(|(target, block)| (&block.address, (*target, &block.statement))).collect()
 }

@@ -10,7 +10,7 @@ use super::{
     names,
 };
 use crate::{
-    estate::{CatalogKind, Estate, Network, Report, in_dc},
+    estate::{CatalogKind, Estate, MANAGEMENT, Network, Report, in_dc},
     value::{Address, Glob, Slug, Title, quoted},
 };
 
@@ -31,7 +31,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
             [] => {
                 edit.notes.push(format!("{name} joins no network: it reports no address in one, outside DHCP pools."))
             }
-            all @ [first, _, ..] if all.iter().all(|join| &*join.network != "mgmt") => {
+            all @ [first, _, ..] if all.iter().all(|join| &*join.network != MANAGEMENT) => {
                 draft.primary_network.get_or_insert(first.network.clone());
             }
             _ => {}
@@ -90,12 +90,11 @@ fn addresses(estate: &Estate, report: &Report, is_shared: impl Fn(IpAddr) -> boo
     for (interface, reported) in report.addresses() {
         let ip = reported.addr();
         let holding = networks.iter().filter(|network| estate[network.subnet].prefix.contains(&ip));
-        let fit = |it: &&Network| (Reverse(estate[it.subnet].prefix.prefix_len()), &*it.origin.name != "mgmt");
+        let fit = |it: &&Network| (Reverse(estate[it.subnet].prefix.prefix_len()), &*it.origin.name != MANAGEMENT);
         let Some(network) = holding.min_by_key(fit) else { continue };
         let subnet = &estate[network.subnet];
-        let is_lease = estate.addresses.pools_in(&subnet.vrf, ip.into()).next().is_some();
-        let is_anycast = estate.settings.anycast_interfaces.iter().any(|pattern| pattern.matches(&interface.name));
-        if !(is_lease || is_anycast || is_shared(ip)) {
+        let is_lease = estate.addresses.pool_holding(&subnet.vrf, ip).is_some();
+        if !(is_lease || estate.settings.is_anycast(&interface.name) || is_shared(ip)) {
             let mask = subnet.prefix.prefix_len();
             let rank = (ip.is_ipv6(), reported.prefix_len() != mask, !interface.physical, ip);
             seen.push((rank, &network.origin.name, Address { ip, mask: Some(mask) }));

@@ -2,7 +2,7 @@
 
 use super::{Attempt, Edit, Qualified, Refusal, draft::Join, names};
 use crate::{
-    estate::{Assignment, Device, Estate, Origin, Rank, in_dc},
+    estate::{Assignment, Device, Estate, Origin, Rank, default_primary, in_dc},
     load::{
         Folder,
         rewrite::{Entangled, Rewrite},
@@ -97,18 +97,13 @@ fn rejoin(estate: &Estate, device: &Device, file: &mut Rewrite, old: &Name, new:
             file.set(&[key], new)?;
         }
     }
-    let joined = || {
-        device.attachments.iter().map(|own| {
-            let name = &estate[own.network].origin.name;
-            (if name == old { new } else { name }, own)
-        })
-    };
-    let ipv4: Vec<_> = joined().filter(|(_, own)| estate.subnet_of(own).prefix.is_ipv4()).collect();
-    let default = joined().find(|(name, _)| &***name == "mgmt").or(ipv4.first().copied().filter(|_| ipv4.len() == 1));
-    let is_lost = device.attachments.len() > 1 && default.is_none_or(|(_, own)| own.rank != Rank::Primary);
-    match joined().find(|(_, own)| own.rank == Rank::Primary) {
-        Some((primary, _)) if is_lost && file.get(&["primary_network"]).is_none() => {
-            file.set(&["primary_network"], primary)
+    let renamed = |name| if name == old { new } else { name };
+    let joined: Vec<_> = (device.attachments.iter())
+        .map(|own| (renamed(&estate[own.network].origin.name), estate.subnet_of(own).prefix.is_ipv4()))
+        .collect();
+    match device.attachments.iter().position(|own| own.rank == Rank::Primary) {
+        Some(primary) if default_primary(&joined) != Some(primary) && file.get(&["primary_network"]).is_none() => {
+            file.set(&["primary_network"], joined[primary].0)
         }
         _ => Ok(()),
     }

@@ -81,6 +81,11 @@ impl AddressPlan {
         below_end.filter(move |pool| pool.range.overlap(range).is_some())
     }
 
+    /// The DHCP pool that holds `ip`. A host that reports such an address has it on lease.
+    pub fn pool_holding<'a>(&'a self, vrf: &'a Vrf, ip: IpAddr) -> Option<&'a Pool> {
+        self.pools_in(vrf, ip.into()).next()
+    }
+
     /// The smallest subnet that holds `ip`.
     pub fn subnet_holding(&self, vrf: &Vrf, ip: IpAddr) -> Option<SubnetId> {
         self.masks.iter().rev().filter_map(|&mask| IpNet::new(ip, mask).ok()).find_map(|net| {
@@ -101,7 +106,7 @@ impl AddressPlan {
 
     /// What `range` has left once pools and fixed addresses are taken out, with or without those of reality.
     pub fn free_in(&self, vrf: &Vrf, range: IpRange, with_reality: bool) -> u128 {
-        let copies = self.held_in(vrf, range).chunk_by(|a, b| a.address.addr() == b.address.addr());
+        let copies = self.held_in(vrf, range).chunk_by(Holding::is_same_address);
         let held = copies.filter(|copies| with_reality || !matches!(copies[0].holder, Holder::Observed(_))).count();
         let pooled = self.pools_in(vrf, range).filter_map(|pool| pool.range.overlap(range)).map(IpRange::size);
         pooled.fold(range.size(), u128::saturating_sub).saturating_sub(held as u128)
@@ -158,5 +163,10 @@ impl Model {
 impl Holding {
     pub fn new(vrf: &Vrf, address: IpNet, span: Span, holder: Holder) -> Self {
         Self { vrf: vrf.clone(), address: span.holding(address), holder }
+    }
+
+    /// As NetBox judges it: within a VRF, and whatever the masks.
+    pub fn is_same_address(&self, other: &Self) -> bool {
+        self.address.addr() == other.address.addr() && self.vrf == other.vrf
     }
 }

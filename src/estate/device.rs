@@ -68,6 +68,22 @@ impl Attachment {
     }
 }
 
+/// The network that is meant where a device has several and names none.
+pub const MANAGEMENT: &str = "mgmt";
+
+/// The primary network of a device that names none, as a position in `joined`: each one's name, and whether it is IPv4.
+pub fn default_primary(joined: &[(&Name, bool)]) -> Option<usize> {
+    if joined.len() == 1 {
+        return Some(0);
+    }
+    joined.iter().position(|(name, _)| &***name == MANAGEMENT).or_else(|| only_of_family(joined, true))
+}
+
+pub fn only_of_family(joined: &[(&Name, bool)], ipv4: bool) -> Option<usize> {
+    let mut of_family = (0..joined.len()).filter(|&index| joined[index].1 == ipv4);
+    of_family.next().filter(|_| of_family.next().is_none())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rank {
     /// On the device's primary network.

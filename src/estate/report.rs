@@ -31,6 +31,11 @@ impl Report {
         self.interfaces.iter().flat_map(|interface| interface.ips.iter().map(move |ip| (interface, ip)))
     }
 
+    /// Its memory as people say it, such as `31.1 GiB`.
+    pub fn memory(&self) -> Option<String> {
+        self.memory_bytes.map(|bytes| format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30)))
+    }
+
     /// The interface with this MAC. Bonds and bridges repeat a NIC's, so a real NIC comes first.
     pub fn nic_with(&self, mac: Mac) -> Option<&ReportedInterface> {
         let holders = self.interfaces.iter().filter(|interface| interface.mac.is_some_and(|held| *held == mac));

@@ -40,6 +40,11 @@ impl Settings {
         self.existing.keys().any(|(of_kind, listed)| *of_kind == kind && Slug::of(listed) == Slug::of(name))
     }
 
+    /// Whether the addresses on an interface of this name are shared between hosts.
+    pub fn is_anycast(&self, interface: &str) -> bool {
+        self.anycast_interfaces.iter().any(|pattern| pattern.matches(interface))
+    }
+
     pub fn manufacturer_of(&self, model: &Title) -> Title {
         self.manufacturers.get(model).map_or_else(|| Title::composed("Generic"), |name| name.value.clone())
     }

@@ -8,7 +8,7 @@ use std::fmt;
 
 pub use label::Label;
 pub use print::{print, quote};
-pub use read::{Outline, outline};
+pub use read::{Outline, Statement, outline};
 
 /// Where an object lives in a module, such as `data.netbox_tag.net-mgmt`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -165,10 +165,34 @@ impl Block {
         Self { head: Head::Other(keyword, Some(name)), ..Self::new(keyword) }
     }
 
+    /// Has Terraform forget a resource without destroying it.
+    pub fn forget(address: Address) -> Self {
+        Self::new("removed").set("from", address).nest(Self::new("lifecycle").set("destroy", false))
+    }
+
     pub fn address(&self) -> Option<&Address> {
         match &self.head {
             Head::Object(address) => Some(address),
             Head::Other(..) => None,
+        }
+    }
+
+    pub fn attributes(&self) -> impl Iterator<Item = (&'static str, &Expr)> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Attribute(key, value) => Some((*key, value)),
+            _ => None,
+        })
+    }
+
+    pub fn attribute(&self, wanted: &str) -> Option<&Expr> {
+        self.attributes().find(|(key, _)| *key == wanted).map(|(_, value)| value)
+    }
+
+    /// The resource that an attribute refers to.
+    pub fn referent(&self, key: &str) -> Option<&Address> {
+        match self.attribute(key)? {
+            Expr::Reference(address, _) => Some(address),
+            _ => None,
         }
     }
 

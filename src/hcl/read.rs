@@ -1,4 +1,4 @@
-//! The little that is read back from `.tf` files which infragen did not generate.
+//! What `.tf` text says of its resources, for the files that are not made from our own blocks.
 
 use std::ops::Range;
 
@@ -7,13 +7,26 @@ use ::hcl::edit::{Span, expr::Expression, parser::parse_body, structure::Block};
 /// A block of the top level.
 #[derive(Debug)]
 pub struct Outline {
-    pub keyword: String,
-    /// A resource's own address, an `import`'s `to`, or a `removed`'s `from`.
+    /// The resource or module call that it is about.
     pub address: String,
-    /// An `import`'s ID, if it is a literal.
-    pub id: Option<String>,
+    pub statement: Statement,
     pub bytes: Range<usize>,
     pub address_bytes: Range<usize>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Statement {
+    /// Two bodies are equal whatever their layout and comments.
+    Declare(::hcl::Body),
+    /// With its ID, if that is a literal.
+    Import(Option<String>),
+    /// Without `destroy = false`, Terraform destroys it.
+    Remove {
+        destroys: bool,
+    },
+    Move {
+        to: String,
+    },
 }
 
 /// The blocks that name a resource, or else where the text stops being HCL, and why.
@@ -22,19 +35,33 @@ pub fn outline(text: &str) -> Result<Vec<Outline>, (usize, String)> {
     let skipped = text.len() - body.len();
     let body = parse_body(body).map_err(|error| (skipped + error.location().offset(), error.message().to_owned()))?;
     let shifted = |span: Option<Range<usize>>| span.map(|span| span.start + skipped..span.end + skipped);
-    let value = |block: &Block, key| block.body.get_attribute(key).map(|attribute| attribute.value.clone());
-    let outline = |block: &Block| {
-        let (keyword, bytes) = (block.ident.as_str().to_owned(), shifted(block.span())?);
-        let (address, address_bytes) = match (keyword.as_str(), &block.labels[..]) {
-            ("resource", [kind, label]) => (format!("{}.{}", kind.as_str(), label.as_str()), bytes.clone()),
-            ("import" | "removed", []) => {
-                let at = shifted(value(block, if keyword == "import" { "to" } else { "from" })?.span())?;
-                (text.get(at.clone())?.to_owned(), at)
+    let outline = |block: Block| {
+        let bytes = shifted(block.span())?;
+        let named_by = |key| {
+            let at = shifted(value(&block, key)?.span())?;
+            Some((text.get(at.clone())?.to_owned(), at))
+        };
+        let declared = |kind: &str, label: &str| {
+            ((format!("{kind}.{label}"), bytes.clone()), Statement::Declare(block.body.clone().into()))
+        };
+        let ((address, address_bytes), statement) = match (block.ident.as_str(), &block.labels[..]) {
+            ("resource", [kind, label]) => declared(kind, label),
+            ("module", [label]) => declared("module", label),
+            ("import", []) => {
+                (named_by("to")?, Statement::Import(value(&block, "id").and_then(Expression::as_str).map(String::from)))
             }
+            ("removed", []) => {
+                let keeps = |lifecycle| value(lifecycle, "destroy").and_then(Expression::as_bool) == Some(false);
+                (named_by("from")?, Statement::Remove { destroys: !block.body.blocks().any(keeps) })
+            }
+            ("moved", []) => (named_by("from")?, Statement::Move { to: named_by("to")?.0 }),
             _ => return None,
         };
-        let id = value(block, "id").as_ref().and_then(Expression::as_str).map(str::to_owned);
-        Some(Outline { keyword, address, id, bytes, address_bytes })
+        Some(Outline { address, statement, bytes, address_bytes })
     };
-    Ok(body.blocks().filter_map(outline).collect())
+    Ok(body.into_blocks().filter_map(outline).collect())
+}
+
+fn value<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {
+    block.body.get_attribute(key).map(|attribute| &attribute.value)
 }

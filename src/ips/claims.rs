@@ -117,7 +117,7 @@ impl Gatherer<'_> {
     }
 
     fn is_lease(&self, vrf: &Vrf, ip: IpAddr) -> bool {
-        self.model.addresses.pools_in(vrf, ip.into()).next().is_some()
+        self.model.addresses.pool_holding(vrf, ip).is_some()
     }
 
     fn reported(&mut self, report: &Report, device: Option<&Device>) {

@@ -56,8 +56,6 @@ fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<Address> {
 }
 
 fn release(kind: CatalogKind, name: &Title) -> Block {
-    Block::new("removed")
+    Block::forget(names::catalog_entry(kind, name))
         .headed("Now listed under `existing`: Terraform forgets it, and NetBox keeps it.")
-        .set("from", names::catalog_entry(kind, name))
-        .nest(Block::new("lifecycle").set("destroy", false))
 }

@@ -22,8 +22,7 @@ pub fn add(report: &Report, device: &Address, family: &mut Family) {
         add(item(host.and("cpu"), "CPU", [report.cpu_model.as_ref().map(Line::to_string), count]));
     }
     if let Some(bytes) = report.memory_bytes {
-        let gibibytes = format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30));
-        add(item(host.and("memory"), "Memory", [Some(gibibytes), Some(format!("{bytes} bytes"))]));
+        add(item(host.and("memory"), "Memory", [report.memory(), Some(format!("{bytes} bytes"))]));
     }
     for disk in &report.disks {
         let description = [disk.model.as_ref().map(Line::to_string), disk.size_bytes.map(disk_size)];

@@ -65,7 +65,7 @@ pub fn locate<'r>(
     report: &'r Report,
 ) -> Option<(&'r ReportedInterface, &'r Spanned<IpNet>)> {
     let subnet = model.subnet_of(attachment);
-    let is_lease = |ip: &IpNet| model.addresses.pools_in(&subnet.vrf, ip.addr().into()).next().is_some();
+    let is_lease = |ip: &IpNet| model.addresses.pool_holding(&subnet.vrf, ip.addr()).is_some();
     let sightings = report.addresses().filter(|(_, ip)| stands_for(model, attachment, ip));
     sightings.min_by_key(|(_, ip)| (ip.prefix_len() != subnet.prefix.prefix_len(), is_lease(ip)))
 }

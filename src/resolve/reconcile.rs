@@ -26,7 +26,7 @@ pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>
     for (device, (interfaces, seats)) in model.devices.iter_mut().zip(placements) {
         device.interfaces = interfaces;
         for (attachment, seat) in device.attachments.iter_mut().zip(seats) {
-            attachment.anycast = model.settings.anycast_interfaces.iter().any(|pattern| pattern.matches(&seat));
+            attachment.anycast = model.settings.is_anycast(&seat);
             attachment.interface = seat;
         }
     }
@@ -117,7 +117,7 @@ impl<'m> Judge<'m> {
                 device.attachments.iter().any(|own| own.address.fixed().is_some_and(|own| own.addr() == ip.addr()));
             if is_requested {
                 continue;
-            } else if let Some(pool) = model.addresses.pools_in(vrf, ip.addr().into()).next() {
+            } else if let Some(pool) = model.addresses.pool_holding(vrf, ip.addr()) {
                 found.push(reported_lease::found(device, ip, pool));
             } else if let [held, ..] = model.addresses.held_in(vrf, ip.addr().into()) {
                 found.push(reported_conflict::address(device, ip, &model.describe(held.holder), held.address.span));
@@ -126,13 +126,12 @@ impl<'m> Judge<'m> {
             } else if let Some((holder, span)) = self.allocated.get(&(vrf, ip.addr())) {
                 found.push(reported_conflict::address(device, ip, &holder.origin.name, *span));
             } else {
-                let anycast = model.settings.anycast_interfaces.iter().any(|pattern| pattern.matches(&interface.name));
                 observed.push(Observed {
                     address: **ip,
                     span: ip.span,
                     vrf: vrf.clone(),
                     interface: interface.name.clone(),
-                    anycast,
+                    anycast: model.settings.is_anycast(&interface.name),
                 });
             }
         }

@@ -19,7 +19,7 @@ impl Digest {
     /// `file` is the blocks that `block` stands among.
     pub fn of(block: &Block, file: &[Block]) -> Self {
         let lifecycle = block.items.iter().find_map(|item| match item {
-            Item::Block(nested) => attribute(nested, "ignore_changes"),
+            Item::Block(nested) => nested.attribute("ignore_changes"),
             _ => None,
         });
         let names = if let Some(Expr::List(names)) = lifecycle { &names[..] } else { &[] };
@@ -49,7 +49,7 @@ impl Context<'_> {
         // Kea keeps its objects by name. All that NetBox's provider would replace is ignored.
         let is_kea = block.address().is_some_and(|address| address.kind.starts_with("kea_"));
         let mut hashers = [DefaultHasher::new(), DefaultHasher::new()];
-        for (key, value) in attributes(block).filter(|(key, _)| *key != "depends_on" && !ignored.contains(key)) {
+        for (key, value) in block.attributes().filter(|(key, _)| *key != "depends_on" && !ignored.contains(key)) {
             let hasher = &mut hashers[usize::from(is_kea && key == "name")];
             key.hash(hasher);
             self.hash(value, hasher);
@@ -83,24 +83,13 @@ impl Context<'_> {
     /// A neighbour's argument, since a reference to one changes when it does.
     fn argument(&self, address: &Address, key: &str) -> Option<&Expr> {
         let neighbours = if key == "id" { &[] } else { self.file };
-        attribute(neighbours.iter().find(|block| block.address() == Some(address))?, key)
+        neighbours.iter().find(|block| block.address() == Some(address))?.attribute(key)
     }
-}
-
-fn attributes(block: &Block) -> impl Iterator<Item = (&'static str, &Expr)> {
-    block
-        .items
-        .iter()
-        .filter_map(|item| if let Item::Attribute(key, value) = item { Some((*key, value)) } else { None })
-}
-
-pub fn attribute<'b>(block: &'b Block, wanted: &str) -> Option<&'b Expr> {
-    attributes(block).find(|(key, _)| *key == wanted).map(|(_, value)| value)
 }
 
 /// Identity comes first in every block.
 pub fn title(block: &Block) -> Option<String> {
-    match attributes(block).next()? {
+    match block.attributes().next()? {
         (_, Expr::Text(text)) => Some(text.clone()),
         (_, Expr::Number(number)) => Some(number.to_string()),
         _ => None,

@@ -15,10 +15,10 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::digest::{Digest, attribute};
+use self::digest::Digest;
 use super::{Side, UnitPlan, imports::Imports};
 use crate::{
-    hcl::{Address, Block, Expr, Head, Mode},
+    hcl::{Address, Block, Head, Mode},
     lower::{self, TfFile},
     value::DcId,
 };
@@ -160,11 +160,9 @@ fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
         let unit = units.entry(file.unit).or_default();
         unit.resources.extend(resources.into_iter().map(|(address, digest)| (address, (digest, false.into()))));
         for block in &file.blocks {
-            match ["from", "to"].map(|key| attribute(block, key)) {
-                [Some(Expr::Reference(from, _)), Some(Expr::Reference(to, _))] => {
-                    unit.moves.insert(from.clone(), to.clone());
-                }
-                [Some(Expr::Reference(from, _)), _] => _ = unit.released.insert(from.clone()),
+            match (block.referent("from"), block.referent("to")) {
+                (Some(from), Some(to)) => _ = unit.moves.insert(from.clone(), to.clone()),
+                (Some(from), None) => _ = unit.released.insert(from.clone()),
                 _ => {}
             }
         }

@@ -18,7 +18,7 @@ use crate::{
     Error,
     compile::Compilation,
     diagnostic::Diagnostic,
-    estate::{Estate, in_dc},
+    estate::{Estate, MANAGEMENT, in_dc},
     load::boolean,
     rules::invalid_sheet,
     source::{FileId, Source, Sources, Span},
@@ -162,9 +162,11 @@ fn network_for(estate: &Estate, dc: &DcId, ip: Option<IpAddr>) -> Result<Name, I
     match (&fitting.map(|network| &network.origin.name).collect::<Vec<_>>()[..], ip) {
         ([], Some(ip)) => Err(Invalid::new(format!("no network of {dc} holds {ip}"))),
         ([only], _) => Ok((*only).clone()),
-        (several, _) => several.iter().find(|name| &****name == "mgmt").map(|&name| name.clone()).ok_or_else(|| {
-            Invalid::new(format!("it is unclear which network of {dc} is meant"))
-                .help("give the column the network's name")
-        }),
+        (several, _) => {
+            several.iter().find(|name| &****name == MANAGEMENT).map(|&name| name.clone()).ok_or_else(|| {
+                Invalid::new(format!("it is unclear which network of {dc} is meant"))
+                    .help("give the column the network's name")
+            })
+        }
     }
 }

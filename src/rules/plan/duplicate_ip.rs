@@ -10,8 +10,7 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let same_address = |a: &Holding, b: &Holding| a.address.addr() == b.address.addr() && a.vrf == b.vrf;
-    for copies in model.addresses.holdings().chunk_by(same_address) {
+    for copies in model.addresses.holdings().chunk_by(Holding::is_same_address) {
         let [others @ .., last] = copies else { continue };
         if others.is_empty() || matches!(last.holder, Holder::Observed(_)) {
             continue;

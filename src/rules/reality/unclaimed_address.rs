@@ -21,7 +21,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                 let ip = reported.addr();
                 let Some(id) = vrfs.iter().find_map(|vrf| model.addresses.subnet_holding(vrf, ip)) else { continue };
                 let subnet = &model[id];
-                let is_lease = || model.addresses.pools_in(&subnet.vrf, ip.into()).next().is_some();
+                let is_lease = || model.addresses.pool_holding(&subnet.vrf, ip).is_some();
                 let (rival, part) = match model.addresses.held_in(&subnet.vrf, ip.into()).first() {
                     Some(Holding { holder: Holder::Static(device), address, .. }) if model[*device].origin.name != report.origin.name => {
                         (address.span, format!("{} is given it", model[*device].origin.name))

@@ -22,10 +22,7 @@ pub fn choose(file: &DeviceFile, joined: &[(&Name, bool)], all_joined: bool) -> 
             .suggest(wanted, listed())),
         _ => Ok(named(wanted)),
     };
-    let only = |ipv4: bool| {
-        let mut of_family = joined.iter().enumerate().filter(|(_, (_, is_ipv4))| *is_ipv4 == ipv4);
-        of_family.next().filter(|_| of_family.next().is_none()).map(|(index, _)| index)
-    };
+    let only = |ipv4| only_of_family(joined, ipv4);
 
     let primary = match (file.primary_network.given(), file.networks.given()) {
         (Some(wanted), _) => given(wanted)?,
@@ -34,7 +31,7 @@ pub fn choose(file: &DeviceFile, joined: &[(&Name, bool)], all_joined: bool) -> 
                 RULE.at(networks.span, format!("the device joins {} networks, and none is `mgmt`", joined.len()))
                     .help(format!("add `primary_network: {}`, or name another of them", joined[0].0))
             };
-            Some(named("mgmt").or(only(true)).ok_or_else(unclear)?)
+            Some(default_primary(joined).ok_or_else(unclear)?)
         }
         (None, _) => (!joined.is_empty()).then_some(0),
     };

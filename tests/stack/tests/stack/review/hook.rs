@@ -33,6 +33,18 @@ fn it_fails_until_new_and_removed_files_are_staged() {
 }
 
 #[test]
+fn a_file_in_the_way_is_the_same_finding_as_in_a_render() {
+    let e = committed();
+    host(&e, "web2", 15);
+    git(&e, "add config").succeeds();
+    e.write("generated/au/syd1/device.web2.tf", "# Mine.\n");
+    hook(&e).exits(1).says("error[file-in-the-way]");
+    git(&e, STAGE_OUTPUT).succeeds();
+    hook(&e).exits(1).says("error[file-in-the-way]");
+    assert_eq!(e.read("generated/au/syd1/device.web2.tf"), "# Mine.\n");
+}
+
+#[test]
 fn a_broken_draft_blocks_nothing() {
     let e = committed();
     e.device("draft1", "netwroks:\n");
