@@ -17,4 +17,4 @@ test-stack:
 
 bench:
 	cargo bench --bench render --bench backfill
-	tests/stack/run --ignored --nocapture plan_benchmark
+	tests/stack/run --ignored --nocapture --test-threads=1 plan_benchmark

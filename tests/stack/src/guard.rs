@@ -7,6 +7,8 @@ pub enum Guard {
     /// What makes allocations wait for their subnet's fixed addresses.
     Barrier,
     CreateBeforeDestroy,
+    /// What defers a dc's lookups until the catalogue has been applied.
+    Gates,
     MovedBlocks,
     /// `infragen.lock`, which keeps catalogue entries that are no longer used.
     Lock,
@@ -14,7 +16,7 @@ pub enum Guard {
 
 impl Guard {
     /// Call it after each render.
-    pub(crate) fn take_out(self, estate: &Estate) {
+    pub fn take_out(self, estate: &Estate) {
         let edit: fn(&str) -> String = match self {
             Self::Barrier => |block| {
                 let header = block.lines().find(|line| line.starts_with("resource ")).unwrap_or_default();
@@ -23,6 +25,9 @@ impl Guard {
             Self::CreateBeforeDestroy => |block| {
                 block.split_inclusive('\n').filter(|line| !line.trim().starts_with("create_before_destroy")).collect()
             },
+            Self::Gates => {
+                |block| block.split_inclusive('\n').filter(|line| !line.contains("[terraform_data.lookup_")).collect()
+            }
             Self::MovedBlocks => |block| if block.contains("\nmoved {\n") { String::new() } else { block.to_owned() },
             Self::Lock => return estate.remove("infragen.lock"),
         };

@@ -12,10 +12,13 @@ fn a_full_disk_changes_nothing_and_the_next_render_mends_the_tree() {
     let before = contents(&e);
     // Room is left for a few of the new files, so the render fails part-way.
     let fill = "cat /dev/zero > ../filler || truncate -s -16K ../filler";
-    on_disk(&e, TMPFS, &format!("{fill}; infragen render")).exits(2).says("cannot write ").says("No space left on device");
+    on_disk(&e, TMPFS, &format!("{fill}; infragen render"))
+        .exits(2)
+        .says("cannot write ")
+        .says("No space left on device");
     assert!(contents(&e) == before);
 
-    on_disk(&e, TMPFS, "infragen render").succeeds().says("20 created");
+    on_disk(&e, TMPFS, "infragen render").succeeds().says("21 created");
     e.infragen(&["render", "--check"]).succeeds();
 }
 

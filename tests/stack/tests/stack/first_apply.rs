@@ -1,6 +1,6 @@
 //! From nothing, two dcs that share a role and a network name plan, then apply in one run.
 
-use infragen_stack::{RunExt, Scenario, cache, repository};
+use infragen_stack::{Guard, RunExt, Scenario, cache, repository};
 
 use crate::NEW_HOST;
 
@@ -26,6 +26,14 @@ fn two_dcs_plan_on_terragrunt_0_67() {
         .says("netbox_tag.")
         .says("netbox_device.web1 will be created")
         .says("netbox_device.web2 will be created");
+}
+
+#[test]
+fn the_first_plan_fails_without_the_gates() {
+    let s = Scenario::new().without(Guard::Gates);
+    s.device("web1", "");
+    s.render();
+    s.terragrunt(&["plan"]).run().exits(1).says("with data.netbox_device_role.roles-base");
 }
 
 #[test]

@@ -1,45 +1,86 @@
-//! How long `tofu plan` takes on infragen's output, beside a `for_each` module over the same YAML.
+//! How long `tofu plan` takes on infragen's output. It prints the tables of `docs/performance.md`.
 
 use std::time::Instant;
 
-use infragen_stack::{RunExt, Scenario, repository};
+use infragen_stack::{Guard, RunExt, Scenario, repository};
 
 const OURS: &str = "generated/au/syd1";
 
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
 fn first_plan() {
-    let stack = Scenario::new();
-    stack.copy_in(&repository().join("tests/stack/fixtures/for-each"));
-    println!("\n| Devices in the dc | infragen's output | `for_each` module | ratio |\n|---|---|---|---|");
-    for devices in [100_usize, 1_000] {
-        for subnet in 0..devices.div_ceil(200) {
-            stack.subnet(&format!("lan{subnet}"), &format!("prefix: 198.18.{subnet}.0/24\n"));
-            stack.network(&format!("mgmt{subnet}"), &format!("subnet: lan{subnet}\n"));
+    println!("\n| Devices | Resources | Ours | With no barriers or gates | `for_each` | `for_each` / ours |");
+    println!("|---|---|---|---|---|---|");
+    for (devices, per_subnet) in [(100, 200), (300, 200), (1_000, 200), (1_000, 1_000)] {
+        let s = dc(devices, per_subnet);
+        let (ours, resources) = plan_from_nothing(&s, OURS, devices);
+        [Guard::Barrier, Guard::Gates].iter().for_each(|guard| guard.take_out(&s));
+        let (bare, _) = plan_from_nothing(&s, OURS, devices);
+        let start = format!("{resources} | {ours:.1} s | {bare:.1} s");
+        // The module's one `depends_on` takes no notice of subnets, so its slow run is not repeated.
+        if per_subnet > 200 {
+            println!("| {devices} in one subnet | {start} | | |");
+            continue;
         }
-        for host in 0..devices {
-            // Half static and half allocated gives the barriers the most to do.
-            let (subnet, octet) = (host / 200, host % 200 + 1);
-            let address = if host % 2 == 0 { format!("198.18.{subnet}.{octet}/24") } else { String::new() };
-            let mac = format!("a4:bb:6d:00:{subnet:02x}:{octet:02x}");
-            stack.device(
-                &format!("host{host}"),
-                &format!("networks: {{mgmt{subnet}: \"{address}\"}}\nbootstrap_mac: \"{mac}\"\n"),
-            );
-        }
-        stack.render();
+        s.copy_in(&repository().join("tests/stack/fixtures/for-each"));
         for name in ["versions.tf", "providers.tf", "variables.tf"] {
-            stack.write(&format!("for-each/{name}"), &stack.read(&format!("{OURS}/{name}")));
+            s.write(&format!("for-each/{name}"), &s.read(&format!("{OURS}/{name}")));
         }
-        let [ours, theirs] = [OURS, "for-each"].map(|module| {
-            let tofu = |action: &str| {
-                stack.command("tofu").args([&format!("-chdir={module}"), action, "-no-color"]).run().succeeds()
-            };
-            tofu("init");
-            let started = Instant::now();
-            assert_eq!(tofu("plan").stdout.matches("+ resource \"netbox_device_primary_ip\"").count(), devices);
-            started.elapsed().as_secs_f64()
-        });
-        println!("| {devices} | {ours:.1} s | {theirs:.1} s | {:.2} |", ours / theirs);
+        let (theirs, _) = plan_from_nothing(&s, "for-each", devices);
+        println!("| {devices} | {start} | {theirs:.1} s | {:.1} |", theirs / ours);
     }
+}
+
+#[test]
+#[ignore = "a benchmark, which `make bench` runs"]
+fn plan_with_nothing_to_change() {
+    println!("\n| Devices | Resources | First apply | Plan | Plan with `-refresh=false` | State |");
+    println!("|---|---|---|---|---|---|");
+    for devices in [100, 300] {
+        let s = dc(devices, 200);
+        let (apply, applied) = tofu(&s, OURS, &["apply", "-auto-approve"]);
+        let [plan, offline] = ["true", "false"]
+            .map(|refresh| tofu(&s, OURS, &["plan", "-detailed-exitcode", &format!("-refresh={refresh}")]).0);
+        let resources = applied.matches("will be created").count();
+        let megabytes = s.read(&format!("{OURS}/terraform.tfstate")).len() as f64 / 1e6;
+        println!("| {devices} | {resources} | {apply:.0} s | {plan:.0} s | {offline:.0} s | {megabytes:.1} MB |");
+    }
+}
+
+/// A rendered dc whose catalogue is applied. Half static and half allocated gives the barriers the most to do.
+fn dc(devices: usize, per_subnet: usize) -> Scenario {
+    let s = Scenario::new();
+    let mask = 32 - per_subnet.next_power_of_two().ilog2();
+    for subnet in 0..devices.div_ceil(per_subnet) {
+        s.subnet(&format!("lan{subnet}"), &format!("prefix: 198.18.{subnet}.0/{mask}\n"));
+        s.network(&format!("mgmt{subnet}"), &format!("subnet: lan{subnet}\n"));
+    }
+    for host in 0..devices {
+        let subnet = host / per_subnet;
+        let [.., third, fourth] = (subnet * 256 + host % per_subnet + 1).to_be_bytes();
+        let address = if host % 2 == 0 { format!("198.18.{third}.{fourth}/{mask}") } else { String::new() };
+        let mac = format!("a4:bb:6d:00:{third:02x}:{fourth:02x}");
+        s.device(&format!("host{host}"), &format!("networks: {{mgmt{subnet}: {address:?}}}\nbootstrap_mac: {mac:?}\n"));
+    }
+    s.render();
+    tofu(&s, "generated/global/catalog", &["apply", "-auto-approve"]);
+    s
+}
+
+/// The seconds that it takes, and how many resources it would create.
+fn plan_from_nothing(s: &Scenario, module: &str, devices: usize) -> (f64, usize) {
+    let (seconds, plan) = tofu(s, module, &["plan"]);
+    assert_eq!(plan.matches("+ resource \"netbox_device_primary_ip\"").count(), devices);
+    (seconds, plan.matches("will be created").count())
+}
+
+/// The seconds that a command takes after `init`, and what it prints.
+fn tofu(s: &Scenario, module: &str, arguments: &[&str]) -> (f64, String) {
+    let run = |arguments: &[&str]| {
+        s.command("tofu").current_dir(s.root().join(module)).args(arguments).arg("-no-color").run().succeeds()
+    };
+    run(&["init"]);
+    let started = Instant::now();
+    let printed = run(arguments).stdout;
+    (started.elapsed().as_secs_f64(), printed)
 }

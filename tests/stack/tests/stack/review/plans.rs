@@ -34,17 +34,49 @@ fn diff_announces_every_step_of_a_series_of_edits() {
     let report = apply_as_announced(&s);
 
     assert_eq!(s.netbox.primary("auto2").address, "198.18.15.1/24");
-    let renumbered = report["dangers"].as_array().unwrap().iter().find(|danger| danger["code"] == "renumbered");
-    let command = renumbered.unwrap()["commands"][0].as_str().unwrap().replace(" apply", " apply -auto-approve");
-    s.command("sh").args(["-c", &command]).run().succeeds();
+    take_the_way_out(&s, &report, "renumbered");
     assert_eq!(s.netbox.primary("auto2").address, "198.18.16.1/24");
+}
+
+#[test]
+fn the_commands_for_a_move_to_another_dc_carry_a_static_address_over() {
+    let s = Scenario::new();
+    s.lan();
+    s.network("au/mel1/mgmt", "subnet: au/syd1/lan\n");
+    s.device("web1", "networks: {mgmt: 198.18.15.14}\nasset_tag: A-1\n");
+    s.device("web2", "networks: {mgmt: \"\"}\n");
+    s.apply();
+    s.commit();
+    let neighbour = s.netbox.primary("web2");
+
+    s.infragen(&["rename", "device", "web1", "au/mel1/web1"]).succeeds();
+    s.render();
+    take_the_way_out(&s, &diff(&s), "changes-dc");
+
+    assert_eq!(s.netbox.device("web1")["site"]["slug"], "mel1");
+    assert_eq!(s.netbox.primary("web1").address, "198.18.15.14/24");
+    assert_eq!(s.netbox.primary("web2"), neighbour);
+}
+
+fn diff(s: &Scenario) -> Value {
+    serde_json::from_str(&s.infragen(&["diff", "--format", "json"]).succeeds().stdout).unwrap()
+}
+
+/// Runs the commands that a danger lists, which must leave nothing to plan.
+#[track_caller]
+fn take_the_way_out(s: &Scenario, report: &Value, code: &str) {
+    let danger = report["dangers"].as_array().unwrap().iter().find(|danger| danger["code"] == code).unwrap();
+    for command in danger["commands"].as_array().unwrap() {
+        let command = command.as_str().unwrap().replace(" apply", " apply -auto-approve");
+        s.command("sh").args(["-c", &command]).run().succeeds();
+    }
     s.assert_settled();
 }
 
 /// Applies and commits. Each unit's plan must add, change and destroy exactly what `diff` listed.
 #[track_caller]
 fn apply_as_announced(s: &Scenario) -> Value {
-    let report: Value = serde_json::from_str(&s.infragen(&["diff", "--format", "json"]).succeeds().stdout).unwrap();
+    let report = diff(s);
     let announced = |action: &str| -> BTreeSet<(&str, &str)> {
         let units = report["units"].as_array().unwrap().iter();
         let listed = units.flat_map(|unit| unit[action].as_array().unwrap().iter().map(move |it| (&unit["unit"], it)));
