@@ -1,6 +1,7 @@
 //! An estate as git holds it: in a commit, or in the index. Nothing here changes the repository.
 
 mod blobs;
+mod index;
 mod snapshot;
 
 use std::{
@@ -11,7 +12,10 @@ use std::{
 use rustc_hash::FxHashSet;
 
 pub use self::snapshot::Snapshot;
-use self::snapshot::{Listed, Mode};
+use self::{
+    index::Index,
+    snapshot::{Listed, Mode},
+};
 use crate::{Error, Result, value::quoted};
 
 /// The repository that an estate lies in.
@@ -42,53 +46,34 @@ impl Repository {
     /// The estate at a commit. Before the first commit, `HEAD` is an empty estate.
     pub fn at(&self, reference: &str) -> Result<Snapshot> {
         let found = self.output(&["rev-parse", "--verify", "--quiet", "--end-of-options", reference])?;
-        let (listing, checked_out) = if found.status.success() {
-            let id = String::from_utf8_lossy(&found.stdout);
-            (self.text(&["ls-tree", "-r", "-z", id.trim()])?, self.untouched_since(id.trim())?)
+        let id = String::from_utf8_lossy(&found.stdout);
+        let (listing, index) = if found.status.success() {
+            rayon::join(|| self.text(&["ls-tree", "-r", "-z", id.trim()]), || Index::read(self))
         } else if reference == "HEAD" {
-            Default::default()
+            return Snapshot::new(self, std::iter::empty(), &[]);
         } else {
             let reference = quoted(reference);
             return Err(Error::new(format!("git knows no commit {reference}; a shallow clone may have to fetch it")));
         };
+        let (listing, index) = (listing?, index?);
+        let on_disk: FxHashSet<_> =
+            index.files().filter(|file| file.mode == Mode::CheckedOut).map(|file| (file.path, file.id)).collect();
         let files = records(&listing).map(|([mode, _, id], path)| match Mode::of(mode) {
-            Mode::File if checked_out.contains(path) => Listed { path, mode: Mode::CheckedOut, id },
+            Mode::File if on_disk.contains(&(path, id)) => Listed { path, mode: Mode::CheckedOut, id },
             mode => Listed { path, mode, id },
         });
         Snapshot::new(self, files, &["config/"])
     }
 
-    /// The files under `config/` that git knows to be on disk as a commit has them.
-    ///
-    /// Reading those is much faster than unpacking loose objects.
-    fn untouched_since(&self, commit: &str) -> Result<FxHashSet<String>> {
-        let config = self.path("config");
-        let (tracked, touched) = rayon::join(
-            || self.text(&["ls-files", "-v", "-z", "--", &config]),
-            || self.text(&["diff-index", "--name-only", "-z", commit, "--", &config]),
-        );
-        let (tracked, touched) = (tracked?, touched?);
-        let touched: FxHashSet<_> = touched.split_terminator('\0').collect();
-        // Any other letter is a file that git was told not to look at.
-        let watched = tracked.split_terminator('\0').filter_map(|line| line.strip_prefix("H "));
-        Ok(watched.filter(|path| !touched.contains(path)).map(String::from).collect())
-    }
-
     /// The estate as the next commit would hold it.
     pub fn index(&self) -> Result<Snapshot> {
-        let listing = self.text(&["ls-files", "--stage", "-z"])?;
-        let unmerged = records(&listing).find(|([.., stage], path)| *stage != "0" && path.starts_with(&self.prefix));
-        if let Some((_, path)) = unmerged {
+        let index = Index::read(self)?;
+        if let Some(path) = index.unmerged().find(|path| path.starts_with(&self.prefix)) {
             return Err(Error::new(format!(
                 "{path} has a merge conflict; mend those in config/, run `infragen render` for the rest, then `git add`"
             )));
         }
-        // `git add --intent-to-add` lists a file as empty, and a commit leaves it out.
-        let promised = self.text(&["diff-files", "--diff-filter=A", "--name-only", "-z"])?;
-        let promised: FxHashSet<_> = promised.split_terminator('\0').collect();
-        let files = records(&listing).filter(|(_, path)| !promised.contains(path));
-        let files = files.map(|([mode, id, _], path)| Listed { path, mode: Mode::of(mode), id });
-        Snapshot::new(self, files, &["config/", "generated/"])
+        Snapshot::new(self, index.files(), &["config/", "generated/"])
     }
 
     /// The files under `config/` that git neither tracks nor ignores, from the repository's top.
@@ -117,11 +102,11 @@ impl Repository {
     }
 }
 
-/// `ls-tree` and `ls-files` both print three words, a tab and a path.
-fn records(listing: &str) -> impl Iterator<Item = ([&str; 3], &str)> {
+/// `ls-tree` and `ls-files` both print some words, a tab and a path.
+fn records<const WORDS: usize>(listing: &str) -> impl Iterator<Item = ([&str; WORDS], &str)> {
     listing.split_terminator('\0').filter_map(|record| {
         let (words, path) = record.split_once('\t')?;
         let mut words = words.split(' ');
-        Some(([words.next()?, words.next()?, words.next()?], path))
+        Some((std::array::from_fn(|_| words.next().unwrap_or_default()), path))
     })
 }

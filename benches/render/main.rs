@@ -56,8 +56,10 @@ fn peers() {
 }
 
 fn commands() {
-    println!("\n| Estate | render | first render | `diff` | `diff` / render | render's memory | first render's |");
-    println!("|---|---|---|---|---|---|---|");
+    println!(
+        "\n| Estate | render | first render | hook | `diff` | `diff` / render | render's memory | first render's |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
     let example = Estate(tempfile::tempdir().unwrap());
     example.shell("cp -r \"$CARGO_MANIFEST_DIR/config\" .");
     let large = [("10000", Shape::Plain), ("10000, with reality", Shape::WithReality)].into_iter();
@@ -68,11 +70,15 @@ fn commands() {
         let [first] = estate.time(&["--runs", "5", "--prepare", clear], ["$INFRAGEN render"]);
         estate.shell(clear);
         let (first_memory, memory) = (estate.peak_megabytes(), estate.peak_megabytes());
-        estate.shell("git init -q && git add . && git -c user.name=bench -c user.email=bench@example.net -c gc.auto=0 commit -qm Base");
-        estate.shell("echo 'description: edited' >> $(ls config/au/syd1/devices/* | head -1) && $INFRAGEN render");
-        let [render, diff] = estate.time(&["--warmup", "1"], ["$INFRAGEN render", "$INFRAGEN diff"]);
+        // The objects stay loose, which is git's slowest way to keep them.
+        estate.shell("git init -q && git add .");
+        estate.shell("git -c user.name=bench -c user.email=bench@example.net -c gc.auto=0 commit -qm Base");
+        estate.shell("echo 'description: edited' >> $(ls config/au/syd1/devices/* | head -1)");
+        estate.shell("$INFRAGEN render && git add .");
+        let [render, hook, diff] =
+            estate.time(&["--warmup", "1"], ["$INFRAGEN render", "$INFRAGEN render --hook", "$INFRAGEN diff"]);
         println!(
-            "| {name} | {render:.0} ms | {first:.0} ms | {diff:.0} ms | {:.1} | {memory} MB | {first_memory} MB |",
+            "| {name} | {render:.0} ms | {first:.0} ms | {hook:.0} ms | {diff:.0} ms | {:.1} | {memory} MB | {first_memory} MB |",
             diff / render
         );
     }

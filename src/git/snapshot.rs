@@ -148,13 +148,18 @@ impl Tree for Snapshot {
 
     fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         let Some(resolved) = self.resolve(path) else { return Ok(None) };
+        let fetch = |id: &str| {
+            let mut blobs = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
+            Ok(blobs.read(&[id], limit).map_err(Error::io("read", path))?.pop())
+        };
         match self.files.get(&resolved) {
-            Some(File { mode: Mode::CheckedOut, .. }) => self.top.read(&resolved, limit),
             Some(File { bytes: Some(bytes), .. }) => Ok(Some(bytes[..bytes.len().min(limit)].to_vec())),
-            Some(File { mode: Mode::File, id, .. }) => {
-                let mut blobs = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
-                Ok(blobs.read(&[id], limit).map_err(Error::io("read", path))?.pop())
-            }
+            Some(File { mode: Mode::CheckedOut, id, .. }) => match self.top.read(&resolved, limit)? {
+                // With `core.autocrlf`, git calls a file unchanged whose line endings it has changed itself.
+                Some(bytes) if !bytes.contains(&b'\r') => Ok(Some(bytes)),
+                _ => fetch(id),
+            },
+            Some(File { mode: Mode::File, id, .. }) => fetch(id),
             _ => Ok(None),
         }
     }

@@ -45,6 +45,28 @@ fn a_file_in_the_way_is_the_same_finding_as_in_a_render() {
 }
 
 #[test]
+fn the_work_tree_never_speaks_for_a_staged_file_that_differs() {
+    for hide in ["--no-assume-unchanged", "--assume-unchanged", "--skip-worktree"] {
+        let (e, output) = (committed(), "generated/au/syd1/device.web1.tf");
+        host(&e, "web1", 41);
+        e.infragen(&["render"]).succeeds();
+        git(&e, "add config generated/au/syd1/subnet.lan.tf").succeeds();
+        git(&e, &format!("update-index {hide} {output}")).succeeds();
+        check_staged(&e).exits(1).says(&format!("~ {output}\n1 stale file"));
+    }
+}
+
+#[test]
+fn a_checkout_with_crlf_is_judged_by_what_git_stores() {
+    let e = committed();
+    git(&e, "config core.autocrlf true").succeeds();
+    e.remove("generated");
+    git(&e, "checkout .").succeeds();
+    assert!(e.read("generated/au/syd1/device.web1.tf").contains("\r\n"));
+    hook(&e).succeeds();
+}
+
+#[test]
 fn a_broken_draft_blocks_nothing() {
     let e = committed();
     e.device("draft1", "netwroks:\n");
