@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, net::IpAddr};
 
 use ipnet::IpNet;
+use rayon::prelude::*;
 
 use super::{DeviceId, ManagedId, Model, Origin, Subnet, SubnetId, Vrf};
 use crate::{
@@ -59,7 +60,8 @@ impl AddressPlan {
 
     pub fn add(&mut self, holdings: impl IntoIterator<Item = Holding>) {
         self.holdings.extend(holdings);
-        self.holdings.sort_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
+        self.holdings
+            .par_sort_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
     }
 
     /// Sorted by VRF, then address.

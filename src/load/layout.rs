@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::{
     Result,
     tree::{Entry, Tree},
@@ -66,7 +68,7 @@ const LAYOUT: &str =
 
 /// Every input file, in a fixed order.
 pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
-    let mut scan = Scan { tree, listed: Vec::new() };
+    let (mut scan, mut dcs) = (Scan { tree, listed: Vec::new() }, Vec::new());
     for (path, region) in scan.entries("config")? {
         if !region.is_folder {
             scan.single(path, &region.name, "infragen", Role::Settings);
@@ -81,10 +83,17 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
                 Ok(_) if Folder::ALL.iter().any(|folder| folder.name() == dc.name) => {
                     scan.misplaced(&path, &dc, LAYOUT)?
                 }
-                Ok(id) => scan.dc(&path, &id)?,
+                Ok(id) => dcs.push((path, id)),
                 Err(why) => scan.unread(&path, &dc, |stems| Role::Misnamed { why, stems })?,
             }
         }
+    }
+    let in_dc = |(path, dc): &(String, DcId)| {
+        let mut scan = Scan { tree, listed: Vec::new() };
+        scan.dc(path, dc).map(|()| scan.listed)
+    };
+    for listed in dcs.par_iter().map(in_dc).collect::<Vec<_>>() {
+        scan.listed.extend(listed?);
     }
     Ok(scan.listed)
 }

@@ -130,7 +130,7 @@ impl Reader<'_> {
             let origin = Origin { dc, name, path: path.clone(), span: Span::of_file(file) };
             Ok((Source::new(path, text), Document { origin, body }, found))
         };
-        let read: Vec<Result<_>> = files.into_par_iter().with_min_len(64).enumerate().map(read).collect();
+        let read: Vec<Result<_>> = files.into_par_iter().with_min_len(8).enumerate().map(read).collect();
         let mut documents = Vec::with_capacity(read.len());
         for result in read {
             let (source, document, found) = result?;

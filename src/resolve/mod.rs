@@ -42,6 +42,8 @@ pub fn resolve(config: Config, lock: Lock, found: &mut Vec<Diagnostic>) -> Model
 
     reconcile::reconcile(&config, &mut model, found);
     model.uses = uses::collect(&config, &model);
+    // Freeing the documents need not hold up the rules.
+    rayon::spawn(move || drop(config));
     model
 }
 

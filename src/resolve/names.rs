@@ -22,6 +22,9 @@ pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<us
     objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
 }
 
+/// A guess weighs every name in the dc, so guessing for each of thousands of missing names would be quadratic.
+const MOST_GUESSES: usize = 100;
+
 /// The references to one kind of object.
 pub struct References<'c, T> {
     config: &'c Config,
@@ -49,17 +52,21 @@ impl<'c, T> References<'c, T> {
         earlier_names: impl Fn(&T) -> Vec<Name>,
         found: &mut Vec<Diagnostic>,
     ) {
-        for ((dc, name), spans) in self.missing {
-            let local = in_dc(self.documents, &dc);
-            let renamed = local
-                .iter()
-                .find(|other| other.body.as_deref().is_some_and(|body| earlier_names(body).contains(&name)));
+        let mut renamed = BTreeMap::new();
+        for Document { origin, body } in self.documents {
+            for earlier in body.iter().flat_map(|body| earlier_names(body)) {
+                renamed.entry((origin.dc.clone(), earlier)).or_insert(&origin.name);
+            }
+        }
+        for (index, (key @ (dc, name), spans)) in self.missing.iter().enumerate() {
             let first = rule
                 .at(spans[0], format!("{dc} has no {kind} `{name}`"))
-                .help(format!("a {kind} is named by its file, without `.yaml`"))
-                .suggest(&name, local.iter().map(|other| &*other.origin.name));
-            let first = match renamed {
-                Some(other) => first.help(format!("it was renamed to `{}`", other.origin.name)),
+                .help(format!("a {kind} is named by its file, without `.yaml`"));
+            let first = match renamed.get(key) {
+                Some(present) => first.help(format!("it was renamed to `{present}`")),
+                None if index < MOST_GUESSES => {
+                    first.suggest(name, in_dc(self.documents, dc).iter().map(|other| &*other.origin.name))
+                }
                 None => first,
             };
             fold(spans.iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);

@@ -36,20 +36,28 @@ pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>
         allocated: allocated(model),
         vrfs: model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect(),
     };
-    let observed: Vec<_> = model.devices.iter().map(|device| judge.observed(device, found)).collect();
-    let mut holders: FxHashMap<(Vrf, IpAddr), usize> = FxHashMap::default();
-    for seen in observed.iter().flatten() {
-        *holders.entry((seen.vrf.clone(), seen.address.addr())).or_default() += 1;
-    }
+    let judged: Vec<_> = model.devices.par_iter().map(|device| judge.observed(device)).collect();
     let mut holdings = Vec::new();
-    for (index, (device, mut observed)) in model.devices.iter_mut().zip(observed).enumerate() {
-        for seen in &mut observed {
-            seen.anycast |= holders[&(seen.vrf.clone(), seen.address.addr())] > 1;
-            holdings.push(Holding::new(&seen.vrf, seen.address, seen.span, Holder::Observed(DeviceId(index))));
-        }
+    for (index, (device, (observed, warnings))) in model.devices.iter_mut().zip(judged).enumerate() {
+        let holder = Holder::Observed(DeviceId(index));
+        holdings.extend(observed.iter().map(|seen| Holding::new(&seen.vrf, seen.address, seen.span, holder)));
         device.observed = observed;
+        found.extend(warnings);
     }
     model.addresses.add(holdings);
+    mark_shared_as_anycast(model);
+}
+
+/// NetBox takes a second copy of an address only if both say so.
+fn mark_shared_as_anycast(Model { addresses, devices, .. }: &mut Model) {
+    for held in addresses.holdings().chunk_by(Holding::is_same_address).filter(|copies| copies.len() > 1).flatten() {
+        if let Holder::Observed(DeviceId(index)) = held.holder {
+            let observed = &mut devices[index].observed;
+            if let Ok(at) = observed.binary_search_by_key(&held.address.addr(), |seen| seen.address.addr()) {
+                observed[at].anycast = true;
+            }
+        }
+    }
 }
 
 fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
@@ -105,9 +113,10 @@ struct Judge<'m> {
 }
 
 impl<'m> Judge<'m> {
-    fn observed(&self, device: &'m Device, found: &mut Vec<Diagnostic>) -> Vec<Observed> {
+    /// Those addresses in numeric order, and a warning for each that is left out.
+    fn observed(&self, device: &'m Device) -> (Vec<Observed>, Vec<Diagnostic>) {
         let model = self.model;
-        let mut observed = Vec::new();
+        let (mut observed, mut found) = (Vec::new(), Vec::new());
         for (interface, ip) in
             device.report.as_deref().filter(|_| device.intact).into_iter().flat_map(Report::addresses)
         {
@@ -138,7 +147,7 @@ impl<'m> Judge<'m> {
         // One host may report an address on two interfaces; NetBox takes it once.
         observed.sort_by_key(|seen| (seen.address.addr(), !seen.anycast, seen.address.prefix_len()));
         observed.dedup_by_key(|seen| seen.address.addr());
-        observed
+        (observed, found)
     }
 
     /// That of the host's own subnet that holds the address, else of one of its dc's, else the global table.
