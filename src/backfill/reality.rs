@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 use serde::{Serialize, Serializer};
 
-use crate::{Result, value::Mac};
+use crate::{Result, load::to_yaml, value::Mac};
 
 const HEADER: &str = "# Written by `infragen backfill` from the host's facts. The next run replaces any edit.\n";
 
@@ -86,7 +86,7 @@ impl Reality {
 
     /// The file's text: block style, one value a line.
     pub fn to_yaml(&self) -> Result<String> {
-        Ok(HEADER.to_owned() + &crate::load::rewrite::to_yaml(self)?)
+        Ok(HEADER.to_owned() + &to_yaml(self)?)
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Attempt, Edit, Qualified, Refusal, names};
 use crate::{
     estate::Estate,
-    load::{Folder, documents::Description, rewrite::to_yaml},
+    load::{Folder, documents::Description, to_yaml},
     value::*,
 };
 

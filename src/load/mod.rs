@@ -7,6 +7,7 @@ mod record;
 pub mod rewrite;
 mod scalars;
 mod schema;
+mod write;
 mod yaml;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use self::{
     layout::Folder,
     scalars::{Number, boolean},
     schema::{Schema, schemas},
+    write::to_yaml,
 };
 use crate::{
     Error, Result,

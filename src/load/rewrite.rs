@@ -1,4 +1,4 @@
-//! Changes to a YAML file that leave the rest of its bytes alone, and the text of new files.
+//! Changes to a YAML file that leave the rest of its bytes alone.
 //!
 //! Each change is read back, and stands only if the file now means what was asked for and nothing else.
 
@@ -6,16 +6,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::yaml::{self, Kind, Node, Pair};
-use crate::{Error, source::FileId, value::trim};
-
-/// The text of a new file, in which every string is also text to a YAML 1.1 reader.
-pub fn to_yaml(value: &impl serde::Serialize) -> crate::Result<String> {
-    let options = serde_saphyr::ser_options! { compact_list_indent: false, prefer_block_scalars: false };
-    let mut text = String::new();
-    serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(Error::new)?;
-    Ok(text)
-}
+use super::{
+    to_yaml,
+    yaml::{self, Kind, Node, Pair},
+};
+use crate::{source::FileId, value::trim};
 
 /// A file that holds one mapping. What is written into it is a name or an address, which needs no escapes.
 #[derive(Debug)]
