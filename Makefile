@@ -1,4 +1,4 @@
-INFRAGEN ?= cargo run --quiet --release --
+INFRAGEN ?= cargo run --quiet --
 
 # render, check, plan, apply and backfill: the targets that `infragen init` gives every estate.
 include templates/init/Makefile

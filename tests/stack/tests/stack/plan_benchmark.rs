@@ -5,6 +5,8 @@ use std::time::Instant;
 use infragen_stack::{Guard, RunExt, Scenario, repository};
 
 const OURS: &str = "generated/au/syd1";
+/// Seconds after which the `for_each` module's plan is stopped.
+const PEERS_LIMIT: f64 = 600.0;
 
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
@@ -26,8 +28,13 @@ fn first_plan() {
         for name in ["versions.tf", "providers.tf", "variables.tf"] {
             s.write(&format!("for-each/{name}"), &s.read(&format!("{OURS}/{name}")));
         }
-        let (theirs, _) = plan_from_nothing(&s, "for-each", devices);
-        println!("| {devices} | {start} | {theirs:.1} s | {:.1} |", theirs / ours);
+        match try_tofu(&s, "for-each", &["plan"], PEERS_LIMIT) {
+            Some((theirs, plan)) => {
+                assert_plans(&plan, devices);
+                println!("| {devices} | {start} | {theirs:.1} s | {:.1} |", theirs / ours);
+            }
+            None => println!("| {devices} | {start} | over {PEERS_LIMIT} s | over {:.1} |", PEERS_LIMIT / ours),
+        }
     }
 }
 
@@ -70,17 +77,29 @@ fn dc(devices: usize, per_subnet: usize) -> Scenario {
 /// The seconds that it takes, and how many resources it would create.
 fn plan_from_nothing(s: &Scenario, module: &str, devices: usize) -> (f64, usize) {
     let (seconds, plan) = tofu(s, module, &["plan"]);
-    assert_eq!(plan.matches("+ resource \"netbox_device_primary_ip\"").count(), devices);
+    assert_plans(&plan, devices);
     (seconds, plan.matches("will be created").count())
+}
+
+#[track_caller]
+fn assert_plans(plan: &str, devices: usize) {
+    assert_eq!(plan.matches("+ resource \"netbox_device_primary_ip\"").count(), devices);
 }
 
 /// The seconds that a command takes after `init`, and what it prints.
 fn tofu(s: &Scenario, module: &str, arguments: &[&str]) -> (f64, String) {
+    try_tofu(s, module, arguments, 3600.0).expect("tofu took over an hour")
+}
+
+/// `None` if it was stopped after `limit` seconds.
+fn try_tofu(s: &Scenario, module: &str, arguments: &[&str], limit: f64) -> Option<(f64, String)> {
     let run = |arguments: &[&str]| {
-        s.command("tofu").current_dir(s.root().join(module)).args(arguments).arg("-no-color").run().succeeds()
+        let mut command = s.command("timeout");
+        command.args(["--signal=KILL", &limit.to_string(), "tofu"]).args(arguments).arg("-no-color");
+        command.current_dir(s.root().join(module)).run()
     };
-    run(&["init"]);
+    run(&["init"]).succeeds();
     let started = Instant::now();
-    let printed = run(arguments).stdout;
-    (started.elapsed().as_secs_f64(), printed)
+    let (run, seconds) = (run(arguments), started.elapsed().as_secs_f64());
+    (seconds < limit).then(|| (seconds, run.succeeds().stdout))
 }
