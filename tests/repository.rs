@@ -36,3 +36,25 @@ fn the_schemas_are_what_schema_writes() {
         assert!(committed(".vscode/settings.json").contains(name), "no editor is pointed at {name}");
     }
 }
+
+#[test]
+fn the_readme_shows_real_output() {
+    let readme = committed("README.md");
+    let block = |language: &str| {
+        let (_, rest) = readme.split_once(&format!("```{language}\n")).unwrap();
+        rest.split_once("```").unwrap().0
+    };
+    let estate = Sandbox::empty();
+    for (path, bytes) in files_under(&Path::new(REPOSITORY).join("config")) {
+        estate.write(&format!("config/{path}"), bytes);
+    }
+    let twin = "config/au/syd1/devices/web1.yaml";
+    estate.write(twin, "role: roles::base\nmodel_hint: optiplex-3070\nnetworks:\n  mgmt: 198.18.15.14\n");
+    assert!(estate.run(&["render"]).exits(1).stderr.starts_with(block("text")));
+
+    estate.remove(twin);
+    estate.write("config/au/syd1/devices/prodnxsr0014.yaml", block("yaml"));
+    estate.run(&["render"]).exits(0);
+    let shown = block("hcl").trim_end_matches(['.', ' ', '\n']);
+    assert!(estate.read("generated/au/syd1/device.prodnxsr0014.tf").contains(shown));
+}

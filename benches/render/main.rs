@@ -87,7 +87,12 @@ fn commands() {
 fn growth() {
     println!("\n| Shape | 1000 | 10000 | 100000 | 10000 / 1000 | 100000 / 10000 |");
     println!("|---|---|---|---|---|---|");
-    for shape in [Shape::Plain, Shape::OneSubnet, Shape::AllAllocate, Shape::AllWrong] {
+    for (name, shape) in [
+        ("1,000 to a dc", Shape::Plain),
+        ("one dc and one subnet", Shape::OneSubnet),
+        ("the same, all allocating", Shape::AllAllocate),
+        ("an error in each", Shape::AllWrong),
+    ] {
         let estates = [1_000, 10_000, 100_000].map(|devices| Estate::rendered(shape, devices));
         let status = u8::from(shape == Shape::AllWrong);
         let renders = estates
@@ -96,7 +101,7 @@ fn growth() {
         let [small, middle, large] =
             estates[0].time(&["--warmup", "1", "--min-runs", "5"], renders.each_ref().map(String::as_str));
         println!(
-            "| {shape:?} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
+            "| {name} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
             middle / small,
             large / middle
         );

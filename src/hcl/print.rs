@@ -1,4 +1,4 @@
-//! Blocks to text, exactly as `terraform fmt` would leave it. The only module that knows HCL syntax.
+//! Blocks to text, exactly as `terraform fmt` would leave it.
 
 use std::fmt::{self, Write};
 

@@ -41,7 +41,9 @@ fn first_plan() {
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
 fn plan_with_nothing_to_change() {
-    println!("\n| Devices | Resources | First apply | Plan | Plan with `-refresh=false` | State |");
+    println!(
+        "\n| Devices | Resources | First apply | Plan with nothing to change | The same with `-refresh=false` | State |"
+    );
     println!("|---|---|---|---|---|---|");
     for devices in [100, 300] {
         let s = dc(devices, 200);

@@ -53,12 +53,12 @@ fn a_base_that_cannot_be_used_is_explained() {
 #[test]
 fn links_and_large_files_read_as_they_do_on_disk() {
     let e = committed();
-    e.write("shared/networks/mgmt.yaml", "subnet: au/syd1/lan\n");
-    e.write("shared/host.yaml", &format!("{}role: base\nmodel_hint: m1\n", "# A long comment.\n".repeat(5000)));
+    e.write("common/networks/mgmt.yaml", "subnet: au/syd1/lan\n");
+    e.write("common/host.yaml", &format!("{}role: base\nmodel_hint: m1\n", "# A long comment.\n".repeat(5000)));
     e.device("au/mel1/db1", &"# A long comment.\n".repeat(5000));
     for link in [
-        ["../../../shared/networks", "config/au/mel1/networks"],
-        ["../../../../shared/host.yaml", "config/au/mel1/devices/db2.yaml"],
+        ["../../../common/networks", "config/au/mel1/networks"],
+        ["../../../../common/host.yaml", "config/au/mel1/devices/db2.yaml"],
     ] {
         e.command("ln").arg("-s").args(link).run().succeeds();
     }
@@ -66,6 +66,6 @@ fn links_and_large_files_read_as_they_do_on_disk() {
     e.commit();
     e.infragen(&["diff"]).succeeds().says("No changes");
     e.infragen(&["render", "--check", "--staged"]).succeeds();
-    e.edit("shared/host.yaml", "role: base", "role: db");
+    e.edit("common/host.yaml", "role: base", "role: db");
     e.infragen(&["diff"]).succeeds().says("db2: role base to db");
 }
