@@ -13,7 +13,6 @@ use crate::{
 
 const FOLDERS: [&str; 2] = ["environments", "generated"];
 const EXTENSIONS: [&str; 3] = [".tf", ".hcl", ".md"];
-const NOT_OURS: &str = "not a generated file";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -97,26 +96,26 @@ fn survey(tree: &dyn Tree) -> Result<FxHashMap<String, Entry>> {
 }
 
 fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Result<Verdict> {
-    let Some(entry) = present.get(&file.path) else {
-        let mut folders = file.path.match_indices('/').filter_map(|(end, _)| present.get_key_value(&file.path[..end]));
-        return Ok(match folders.find(|(_, entry)| entry.is_link || !entry.is_folder) {
-            Some((path, entry)) => {
-                Verdict::Blocked(path.clone(), if entry.is_link { "a symbolic link" } else { "a file" })
-            }
-            // Where the file system ignores case, someone's file may answer to this name under another spelling.
-            None if tree.read(&file.path, header::REACH)?.is_some_and(|start| !header::opens(&start)) => {
-                Verdict::Blocked(file.path, NOT_OURS)
-            }
-            None => Verdict::Stale(Change::Create(file)),
-        });
+    let entry = present.get(&file.path);
+    let obstacle = match entry {
+        Some(entry) => (entry.is_link || entry.is_folder).then_some((&file.path, entry)),
+        None => (file.path.match_indices('/'))
+            .filter_map(|(end, _)| present.get_key_value(&file.path[..end]))
+            .find(|(_, above)| above.is_link || !above.is_folder),
     };
-    if entry.is_link || entry.is_folder {
-        return Ok(Verdict::Blocked(file.path, if entry.is_link { "a symbolic link" } else { "a folder" }));
+    if let Some((path, obstacle)) = obstacle {
+        let what = match obstacle {
+            Entry { is_link: true, .. } => "a symbolic link",
+            Entry { is_folder: true, .. } => "a folder",
+            _ => "a file",
+        };
+        return Ok(Verdict::Blocked(path.clone(), what));
     }
-    Ok(match tree.read(&file.path, (file.text.len() + 1).max(header::REACH))? {
-        Some(bytes) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
-        Some(bytes) if header::opens(&bytes) => Verdict::Stale(Change::Replace(file)),
-        Some(_) => Verdict::Blocked(file.path, NOT_OURS),
-        None => Verdict::Stale(Change::Create(file)),
+    // A name that is not listed is read too: where the file system ignores case, another spelling answers to it.
+    Ok(match (tree.read(&file.path, (file.text.len() + 1).max(header::REACH))?, entry) {
+        (Some(bytes), Some(_)) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
+        (Some(bytes), _) if !header::opens(&bytes) => Verdict::Blocked(file.path, "not a generated file"),
+        (Some(_), Some(_)) => Verdict::Stale(Change::Replace(file)),
+        _ => Verdict::Stale(Change::Create(file)),
     })
 }
