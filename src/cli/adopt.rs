@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    adopt::{Servers, Verdict, Verdicts, adopt},
+    adopt::{Verdict, Verdicts, adopt},
     tree::Disk,
     value::DcId,
 };
@@ -30,7 +30,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let servers = Servers::new(self.netbox.endpoint()?);
+        let servers = self.netbox.servers()?;
         editing::run(disk, |estate, edit| {
             let units = adopt(estate, edit, servers)?;
             let mut summary: String = units.iter().map(|(unit, verdicts)| report(unit, verdicts)).collect();

@@ -2,13 +2,13 @@
 
 use super::{Outcome, terminal};
 use crate::{
-    Result,
+    Error, Result,
+    adopt::Servers,
     compile::compile,
     edit::{Attempt, Edit, Refusal},
     estate::Estate,
     output::Writer,
     tree::Disk,
-    value::Endpoint,
 };
 
 /// What a command says once its edit is written.
@@ -33,9 +33,10 @@ pub struct NetBoxUrl {
 }
 
 impl NetBoxUrl {
-    /// Parsed here, since clap would repeat a URL that holds a password.
-    pub fn endpoint(&self) -> Result<Option<Endpoint>> {
-        self.url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(crate::Error::new)
+    /// The URL is parsed here, since clap would repeat one that holds a password.
+    pub fn servers(&self) -> Result<Servers> {
+        let given = self.url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose();
+        given.map(Servers::new).map_err(Error::new)
     }
 }
 

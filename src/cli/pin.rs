@@ -4,10 +4,7 @@ use super::{
 };
 use crate::{
     Result,
-    adopt::{
-        Servers,
-        pin::{Pinned, pin},
-    },
+    adopt::pin::{Pinned, pin},
     edit::Qualified,
     tree::Disk,
     value::Name,
@@ -34,7 +31,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let servers = Servers::new(self.netbox.endpoint()?);
+        let servers = self.netbox.servers()?;
         editing::run(disk, |estate, edit| {
             let pinned = pin(estate, edit, servers, &self.hosts, self.network.as_ref())?;
             let line = |Pinned { host, network, address }: &Pinned| format!("Pinned {host} to {address} on {network}.");

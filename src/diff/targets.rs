@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Found, Hazard, Mark, Review, UnitPlan, fields::some, imports::Imports};
+use rustc_hash::FxHashMap;
+
+use super::{Found, Hazard, Mark, Review, UnitPlan, fields::some, imports::Imports, plan::follow};
 use crate::{
     hcl::{self, Outline, Statement},
     lower,
@@ -62,7 +64,7 @@ fn blocks<'f>(files: &'f [File], others: &[File]) -> Vec<(&'f str, Outline)> {
 /// By target.
 fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap<&'b str, UnitPlan> {
     let others = || new.iter().map(|(_, block)| block);
-    let moves: BTreeMap<_, _> = others()
+    let moves: FxHashMap<_, _> = others()
         .filter_map(|block| match &block.statement {
             Statement::Move { to } => Some((&block.address, to)),
             _ => None,
@@ -73,8 +75,8 @@ fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap
     let (old, mut new) = (declared(old), declared(new));
     let mut plans = BTreeMap::<_, UnitPlan>::new();
     for (&from, (target, before)) in &old {
-        let last = std::iter::successors(Some(from), |at| moves.get(at).copied()).take(moves.len() + 1).last();
-        let to = last.filter(|to| !old.contains_key(to)).unwrap_or(from);
+        let last = *follow(&moves, &from);
+        let to = if old.contains_key(last) { from } else { last };
         match new.remove(to) {
             Some((_, after)) if to == from && after == *before => {}
             Some((target, after)) => {

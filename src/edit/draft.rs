@@ -76,7 +76,7 @@ impl Draft {
     /// Adds the file of the device that a name on the command line stands for.
     pub fn add_named(&self, estate: &Estate, edit: &mut Edit, device: &Qualified) -> Attempt {
         let named = device.dc.as_ref().map(DcId::to_string).or(self.dc.clone());
-        let dc = names::dc(&estate.dcs, named.as_deref()).map_err(|why| Refusal::Because(why.to_string()))?;
+        let dc = names::dc(&estate.dcs, named.as_deref())?;
         self.add(edit, dc, &device.name).map(drop)
     }
 

@@ -21,6 +21,7 @@ use crate::{
     render,
     source::{Source, Sources, Span},
     tree::Disk,
+    value::Invalid,
 };
 
 /// Why an edit is not made.
@@ -36,6 +37,12 @@ pub enum Refusal {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         Self::Failed(error)
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(why: Invalid) -> Self {
+        Self::Because(why.to_string())
     }
 }
 

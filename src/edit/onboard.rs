@@ -42,9 +42,8 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
 }
 
 fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Attempt<Vec<&'e Report>> {
-    let refuse = |why: crate::value::Invalid| Refusal::Because(why.to_string());
     let inert = match dc {
-        Some(_) => in_dc(&estate.inert, names::dc(&estate.dcs, dc).map_err(refuse)?),
+        Some(_) => in_dc(&estate.inert, names::dc(&estate.dcs, dc)?),
         None => &estate.inert,
     };
     // Reality left behind under a device's name is not another machine's.
@@ -59,7 +58,7 @@ fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Atte
     };
     let mut globs = Vec::new();
     for pattern in patterns {
-        let glob = (pattern.parse::<Glob>().map_err(refuse)?, pattern.contains('/'));
+        let glob = (pattern.parse::<Glob>()?, pattern.contains('/'));
         if !waiting.iter().any(|report| is_match(&glob, report)) {
             return Err(Refusal::Because(match taken.iter().any(|name| glob.0.matches(name)) {
                 true => format!("{} has a device file already", quoted(pattern)),

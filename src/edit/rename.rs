@@ -17,7 +17,7 @@ pub fn device(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified
     let device = old.find(&estate.devices, "device")?;
     let (origin, name) = (&device.origin, &new.name);
     let dc = match &new.dc {
-        Some(dc) => names::dc(&estate.dcs, Some(&dc.to_string())).map_err(|why| Refusal::Because(why.to_string()))?,
+        Some(dc) => names::dc(&estate.dcs, Some(&dc.to_string()))?,
         None => &origin.dc,
     };
     if *dc != origin.dc {

@@ -43,7 +43,6 @@ impl DeviceFile<'_> {
         let mut ignored = vec!["custom_fields", "location_id", "rack_face", "rack_id", "rack_position", "tenant_id"];
         // The provider cannot clear a platform, so a removed one would show as a change for ever.
         ignored.extend(device.platform.is_none().then_some("platform_id"));
-
         ignored.sort_unstable();
         let lifecycle = created_before_destroyed()
             .gap()

@@ -6,6 +6,7 @@ mod digest;
 
 use std::{
     collections::BTreeMap,
+    hash::Hash,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -197,7 +198,7 @@ fn resources(file: &TfFile) -> impl Iterator<Item = (&Address, &Block)> {
     declared.filter(|(address, _)| address.mode == Mode::Resource)
 }
 
-/// The end of a chain of moves. No old name is in use, so there is no circle.
-fn follow<'m>(moves: &'m FxHashMap<Address, Address>, start: &'m Address) -> &'m Address {
+/// The end of a chain of moves. It stops even on a circle, which a target's template can write.
+pub(super) fn follow<'m, A: Eq + Hash>(moves: &'m FxHashMap<A, A>, start: &'m A) -> &'m A {
     std::iter::successors(Some(start), |at| moves.get(at)).take(moves.len() + 1).last().unwrap_or(start)
 }
