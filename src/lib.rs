@@ -12,37 +12,23 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-mod adopt;
-mod backfill;
+mod base;
+mod checks;
 pub mod cli;
-mod compile;
-mod diagnostic;
-mod diff;
-mod edit;
-mod error;
-mod estate;
-mod git;
+mod commands;
 mod hcl;
-mod http;
-mod imports;
-mod ips;
 mod load;
-mod lock;
 mod lower;
+mod model;
 mod output;
-mod render;
 mod resolve;
-mod rules;
-mod source;
 mod targets;
-mod tree;
-mod value;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use self::{
+pub use self::base::{
     diagnostic::{Finding, Location, Related, Severity},
     error::{Error, Result},
     tree::{Disk, Entry, Memory, Tree},
@@ -52,11 +38,15 @@ pub use self::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
-        backfill::{Reality, reality},
-        diff::{Compared, Hazard, Report, compare, human, markdown},
-        http::{Client, block_on},
+        base::{
+            http::{Client, block_on},
+            source::Sources,
+        },
+        commands::{
+            backfill::{Reality, reality},
+            diff::{Compared, Hazard, Report, compare, human, markdown},
+        },
         load::load,
-        source::Sources,
     };
 }
 
@@ -76,10 +66,10 @@ pub struct Rendered {
 ///
 /// When a file or folder cannot be read. Mistakes in the estate are [`Rendered::findings`].
 pub fn render(estate: &dyn Tree) -> Result<Rendered> {
-    let compilation = compile::compile(estate)?;
+    let compilation = commands::compile::compile(estate)?;
     let mut files = BTreeMap::new();
     if let Some(estate) = &compilation.estate {
-        let lock = lock::Lock::extended(estate);
+        let lock = model::lock::Lock::extended(estate);
         files.par_extend(output::files(estate, &lock)?.map(|file| (file.path, file.text)));
     }
     Ok(Rendered { findings: compilation.findings(), files })

@@ -7,9 +7,8 @@ use super::{
 };
 use crate::{
     Result,
-    adopt::{Verdict, Verdicts, adopt},
-    tree::Disk,
-    value::DcId,
+    base::{tree::Disk, value::DcId},
+    commands::adopt::{Verdict, Verdicts, adopt},
 };
 
 const EXAMPLES: &str = "\

@@ -5,13 +5,16 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    backfill::{self, Known, Pattern, Pdbmux, Request, Update},
-    diagnostic::counted,
-    http,
+    base::{
+        diagnostic::counted,
+        http,
+        tree::Disk,
+        value::{DcId, Endpoint, trim},
+    },
+    commands::backfill::{self, Known, Pattern, Pdbmux, Request, Update},
+    hcl::File,
     load::{Field, documents::SettingsFile},
-    output::{Change, File, Writer},
-    tree::Disk,
-    value::{DcId, Endpoint, trim},
+    output::{Change, Writer},
 };
 
 const EXAMPLES: &str = "\

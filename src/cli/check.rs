@@ -1,9 +1,11 @@
 use super::{Outcome, terminal};
 use crate::{
     Result,
-    compile::compile,
-    diagnostic::{counted, github},
-    tree::Disk,
+    base::{
+        diagnostic::{counted, github},
+        tree::Disk,
+    },
+    commands::compile::compile,
 };
 
 const EXAMPLES: &str = "\
@@ -43,7 +45,7 @@ impl Args {
                 terminal::diagnostics(&compilation);
                 if let Some(estate) = passed {
                     let (subnets, devices) =
-                        (counted(estate.subnets.len(), "subnet"), counted(estate.devices.len(), "device"));
+                        (counted(estate.subnets.len(), "subnet"), counted(estate.hosts.len(), "device"));
                     terminal::print(&format!(
                         "Valid: {subnets} and {devices} in {}.\n",
                         counted(estate.dcs.len(), "dc")

@@ -1,12 +1,11 @@
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    compile::Compilation,
-    diagnostic::counted,
-    diff::{self, Compared},
-    git::Repository,
-    tree::Disk,
-    value::quoted,
+    base::{diagnostic::counted, git::Repository, tree::Disk, value::quoted},
+    commands::{
+        compile::Compilation,
+        diff::{self, Compared},
+    },
 };
 
 const EXAMPLES: &str = "\

@@ -3,12 +3,14 @@
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    adopt::Servers,
-    compile::compile,
-    edit::{Attempt, Edit, Refusal},
-    estate::Estate,
+    base::tree::Disk,
+    commands::{
+        adopt::Servers,
+        compile::compile,
+        edit::{Attempt, Edit, Refusal},
+    },
+    model::Estate,
     output::Writer,
-    tree::Disk,
 };
 
 /// What a command says once its edit is written.

@@ -1,8 +1,8 @@
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    rules::{self, Rule},
-    value::{nearest, quoted},
+    base::value::{nearest, quoted},
+    commands::rules,
 };
 
 /// Print what a rule finds, why it matters and how to mend it
@@ -16,7 +16,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Outcome> {
         let page = match &self.rule {
-            Some(name) => Rule::named(name).ok_or_else(|| unknown(name))?.page(),
+            Some(name) => rules::all().into_iter().find(|rule| rule.name == name).ok_or_else(|| unknown(name))?.page(),
             None => rules::manual(),
         };
         terminal::print(&page).map(|()| Outcome::Fine)
@@ -24,7 +24,7 @@ impl Args {
 }
 
 fn unknown(name: &str) -> Error {
-    let hint = match nearest(name, Rule::all().map(|rule| rule.name)) {
+    let hint = match nearest(name, rules::all().iter().map(|rule| rule.name)) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "`infragen explain` lists them all".into(),
     };

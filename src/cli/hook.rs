@@ -5,14 +5,20 @@ use std::{collections::BTreeSet, fmt::Write};
 use super::{Outcome, terminal};
 use crate::{
     Result,
-    compile::{Compilation, compile},
-    estate::Estate,
-    git::Repository,
-    lock::{self, Lock},
+    base::{
+        git::Repository,
+        source::Sources,
+        tree::{Disk, Tree},
+    },
+    commands::{
+        compile::{Compilation, compile},
+        render,
+    },
+    model::{
+        Estate,
+        lock::{self, Lock},
+    },
     output::{Change, Comparison, Writer},
-    render,
-    source::Sources,
-    tree::{Disk, Tree},
 };
 
 const LISTED: usize = 20;

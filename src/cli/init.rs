@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    edit::starter::{self, Starter},
+    base::tree::Disk,
+    commands::edit::starter::{self, Starter},
     output::{Change, Writer},
-    tree::Disk,
 };
 
 const EXAMPLES: &str = "\

@@ -1,11 +1,12 @@
 use super::{Outcome, terminal};
 use crate::{
     Result,
-    compile::compile,
-    diagnostic::counted,
-    estate::SubnetId,
-    ips::{self, Claims, Offer, Usage},
-    tree::Disk,
+    base::{diagnostic::counted, tree::Disk},
+    commands::{
+        compile::compile,
+        ips::{self, Claims, Offer, Usage},
+    },
+    model::SubnetId,
 };
 
 const EXAMPLES: &str = "\

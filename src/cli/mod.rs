@@ -21,7 +21,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::{Error, Result, tree::Disk};
+use crate::{Error, Result, base::tree::Disk};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,9 +6,8 @@ use super::{
 };
 use crate::{
     Error, Result,
-    diagnostic::counted,
-    edit::{Qualified, draft::Draft, onboard, sheet},
-    tree::Disk,
+    base::{diagnostic::counted, tree::Disk},
+    commands::edit::{Qualified, draft::Draft, onboard, sheet},
 };
 
 const EXAMPLES: &str = "\

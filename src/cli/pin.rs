@@ -4,10 +4,11 @@ use super::{
 };
 use crate::{
     Result,
-    adopt::pin::{Pinned, pin},
-    edit::Qualified,
-    tree::Disk,
-    value::Name,
+    base::{tree::Disk, value::Name},
+    commands::{
+        adopt::pin::{Pinned, pin},
+        edit::Qualified,
+    },
 };
 
 const EXAMPLES: &str = "\

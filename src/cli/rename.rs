@@ -4,8 +4,8 @@ use super::{
 };
 use crate::{
     Result,
-    edit::{Qualified, draft::Join, rename},
-    tree::Disk,
+    base::tree::Disk,
+    commands::edit::{Qualified, draft::Join, rename},
 };
 
 const EXAMPLES: &str = "\

@@ -1,11 +1,13 @@
 use super::{Outcome, hook, terminal};
 use crate::{
     Result,
-    diagnostic::counted,
-    git::Repository,
+    base::{
+        diagnostic::counted,
+        git::Repository,
+        tree::{Disk, Tree},
+    },
+    commands::render,
     output::{Change, Comparison, Writer},
-    render,
-    tree::{Disk, Tree},
 };
 
 const EXAMPLES: &str = "\

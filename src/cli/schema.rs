@@ -3,9 +3,10 @@ use clap::builder::PossibleValuesParser;
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
+    base::tree::{Disk, Tree},
+    hcl::File,
     load::{Schema, schemas},
-    output::{Change, File, Writer},
-    tree::{Disk, Tree},
+    output::{Change, Writer},
 };
 
 const EXAMPLES: &str = "\

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Result,
-    compile::Compilation,
-    diagnostic::{self, counted},
+    base::diagnostic::{self, counted},
+    commands::compile::Compilation,
     output::Change,
 };
 

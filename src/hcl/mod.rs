@@ -1,5 +1,6 @@
 //! A small model of HCL, with the comments and blank lines that a reviewer needs, and its printer.
 
+pub mod header;
 mod label;
 mod print;
 mod read;
@@ -10,9 +11,16 @@ pub use label::Label;
 pub use print::{print, quote};
 pub use read::{Outline, Statement, outline};
 
+/// A file's path from the estate's root, and what it should hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub path: String,
+    pub text: String,
+}
+
 /// Where an object lives in a module, such as `data.netbox_tag.net-mgmt`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Address {
+pub struct TfAddress {
     pub mode: Mode,
     pub kind: &'static str,
     pub label: Label,
@@ -35,7 +43,7 @@ impl Mode {
     }
 }
 
-impl Address {
+impl TfAddress {
     pub fn resource(kind: &'static str, label: Label) -> Self {
         Self { mode: Mode::Resource, kind, label }
     }
@@ -54,7 +62,7 @@ impl Address {
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for TfAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", Expr::from(self.clone()))
     }
@@ -68,7 +76,7 @@ pub enum Expr {
     Bool(bool),
     /// Syntax of our own, such as `null` or `var.kea_endpoint`.
     Verbatim(&'static str),
-    Reference(Address, Option<&'static str>),
+    Reference(TfAddress, Option<&'static str>),
     Index(Box<Expr>, String),
     Call(&'static str, Box<Expr>),
     List(Vec<Expr>),
@@ -121,8 +129,8 @@ impl From<bool> for Expr {
     }
 }
 
-impl From<Address> for Expr {
-    fn from(address: Address) -> Self {
+impl From<TfAddress> for Expr {
+    fn from(address: TfAddress) -> Self {
         Self::Reference(address, None)
     }
 }
@@ -137,7 +145,7 @@ pub struct Block {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Head {
-    Object(Address),
+    Object(TfAddress),
     /// A keyword, and the block's name if it has one.
     Other(&'static str, Option<Label>),
 }
@@ -145,6 +153,8 @@ pub enum Head {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Attribute(&'static str, Expr),
+    /// An attribute whose name is not ours to choose.
+    Named(String, Expr),
     Block(Block),
     Comment(&'static str),
     /// A blank line, if there is something on both sides of it.
@@ -153,7 +163,7 @@ pub enum Item {
 
 impl Block {
     /// The block that declares a resource or data source.
-    pub fn declare(address: &Address) -> Self {
+    pub fn declare(address: &TfAddress) -> Self {
         Self { head: Head::Object(address.clone()), comment: None, items: Vec::with_capacity(12) }
     }
 
@@ -166,11 +176,11 @@ impl Block {
     }
 
     /// Has Terraform forget a resource without destroying it.
-    pub fn forget(address: Address) -> Self {
+    pub fn forget(address: TfAddress) -> Self {
         Self::new("removed").set("from", address).nest(Self::new("lifecycle").set("destroy", false))
     }
 
-    pub fn address(&self) -> Option<&Address> {
+    pub fn address(&self) -> Option<&TfAddress> {
         match &self.head {
             Head::Object(address) => Some(address),
             Head::Other(..) => None,
@@ -189,7 +199,7 @@ impl Block {
     }
 
     /// The resource that an attribute refers to.
-    pub fn referent(&self, key: &str) -> Option<&Address> {
+    pub fn referent(&self, key: &str) -> Option<&TfAddress> {
         match self.attribute(key)? {
             Expr::Reference(address, _) => Some(address),
             _ => None,
@@ -206,6 +216,10 @@ impl Block {
             Some(value) if !matches!(&value, Expr::Text(text) if text.is_empty()) => self.set(key, value),
             _ => self,
         }
+    }
+
+    pub fn set_named(self, key: &str, value: Expr) -> Self {
+        self.with(Item::Named(key.into(), value))
     }
 
     /// Adds a nested block, unless it is empty.

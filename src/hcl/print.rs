@@ -66,8 +66,10 @@ impl Printer<'_> {
                 match &run[0] {
                     Item::Block(nested) => self.block(nested),
                     Item::Comment(comment) => self.comment(comment),
-                    _ => self.assignments(run, |item| {
-                        if let Item::Attribute(key, value) = item { Some((key, value)) } else { None }
+                    _ => self.assignments(run, |item| match item {
+                        Item::Attribute(key, value) => Some((key, value)),
+                        Item::Named(key, value) => Some((key, value)),
+                        _ => None,
                     }),
                 }
             }

@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use super::yaml::{Kind, Node, Pair};
 use crate::{
-    diagnostic::Diagnostic,
-    rules::{missing_key, unknown_key, wrong_type},
-    source::{Span, Spanned},
-    value::{nearest, trim},
+    base::{
+        diagnostic::Diagnostic,
+        source::{Span, Spanned},
+        value::{nearest, trim},
+    },
+    load::rules::{missing_key, unknown_key, wrong_type},
 };
 
 /// A type that YAML can hold. Its JSON Schema stands beside its decoder so that the two cannot drift apart.

@@ -6,8 +6,10 @@ use rayon::prelude::*;
 
 use crate::{
     Result,
-    tree::{Entry, Tree},
-    value::{DcId, Invalid, Name, nearest},
+    base::{
+        tree::{Entry, Tree},
+        value::{DcId, Invalid, Name, nearest},
+    },
 };
 
 /// The folders of a dc.

@@ -5,6 +5,7 @@ pub mod documents;
 mod layout;
 mod record;
 pub mod rewrite;
+pub mod rules;
 mod scalars;
 mod schema;
 mod write;
@@ -29,13 +30,15 @@ pub use self::{
 };
 use crate::{
     Error, Result,
-    diagnostic::Diagnostic,
-    rules::{
+    base::{
+        diagnostic::Diagnostic,
+        source::{FileId, Source, Sources, Span},
+        tree::Tree,
+        value::{DcId, Name},
+    },
+    load::rules::{
         duplicate_name, empty_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict, misplaced_file,
     },
-    source::{FileId, Source, Sources, Span},
-    tree::Tree,
-    value::{DcId, Name},
 };
 
 /// Everything under `config/`, as written. Each list is sorted by dc, then name.

@@ -24,7 +24,7 @@ macro_rules! record {
             fn decode(
                 node: &$crate::load::yaml::Node,
                 key: &str,
-                found: &mut Vec<$crate::diagnostic::Diagnostic>,
+                found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
             ) -> Option<Self> {
                 let fields = $crate::load::decode::Fields::of(node, key, &[$(stringify!($key)),+], found)?;
                 Some(Self { $($key: fields.take(stringify!($key), record!(@ $presence), found),)+ })

@@ -10,7 +10,7 @@ use super::{
     to_yaml,
     yaml::{self, Kind, Node, Pair},
 };
-use crate::{source::FileId, value::trim};
+use crate::base::{source::FileId, value::trim};
 
 /// A file that holds one mapping. What is written into it is a name or an address, which needs no escapes.
 #[derive(Debug)]

@@ -9,12 +9,11 @@ use super::{
     yaml::Node,
 };
 use crate::{
-    diagnostic::Diagnostic,
-    rules::{
+    base::{diagnostic::Diagnostic, value::*},
+    load::rules::{
         invalid_address, invalid_domain, invalid_mac, invalid_name, invalid_prefix, invalid_text, invalid_value,
         redacted_mac,
     },
-    value::*,
 };
 
 /// Implements `Decode` for a type that is parsed from one scalar.

@@ -6,10 +6,12 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    diagnostic::Diagnostic,
-    rules::{duplicate_key, invalid_yaml, limit_exceeded, multiple_documents},
-    source::{FileId, Span},
-    value::trim,
+    base::{
+        diagnostic::Diagnostic,
+        source::{FileId, Span},
+        value::trim,
+    },
+    load::rules::{duplicate_key, invalid_yaml, limit_exceeded, multiple_documents},
 };
 
 #[derive(Clone, Debug)]

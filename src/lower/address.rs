@@ -4,9 +4,9 @@ use ipnet::IpNet;
 
 use super::{TfFile, ignoring_custom_fields, lookups, names};
 use crate::{
-    estate::{ManagedIp, Vrf},
-    hcl::{Address, Block, Expr},
-    value::{AddressRole, AddressStatus},
+    base::value::{AddressRole, AddressStatus},
+    hcl::{Block, Expr, TfAddress},
+    model::{ManagedIp, Vrf},
 };
 
 pub struct FixedIp<'a> {
@@ -16,7 +16,7 @@ pub struct FixedIp<'a> {
     pub role: Option<AddressRole>,
     pub dns_name: Option<&'a str>,
     pub description: Option<&'a str>,
-    pub interface: Option<Address>,
+    pub interface: Option<TfAddress>,
 }
 
 impl<'a> FixedIp<'a> {
@@ -32,7 +32,7 @@ impl<'a> FixedIp<'a> {
         }
     }
 
-    pub fn declare(self, at: &Address) -> Block {
+    pub fn declare(self, at: &TfAddress) -> Block {
         let block = Block::declare(at)
             .set("ip_address", Expr::text(self.address))
             .maybe("vrf_id", lookups::vrf_id(self.vrf))
@@ -45,7 +45,7 @@ impl<'a> FixedIp<'a> {
 }
 
 /// The pair of attributes, since with `device_interface_id` the provider misses an object detached by hand.
-pub fn on_interface(block: Block, interface: &Address) -> Block {
+pub fn on_interface(block: Block, interface: &TfAddress) -> Block {
     block.set("object_type", "dcim.interface").set("interface_id", interface.id())
 }
 

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{TfFile, Unit, ignoring_custom_fields, names};
 use crate::{
-    estate::{CatalogKind, Estate, Feature},
-    hcl::{Address, Block, Expr},
-    lock::Lock,
-    value::{Slug, Title},
+    base::value::{Slug, Title},
+    hcl::{Block, Expr, TfAddress},
+    model::{CatalogKind, Estate, Feature, lock::Lock},
 };
 
 /// NetBox's own default. The provider wants one for a role.
@@ -50,9 +49,12 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
     }
 }
 
-fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<Address> {
+fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<TfAddress> {
     let label = names::catalog_entry(CatalogKind::Manufacturer, maker).label;
-    estate.settings.is_existing(CatalogKind::Manufacturer, maker).then(|| Address::data("netbox_manufacturers", label))
+    estate
+        .settings
+        .is_existing(CatalogKind::Manufacturer, maker)
+        .then(|| TfAddress::data("netbox_manufacturers", label))
 }
 
 fn release(kind: CatalogKind, name: &Title) -> Block {

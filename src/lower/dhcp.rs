@@ -2,10 +2,12 @@
 
 use super::{TfFile, family::Family};
 use crate::{
-    estate::{Class, Estate, Origin, Subnet},
-    hcl::{Address, Block, Expr, Label},
-    source::Spanned,
-    value::{DhcpOption, KeaName, Name},
+    base::{
+        source::Spanned,
+        value::{DhcpOption, KeaName, Name},
+    },
+    hcl::{Block, Expr, Label, TfAddress},
+    model::{Class, Estate, Origin, Subnet},
 };
 
 pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Block> {
@@ -45,12 +47,12 @@ pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
 
 const CLASS: &str = "kea_clientclass";
 
-fn class_address(name: &Name) -> Address {
-    Address::resource(CLASS, Label::of(name))
+fn class_address(name: &Name) -> TfAddress {
+    TfAddress::resource(CLASS, Label::of(name))
 }
 
 fn declare(estate: &Estate, kind: &'static str, origin: &Origin) -> Block {
-    Block::declare(&Address::resource(kind, Label::of(&origin.name)))
+    Block::declare(&TfAddress::resource(kind, Label::of(&origin.name)))
         .set("name", &*KeaName::of(&origin.dc, &origin.name))
         .set("cluster_ref", &*estate.settings.dc(&origin.dc).cluster_ref)
 }

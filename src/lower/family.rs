@@ -2,9 +2,9 @@
 
 use super::TfFile;
 use crate::{
-    estate::Origin,
-    hcl::{Address, Block, Label},
-    value::Name,
+    base::value::Name,
+    hcl::{Block, Label, TfAddress},
+    model::Origin,
 };
 
 /// Resources whose labels all start with one object's name.
@@ -33,9 +33,10 @@ impl<'e> Family<'e> {
             let mut chain = Vec::new();
             for owner in self.renamed_from.iter().map(|name| Label::of(name)).chain([self.label.clone()]) {
                 let labels = earlier.iter().chain([&address.label]).map(|label| label.rebased(&self.label, &owner));
-                chain.extend(labels.map(|label| Address::resource(address.kind, label)));
+                chain.extend(labels.map(|label| TfAddress::resource(address.kind, label)));
             }
-            let moved = |step: &[Address]| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone());
+            let moved =
+                |step: &[TfAddress]| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone());
             self.moves.extend(chain.windows(2).map(moved));
         }
         self.blocks.push(block);

@@ -2,31 +2,31 @@
 
 use super::{family::Family, ignoring_custom_fields};
 use crate::{
-    estate::Report,
-    hcl::{Address, Block, Label},
-    value::Line,
+    base::value::Line,
+    hcl::{Block, Label, TfAddress},
+    model::HostReport,
 };
 
-pub fn add(report: &Report, device: &Address, family: &mut Family) {
-    let host = family.label.clone();
+pub fn add(report: &HostReport, host: &TfAddress, family: &mut Family) {
+    let stem = family.label.clone();
     let item = |label: Label, name: &str, description: [Option<String>; 2]| {
-        Block::declare(&Address::resource("netbox_inventory_item", label))
+        Block::declare(&TfAddress::resource("netbox_inventory_item", label))
             .set("name", name)
-            .set("device_id", device.id())
+            .set("device_id", host.id())
             .maybe("description", Some(description.into_iter().flatten().collect::<Vec<_>>().join(", ").as_str()))
     };
     let mut add = |block: Block| family.add(block.set("discovered", true).nest(ignoring_custom_fields(true)));
 
     if report.cpu_model.is_some() || report.cpu_count.is_some() {
         let count = report.cpu_count.map(|count| format!("{count} logical"));
-        add(item(host.and("cpu"), "CPU", [report.cpu_model.as_ref().map(Line::to_string), count]));
+        add(item(stem.and("cpu"), "CPU", [report.cpu_model.as_ref().map(Line::to_string), count]));
     }
     if let Some(bytes) = report.memory_bytes {
-        add(item(host.and("memory"), "Memory", [report.memory(), Some(format!("{bytes} bytes"))]));
+        add(item(stem.and("memory"), "Memory", [report.memory(), Some(format!("{bytes} bytes"))]));
     }
     for disk in &report.disks {
         let description = [disk.model.as_ref().map(Line::to_string), disk.size_bytes.map(disk_size)];
-        let block = item(host.and("disk").and(&disk.name), &format!("Disk {}", disk.name), description);
+        let block = item(stem.and("disk").and(&disk.name), &format!("Disk {}", disk.name), description);
         add(block.maybe("serial", disk.serial.as_deref()));
     }
 }

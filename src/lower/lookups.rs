@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{created_before_destroyed, names};
 use crate::{
-    estate::{CatalogKind, Estate, Vrf, dhcp_role, in_dc},
-    hcl::{Address, Block, Expr, Label},
-    value::{DcId, Slug, Title},
+    base::value::{DcId, Slug, Title},
+    hcl::{Block, Expr, Label, TfAddress},
+    model::{CatalogKind, Estate, Vrf, dhcp_role, in_dc},
 };
 
 pub fn vrf_id(vrf: &Vrf) -> Option<Expr> {
@@ -22,7 +22,7 @@ pub fn tags(tags: &BTreeSet<Title>) -> Option<Expr> {
 
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let subnets = in_dc(&estate.subnets, dc).iter().filter_map(|subnet| subnet.site.as_ref());
-    let sites: BTreeSet<_> = in_dc(&estate.devices, dc).iter().map(|device| &device.site).chain(subnets).collect();
+    let sites: BTreeSet<_> = in_dc(&estate.hosts, dc).iter().map(|host| &host.site).chain(subnets).collect();
     let mut blocks: Vec<_> =
         sites.into_iter().map(|site| Block::declare(&names::site(site)).set("slug", &**site)).collect();
 
@@ -39,7 +39,7 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
             blocks.push(lookup);
             continue;
         }
-        let gate = Address::resource("terraform_data", Label::fixed("lookup").and(kind.word()).and(&slug));
+        let gate = TfAddress::resource("terraform_data", Label::fixed("lookup").and(kind.word()).and(&slug));
         blocks.push(Block {
             comment: comment.take(),
             ..Block::declare(&gate).set("input", &*name).nest(created_before_destroyed())
@@ -53,12 +53,12 @@ fn entries(estate: &Estate, dc: &DcId) -> BTreeSet<(CatalogKind, Title)> {
     let dhcp = dhcp_role();
     let mut entries = FxHashSet::default();
     let mut vrfs = Vec::new();
-    for device in in_dc(&estate.devices, dc) {
-        entries.extend([(CatalogKind::Role, &device.role), (CatalogKind::DeviceType, &device.model.value)]);
-        entries.extend(device.platform.iter().map(|name| (CatalogKind::Platform, name)));
-        entries.extend(device.tags.iter().map(|name| (CatalogKind::Tag, name)));
-        vrfs.extend(device.attachments.iter().flat_map(|attachment| &estate.subnet_of(attachment).vrf));
-        vrfs.extend(device.observed.iter().flat_map(|seen| &seen.vrf));
+    for host in in_dc(&estate.hosts, dc) {
+        entries.extend([(CatalogKind::Role, &host.role), (CatalogKind::DeviceType, &host.model.value)]);
+        entries.extend(host.platform.iter().map(|name| (CatalogKind::Platform, name)));
+        entries.extend(host.tags.iter().map(|name| (CatalogKind::Tag, name)));
+        vrfs.extend(host.attachments.iter().flat_map(|attachment| &estate.subnet_of(attachment).vrf));
+        vrfs.extend(host.observed.iter().flat_map(|seen| &seen.vrf));
     }
     for subnet in in_dc(&estate.subnets, dc) {
         entries.extend(subnet.tags.iter().map(|name| (CatalogKind::Tag, name)));

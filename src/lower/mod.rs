@@ -2,9 +2,9 @@
 
 mod address;
 mod catalog;
-mod device;
 mod dhcp;
 mod family;
+mod host;
 mod inventory;
 mod lookups;
 pub mod names;
@@ -17,10 +17,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::{
-    estate::{Estate, in_dc},
-    hcl::{Block, Expr},
-    lock::{Entry, Lock},
-    value::DcId,
+    base::value::DcId,
+    hcl::{self, Block, Expr, File, header},
+    model::{
+        Estate, in_dc,
+        lock::{Entry, Lock},
+    },
 };
 
 /// One `.tf` file of a unit's module.
@@ -31,6 +33,16 @@ pub struct TfFile {
     /// What it is made from, for its header.
     pub source: Arc<str>,
     pub blocks: Vec<Block>,
+}
+
+impl TfFile {
+    pub fn print(&self) -> File {
+        let mut text = String::with_capacity(4096);
+        text.push_str(&header::line(&self.source));
+        text.push('\n');
+        hcl::print(&self.blocks, &mut text);
+        File { path: ["generated", &self.unit.region, &self.unit.name, &self.name].join("/"), text }
+    }
 }
 
 /// A module with a state of its own: a dc, or the catalogue.
@@ -76,7 +88,7 @@ pub fn units(lock: &Lock) -> Vec<Unit> {
 pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<Item = TfFile> {
     let in_netbox = |dc: &DcId| estate.settings.dc(dc).netbox;
     let shared = units(lock).into_par_iter().flat_map_iter(move |unit| {
-        let mut files = providers::files(estate, &unit);
+        let mut files = providers::files(estate, lock, &unit);
         if unit.is_catalog() {
             files.extend(catalog::files(estate, lock, &unit));
         } else if in_netbox(&unit.id) {
@@ -90,9 +102,8 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
     let classes = estate.classes.par_iter().filter_map(|class| dhcp::class_file(estate, class));
     let networks =
         estate.networks.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| network::file(estate, it));
-    let devices =
-        estate.devices.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| device::file(estate, it));
-    shared.chain(subnets).chain(classes).chain(networks).chain(devices).filter(|file| !file.blocks.is_empty())
+    let hosts = estate.hosts.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| host::file(estate, it));
+    shared.chain(subnets).chain(classes).chain(networks).chain(hosts).filter(|file| !file.blocks.is_empty())
 }
 
 fn ignoring(attributes: &[&'static str]) -> Block {

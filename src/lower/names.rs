@@ -3,17 +3,17 @@
 use std::net::IpAddr;
 
 use crate::{
-    estate::{Assignment, Attachment, CatalogKind, Device, Holder, Holding, ManagedIp, Model, Subnet},
-    hcl::{Address, Label},
-    value::Slug,
+    base::value::Slug,
+    hcl::{Label, TfAddress},
+    model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet},
 };
 
-pub fn site(slug: &Slug) -> Address {
-    Address::data("netbox_site", Label::of(slug))
+pub fn site(slug: &Slug) -> TfAddress {
+    TfAddress::data("netbox_site", Label::of(slug))
 }
 
 /// A catalogue entry, in the unit that owns it.
-pub fn catalog_entry(kind: CatalogKind, name: &str) -> Address {
+pub fn catalog_entry(kind: CatalogKind, name: &str) -> TfAddress {
     let resource = match kind {
         CatalogKind::DeviceType => "netbox_device_type",
         CatalogKind::IpamRole => "netbox_ipam_role",
@@ -23,26 +23,26 @@ pub fn catalog_entry(kind: CatalogKind, name: &str) -> Address {
         CatalogKind::Tag => "netbox_tag",
         CatalogKind::Vrf => "netbox_vrf",
     };
-    Address::resource(resource, Label::of(&Slug::of(name)))
+    TfAddress::resource(resource, Label::of(&Slug::of(name)))
 }
 
 /// A catalogue entry, as a dc sees it.
-pub fn lookup(kind: CatalogKind, name: &str) -> Address {
-    let Address { kind, label, .. } = catalog_entry(kind, name);
-    Address::data(kind, label)
+pub fn lookup(kind: CatalogKind, name: &str) -> TfAddress {
+    let TfAddress { kind, label, .. } = catalog_entry(kind, name);
+    TfAddress::data(kind, label)
 }
 
-pub fn prefix(subnet: &Subnet) -> Address {
-    Address::resource("netbox_prefix", Label::of(&subnet.origin.name))
+pub fn prefix(subnet: &Subnet) -> TfAddress {
+    TfAddress::resource("netbox_prefix", Label::of(&subnet.origin.name))
 }
 
-pub fn vlan(subnet: &Subnet) -> Option<Address> {
+pub fn vlan(subnet: &Subnet) -> Option<TfAddress> {
     let label = Label::fixed("vlan").and(&subnet.vlan.as_ref()?.id.to_string());
-    Some(Address::resource("netbox_vlan", subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
+    Some(TfAddress::resource("netbox_vlan", subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
 }
 
-pub fn gateway(subnet: &Subnet) -> Address {
-    Address::resource("netbox_ip_address", Label::of(&subnet.origin.name).and("gateway"))
+pub fn gateway(subnet: &Subnet) -> TfAddress {
+    TfAddress::resource("netbox_ip_address", Label::of(&subnet.origin.name).and("gateway"))
 }
 
 /// One for each of the subnet's pools. The first is resized in place; a further one is replaced when it changes.
@@ -60,57 +60,57 @@ pub fn allocate_label(subnet: &Subnet) -> Label {
 }
 
 /// The provider cannot take a range out of a VRF. With the VRF in its label, a range that leaves one is replaced.
-pub fn range(subnet: &Subnet, label: Label) -> Address {
-    Address::resource("netbox_ip_range", subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+pub fn range(subnet: &Subnet, label: Label) -> TfAddress {
+    TfAddress::resource("netbox_ip_range", subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
 }
 
-pub fn pools(subnet: &Subnet) -> impl Iterator<Item = Address> {
+pub fn pools(subnet: &Subnet) -> impl Iterator<Item = TfAddress> {
     pool_labels(subnet).map(|label| range(subnet, label))
 }
 
-pub fn allocate_range(subnet: &Subnet) -> Address {
+pub fn allocate_range(subnet: &Subnet) -> TfAddress {
     range(subnet, allocate_label(subnet))
 }
 
-pub fn barrier(subnet: &Subnet) -> Address {
-    Address::resource("terraform_data", Label::of(&subnet.origin.name).and("fixed").and("addresses"))
+pub fn barrier(subnet: &Subnet) -> TfAddress {
+    TfAddress::resource("terraform_data", Label::of(&subnet.origin.name).and("fixed").and("addresses"))
 }
 
-pub fn managed_ip(managed: &ManagedIp) -> Address {
+pub fn managed_ip(managed: &ManagedIp) -> TfAddress {
     let label = Label::fixed("managed_ip").and_ip(managed.address.addr());
     let vrf = managed.vrf.as_ref().filter(|_| managed.names_vrf);
-    Address::resource("netbox_ip_address", vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+    TfAddress::resource("netbox_ip_address", vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
 }
 
-pub fn device(device: &Device) -> Address {
-    Address::resource("netbox_device", Label::of(&device.origin.name))
+pub fn host(host: &Host) -> TfAddress {
+    TfAddress::resource("netbox_device", Label::of(&host.origin.name))
 }
 
-pub fn interface(device: &Device, name: &str) -> Address {
-    Address::resource("netbox_device_interface", Label::of(&device.origin.name).and(name))
+pub fn interface(host: &Host, name: &str) -> TfAddress {
+    TfAddress::resource("netbox_device_interface", Label::of(&host.origin.name).and(name))
 }
 
 /// The same whether intent or reality names the address, so that it passes between them in place.
-pub fn host_ip(device: &Device, ip: IpAddr) -> Address {
-    Address::resource("netbox_ip_address", Label::of(&device.origin.name).and_ip(ip))
+pub fn host_ip(host: &Host, ip: IpAddr) -> TfAddress {
+    TfAddress::resource("netbox_ip_address", Label::of(&host.origin.name).and_ip(ip))
 }
 
 /// The resource for a device's address on one network.
-pub fn attachment(model: &Model, device: &Device, attachment: &Attachment) -> Address {
+pub fn attachment(model: &Model, host: &Host, attachment: &Attachment) -> TfAddress {
     match *attachment.address {
-        Assignment::Static(address) => host_ip(device, address.addr()),
+        Assignment::Static(address) => host_ip(host, address.addr()),
         Assignment::Gateway(_) => gateway(model.subnet_of(attachment)),
         Assignment::NextAvailable => {
-            let label = Label::of(&device.origin.name).and(&model[attachment.network].origin.name);
-            Address::resource("netbox_available_ip_address", label)
+            let label = Label::of(&host.origin.name).and(&model[attachment.network].origin.name);
+            TfAddress::resource("netbox_available_ip_address", label)
         }
     }
 }
 
-pub fn holding(model: &Model, held: &Holding) -> Address {
+pub fn holding(model: &Model, held: &Holding) -> TfAddress {
     match held.holder {
         Holder::Gateway(subnet) => gateway(&model[subnet]),
         Holder::Managed(managed) => managed_ip(&model[managed]),
-        Holder::Static(device) | Holder::Observed(device) => host_ip(&model[device], held.address.addr()),
+        Holder::Static(host) | Holder::Observed(host) => host_ip(&model[host], held.address.addr()),
     }
 }

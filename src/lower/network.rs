@@ -2,8 +2,8 @@
 
 use super::{TfFile, family::Family, names};
 use crate::{
-    estate::{CatalogKind, Estate, Network, Origin},
-    hcl::{Address, Block, Expr},
+    hcl::{Block, Expr, TfAddress},
+    model::{CatalogKind, Estate, Network, Origin},
 };
 
 pub fn file(estate: &Estate, network: &Network) -> TfFile {
@@ -19,7 +19,7 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
         ]);
         let data = Expr::object([("networks", Expr::object([(&**name, constants)]))]);
         family.add(
-            Block::declare(&Address::resource("netbox_config_context", family.label.clone()))
+            Block::declare(&TfAddress::resource("netbox_config_context", family.label.clone()))
                 .set("name", Expr::Text(dc.qualify(name)))
                 .set("sites", sites)
                 .maybe("tags", Expr::list([names::lookup(CatalogKind::Tag, &network.tag).get("slug")]))

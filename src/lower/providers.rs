@@ -1,9 +1,11 @@
 //! Which providers a unit pins, and how they reach their services.
 
+use std::collections::BTreeMap;
+
 use super::{TfFile, Unit};
 use crate::{
-    estate::{Estate, Provider, Settings},
-    hcl::{Address, Block, Expr, Label, Mode},
+    hcl::{Block, Expr, Label, Mode, TfAddress},
+    model::{Estate, Pin, Provider, Settings, lock::Lock},
 };
 
 /// The first OpenTofu with `ephemeral` blocks.
@@ -20,20 +22,39 @@ impl Unit {
         ];
         all.into_iter().filter(|(needed, ..)| *needed).map(|(_, name, provider)| (name, provider)).collect()
     }
+
+    /// The same, as entries of `required_providers`.
+    pub fn own_pins(&self, settings: &Settings) -> Vec<Pin> {
+        let pin = |(name, provider): (&str, &Provider)| Pin {
+            name: name.into(),
+            source: provider.source.clone(),
+            versions: vec![provider.version.to_string()],
+        };
+        self.providers(settings).into_iter().map(pin).collect()
+    }
+
+    /// Its own providers and those of its targets, sorted by name.
+    pub fn pins(&self, settings: &Settings, lock: &Lock) -> Vec<Pin> {
+        let mut pins: BTreeMap<_, _> = self.own_pins(settings).into_iter().map(|pin| (pin.name.clone(), pin)).collect();
+        for (_, pin) in lock.pins().filter(|(dc, _)| **dc == self.id) {
+            let known = pins.entry(pin.name.clone()).or_insert_with(|| pin.clone());
+            // One that disagrees is left from a target that has gone, and ours has taken its place.
+            if known.agrees_with(pin) {
+                known.narrow(pin);
+            }
+        }
+        pins.into_values().collect()
+    }
 }
 
-pub fn files(estate: &Estate, unit: &Unit) -> Vec<TfFile> {
+pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     let settings = &estate.settings;
-    let pin = |pins: Block, (name, provider): (&'static str, &Provider)| {
-        pins.maybe(
-            name,
-            Expr::object([
-                ("source", Some(Expr::from(&*provider.source))),
-                ("version", Some(Expr::text(provider.version))),
-            ]),
-        )
+    let require = |pins: Block, pin: &Pin| {
+        let version = (!pin.versions.is_empty()).then(|| ("version".into(), Expr::Text(pin.version())));
+        let fields = [("source".into(), Expr::from(&*pin.source))].into_iter().chain(version);
+        pins.set_named(&pin.name, Expr::Object(fields.collect()))
     };
-    let pins = unit.providers(settings).into_iter().fold(Block::new("required_providers"), pin);
+    let pins = unit.pins(settings, lock).iter().fold(Block::new("required_providers"), require);
     let versions = Block::new("terraform").set("required_version", REQUIRED_VERSION).nest(pins);
     let (providers, variables) = configure(settings, unit);
     vec![
@@ -50,7 +71,7 @@ fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
     let variable = |name, about: &str| {
         Block::named("variable", Label::fixed(name)).set("description", about).set("type", Expr::Verbatim("string"))
     };
-    let tokens = Address { mode: Mode::Ephemeral, kind: "vault_kv_secret_v2", label: Label::fixed("tokens") };
+    let tokens = TfAddress { mode: Mode::Ephemeral, kind: "vault_kv_secret_v2", label: Label::fixed("tokens") };
     let token = |field: &str| Expr::Index(Box::new(tokens.get("data")), field.into());
     let secret = settings.secret.as_ref();
 

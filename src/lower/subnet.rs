@@ -6,9 +6,9 @@ use super::{
     TfFile, address::FixedIp, created_before_destroyed, dhcp, family::Family, ignoring_custom_fields, lookups, names,
 };
 use crate::{
-    estate::{CatalogKind, Estate, Feature, Subnet, dhcp_role, in_dc},
-    hcl::{Address, Block, Expr},
-    value::{DcId, IpRange},
+    base::value::{DcId, IpRange},
+    hcl::{Block, Expr, TfAddress},
+    model::{CatalogKind, Estate, Feature, Subnet, dhcp_role, in_dc},
 };
 
 pub fn file(estate: &Estate, subnet: &Subnet) -> TfFile {
@@ -36,9 +36,8 @@ fn prefix(subnet: &Subnet) -> Block {
 }
 
 fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Block> {
-    let interface = subnet
-        .gateway_device
-        .map(|(id, index)| names::interface(&estate[id], &estate[id].attachments[index].interface));
+    let interface =
+        subnet.gateway_host.map(|(id, index)| names::interface(&estate[id], &estate[id].attachments[index].interface));
     let description = format!("Gateway of {}", subnet.origin.name);
     let ip = FixedIp::active(subnet.prefix.host(*subnet.router?), &subnet.vrf);
     Some(
@@ -48,7 +47,7 @@ fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Block> {
 }
 
 fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
-    let range = |at: &Address, range: IpRange, purpose: &str| {
+    let range = |at: &TfAddress, range: IpRange, purpose: &str| {
         Block::declare(at)
             .set("start_address", Expr::text(subnet.prefix.host(range.first)))
             .set("end_address", Expr::text(subnet.prefix.host(range.last)))
@@ -58,7 +57,7 @@ fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
     };
     let lifecycle = || ignoring_custom_fields(estate.settings.supports(Feature::MoreCustomFields));
     let addresses: Vec<_> = names::pools(subnet).collect();
-    let order = Address::resource("terraform_data", names::prefix(subnet).label.and("dhcp").and("pools"));
+    let order = TfAddress::resource("terraform_data", names::prefix(subnet).label.and("dhcp").and("pools"));
 
     // A range that enters a VRF moves in place: a new one would start in the global table, on top of the old.
     let before_vrf = |label| Vec::from_iter(subnet.vrf.as_ref().map(|_| label));
@@ -114,7 +113,7 @@ pub fn vlans(estate: &Estate, dc: &DcId) -> Vec<Block> {
     }
     let custom_fields =
         estate.settings.supports(Feature::MoreCustomFields).then(|| Expr::List(vec![Expr::Verbatim("custom_fields")]));
-    let block = |((site, id), (address, name)): ((&Option<_>, u64), (Address, Option<&str>))| {
+    let block = |((site, id), (address, name)): ((&Option<_>, u64), (TfAddress, Option<&str>))| {
         Block::declare(&address)
             .set("vid", id)
             .set("name", name.map_or_else(|| Expr::Text(format!("vlan{id}")), Expr::from))

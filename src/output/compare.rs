@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{File, header, write::TEMPORARY};
 use crate::{
     Result,
-    tree::{Entry, Tree},
+    base::tree::{Entry, Tree},
 };
 
 const FOLDERS: [&str; 2] = ["environments", "generated"];

@@ -1,8 +1,9 @@
 //! The files that an estate renders to, how they differ from what is there, and how they are written.
 
 mod compare;
-pub mod header;
+pub mod imports;
 mod readme;
+pub mod rules;
 mod terragrunt;
 mod write;
 
@@ -15,19 +16,13 @@ pub use self::{
 };
 use crate::{
     Error, Result,
-    estate::Estate,
-    hcl,
-    lock::{self, Lock},
-    lower::{self, TfFile},
-    targets,
+    hcl::{self, File, header},
+    lower,
+    model::{
+        Estate,
+        lock::{self, Lock},
+    },
 };
-
-/// A file's path from the estate's root, and what it should hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
-    pub path: String,
-    pub text: String,
-}
 
 /// Everything that a render writes, given the lock that it is to leave behind.
 pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIterator<Item = File>> {
@@ -39,22 +34,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIter
         files.push(readme::file(&templates, estate, unit, lock).map_err(Error::new)?);
         files.extend(estate.targets.get(&unit.id).into_iter().flat_map(|module| module.files.iter().cloned()));
     }
-    let print = move |file: TfFile| {
-        let has_pins = file.name == "versions.tf" && lock.pins().any(|(dc, _)| *dc == file.unit);
-        match has_pins.then(|| units.iter().find(|unit| unit.id == file.unit)).flatten() {
-            Some(unit) => targets::with_pins(file, &targets::pins_of(unit, &estate.settings, lock)),
-            None => print(&file),
-        }
-    };
-    Ok(files.into_par_iter().chain(lower::files(estate, lock).map(print)))
-}
-
-pub fn print(file: &TfFile) -> File {
-    let mut text = String::with_capacity(4096);
-    text.push_str(&header::line(&file.source));
-    text.push('\n');
-    hcl::print(&file.blocks, &mut text);
-    File { path: ["generated", &file.unit.region, &file.unit.name, &file.name].join("/"), text }
+    Ok(files.into_par_iter().chain(lower::files(estate, lock).map(|file| file.print())))
 }
 
 fn templates() -> Result<minijinja::Environment<'static>> {

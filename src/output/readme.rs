@@ -4,15 +4,13 @@ use minijinja::{Environment, Error, Value, context};
 
 use super::{File, header};
 use crate::{
-    estate::{Estate, Network, Subnet, in_dc},
-    lock::Lock,
     lower::Unit,
-    targets::pins_of,
+    model::{Estate, Network, Subnet, in_dc, lock::Lock},
 };
 
 pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) -> Result<File, Error> {
     let settings = &estate.settings;
-    let pins = pins_of(unit, settings, lock).into_iter();
+    let pins = unit.pins(settings, lock).into_iter();
     let pins = pins.map(|pin| context! { name => &*pin.name, source => &*pin.source, version => pin.version() });
     let targets = settings.dc(&unit.id).targets.iter().map(|(name, _)| name.to_string());
     let text = templates.get_template("readme")?.render(context! {

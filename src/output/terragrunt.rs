@@ -3,7 +3,7 @@
 use minijinja::{Environment, Error, context};
 
 use super::{File, header};
-use crate::{estate::Settings, lower::Unit, value::DcId};
+use crate::{base::value::DcId, lower::Unit, model::Settings};
 
 pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Result<Vec<File>, Error> {
     let (scheme, address) = settings.consul_endpoint.as_ref().map(|endpoint| endpoint.split()).unwrap_or_default();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use tempfile::TempPath;
 
 use super::{Change, File};
-use crate::{Error, Result, lock};
+use crate::{Error, Result, model::lock};
 
 /// Starts the name of a file that is not yet in place. Terraform and the loader both skip names with a leading dot.
 pub const TEMPORARY: &str = ".infragen-tmp";

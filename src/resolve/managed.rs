@@ -3,12 +3,14 @@ use std::collections::BTreeSet;
 use ipnet::IpNet;
 
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{ManagedIp, Model, Origin, Subnet, Vrf},
-    load::{Config, documents::ManagedEntry},
-    rules::{ip_outside_subnet, missing_key},
-    source::Spanned,
-    value::{Address, AddressStatus},
+    base::{
+        diagnostic::Diagnostic,
+        source::Spanned,
+        value::{Address, AddressStatus},
+    },
+    load::{Config, documents::ManagedEntry, rules::missing_key},
+    model::{ManagedIp, Model, Origin, Subnet, Vrf},
+    resolve::rules::ip_outside_subnet,
 };
 
 pub fn resolve(config: &Config, model: &Model, found: &mut Vec<Diagnostic>) -> Vec<ManagedIp> {
@@ -46,7 +48,9 @@ fn place(
     };
     let subnet = match subnets[..] {
         [] => return Ok(written.masked().map(|address| (address, named.clone()))),
-        [first, _, ..] if first.vrf.is_some() => return Err(missing_key::managed_vrf(written.span, &subnets)),
+        [first, _, ..] if first.vrf.is_some() => {
+            return Err(missing_key::managed_vrf(written.span, subnets.iter().map(|subnet| subnet.prefix.span)));
+        }
         [first, ..] => first,
     };
     let address = match written.masked() {

@@ -1,12 +1,13 @@
 //! Documents to a [`Model`]. What is broken is left out, and whatever depends on it stays quiet.
 
-mod device;
+mod host;
 mod managed;
 mod names;
 mod network;
 mod placement;
 mod reconcile;
 mod report;
+pub mod rules;
 mod settings;
 mod subnet;
 mod uses;
@@ -14,17 +15,23 @@ mod uses;
 use std::collections::BTreeSet;
 
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{AddressPlan, Assignment, DeviceId, Holder, Holding, ManagedId, Model, SubnetId},
-    load::{Config, Document},
-    lock::Lock,
-    rules::{duplicate_name, rename_conflict},
-    value::DcId,
+    base::{
+        diagnostic::{Diagnostic, Rule},
+        value::DcId,
+    },
+    load::{Config, Document, rules::duplicate_name},
+    model::{AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId, lock::Lock},
+    resolve::rules::rename_conflict,
 };
 
-pub fn resolve(config: Config, lock: Lock, found: &mut Vec<Diagnostic>) -> Model {
-    let mut model =
-        Model { settings: settings::resolve(&config.settings, found), lock, dcs: dcs(&config), ..Model::default() };
+/// `rules` are those that the settings may name.
+pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut Vec<Diagnostic>) -> Model {
+    let mut model = Model {
+        settings: settings::resolve(&config.settings, rules, found),
+        lock,
+        dcs: dcs(&config),
+        ..Model::default()
+    };
 
     duplicate_name::check_devices(&config.devices, found);
     rename_conflict::check_documents(&config.subnets, |file| &file.renamed_from, found);
@@ -35,7 +42,7 @@ pub fn resolve(config: Config, lock: Lock, found: &mut Vec<Diagnostic>) -> Model
     model.subnets = subnet::resolve(&config, found);
     model.addresses = AddressPlan::of(&model.subnets);
     network::resolve(&config, &mut model, found);
-    device::resolve(&config, &mut model, found);
+    host::resolve(&config, &mut model, found);
     model.managed = managed::resolve(&config, &model, found);
     let intended = intended_addresses(&model);
     model.addresses.add(intended);
@@ -58,7 +65,7 @@ fn dcs(config: &Config) -> Vec<DcId> {
 }
 
 fn intended_addresses(model: &Model) -> Vec<Holding> {
-    let mut holdings = Vec::with_capacity(model.devices.len());
+    let mut holdings = Vec::with_capacity(model.hosts.len());
     for (index, subnet) in model.subnets.iter().enumerate() {
         let holder = Holder::Gateway(SubnetId(index));
         holdings.extend(subnet.router.map(|ip| Holding::new(&subnet.vrf, subnet.prefix.host(*ip), ip.span, holder)));
@@ -71,11 +78,11 @@ fn intended_addresses(model: &Model) -> Vec<Holding> {
             Holder::Managed(ManagedId(index)),
         ));
     }
-    for (index, device) in model.devices.iter().enumerate() {
-        for attachment in &device.attachments {
+    for (index, host) in model.hosts.iter().enumerate() {
+        for attachment in &host.attachments {
             if let Assignment::Static(address) = *attachment.address {
                 let vrf = &model.subnet_of(attachment).vrf;
-                holdings.push(Holding::new(vrf, address, attachment.address.span, Holder::Static(DeviceId(index))));
+                holdings.push(Holding::new(vrf, address, attachment.address.span, Holder::Static(HostId(index))));
             }
         }
     }

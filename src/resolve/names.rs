@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Declared, Origin, in_dc},
+    base::{
+        diagnostic::{Diagnostic, Rule, fold},
+        source::{Span, Spanned},
+        value::{DcId, Name},
+    },
     load::{Config, Document},
-    rules::{Rule, fold},
-    source::{Span, Spanned},
-    value::{DcId, Name},
+    model::{Declared, Origin, in_dc},
 };
 
 impl<T> Declared for Document<T> {

@@ -1,10 +1,9 @@
 use super::names::{References, position};
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Model, Network, NetworkId, SubnetId},
+    base::{diagnostic::Diagnostic, value::Title},
     load::Config,
-    rules::{gateway_outside_subnet, unknown_subnet},
-    value::Title,
+    model::{Model, Network, NetworkId, SubnetId},
+    resolve::rules::{gateway_outside_subnet, unknown_subnet},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {

@@ -3,19 +3,19 @@
 use ipnet::IpNet;
 
 use crate::{
-    estate::{Assignment, Attachment, Device, Interface, InterfaceKind, Model, Rank, Report, ReportedInterface},
+    base::source::Spanned,
     load::documents::InterfaceName,
-    source::Spanned,
+    model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
 };
 
 pub const PLACEHOLDER: &str = "bootstrap";
 
 /// The device's interfaces, and for each attachment the name of its own.
-pub fn place(model: &Model, device: &Device, report: Option<&Report>) -> (Vec<Interface>, Vec<InterfaceName>) {
+pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<Interface>, Vec<InterfaceName>) {
     let mut interfaces: Vec<_> = (report.iter().flat_map(|report| &report.interfaces))
         .map(|nic| Interface { name: nic.name.clone(), kind: kind_of(nic), mac: nic.mac.map(|mac| mac.value) })
         .collect();
-    for port in device.attachments.iter().filter_map(|attachment| attachment.port.as_ref()) {
+    for port in host.attachments.iter().filter_map(|attachment| attachment.port.as_ref()) {
         require(
             &mut interfaces,
             Interface { name: port.name.clone(), kind: InterfaceKind::Wired, mac: port.mac.map(|mac| mac.value) },
@@ -24,7 +24,7 @@ pub fn place(model: &Model, device: &Device, report: Option<&Report>) -> (Vec<In
 
     let placeholder =
         |mac| Interface { name: InterfaceName::composed(PLACEHOLDER), kind: InterfaceKind::Placeholder, mac };
-    let bootstrap_mac = device.bootstrap_mac.value();
+    let bootstrap_mac = host.bootstrap_mac.value();
     let boot_nic = bootstrap_mac.and_then(|mac| {
         let holders = interfaces.iter().filter(|interface| interface.mac == Some(mac));
         holders.min_by_key(|interface| !matches!(interface.kind, InterfaceKind::Wired | InterfaceKind::Wireless))
@@ -34,20 +34,20 @@ pub fn place(model: &Model, device: &Device, report: Option<&Report>) -> (Vec<In
     let named = |attachment: &Attachment| attachment.port.as_ref().map(|port| port.name.clone());
     let reported = |attachment: &Attachment| Some(locate(model, attachment, report?)?.0.name.clone());
 
-    let primary = device.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
+    let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
     let home =
         primary.and_then(|primary| named(primary).or_else(|| reported(primary).filter(|_| !awaits_nic))).or(boot_nic);
     if awaits_nic || home.is_none() && primary.is_some() {
         require(&mut interfaces, placeholder(bootstrap_mac));
     }
     let home = home.unwrap_or_else(|| placeholder(None).name);
-    let seats = device.attachments.iter().map(|attachment| match attachment.rank {
+    let carriers = host.attachments.iter().map(|attachment| match attachment.rank {
         Rank::Primary => home.clone(),
         // An address is never left detached: NetBox refuses that for one that has ever been primary.
         _ => named(attachment).or_else(|| reported(attachment)).unwrap_or_else(|| home.clone()),
     });
     interfaces.sort_by(|a, b| a.name.cmp(&b.name));
-    (interfaces, seats.collect())
+    (interfaces, carriers.collect())
 }
 
 /// Adds an interface that intent names. If reality has it too, intent's MAC wins.
@@ -62,7 +62,7 @@ fn require(interfaces: &mut Vec<Interface>, wanted: Interface) {
 pub fn locate<'r>(
     model: &Model,
     attachment: &Attachment,
-    report: &'r Report,
+    report: &'r HostReport,
 ) -> Option<(&'r ReportedInterface, &'r Spanned<IpNet>)> {
     let subnet = model.subnet_of(attachment);
     let is_lease = |ip: &IpNet| model.addresses.pool_holding(&subnet.vrf, ip.addr()).is_some();

@@ -10,24 +10,21 @@ use super::{
     report,
 };
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Assignment, Device, DeviceId, Holder, Holding, Model, Observed, Report, Vrf},
+    base::{diagnostic::Diagnostic, source::Span, value::DcId},
     load::Config,
-    rules::{reported_conflict, reported_lease},
-    source::Span,
-    value::DcId,
+    model::{Assignment, Holder, Holding, Host, HostId, HostReport, Model, Observed, Vrf},
+    resolve::rules::{reported_conflict, reported_lease},
 };
 
 pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
     attach_reports(config, model, found);
 
-    let placements: Vec<_> =
-        model.devices.par_iter().map(|device| place(model, device, device.report.as_deref())).collect();
-    for (device, (interfaces, seats)) in model.devices.iter_mut().zip(placements) {
-        device.interfaces = interfaces;
-        for (attachment, seat) in device.attachments.iter_mut().zip(seats) {
-            attachment.anycast = model.settings.is_anycast(&seat);
-            attachment.interface = seat;
+    let placements: Vec<_> = model.hosts.par_iter().map(|host| place(model, host, host.report.as_deref())).collect();
+    for (host, (interfaces, carriers)) in model.hosts.iter_mut().zip(placements) {
+        host.interfaces = interfaces;
+        for (attachment, interface) in host.attachments.iter_mut().zip(carriers) {
+            attachment.anycast = model.settings.is_anycast(&interface);
+            attachment.interface = interface;
         }
     }
 
@@ -36,12 +33,12 @@ pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>
         allocated: allocated(model),
         vrfs: model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect(),
     };
-    let judged: Vec<_> = model.devices.par_iter().map(|device| judge.observed(device)).collect();
+    let judged: Vec<_> = model.hosts.par_iter().map(|host| judge.observed(host)).collect();
     let mut holdings = Vec::new();
-    for (index, (device, (observed, warnings))) in model.devices.iter_mut().zip(judged).enumerate() {
-        let holder = Holder::Observed(DeviceId(index));
+    for (index, (host, (observed, warnings))) in model.hosts.iter_mut().zip(judged).enumerate() {
+        let holder = Holder::Observed(HostId(index));
         holdings.extend(observed.iter().map(|seen| Holding::new(&seen.vrf, seen.address, seen.span, holder)));
-        device.observed = observed;
+        host.observed = observed;
         found.extend(warnings);
     }
     model.addresses.add(holdings);
@@ -49,10 +46,10 @@ pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>
 }
 
 /// NetBox takes a second copy of an address only if both say so.
-fn mark_shared_as_anycast(Model { addresses, devices, .. }: &mut Model) {
+fn mark_shared_as_anycast(Model { addresses, hosts, .. }: &mut Model) {
     for held in addresses.holdings().chunk_by(Holding::is_same_address).filter(|copies| copies.len() > 1).flatten() {
-        if let Holder::Observed(DeviceId(index)) = held.holder {
-            let observed = &mut devices[index].observed;
+        if let Holder::Observed(HostId(index)) = held.holder {
+            let observed = &mut hosts[index].observed;
             if let Ok(at) = observed.binary_search_by_key(&held.address.addr(), |seen| seen.address.addr()) {
                 observed[at].anycast = true;
             }
@@ -64,10 +61,9 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
     if config.reality.is_empty() {
         return;
     }
-    let key = |origin: &crate::estate::Origin| (origin.dc.clone(), origin.name.folded());
-    let mut devices: FxHashMap<_, _> = config.devices.iter().map(|document| (key(&document.origin), None)).collect();
-    devices
-        .extend(model.devices.iter().enumerate().map(|(index, device)| (key(&device.origin), Some(DeviceId(index)))));
+    let key = |origin: &crate::model::Origin| (origin.dc.clone(), origin.name.folded());
+    let mut hosts: FxHashMap<_, _> = config.devices.iter().map(|document| (key(&document.origin), None)).collect();
+    hosts.extend(model.hosts.iter().enumerate().map(|(index, host)| (key(&host.origin), Some(HostId(index)))));
     let reports: Vec<_> = (config.reality.par_iter())
         .filter_map(|document| {
             let mut warnings = Vec::new();
@@ -78,27 +74,26 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
         })
         .collect();
     for (report, warnings) in reports {
-        match devices.get(&key(&report.origin)) {
+        match hosts.get(&key(&report.origin)) {
             Some(&Some(id)) => {
                 model[id].report = Some(Box::new(report));
                 found.extend(warnings);
             }
             // Its device file is broken, which is reported already.
             Some(None) => {}
-            None => model.inert.push(report),
+            None => model.reports_without_host.push(report),
         }
     }
 }
 
 /// The addresses that hosts on `""` report. NetBox probably holds them as those hosts' allocations.
-fn allocated(model: &Model) -> FxHashMap<(&Vrf, IpAddr), (&Device, Span)> {
+fn allocated(model: &Model) -> FxHashMap<(&Vrf, IpAddr), (&Host, Span)> {
     let mut allocated = FxHashMap::default();
-    for device in &model.devices {
-        for attachment in
-            device.attachments.iter().filter(|attachment| *attachment.address == Assignment::NextAvailable)
+    for host in &model.hosts {
+        for attachment in host.attachments.iter().filter(|attachment| *attachment.address == Assignment::NextAvailable)
         {
-            if let Some((_, ip)) = device.report.as_deref().and_then(|report| locate(model, attachment, report)) {
-                allocated.insert((&model.subnet_of(attachment).vrf, ip.addr()), (device, ip.span));
+            if let Some((_, ip)) = host.report.as_deref().and_then(|report| locate(model, attachment, report)) {
+                allocated.insert((&model.subnet_of(attachment).vrf, ip.addr()), (host, ip.span));
             }
         }
     }
@@ -108,32 +103,32 @@ fn allocated(model: &Model) -> FxHashMap<(&Vrf, IpAddr), (&Device, Span)> {
 /// Decides which reported addresses become resources of their own.
 struct Judge<'m> {
     model: &'m Model,
-    allocated: FxHashMap<(&'m Vrf, IpAddr), (&'m Device, Span)>,
+    allocated: FxHashMap<(&'m Vrf, IpAddr), (&'m Host, Span)>,
     vrfs: FxHashMap<&'m DcId, BTreeSet<&'m Vrf>>,
 }
 
 impl<'m> Judge<'m> {
     /// Those addresses in numeric order, and a warning for each that is left out.
-    fn observed(&self, device: &'m Device) -> (Vec<Observed>, Vec<Diagnostic>) {
+    fn observed(&self, host: &'m Host) -> (Vec<Observed>, Vec<Diagnostic>) {
         let model = self.model;
         let (mut observed, mut found) = (Vec::new(), Vec::new());
         for (interface, ip) in
-            device.report.as_deref().filter(|_| device.intact).into_iter().flat_map(Report::addresses)
+            host.report.as_deref().filter(|_| host.intact).into_iter().flat_map(HostReport::addresses)
         {
-            let vrf = self.vrf_of(device, ip.addr());
-            let is_own = device.attachments.iter().any(|attachment| stands_for(model, attachment, ip));
+            let vrf = self.vrf_of(host, ip.addr());
+            let is_own = host.attachments.iter().any(|attachment| stands_for(model, attachment, ip));
             let is_requested =
-                device.attachments.iter().any(|own| own.address.fixed().is_some_and(|own| own.addr() == ip.addr()));
+                host.attachments.iter().any(|own| own.address.fixed().is_some_and(|own| own.addr() == ip.addr()));
             if is_requested {
                 continue;
             } else if let Some(pool) = model.addresses.pool_holding(vrf, ip.addr()) {
-                found.push(reported_lease::found(device, ip, pool));
+                found.push(reported_lease::found(host, ip, pool));
             } else if let [held, ..] = model.addresses.held_in(vrf, ip.addr().into()) {
-                found.push(reported_conflict::address(device, ip, &model.describe(held.holder), held.address.span));
+                found.push(reported_conflict::address(host, ip, &model.describe(held.holder), held.address.span));
             } else if is_own {
                 continue;
             } else if let Some((holder, span)) = self.allocated.get(&(vrf, ip.addr())) {
-                found.push(reported_conflict::address(device, ip, &holder.origin.name, *span));
+                found.push(reported_conflict::address(host, ip, &holder.origin.name, *span));
             } else {
                 observed.push(Observed {
                     address: **ip,
@@ -151,14 +146,14 @@ impl<'m> Judge<'m> {
     }
 
     /// That of the host's own subnet that holds the address, else of one of its dc's, else the global table.
-    fn vrf_of(&self, device: &'m Device, ip: IpAddr) -> &'m Vrf {
+    fn vrf_of(&self, host: &'m Host, ip: IpAddr) -> &'m Vrf {
         let model = self.model;
-        let own = device
+        let own = host
             .attachments
             .iter()
             .map(|attachment| model.subnet_of(attachment))
             .find(|subnet| subnet.prefix.contains(&ip));
-        let nearby = || model.subnets_holding(self.vrfs.get(&device.origin.dc)?.iter().copied(), ip).next();
+        let nearby = || model.subnets_holding(self.vrfs.get(&host.origin.dc)?.iter().copied(), ip).next();
         own.or_else(nearby).map_or(&None, |subnet| &subnet.vrf)
     }
 }

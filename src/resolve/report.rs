@@ -1,19 +1,21 @@
-//! A reality file to a [`Report`]. What NetBox would refuse is left out, never cut to fit.
+//! A reality file to a [`HostReport`]. What NetBox would refuse is left out, never cut to fit.
 
 use std::str::FromStr;
 
 use ipnet::IpNet;
 
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Disk, Origin, Report, ReportedInterface, Settings},
+    base::{
+        diagnostic::Diagnostic,
+        source::Spanned,
+        value::{Address, Invalid, assignable, quoted},
+    },
     load::{Field, documents::*},
-    rules::unrecordable_value,
-    source::Spanned,
-    value::{Address, Invalid, assignable, quoted},
+    model::{Drive, HostReport, Origin, ReportedInterface, Settings},
+    resolve::rules::unrecordable_value,
 };
 
-pub fn resolve(origin: &Origin, file: &RealityFile, settings: &Settings, found: &mut Vec<Diagnostic>) -> Report {
+pub fn resolve(origin: &Origin, file: &RealityFile, settings: &Settings, found: &mut Vec<Diagnostic>) -> HostReport {
     let mut sieve = Sieve(found);
     let (no_identity, no_inventory) = Default::default();
     let (identity, inventory) =
@@ -25,7 +27,7 @@ pub fn resolve(origin: &Origin, file: &RealityFile, settings: &Settings, found: 
     let wanted = file.interfaces.items().iter().filter(|block| !block.name.get().is_some_and(is_ignored));
     let interfaces = wanted.filter_map(|block| sieve.interface(block)).collect();
     let disks = inventory.disks.items().iter().filter_map(|block| sieve.disk(block)).collect();
-    Report {
+    HostReport {
         origin: origin.clone(),
         manufacturer: sieve.value(&identity.manufacturer),
         model: sieve.spanned(&identity.model),
@@ -50,10 +52,10 @@ impl Sieve<'_> {
         Some(name.span.holding(ReportedInterface { name: name.value, mac, physical, ips }))
     }
 
-    fn disk(&mut self, block: &DiskBlock) -> Option<Spanned<Disk>> {
+    fn disk(&mut self, block: &DiskBlock) -> Option<Spanned<Drive>> {
         let name = self.spanned(&block.name)?;
         let (model, serial) = (self.value(&block.model), self.value(&block.serial));
-        Some(name.span.holding(Disk {
+        Some(name.span.holding(Drive {
             name: name.value,
             model,
             serial,

@@ -1,19 +1,21 @@
 use std::{collections::BTreeMap, str::FromStr};
 
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{CatalogKind, DcSettings, Provider, Secret, Settings},
+    base::{
+        diagnostic::{Diagnostic, Rule},
+        source::Span,
+        value::{Glob, Title, TokenSource, Version},
+    },
     load::{Field, List, documents::*},
-    rules::unknown_rule,
-    source::Span,
-    value::{Glob, Title, TokenSource, Version},
+    model::{CatalogKind, DcSettings, Provider, Secret, Settings},
+    resolve::rules::unknown_rule,
 };
 
 const NETBOX: (&str, Version) = ("e-breuninger/netbox", Version(4, 3, 0));
 const KEA: (&str, Version) = ("artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea", Version(0, 0, 1));
 const VAULT: (&str, Version) = ("hashicorp/vault", Version(5, 6, 0));
 
-pub fn resolve(given: &Field<SettingsFile>, found: &mut Vec<Diagnostic>) -> Settings {
+pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut Vec<Diagnostic>) -> Settings {
     let in_file = |diagnostic: &Diagnostic| given.given().is_some_and(|file| file.span.file == diagnostic.span.file);
     let intact = !given.is_broken() && !found.iter().any(in_file);
     let file = block(given);
@@ -46,7 +48,7 @@ pub fn resolve(given: &Field<SettingsFile>, found: &mut Vec<Diagnostic>) -> Sett
             .collect(),
         existing: existing(block(&file.existing)),
         silenced: (file.silence.items().iter())
-            .filter_map(|name| unknown_rule::warning_named(name).map_err(|error| found.push(error)).ok())
+            .filter_map(|name| unknown_rule::warning_named(name, rules).map_err(|error| found.push(error)).ok())
             .collect(),
         ignore_interfaces: patterns(&reality.ignore_interfaces, &["docker0", &docker_bridge, "virbr*", "kube-ipvs0"]),
         anycast_interfaces: patterns(&reality.anycast_interfaces, &["kube-lb*"]),

@@ -1,13 +1,15 @@
 use super::names::References;
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Class, Dhcp, Subnet, Vlan},
-    load::{Config, Document, Field, List, documents::*},
-    rules::{
-        conflicting_keys, dhcp_on_ipv6, duplicate_prefix, invalid_range, ip_outside_subnet, missing_key, unknown_class,
+    base::{
+        diagnostic::Diagnostic,
+        source::{Span, Spanned},
+        value::{DhcpOption, HostNumber, IpRange, Prefix, PrefixStatus},
     },
-    source::{Span, Spanned},
-    value::{DhcpOption, HostNumber, IpRange, Prefix, PrefixStatus},
+    load::{Config, Document, Field, List, documents::*, rules::missing_key},
+    model::{Class, Dhcp, Subnet, Vlan},
+    resolve::rules::{
+        conflicting_keys, dhcp_on_ipv6, duplicate_prefix, invalid_range, ip_outside_subnet, unknown_class,
+    },
 };
 
 pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
@@ -59,7 +61,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         domain: file.domain.value(),
         networks: Vec::new(),
         allocations: Vec::new(),
-        gateway_device: None,
+        gateway_host: None,
         intact,
     })
 }

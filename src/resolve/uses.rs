@@ -3,10 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    estate::{CatalogKind, Model, Origin, Uses, dhcp_role},
+    base::{
+        source::{Span, Spanned},
+        value::Title,
+    },
     load::{Config, Document},
-    source::{Span, Spanned},
-    value::Title,
+    model::{CatalogKind, Model, Origin, Uses, dhcp_role},
 };
 
 pub fn collect(config: &Config, model: &Model) -> Uses {

@@ -6,9 +6,9 @@ use minijinja::{Value, context};
 
 use super::marks::Mark;
 use crate::{
-    estate::{Attachment, Device, Interface, InterfaceKind, ManagedIp, Model, Network, Rank, Subnet, in_dc},
+    base::value::{DcId, IpRange},
     lower::names,
-    value::{DcId, IpRange},
+    model::{Attachment, Host, Interface, InterfaceKind, ManagedIp, Model, Network, Rank, Subnet, in_dc},
 };
 
 pub fn of(model: &Model, dc: &DcId) -> Value {
@@ -23,7 +23,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
         },
         subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(subnet)),
         networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),
-        devices => Value::from_iter(in_dc(&model.devices, dc).iter().map(|it| device(model, it))),
+        devices => Value::from_iter(in_dc(&model.hosts, dc).iter().map(|it| host(model, it))),
         managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
     }
 }
@@ -73,39 +73,39 @@ fn network(model: &Model, network: &Network) -> Value {
     }
 }
 
-fn device(model: &Model, device: &Device) -> Value {
-    let primary = device.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
+fn host(model: &Model, host: &Host) -> Value {
+    let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
     context! {
-        name => &*device.origin.name,
-        renamed_from => texts(&device.renamed_from),
-        site => &*device.site,
-        role => &*device.role,
-        model => &*device.model.value,
-        status => device.status.as_str(),
-        description => device.description.as_deref(),
-        asset_tag => text(device.asset_tag.as_deref()),
-        serial => device.report.as_ref().and_then(|report| report.serial.as_deref()),
-        tags => texts(&device.tags),
-        platform => device.platform.as_deref(),
-        profile => device.profile.as_deref(),
-        pxe => device.pxe.value,
-        bootstrap_mac => text(device.bootstrap_mac.value()),
-        primary => primary.map(|primary| address(model, device, primary)),
-        addresses => Value::from_iter(device.attachments.iter().map(|it| address(model, device, it))),
-        interfaces => Value::from_iter(device.interfaces.iter().map(|it| interface(device, it))),
+        name => &*host.origin.name,
+        renamed_from => texts(&host.renamed_from),
+        site => &*host.site,
+        role => &*host.role,
+        model => &*host.model.value,
+        status => host.status.as_str(),
+        description => host.description.as_deref(),
+        asset_tag => text(host.asset_tag.as_deref()),
+        serial => host.report.as_ref().and_then(|report| report.serial.as_deref()),
+        tags => texts(&host.tags),
+        platform => host.platform.as_deref(),
+        profile => host.profile.as_deref(),
+        pxe => host.pxe.value,
+        bootstrap_mac => text(host.bootstrap_mac.value()),
+        primary => primary.map(|primary| address(model, host, primary)),
+        addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
+        interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),
     }
 }
 
-fn address(model: &Model, device: &Device, attachment: &Attachment) -> Value {
+fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
     let subnet = model.subnet_of(attachment);
     let (ip, cidr) = match attachment.address.fixed() {
         Some(fixed) => (Value::from(fixed.addr().to_string()), Value::from(fixed.to_string())),
         None => {
-            let cidr = names::attachment(model, device, attachment).get("ip_address").to_string();
+            let cidr = names::attachment(model, host, attachment).get("ip_address").to_string();
             (Mark::Reference.value(&format!("split(\"/\", {cidr})[0]")), Mark::Reference.value(&cidr))
         }
     };
-    let interface = device.interfaces.iter().find(|interface| interface.name == attachment.interface);
+    let interface = host.interfaces.iter().find(|interface| interface.name == attachment.interface);
     context! {
         network => &*model[attachment.network].origin.name,
         subnet => &*subnet.origin.name,
@@ -118,7 +118,7 @@ fn address(model: &Model, device: &Device, attachment: &Attachment) -> Value {
     }
 }
 
-fn interface(device: &Device, interface: &Interface) -> Value {
+fn interface(host: &Host, interface: &Interface) -> Value {
     let kind = match interface.kind {
         InterfaceKind::Placeholder => "placeholder",
         InterfaceKind::Wired => "wired",
@@ -127,7 +127,7 @@ fn interface(device: &Device, interface: &Interface) -> Value {
         InterfaceKind::Bridge => "bridge",
         InterfaceKind::Virtual => "virtual",
     };
-    let observed = device.observed.iter().filter(|seen| seen.interface == interface.name);
+    let observed = host.observed.iter().filter(|seen| seen.interface == interface.name);
     context! {
         name => &*interface.name,
         kind,

@@ -12,11 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Fault, Pin};
 use crate::{
-    estate::Estate,
+    base::value::{DcId, Invalid, nearest, quoted},
     hcl::Head,
-    lock::Lock,
     lower,
-    value::{DcId, Invalid, nearest, quoted},
+    model::{Estate, lock::Lock},
 };
 
 /// Terraform's blocks, each with the number of labels that it takes. Others pass, since Terraform gains new ones.
@@ -84,7 +83,7 @@ pub fn in_file(text: &str) -> Result<Declared, Fault> {
         let lists: Vec<_> = terraform.body.get_blocks("required_providers").collect();
         for entry in lists.iter().flat_map(|list| &list.body) {
             let at = bytes(entry).start;
-            declared.pins.push((Pin::declared(entry).map_err(|why| Fault { at, why })?, at));
+            declared.pins.push((pin(entry).map_err(|why| Fault { at, why })?, at));
         }
         match lists.len() == terraform.body.len() {
             true => declared.moved_out.push(bytes(terraform)),
@@ -104,7 +103,7 @@ impl Declared {
         };
         let mut parts: Vec<_> = block.labels.iter().map(|label| label.as_str()).collect();
         if parts.len() != wanted {
-            let wanted = crate::diagnostic::counted(wanted, "label");
+            let wanted = crate::base::diagnostic::counted(wanted, "label");
             return Err(Invalid::new(format!("a `{keyword}` block takes {wanted}, and this has {}", parts.len())));
         }
         if let Some(label) = parts.iter().find(|label| Ident::try_new(**label).is_err()) {
@@ -129,4 +128,23 @@ impl Declared {
 
 fn bytes(node: &impl Span) -> Range<usize> {
     node.span().unwrap_or_default()
+}
+
+/// One entry of a template's `required_providers`.
+fn pin(entry: &::hcl::edit::structure::Structure) -> Result<Pin, Invalid> {
+    let misshapen = || {
+        Invalid::new("a provider is declared with a `source` and a `version`, both plain strings")
+            .help("write `name = { source = \"namespace/type\", version = \"1.2.3\" }`")
+    };
+    let entry = entry.as_attribute().ok_or_else(misshapen)?;
+    let (mut source, mut versions) = (None, "");
+    for (key, value) in entry.value.as_object().ok_or_else(misshapen)? {
+        let key = key.as_ident().map(|key| key.as_str()).or_else(|| key.as_expr()?.as_str());
+        match (key, value.expr().as_str()) {
+            (Some("source"), Some(text)) => source = Some(text),
+            (Some("version"), Some(text)) => versions = text,
+            _ => return Err(misshapen()),
+        }
+    }
+    Pin::new(&entry.key, source.ok_or_else(misshapen)?, versions)
 }

@@ -9,10 +9,8 @@ use minijinja::{
 
 use super::{filters, library::Template, marks};
 use crate::{
-    diagnostic::Diagnostic,
-    rules::{invalid_template, runaway_template, undefined_name},
-    source::Span,
-    value::quoted,
+    base::{diagnostic::Diagnostic, source::Span, value::quoted},
+    targets::rules::{invalid_template, runaway_template, undefined_name},
 };
 
 const STACK_PER_FUEL: u64 = 256;

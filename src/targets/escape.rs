@@ -5,7 +5,7 @@ use super::{
     marks::{Mark, is_mark},
     scan::{Place, Scanner},
 };
-use crate::{hcl, value::Invalid};
+use crate::{base::value::Invalid, hcl};
 
 /// Far deeper than the parser goes. It keeps the scanner's work linear.
 const DEEPEST: usize = 200;

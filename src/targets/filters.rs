@@ -7,8 +7,8 @@ use minijinja::{
 
 use super::marks::{self, Mark, refuse};
 use crate::{
+    base::value::{nearest, quoted},
     hcl::Label,
-    value::{nearest, quoted},
 };
 
 pub fn add_to(environment: &mut Environment) {

@@ -5,13 +5,18 @@ use std::collections::BTreeMap;
 use super::engine::Engine;
 use crate::{
     Result,
-    diagnostic::Diagnostic,
-    estate::Settings,
-    load::read_text,
-    rules::{invalid_name, merge_conflict, misplaced_file, unknown_target},
-    source::{FileId, Source, Sources, Span},
-    tree::{Entry, Tree},
-    value::{Invalid, Name},
+    base::{
+        diagnostic::Diagnostic,
+        source::{FileId, Source, Sources, Span},
+        tree::{Entry, Tree},
+        value::{Invalid, Name},
+    },
+    load::{
+        read_text,
+        rules::{invalid_name, merge_conflict, misplaced_file},
+    },
+    model::Settings,
+    targets::rules::unknown_target,
 };
 
 const FOLDER: &str = "templates/targets";

@@ -12,37 +12,17 @@ mod layout;
 mod library;
 mod marks;
 mod module;
-mod pins;
+pub mod rules;
 mod scan;
-
-use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use self::{
-    library::Library,
-    pins::{Pin, pins_of, with_pins},
-};
+pub use self::library::Library;
 use crate::{
-    diagnostic::Diagnostic,
-    estate::Estate,
-    lock::Lock,
+    base::{diagnostic::Diagnostic, value::Invalid},
     lower::{self, Unit},
-    output::File,
-    value::{DcId, Invalid},
+    model::{Estate, Module, Modules, Pin, lock::Lock},
 };
-
-/// What the targets add to each dc that has any.
-pub type Modules = BTreeMap<DcId, Module>;
-
-#[derive(Debug, Default)]
-pub struct Module {
-    pub files: Vec<File>,
-    /// The providers that its targets declare, each once.
-    pub pins: Vec<Pin>,
-    /// The variables that have no default, each with its description.
-    pub inputs: Vec<(String, String)>,
-}
 
 /// A mistake at a byte of some text, which the caller traces back to a template.
 #[derive(Debug)]

@@ -12,16 +12,18 @@ use super::{
     escape::escape,
     layout::layout,
     library::Template,
-    pins,
 };
 use crate::{
-    diagnostic::Diagnostic,
-    estate::{Estate, in_dc},
+    base::{
+        diagnostic::Diagnostic,
+        source::{Span, Spanned},
+        value::{DcId, Invalid, Name},
+    },
+    hcl::{File, header},
+    load::rules::invalid_value,
     lower::Unit,
-    output::{File, header},
-    rules::{duplicate_declaration, invalid_hcl, invalid_value, runaway_template},
-    source::{Span, Spanned},
-    value::{DcId, Invalid, Name},
+    model::{Estate, in_dc},
+    targets::rules::{duplicate_declaration, invalid_hcl, runaway_template},
 };
 
 /// The template that still renders while a target's resources are being destroyed.
@@ -29,12 +31,11 @@ const PROVIDERS: &str = "providers";
 
 pub fn render(library: &Library, estate: &Estate, unit: &Unit, ours: &Ours) -> (Module, Vec<Diagnostic>) {
     let dc = &unit.id;
-    let objects =
-        in_dc(&estate.subnets, dc).len() + in_dc(&estate.devices, dc).len() + in_dc(&estate.managed, dc).len();
+    let objects = in_dc(&estate.subnets, dc).len() + in_dc(&estate.hosts, dc).len() + in_dc(&estate.managed, dc).len();
     let mut module = Builder {
         dc,
         ours,
-        our_pins: pins::ours(unit, &estate.settings),
+        our_pins: unit.own_pins(&estate.settings),
         fuel: runaway_template::fuel(objects),
         files: BTreeMap::new(),
         names: FxHashMap::default(),

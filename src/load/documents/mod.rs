@@ -20,7 +20,7 @@ use super::{
     record::record,
     yaml::{Kind, Node},
 };
-use crate::{diagnostic::Diagnostic, value::*};
+use crate::base::{diagnostic::Diagnostic, value::*};
 
 /// NetBox's limit for a description.
 pub type Description = Text<200>;

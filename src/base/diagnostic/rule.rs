@@ -1,0 +1,61 @@
+//! A kind of mistake. Each rule has a file in the first stage that raises it, with its page and its wording.
+
+use super::Severity;
+
+/// Declares the file's `RULE`. The doc comment is its page: one sentence, a blank line, then why and how to mend it.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ $severity:ident in $topic:ident $name:literal) => {
+        pub static RULE: $crate::base::diagnostic::Rule = $crate::base::diagnostic::Rule {
+            name: $name,
+            severity: $crate::base::diagnostic::Severity::$severity,
+            topic: $crate::base::diagnostic::Topic::$topic,
+            lines: &[$($line),+],
+        };
+    };
+}
+pub(crate) use rule;
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub topic: Topic,
+    /// The lines of its doc comment.
+    pub lines: &'static [&'static str],
+}
+
+impl Rule {
+    /// What `explain` prints, in Markdown.
+    pub fn page(&self) -> String {
+        let lines: Vec<_> = self.lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        format!("### {} ({})\n\n{}\n", self.name, self.severity.as_str(), lines.join("\n"))
+    }
+}
+
+/// The sections of the manual, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Shape,
+    Values,
+    References,
+    Plan,
+    Dhcp,
+    Reality,
+    Targets,
+    Output,
+}
+
+impl Topic {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Shape => "Shape",
+            Self::Values => "Values",
+            Self::References => "Names and references",
+            Self::Plan => "The address plan",
+            Self::Dhcp => "DHCP and booting",
+            Self::Reality => "Reality",
+            Self::Targets => "Targets",
+            Self::Output => "Output",
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What every layer uses: values, files, diagnostics, git and HTTP. It knows nothing of an estate.
+
+pub mod diagnostic;
+pub mod error;
+pub mod git;
+pub mod http;
+pub mod source;
+pub mod tree;
+pub mod value;

@@ -1,0 +1,27 @@
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// Two subnets on one Kea endpoint could have the same `subnet_id`.
+    ///
+    /// Kea would refuse its whole configuration. It numbers subnets that have no ID from 1, so a low ID can collide
+    /// with one of those. Half the network address, as an integer, makes an ID that is stable and unique.
+    Error in Dhcp "duplicate-subnet-id"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let ids = model.subnets.iter().filter_map(|subnet| {
+        Some((&model.settings.dc(&subnet.origin.dc).kea_endpoint, model.scope_of(subnet)?.subnet_id))
+    });
+    for on_endpoint in repeats(ids) {
+        let automatic = on_endpoint.iter().filter(|id| id.is_none()).count() as u64;
+        let (low, high): (Vec<Spanned<u64>>, _) = on_endpoint.iter().flatten().partition(|id| id.value <= automatic);
+        for id in low {
+            let message = format!("Kea may give the ID {} to a subnet that has no `subnet_id`", id.value);
+            found.push(RULE.at(id.span, message).help("pick a high ID, or give every subnet one"));
+        }
+        for twins in repeats(high.iter().map(|id| (id.value, id))) {
+            let message = format!("{} subnets have the ID {}", twins.len(), twins[0].value);
+            found.push(RULE.repeated(twins.iter().map(|id| id.span), message));
+        }
+    }
+}

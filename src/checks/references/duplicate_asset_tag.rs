@@ -1,0 +1,15 @@
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// Two devices have the same `asset_tag`.
+    ///
+    /// NetBox keeps asset tags unique across all sites, and refuses the second device.
+    Error in References "duplicate-asset-tag"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    for tags in repeats(model.hosts.iter().filter_map(|host| host.asset_tag.as_ref()).map(|tag| (&tag.value, tag))) {
+        let message = format!("the asset tag {} is on {} devices", quoted(tags[0]), tags.len());
+        found.push(RULE.repeated(tags.iter().map(|tag| tag.span), message));
+    }
+}

@@ -1,0 +1,23 @@
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// Two roles, models, platforms, manufacturers, tags or VRFs differ only in case or punctuation.
+    ///
+    /// `OptiPlex 3070` and `optiplex-3070` would share a slug, which NetBox refuses. They are nearly always one thing
+    /// spelt two ways: pick one. Respelling every use at once renames the object in NetBox.
+    Error in References "duplicate-slug"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let unused = model.settings.existing.iter().filter(|(entry, _)| !model.uses.contains_key(entry));
+    let entries =
+        model.uses.iter().chain(unused).map(|((kind, name), span)| ((*kind, Slug::of(name)), (*kind, name, *span)));
+    for twins in repeats(entries) {
+        let ((kind, first, _), (_, second, _)) = (twins[0], twins[1]);
+        let (kind, slug) = (kind.word().replace('-', " "), Slug::of(first));
+        let message = format!("the {kind}s {} and {} would both have the slug `{slug}`", quoted(first), quoted(second));
+        found.push(
+            RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("spell them alike, or further apart"),
+        );
+    }
+}

@@ -1,0 +1,25 @@
+//! Names that must be unique, and what they refer to.
+
+pub mod duplicate_asset_tag;
+pub mod duplicate_mac;
+pub mod duplicate_name;
+pub mod duplicate_slug;
+pub mod invalid_name;
+pub mod shared_context;
+pub mod unknown_dc;
+pub mod unsupported_lookup;
+pub mod vlan_conflict;
+
+use super::{Check, checks};
+
+pub static ALL: &[Check] = checks![
+    duplicate_asset_tag,
+    duplicate_mac,
+    duplicate_name,
+    duplicate_slug,
+    invalid_name,
+    shared_context,
+    unknown_dc,
+    unsupported_lookup,
+    vlan_conflict
+];

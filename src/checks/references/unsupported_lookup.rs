@@ -1,0 +1,27 @@
+use crate::{
+    base::diagnostic::prelude::*,
+    model::{lock::Lock, *},
+};
+
+rule! {
+    /// A manufacturer is listed under `existing`, and the NetBox provider cannot look one up.
+    ///
+    /// Provider 4.3.0 has no data source for manufacturers. Use 5.7.0; or list the manufacturer's models under
+    /// `existing.device_types`; or take it off the list and let `infragen adopt` import it.
+    Error in References "unsupported-lookup"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let settings = &model.settings;
+    if !settings.intact || settings.supports(Feature::ManufacturerLookup) {
+        return;
+    }
+    let needed: Vec<_> = Lock::extended(model).makers(settings).map(|maker| Slug::of(&maker)).collect();
+    for ((kind, name), span) in &settings.existing {
+        if *kind == CatalogKind::Manufacturer && needed.contains(&Slug::of(name)) {
+            let message =
+                format!("provider {} cannot look up the manufacturer {}", settings.netbox.version, quoted(name));
+            found.push(RULE.at(*span, message).help("use provider 5.7.0, or import it with `infragen adopt`"));
+        }
+    }
+}

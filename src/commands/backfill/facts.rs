@@ -1,0 +1,62 @@
+//! Facter's output. Its shape varies by version and platform, so a value of the wrong type counts as absent.
+
+use serde_json::Value;
+
+use crate::base::value::trim;
+
+/// The top-level facts that reality is made from.
+pub const NAMES: [&str; 5] = ["dmi", "networking", "processors", "memory", "disks"];
+
+/// What firmware says where its maker filled in nothing.
+const PLACEHOLDERS: [&str; 15] = [
+    "None",
+    "unknown",
+    "N/A",
+    "Not Specified",
+    "Not Applicable",
+    "Not Present",
+    "Not Settable",
+    "Default string",
+    "System Serial Number",
+    "System Product Name",
+    "System manufacturer",
+    "To Be Filled By O.E.M.",
+    "0123456789",
+    "123456789",
+    "03000200-0400-0500-0006-000700080009",
+];
+
+/// A name or serial number, trimmed, unless it is a placeholder.
+pub fn text(fact: &Value) -> Option<String> {
+    let text = match fact {
+        Value::String(text) => trim(text.trim_end_matches('\0')).to_owned(),
+        Value::Number(number) => number.to_string(),
+        _ => return None,
+    };
+    let is_placeholder = PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(&text));
+    (!is_placeholder && !is_zeros(&text)).then_some(text)
+}
+
+/// Whether an identifier is empty or all zeros, however its digits are grouped.
+pub fn is_zeros(text: &str) -> bool {
+    text.trim_start_matches("0x").chars().all(|c| matches!(c, '0' | '-' | ':' | ' '))
+}
+
+/// A count or size, which some Facters give as text.
+pub fn number(fact: &Value) -> Option<u64> {
+    fact.as_u64().or_else(|| trim(fact.as_str()?).parse().ok())
+}
+
+/// The items of a list.
+pub fn items(fact: &Value) -> &[Value] {
+    fact.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The entries of a mapping, sorted by name.
+pub fn entries(fact: &Value) -> Vec<(&str, &Value)> {
+    let all = fact.as_object().into_iter().flatten();
+    let mut entries: Vec<_> = all.map(|(name, value)| (name.as_str(), value)).collect();
+    entries.retain(|(name, value)| !trim(name).is_empty() && value.is_object());
+    entries.sort_by_key(|(name, _)| *name);
+    entries
+}

@@ -1,0 +1,99 @@
+//! A reality file, as it is written.
+
+use ipnet::IpNet;
+use serde::{Serialize, Serializer};
+
+use crate::{Result, base::value::Mac, load::to_yaml};
+
+const HEADER: &str = "# Written by `infragen backfill` from the host's facts. The next run replaces any edit.\n";
+
+/// The kernel's share of memory moves between boots by less than this; a new module moves it by more.
+const MEMORY_TOLERANCE_PERCENT: u128 = 3;
+
+/// A host's hardware. Keys with no value are left out of the file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Reality {
+    pub certname: String,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub identity: Identity,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub interfaces: Vec<Interface>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub inventory: Inventory,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Identity {
+    #[serde(skip_serializing_if = "is_blank")]
+    pub manufacturer: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub serial: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub uuid: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Interface {
+    pub name: String,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub mac: Option<Mac>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub physical: bool,
+    #[serde(skip_serializing_if = "is_blank", serialize_with = "as_text")]
+    pub ips: Vec<IpNet>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Inventory {
+    #[serde(skip_serializing_if = "is_blank")]
+    pub cpu: Cpu,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub memory_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub disks: Vec<Disk>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Cpu {
+    #[serde(skip_serializing_if = "is_blank")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub count: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Disk {
+    pub name: String,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub serial: Option<String>,
+    #[serde(skip_serializing_if = "is_blank")]
+    pub size_bytes: Option<u64>,
+}
+
+impl Reality {
+    /// Keeps the memory figure already on file if the new one is too close to it to be new hardware.
+    pub fn settle_memory(&mut self, earlier: u64) {
+        if let Some(now) = &mut self.inventory.memory_bytes
+            && u128::from(now.abs_diff(earlier)) * 100 < u128::from(earlier) * MEMORY_TOLERANCE_PERCENT
+        {
+            *now = earlier;
+        }
+    }
+
+    /// The file's text: block style, one value a line.
+    pub fn to_yaml(&self) -> Result<String> {
+        Ok(HEADER.to_owned() + &to_yaml(self)?)
+    }
+}
+
+fn is_blank<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn as_text<S: Serializer>(ips: &[IpNet], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(ips.iter().map(IpNet::to_string))
+}

@@ -1,0 +1,41 @@
+//! What a unit takes over or lets go of, without creating or destroying it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    Result,
+    base::{tree::Tree, value::DcId},
+    hcl::{Outline, Statement},
+    model::lock::Lock,
+    output::imports,
+};
+
+/// Resource addresses, as Terraform spells them.
+#[derive(Debug, Default)]
+pub struct Imports {
+    pub imported: FxHashSet<String>,
+    pub forgotten: FxHashSet<String>,
+}
+
+/// What each unit's `imports.tf` says.
+pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
+    let of_unit = |(unit, text): (DcId, String)| {
+        let blocks = imports::outline(&unit, &text)?;
+        Ok((unit, Imports::of(&blocks)))
+    };
+    imports::read_all(tree, lock)?.into_iter().map(of_unit).collect()
+}
+
+impl Imports {
+    pub fn of<'b>(blocks: impl IntoIterator<Item = &'b Outline>) -> Self {
+        let mut imports = Self::default();
+        for Outline { address, statement, .. } in blocks {
+            match statement {
+                Statement::Import(_) => _ = imports.imported.insert(address.clone()),
+                Statement::Remove { destroys: false } => _ = imports.forgotten.insert(address.clone()),
+                _ => {}
+            }
+        }
+        imports
+    }
+}

@@ -1,0 +1,160 @@
+//! What a change to an estate means: a pure function of two trees, with no git and no state.
+//!
+//! [`plan`] works out what Terraform would do. The other modules put that in the operator's words, and each danger
+//! accounts for the resources that it explains. Whatever is destroyed and left unexplained is a danger of its own.
+
+mod addresses;
+mod fields;
+mod hosts;
+mod imports;
+mod networks;
+mod pairs;
+mod plan;
+mod print;
+mod reality;
+mod report;
+mod settings;
+mod subnets;
+mod targets;
+mod units;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use rustc_hash::FxHashSet;
+
+use self::{
+    pairs::Pairs,
+    plan::{Plan, Resource},
+};
+pub use self::{
+    print::{human, markdown},
+    report::{Change, Danger, Hazard, Mark, Report, UnitPlan},
+};
+use crate::{
+    Result,
+    base::{
+        tree::Tree,
+        value::{DcId, Slug},
+    },
+    commands::compile::{Compilation, compile},
+    hcl::TfAddress,
+    model::{
+        Estate, Host, Network, Origin, Subnet,
+        lock::{Entry, Lock},
+    },
+};
+
+/// How a comparison came out.
+#[derive(Debug)]
+pub enum Compared {
+    Report(Report),
+    InvalidBefore(Box<Compilation>),
+    InvalidAfter(Box<Compilation>),
+}
+
+/// Compares two estates, taking it that `before` has been applied.
+pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
+    let (old, new) = rayon::join(|| compile(before), || compile(after));
+    let (old, new) = (old?, new?);
+    Ok(match (&old.estate, &new.estate) {
+        (_, None) => Compared::InvalidAfter(Box::new(new)),
+        (None, _) => Compared::InvalidBefore(Box::new(old)),
+        (Some(old_estate), Some(new_estate)) => {
+            let report = review(old_estate, new_estate, after)?;
+            // Freeing two large estates need not hold up the report.
+            rayon::spawn(move || drop((old, new)));
+            Compared::Report(report)
+        }
+    })
+}
+
+fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
+    let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
+    if old.lock.0.is_empty() && new.lock.0.is_empty() {
+        // Neither side was rendered, so nothing was pruned.
+        let slugs: BTreeSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
+        let is_respelt =
+            |entry: &&Entry| matches!(entry, Entry::Catalog(kind, name) if slugs.contains(&(*kind, Slug::of(name))));
+        new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
+    }
+    let (old, new) = (Side { estate: old, lock: &old_lock }, Side { estate: new, lock: &new_lock });
+    let plan = Plan::between(old, new, &imports::read(after, new.lock)?);
+    let review = Review {
+        old,
+        new,
+        plan: &plan,
+        hosts: Pairs::of(&old.hosts, &new.hosts, |host| &host.renamed_from),
+        subnets: Pairs::of(&old.subnets, &new.subnets, |subnet| &subnet.renamed_from),
+        networks: Pairs::of(&old.networks, &new.networks, |network| &network.renamed_from),
+        gone: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
+    };
+    let mut notes = Notes::default();
+    settings::review(&review, &mut notes);
+    units::review(&review, &mut notes);
+    subnets::review(&review, &mut notes);
+    networks::review(&review, &mut notes);
+    hosts::review(&review, &mut notes);
+    addresses::review(&review, &mut notes);
+    units::unexplained(&review, &mut notes);
+    let mut units = plan.by_unit();
+    targets::review(&review, &mut notes, &mut units);
+    Ok(Report::new(notes.dangers, notes.changes, units))
+}
+
+#[derive(Clone, Copy)]
+struct Side<'e> {
+    estate: &'e Estate,
+    /// The lock that a render of this side leaves.
+    lock: &'e Lock,
+}
+
+impl std::ops::Deref for Side<'_> {
+    type Target = Estate;
+    fn deref(&self) -> &Estate {
+        self.estate
+    }
+}
+
+/// Both sides, and which object of one is which of the other.
+struct Review<'e> {
+    old: Side<'e>,
+    new: Side<'e>,
+    plan: &'e Plan,
+    hosts: Pairs<'e, Host>,
+    subnets: Pairs<'e, Subnet>,
+    networks: Pairs<'e, Network>,
+    /// The dcs that were removed. Each is one danger, so their objects go unmentioned.
+    gone: BTreeSet<&'e DcId>,
+}
+
+/// What there is to say so far.
+#[derive(Default)]
+struct Notes {
+    dangers: Vec<Danger>,
+    changes: Vec<Change>,
+    /// What the dangers and changes account for: whole units, all that an old input file made, or single resources.
+    units: FxHashSet<DcId>,
+    files: FxHashSet<Arc<str>>,
+    resources: FxHashSet<Resource>,
+    /// Old and new files that a danger already says are one object.
+    handovers: FxHashSet<(Arc<str>, Arc<str>)>,
+    /// New files of hosts that were pinned by hand, which is danger enough.
+    pinners: FxHashSet<Arc<str>>,
+}
+
+impl Notes {
+    /// A change with nothing to say of it is none.
+    fn change(&mut self, mark: Mark, dc: Option<&DcId>, subject: impl ToString, details: Vec<String>) {
+        if mark != Mark::Changed || !details.is_empty() {
+            self.changes.push(Change { unit: dc.map(DcId::to_string), mark, subject: subject.to_string(), details });
+        }
+    }
+
+    fn explain_file(&mut self, origin: &Origin) {
+        self.files.insert(origin.path.clone());
+    }
+
+    fn explain(&mut self, dc: &DcId, address: TfAddress) {
+        self.resources.insert((dc.clone(), address));
+    }
+}

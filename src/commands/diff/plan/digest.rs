@@ -1,0 +1,97 @@
+//! A resource's arguments, boiled down to what decides whether Terraform touches it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
+use super::{Action, follow};
+use crate::hcl::{Block, Expr, Item, TfAddress};
+
+pub struct Digest {
+    arguments: u64,
+    /// Of the arguments that cannot change in place.
+    identity: u64,
+    /// Its `ignore_changes`.
+    ignored: Vec<&'static str>,
+}
+
+impl Digest {
+    /// `file` is the blocks that `block` stands among.
+    pub fn of(block: &Block, file: &[Block]) -> Self {
+        let lifecycle = block.items.iter().find_map(|item| match item {
+            Item::Block(nested) => nested.attribute("ignore_changes"),
+            _ => None,
+        });
+        let names = if let Some(Expr::List(names)) = lifecycle { &names[..] } else { &[] };
+        let ignored = names.iter().filter_map(|name| if let Expr::Verbatim(name) = name { Some(*name) } else { None });
+        let ignored: Vec<_> = ignored.collect();
+        let [arguments, identity] = Context { file, moves: &FxHashMap::default() }.hashes(block, &ignored);
+        Self { arguments, identity, ignored }
+    }
+
+    /// What it takes to turn the `old` block into this one.
+    pub fn action_on(&self, old: &Block, file: &[Block], moves: &FxHashMap<TfAddress, TfAddress>) -> Action {
+        match (Context { file, moves }).hashes(old, &self.ignored) {
+            [_, identity] if identity != self.identity => Action::Replace,
+            [arguments, _] if arguments != self.arguments => Action::Update,
+            _ => Action::Keep,
+        }
+    }
+}
+
+struct Context<'c> {
+    file: &'c [Block],
+    moves: &'c FxHashMap<TfAddress, TfAddress>,
+}
+
+impl Context<'_> {
+    fn hashes(&self, block: &Block, ignored: &[&str]) -> [u64; 2] {
+        // Kea keeps its objects by name. All that NetBox's provider would replace is ignored.
+        let is_kea = block.address().is_some_and(|address| address.kind.starts_with("kea_"));
+        let mut hashers = [DefaultHasher::new(), DefaultHasher::new()];
+        for (key, value) in block.attributes().filter(|(key, _)| *key != "depends_on" && !ignored.contains(key)) {
+            let hasher = &mut hashers[usize::from(is_kea && key == "name")];
+            key.hash(hasher);
+            self.hash(value, hasher);
+        }
+        hashers.map(|hasher| hasher.finish())
+    }
+
+    fn hash(&self, value: &Expr, hasher: &mut DefaultHasher) {
+        match value {
+            Expr::Text(text) => text.hash(hasher),
+            Expr::Number(number) => number.hash(hasher),
+            Expr::Bool(flag) => flag.hash(hasher),
+            Expr::Verbatim(syntax) => syntax.hash(hasher),
+            Expr::Reference(address, key) => match key.and_then(|key| self.argument(address, key)) {
+                Some(argument) => self.hash(argument, hasher),
+                None => (follow(self.moves, address), key).hash(hasher),
+            },
+            Expr::Index(inner, key) => self.hash_named(key, inner, hasher),
+            Expr::Call(name, inner) => self.hash_named(name, inner, hasher),
+            Expr::List(items) | Expr::Column(items) => items.iter().for_each(|item| self.hash_named("", item, hasher)),
+            Expr::Object(entries) => entries.iter().for_each(|(key, inner)| self.hash_named(key, inner, hasher)),
+        }
+    }
+
+    fn hash_named(&self, name: &str, value: &Expr, hasher: &mut DefaultHasher) {
+        name.hash(hasher);
+        self.hash(value, hasher);
+        hasher.write_u8(0);
+    }
+
+    /// A neighbour's argument, since a reference to one changes when it does.
+    fn argument(&self, address: &TfAddress, key: &str) -> Option<&Expr> {
+        let neighbours = if key == "id" { &[] } else { self.file };
+        neighbours.iter().find(|block| block.address() == Some(address))?.attribute(key)
+    }
+}
+
+/// Identity comes first in every block.
+pub fn title(block: &Block) -> Option<String> {
+    match block.attributes().next()? {
+        (_, Expr::Text(text)) => Some(text.clone()),
+        (_, Expr::Number(number)) => Some(number.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,204 @@
+//! What Terraform would do, resource by resource, to a state that matches the old side.
+//!
+//! Only a digest of each new resource is kept, and the old side's blocks stream past those.
+
+mod digest;
+
+use std::{
+    collections::BTreeMap,
+    hash::Hash,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::digest::Digest;
+use super::{Side, UnitPlan, imports::Imports};
+use crate::{
+    base::value::DcId,
+    hcl::{Block, Head, Mode, TfAddress},
+    lower::{self, TfFile},
+};
+
+pub type Resource = (DcId, TfAddress);
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Sorted.
+    pub destroyed: Vec<Destroyed>,
+    /// By their old addresses.
+    pub forgotten: FxHashSet<Resource>,
+    pub imported: FxHashSet<Resource>,
+    added: Vec<Resource>,
+    changed: Vec<Resource>,
+    moved: Vec<Resource>,
+    moves: FxHashMap<DcId, FxHashMap<TfAddress, TfAddress>>,
+}
+
+#[derive(Debug)]
+pub struct Destroyed {
+    pub resource: Resource,
+    /// The input file that it was made from, and its own file's name.
+    pub source: Arc<str>,
+    pub file: String,
+    /// Its first literal, which is its name or its address.
+    pub title: Option<String>,
+}
+
+/// One unit of the new side.
+#[derive(Default)]
+struct Wanted {
+    /// Each with whether the old side has it.
+    resources: FxHashMap<TfAddress, (Digest, AtomicBool)>,
+    moves: FxHashMap<TfAddress, TfAddress>,
+    released: FxHashSet<TfAddress>,
+}
+
+/// An old resource that does not simply stay as it is.
+struct Fate {
+    old: Destroyed,
+    /// Where it is on the new side, and what happens to it there.
+    new: Option<(TfAddress, Action)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Keep,
+    Update,
+    Replace,
+}
+
+impl Plan {
+    pub(super) fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Imports>) -> Self {
+        let wanted = wanted(new);
+        // A unit that was pruned is never run again, so nothing in it is destroyed.
+        let mut fates: Vec<_> = lower::files(old.estate, old.lock)
+            .flat_map_iter(|file| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default())
+            .collect();
+        fates.sort_unstable_by(|a, b| a.old.resource.cmp(&b.old.resource));
+
+        let mut plan = Self::default();
+        for Fate { old, new } in fates {
+            let (dc, from) = &old.resource;
+            let unit = &wanted[dc];
+            // Terraform will not move a resource onto one that is in the state.
+            match new.filter(|(to, _)| to == from || !unit.resources[to].1.swap(true, Relaxed)) {
+                Some((to, action)) => plan.carry(old, to, action),
+                None if unit.released.contains(from)
+                    || imports.get(dc).is_some_and(|it| it.forgotten.contains(&from.to_string())) =>
+                {
+                    plan.forgotten.insert(old.resource);
+                }
+                None => plan.destroyed.push(old),
+            }
+        }
+        for (dc, Wanted { resources, moves, .. }) in wanted {
+            for (address, _) in resources.into_iter().filter(|(_, (_, known))| !known.load(Relaxed)) {
+                match imports.get(&dc).is_some_and(|it| it.imported.contains(&address.to_string())) {
+                    true => _ = plan.imported.insert((dc.clone(), address)),
+                    false => plan.added.push((dc.clone(), address)),
+                }
+            }
+            plan.moves.insert(dc, moves);
+        }
+        plan
+    }
+
+    fn carry(&mut self, old: Destroyed, to: TfAddress, action: Action) {
+        let now = (old.resource.0.clone(), to);
+        self.moved.extend((now != old.resource).then(|| now.clone()));
+        match action {
+            Action::Keep => {}
+            Action::Update => self.changed.push(now),
+            Action::Replace => {
+                self.added.push(now.clone());
+                // A plan names it by the address that it has moved to.
+                self.destroyed.push(Destroyed { resource: now, ..old });
+            }
+        }
+    }
+
+    /// The address that an old resource has on the new side.
+    pub fn follow<'p>(&'p self, dc: &DcId, address: &'p TfAddress) -> &'p TfAddress {
+        self.moves.get(dc).map_or(address, |moves| follow(moves, address))
+    }
+
+    pub fn by_unit(&self) -> Vec<UnitPlan> {
+        let mut units = BTreeMap::<&DcId, UnitPlan>::new();
+        let mut list = |field: fn(&mut UnitPlan) -> &mut Vec<String>, resources: Vec<_>| {
+            for resource in resources {
+                let (dc, address): &Resource = resource;
+                let unit = units.entry(dc).or_insert_with(|| UnitPlan { unit: dc.to_string(), ..UnitPlan::default() });
+                field(unit).push(TfAddress::to_string(address));
+            }
+            units.values_mut().for_each(|unit| field(unit).sort_unstable());
+        };
+        list(|unit| &mut unit.add, self.added.iter().collect());
+        list(|unit| &mut unit.change, self.changed.iter().collect());
+        list(|unit| &mut unit.destroy, self.destroyed.iter().map(|it| &it.resource).collect());
+        list(|unit| &mut unit.moved, self.moved.iter().collect());
+        list(|unit| &mut unit.import, self.imported.iter().collect());
+        list(|unit| &mut unit.forget, self.forgotten.iter().collect());
+        units.into_values().collect()
+    }
+}
+
+fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
+    let digest = |mut file: TfFile| {
+        let resources = resources(&file).map(|(address, block)| (address.clone(), Digest::of(block, &file.blocks)));
+        let resources: Vec<_> = resources.collect();
+        file.blocks.retain(|block| matches!(block.head, Head::Other("moved" | "removed", _)));
+        file.blocks.shrink_to_fit();
+        (file, resources)
+    };
+    let mut units: FxHashMap<_, Wanted> =
+        lower::units(new.lock).into_iter().map(|unit| (unit.id, Wanted::default())).collect();
+    for (file, resources) in lower::files(new.estate, new.lock).map(digest).collect::<Vec<_>>() {
+        let unit = units.entry(file.unit).or_default();
+        unit.resources.extend(resources.into_iter().map(|(address, digest)| (address, (digest, false.into()))));
+        for block in &file.blocks {
+            match (block.referent("from"), block.referent("to")) {
+                (Some(from), Some(to)) => _ = unit.moves.insert(from.clone(), to.clone()),
+                (Some(from), None) => _ = unit.released.insert(from.clone()),
+                _ => {}
+            }
+        }
+    }
+    units
+}
+
+impl Wanted {
+    fn fates(&self, file: &TfFile) -> Vec<Fate> {
+        let fate = |(from, block): (&TfAddress, &Block)| {
+            let to = follow(&self.moves, from);
+            let new = self.resources.get(to).map(|(digest, known)| {
+                known.fetch_or(to == from, Relaxed);
+                digest.action_on(block, &file.blocks, &self.moves)
+            });
+            (to != from || new != Some(Action::Keep)).then(|| Fate {
+                old: Destroyed {
+                    resource: (file.unit.clone(), from.clone()),
+                    source: file.source.clone(),
+                    file: file.name.clone(),
+                    title: digest::title(block),
+                },
+                new: new.map(|action| (to.clone(), action)),
+            })
+        };
+        resources(file).filter_map(fate).collect()
+    }
+}
+
+fn resources(file: &TfFile) -> impl Iterator<Item = (&TfAddress, &Block)> {
+    let declared = file.blocks.iter().filter_map(|block| Some((block.address()?, block)));
+    declared.filter(|(address, _)| address.mode == Mode::Resource)
+}
+
+/// The end of a chain of moves. It stops even on a circle, which a target's template can write.
+pub(super) fn follow<'m, A: Eq + Hash>(moves: &'m FxHashMap<A, A>, start: &'m A) -> &'m A {
+    std::iter::successors(Some(start), |at| moves.get(at)).take(moves.len() + 1).last().unwrap_or(start)
+}

@@ -1,0 +1,139 @@
+//! A report for a terminal, and as a pull request's comment.
+
+use std::{collections::BTreeMap, fmt::Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Change, Danger, Mark, Report, UnitPlan};
+use crate::{base::diagnostic::counted, output::escape_markdown};
+
+/// Destroyed resources that a terminal is shown for one unit.
+const LISTED: usize = 10;
+/// GitHub refuses a comment of more than 65,536 characters. This leaves room for the table and the closing lines.
+const COMMENT_BYTES: usize = 50_000;
+
+/// With ANSI styles, for the caller to strip. `base` names the old side.
+pub fn human(report: &Report, base: &str) -> String {
+    let (bold, dim, red) = (Style::new().bold(), Style::new().dimmed(), AnsiColor::Red.on_default().bold());
+    let mut out = String::new();
+    for Danger { code, unit, subject, message, help, commands } in &report.dangers {
+        let place = unit.as_ref().map(|unit| format!(" {dim}({unit}){dim:#}")).unwrap_or_default();
+        _ = writeln!(out, "{red}danger[{}]{red:#} {bold}{subject}:{bold:#} {message}{place}\n  {help}", code.code());
+        commands.iter().flat_map(|command| command.lines()).for_each(|line| _ = writeln!(out, "    {line}"));
+        out.push('\n');
+    }
+    for (unit, Section { changes, plan }) in sections(report) {
+        match unit {
+            Some(unit) => _ = writeln!(out, "{bold}{unit}{bold:#}: {}", counts(plan.as_slice())),
+            None => _ = writeln!(out, "{bold}every unit{bold:#}"),
+        }
+        for Change { mark, subject, details, .. } in changes {
+            let (sign, style) = match mark {
+                Mark::Added => ('+', AnsiColor::Green.on_default()),
+                Mark::Changed => ('~', AnsiColor::Yellow.on_default()),
+                Mark::Removed => ('-', AnsiColor::Red.on_default()),
+            };
+            _ = writeln!(out, "  {style}{sign}{style:#} {subject}{}", tail(details));
+        }
+        let destroyed = plan.map_or(&[][..], |plan| &plan.destroy);
+        destroyed.iter().take(LISTED).for_each(|address| _ = writeln!(out, "  {dim}destroys {address}{dim:#}"));
+        if let Some(rest @ 1..) = destroyed.len().checked_sub(LISTED) {
+            _ = writeln!(out, "  {dim}and {rest} more, which --format json lists{dim:#}");
+        }
+        out.push('\n');
+    }
+    out + &verdict(report, base) + "\n"
+}
+
+pub fn markdown(report: &Report, base: &str) -> String {
+    let mut out = format!("### infragen diff\n\n{}\n", text(&verdict(report, base)));
+    // Dangers get the room first, though the table is written whatever is left.
+    let mut left_out = 0;
+    let mut add = |out: &mut String, part: String| match left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
+        true => out.push_str(&part),
+        false => left_out += 1,
+    };
+    if !report.dangers.is_empty() {
+        out.push_str("\n#### Dangers\n\n");
+    }
+    for Danger { code, unit, subject, message, help, commands } in &report.dangers {
+        let place = unit.as_deref().map(|unit| format!("{}, ", text(unit))).unwrap_or_default();
+        let (subject, message, code) = (text(subject), text(message), code.code());
+        let mut item = format!("- :warning: **{subject}**: {message} ({place}`{code}`)\n\n  {help}\n");
+        if !commands.is_empty() {
+            _ = writeln!(item, "  ```sh\n  {}\n  ```", commands.join("\n").replace('\n', "\n  "));
+        }
+        add(&mut out, item);
+    }
+    if !report.units.is_empty() {
+        out.push_str("\n| Unit | Plan |\n|---|---|\n");
+        report.units.iter().for_each(|plan| _ = writeln!(out, "| {} | {} |", text(&plan.unit), counts(&[plan])));
+    }
+    for (unit, Section { changes, plan }) in sections(report) {
+        add(&mut out, format!("\n#### {}\n\n", text(unit.unwrap_or("Every unit"))));
+        for Change { mark, subject, details, .. } in changes {
+            let verb = match mark {
+                Mark::Added => "Added ",
+                Mark::Changed => "",
+                Mark::Removed => "Removed ",
+            };
+            add(&mut out, format!("- {verb}**{}**{}\n", text(subject), text(&tail(details))));
+        }
+        if let Some(UnitPlan { destroy, .. }) = plan.filter(|plan| !plan.destroy.is_empty()) {
+            let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
+            add(
+                &mut out,
+                format!("\n<details><summary>Destroys {summary}</summary>\n\n```\n{list}\n```\n\n</details>\n"),
+            );
+        }
+    }
+    if left_out > 0 {
+        _ = writeln!(out, "\nCut short to fit a comment. `infragen diff` prints the other {left_out} entries.");
+    }
+    out
+}
+
+/// An `@` in a description would notify whoever has that name.
+fn text(plain: &str) -> String {
+    escape_markdown(plain).replace('@', "@&#8203;")
+}
+
+#[derive(Default)]
+struct Section<'r> {
+    changes: Vec<&'r Change>,
+    plan: Option<&'r UnitPlan>,
+}
+
+fn sections(report: &Report) -> BTreeMap<Option<&str>, Section<'_>> {
+    let mut sections = BTreeMap::<_, Section>::new();
+    report.changes.iter().for_each(|change| sections.entry(change.unit.as_deref()).or_default().changes.push(change));
+    report.units.iter().for_each(|plan| sections.entry(Some(&plan.unit)).or_default().plan = Some(plan));
+    sections
+}
+
+fn tail(details: &[String]) -> String {
+    if details.is_empty() { String::new() } else { format!(": {}", details.join("; ")) }
+}
+
+fn counts(plans: &[&UnitPlan]) -> String {
+    let sum = |list: fn(&UnitPlan) -> &Vec<String>| plans.iter().map(|plan| list(plan).len()).sum::<usize>();
+    let counts = [
+        (sum(|plan| &plan.add), "add"),
+        (sum(|plan| &plan.change), "change"),
+        (sum(|plan| &plan.destroy), "destroy"),
+        (sum(|plan| &plan.moved), "move"),
+        (sum(|plan| &plan.import), "import"),
+        (sum(|plan| &plan.forget), "forget"),
+    ];
+    let counts: Vec<_> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} to {verb}")).collect();
+    if counts.is_empty() { "no resource changes".into() } else { counts.join(", ") }
+}
+
+fn verdict(Report { dangers, changes, units }: &Report, base: &str) -> String {
+    if dangers.is_empty() && changes.is_empty() && units.is_empty() {
+        return format!("No changes against {base}.");
+    }
+    let dangers = if dangers.is_empty() { "No dangers".into() } else { counted(dangers.len(), "danger") };
+    format!("{dangers} against {base}: {}.", counts(&units.iter().collect::<Vec<_>>()))
+}

@@ -1,0 +1,106 @@
+//! `config/infragen.yaml`.
+
+use std::collections::BTreeSet;
+
+use super::{Hazard, Mark, Notes, Review, fields::Fields};
+use crate::{
+    base::value::{DcId, Name},
+    lower,
+    model::{DcSettings, Secret, Settings},
+};
+
+pub fn review(review: &Review, notes: &mut Notes) {
+    // With nothing applied, there is nothing that the settings could change.
+    if review.old.lock.0.is_empty() {
+        return;
+    }
+    let (old, new) = (&review.old.settings, &review.new.settings);
+    state(old, new, notes);
+    let mut fields = Fields::default();
+    let in_use: BTreeSet<_> =
+        lower::units(review.old.lock).iter().flat_map(|unit| unit.providers(old)).map(|(name, _)| name).collect();
+    for (name, old, new) in
+        [("netbox", &old.netbox, &new.netbox), ("kea", &old.kea, &new.kea), ("vault", &old.vault, &new.vault)]
+    {
+        fields.value(&format!("{name} provider"), old.version, new.version);
+        if old.source != new.source && in_use.contains(name) && name != "vault" {
+            let (from, to) = (&old.source, &new.source);
+            let command = format!("terragrunt run --all -- state replace-provider -auto-approve {from} {to}");
+            let message = format!("{name} provider {from} to {to}; the state still names the old one");
+            let danger = Hazard::StateOrphaned.at(None, "settings", message).help("Tell each state before you plan:");
+            notes.dangers.push(danger.run([format!("(cd environments && {command})")]));
+        } else {
+            fields.value(&format!("{name} provider"), &old.source, &new.source);
+        }
+    }
+    let tokens = |secret: &Option<Secret>| match secret {
+        Some(it) => format!("Vault ({}/{}: {}, {})", it.mount, it.path, it.netbox_field, it.kea_field),
+        None => "the environment".into(),
+    };
+    fields.value("tokens from", tokens(&old.secret), tokens(&new.secret));
+    fields.optional("Consul endpoint", old.consul_endpoint.as_ref(), new.consul_endpoint.as_ref());
+    fields.set("silenced rule", &old.silenced, &new.silenced);
+    let shared = of_dc(&old.every_dc, &new.every_dc).0;
+    fields.0.extend(shared.iter().cloned());
+    notes.change(Mark::Changed, None, "settings", fields.0);
+
+    for dc in review.new.dcs.iter().filter(|dc| review.old.dcs.binary_search(dc).is_ok()) {
+        let mut own = of_dc(old.dc(dc), new.dc(dc)).0;
+        own.retain(|phrase| !shared.contains(phrase));
+        notes.change(Mark::Changed, Some(dc), "settings", own);
+        turned_off(review, dc, notes);
+    }
+}
+
+fn state(old: &Settings, new: &Settings, notes: &mut Notes) {
+    let (from, to) = (old.consul_path.trim_matches('/'), new.consul_path.trim_matches('/'));
+    if from != to {
+        let message = format!("consul.path {from} to {to}; every unit would start empty and try to create all it has");
+        let help = "Put the path back, or carry each state over first: `terragrunt state pull` on the old commit, \
+                    `terragrunt state push` on this one.";
+        notes.dangers.push(Hazard::StateOrphaned.at(None, "settings", message).help(help));
+    }
+}
+
+fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
+    let mut fields = Fields::default();
+    for (name, old, new) in [("NetBox", old.netbox, new.netbox), ("Kea", old.kea, new.kea)] {
+        fields.0.extend((old != new).then(|| format!("{name} turned {}", if new { "on" } else { "off" })));
+    }
+    fields.optional("NetBox endpoint", old.netbox_endpoint.as_ref(), new.netbox_endpoint.as_ref());
+    fields.optional("Kea endpoint", old.kea_endpoint.as_ref(), new.kea_endpoint.as_ref());
+    fields.optional("Vault endpoint", old.vault_endpoint.as_ref(), new.vault_endpoint.as_ref());
+    fields.value("cluster_ref", &old.cluster_ref, &new.cluster_ref);
+    fields.set(
+        "target",
+        old.targets.iter().map(|(name, _)| &name.value),
+        new.targets.iter().map(|(name, _)| &name.value),
+    );
+    for (name, parameters) in &new.targets {
+        if let Some(before) = parameters_of(old, name) {
+            let keys = [before, parameters].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
+            for key in keys.collect::<BTreeSet<_>>() {
+                fields.optional(
+                    &format!("{} {}", name.value, key.escape_debug()),
+                    before.get(key),
+                    parameters.get(key),
+                );
+            }
+        }
+    }
+    fields
+}
+
+fn parameters_of<'s>(dc: &'s DcSettings, target: &Name) -> Option<&'s serde_json::Value> {
+    dc.targets.iter().find(|(name, _)| name.value == *target).map(|(_, parameters)| parameters)
+}
+
+fn turned_off(review: &Review, dc: &DcId, notes: &mut Notes) {
+    let (old, new) = (review.old.settings.dc(dc), review.new.settings.dc(dc));
+    if old.netbox && !new.netbox {
+        let message = "NetBox is turned off, so all that the dc has there is destroyed, allocated addresses too";
+        let help = "To leave it in NetBox, `terragrunt state rm` its resources before the apply.";
+        notes.dangers.push(Hazard::Destroyed.at(Some(dc), "settings", message).help(help));
+        notes.units.insert(dc.clone());
+    }
+}

@@ -1,0 +1,235 @@
+//! Subnets: their prefixes, their ranges and their DHCP.
+
+use std::net::IpAddr;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Hazard, Mark, Notes, Review,
+    fields::{Fields, from_to, joined},
+    networks::{StayingAddresses, staying},
+    pairs::{changes_dc, looks_renamed},
+};
+use crate::{
+    base::{
+        diagnostic::counted,
+        value::{IpRange, KeaName},
+    },
+    hcl::TfAddress,
+    lower::names,
+    model::{Assignment, Dhcp, Model, Subnet, Vlan},
+};
+
+pub fn review(review: &Review, notes: &mut Notes) {
+    let place = |subnet: &Subnet| vec![(subnet.vrf.clone(), *subnet.prefix)];
+    let unpaired = review.subnets.unpaired().sharing("prefix", place, place);
+    for (old, new, shared) in unpaired.alike.iter().filter(|(old, ..)| !review.gone.contains(&old.origin.dc)) {
+        notes.dangers.push(match old.origin.dc == new.origin.dc {
+            true => looks_renamed("subnet ", &old.origin, &new.origin, shared, "NetBox may refuse it as a duplicate"),
+            false => changes_dc("subnet ", &old.origin, &new.origin, ""),
+        });
+    }
+    for old in unpaired.removed.iter().filter(|old| !review.gone.contains(&old.origin.dc)) {
+        let scope = if review.old.scope_of(old).is_some() { ", and Kea stops serving it" } else { "" };
+        let message = format!("removed: {} is destroyed{scope}", *old.prefix);
+        let help = "To retire it but keep its record, keep the file with `status: deprecated`.";
+        notes.dangers.push(Hazard::Destroyed.at(Some(&old.origin.dc), subject(old), message).help(help));
+    }
+    for old in review.subnets.removed.iter().filter(|old| !review.gone.contains(&old.origin.dc)) {
+        notes.explain_file(&old.origin);
+        notes.change(Mark::Removed, Some(&old.origin.dc), subject(old), vec![old.prefix.to_string()]);
+    }
+    for new in &review.subnets.added {
+        let pools = (!new.pools().is_empty()).then(|| format!("pool {}", pools(new)));
+        let details = [new.prefix.to_string()].into_iter().chain(pools).collect();
+        notes.change(Mark::Added, Some(&new.origin.dc), subject(new), details);
+    }
+
+    let staying = staying(review, |old, new| {
+        let (from, to) = (review.old[old.network].subnet, review.new[new.network].subnet);
+        let is_same = review.subnets.successor(from.0) == Some(to.0);
+        (is_same && *review.old[from].prefix != *review.new[to].prefix).then(|| &review.new[to].origin.path)
+    });
+    let reported = reported_allocations(&review.old);
+    for &(old, new) in &review.subnets.kept {
+        let mut edit = Edit { review, old, new, fields: Fields::default(), notes };
+        edit.prefix(staying.get(&new.origin.path));
+        edit.record();
+        edit.pools(reported.get(&*old.origin.path).map_or(&[], Vec::as_slice));
+        edit.dhcp();
+        let details = edit.fields.0;
+        notes.change(Mark::Changed, Some(&new.origin.dc), subject(new), details);
+    }
+}
+
+fn subject(subnet: &Subnet) -> String {
+    format!("subnet {}", subnet.origin.name)
+}
+
+fn pools(subnet: &Subnet) -> String {
+    joined(subnet.pools().iter().map(|pool| pool.short()))
+}
+
+/// The addresses that hosts on `""` report, by their subnet's file.
+fn reported_allocations(model: &Model) -> FxHashMap<&str, Vec<IpAddr>> {
+    let mut reported = FxHashMap::<_, Vec<_>>::default();
+    for (host, report) in model.reported_hosts() {
+        for attachment in host.attachments.iter().filter(|it| *it.address == Assignment::NextAvailable) {
+            let subnet = model.subnet_of(attachment);
+            let ips = report.addresses().map(|(_, ip)| ip.addr()).filter(|ip| subnet.prefix.contains(ip));
+            reported.entry(&*subnet.origin.path).or_default().extend(ips);
+        }
+    }
+    reported
+}
+
+/// One subnet that both sides have.
+struct Edit<'e> {
+    review: &'e Review<'e>,
+    old: &'e Subnet,
+    new: &'e Subnet,
+    fields: Fields,
+    notes: &'e mut Notes,
+}
+
+impl Edit<'_> {
+    fn danger(&mut self, hazard: Hazard, message: String, help: &str, commands: Vec<String>) {
+        let danger = hazard.at(Some(&self.new.origin.dc), subject(self.new), message);
+        self.notes.dangers.push(danger.help(help).run(commands));
+    }
+
+    fn prefix(&mut self, staying: Option<&StayingAddresses>) {
+        let (old, new) = (*self.old.prefix, *self.new.prefix);
+        self.fields.0.extend(
+            (self.old.origin.name != self.new.origin.name).then(|| format!("renamed from {}", self.old.origin.name)),
+        );
+        self.fields.value("prefix", old, new);
+        let none = StayingAddresses::default();
+        let staying = staying.unwrap_or(&none);
+        if old.span().overlap(new.span()).is_none() {
+            let message = format!("renumbered from {old} to {new}{}", staying.consequences());
+            self.danger(Hazard::Renumbered, message, staying.way_out(), staying.replacements());
+            staying.explain(self.notes);
+        } else if old != new && !staying.allocated.is_empty() {
+            let hosts = counted(staying.allocated.len(), "allocated address");
+            let outside = if new.contains(&*old) { "" } else { ", and may lie outside the subnet" };
+            let message = format!("{old} to {new}; {hosts} will keep the old mask{outside}");
+            let help = "Run `infragen pin` on those hosts first, since static addresses follow the mask. \
+                        Or replace the allocations, which may give them other addresses:";
+            self.danger(Hazard::MaskChanged, message, help, staying.replacements());
+        }
+    }
+
+    /// What only NetBox hears of.
+    fn record(&mut self) {
+        let (old, new, fields) = (self.old, self.new, &mut self.fields);
+        match (old.router, new.router) {
+            (Some(from), Some(to)) if *from != *to => fields.say(format!("router {}", from_to(*from, *to))),
+            (from, to) => fields.optional("router", from.as_deref(), to.as_deref()),
+        }
+        fields.optional("router_role", old.router_role.map(|it| it.as_str()), new.router_role.map(|it| it.as_str()));
+        fields.value("status", old.status.as_str(), new.status.as_str());
+        fields.optional("site", old.site.as_ref(), new.site.as_ref());
+        fields.optional("vlan", old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
+        fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
+        fields.text("description", old.description.as_deref(), new.description.as_deref());
+        let own_tags = |model: &Model, subnet: &Subnet| {
+            let mut tags = subnet.tags.clone();
+            subnet.networks.iter().for_each(|&network| _ = tags.remove(&model[network].tag));
+            tags
+        };
+        fields.set("tag", own_tags(&self.review.old, old), own_tags(&self.review.new, new));
+        fields.optional("allocate range", old.allocate.map(|it| it.short()), new.allocate.map(|it| it.short()));
+    }
+
+    /// `reported` are addresses that are known to be allocated.
+    fn pools(&mut self, reported: &[IpAddr]) {
+        let (old, new) = (self.old, self.new);
+        // A range holds nothing, so there is no harm in one being replaced.
+        for address in names::pools(old).chain([names::allocate_range(old)]) {
+            self.notes.explain(&old.origin.dc, address);
+        }
+        let size = |subnet: &Subnet| subnet.pools().iter().map(|pool| pool.size()).sum::<u128>();
+        let (before, after, (from, to)) = (size(old), size(new), (pools(old), pools(new)));
+        match (before, after) {
+            _ if from == to => return,
+            (0, _) => self.fields.say(format!("gains pool {to}")),
+            (_, 0) => self.fields.say(format!("loses pool {from}")),
+            _ if after > before => self.fields.say(format!("pool grows by {} (now {to})", after - before)),
+            _ if after < before => self.fields.say(format!("pool shrinks by {} (now {to})", before - after)),
+            _ => self.fields.say(format!("pool {from} to {to}")),
+        }
+
+        let was_pooled =
+            |part: IpRange| old.pools().iter().filter_map(|it| it.overlap(part)).map(IpRange::size).sum::<u128>();
+        let plan = &self.review.old.addresses;
+        let suspects = plan.likely_allocated(old).into_iter().chain(reported.iter().copied().map(IpRange::from));
+        let mut covered = suspects.flat_map(|suspect| new.pools().iter().filter_map(move |pool| pool.overlap(suspect)));
+        if let Some(part) =
+            covered.find(|&part| was_pooled(part) + (plan.held_in(&old.vrf, part).len() as u128) < part.size())
+        {
+            let message = format!(
+                "the pool now covers {}, where NetBox may have allocated; Kea would lease it too",
+                part.short()
+            );
+            let help = "Look the range up in NetBox. Keep the pool clear of what is there, or move those hosts first.";
+            self.danger(Hazard::MayBeAllocated, message, help, Vec::new());
+        }
+    }
+
+    fn dhcp(&mut self) {
+        let (old, new, fields) = (self.old, self.new, &mut self.fields);
+        let servers = |subnet: &Subnet| subnet.dns.iter().map(|server| server.value).collect::<Vec<_>>();
+        fields.list("dns", &servers(old), &servers(new));
+        fields.optional("next_server", old.next_server, new.next_server);
+        fields.optional("domain", old.domain.as_ref(), new.domain.as_ref());
+
+        let scope = TfAddress { kind: "kea_subnet", ..names::prefix(old) };
+        self.notes.explain(&old.origin.dc, self.review.plan.follow(&old.origin.dc, &scope).clone());
+        self.notes.explain(&old.origin.dc, scope);
+        match (self.review.old.scope_of(old), self.review.new.scope_of(new)) {
+            (Some(from), Some(to)) => self.scope(from, to),
+            (None, Some(_)) => fields.say("DHCP turned on"),
+            (Some(_), None) => {
+                fields.say("DHCP turned off");
+                let message = "DHCP is turned off: leases are not renewed, and nothing on it can boot by PXE";
+                let help = "Give whatever holds a lease a static address before you apply.";
+                self.danger(Hazard::DhcpOff, message.into(), help, Vec::new());
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn scope(&mut self, old: &Dhcp, new: &Dhcp) {
+        let fields = &mut self.fields;
+        let [old_id, new_id] = [old, new].map(|dhcp| dhcp.subnet_id.map(|id| id.value));
+        fields.optional("lease_time", old.lease_time, new.lease_time);
+        fields.optional("boot_file", old.boot_file.as_ref(), new.boot_file.as_ref());
+        fields.optional("subnet_id", old_id, new_id);
+        fields.list("client_classes", &old.client_classes, &new.client_classes);
+        fields.options(&old.options, &new.options);
+
+        let [from, to] = [self.old, self.new].map(|it| KeaName::of(&it.origin.dc, &it.origin.name));
+        if *from != *to {
+            let message = format!("Kea keeps scopes by name, so {} is deleted and {} created", &*from, &*to);
+            let help = match old_id {
+                Some(_) => "DHCP pauses between the two, so apply it when nothing is booting.",
+                None => {
+                    "Leases are tied to the scope's ID: set `subnet_id` to the one that Kea has given it, and \
+                         apply when nothing is booting."
+                }
+            };
+            self.danger(Hazard::ScopeReplaced, message, help, Vec::new());
+        }
+        if let Some(id) = old_id.filter(|_| old_id != new_id) {
+            let now = new_id.map_or("is removed".into(), |id| format!("becomes {id}"));
+            let message =
+                format!("subnet_id {id} {now}; Kea ties leases to the ID, and may give their addresses out again");
+            self.danger(Hazard::SubnetIdChanged, message, &format!("Keep `subnet_id: {id}`."), Vec::new());
+        }
+    }
+}
+
+fn vlan(vlan: &Vlan) -> String {
+    vlan.name.as_ref().map_or(vlan.id.to_string(), |name| format!("{} ({name})", vlan.id))
+}

@@ -1,0 +1,152 @@
+//! Changes to an estate's own files. Each is gathered in memory, and written only if the result is valid.
+
+pub mod draft;
+mod names;
+pub mod onboard;
+mod overlay;
+pub mod rename;
+pub mod sheet;
+pub mod starter;
+
+use std::collections::BTreeMap;
+
+pub use self::names::Qualified;
+use self::overlay::Overlay;
+use crate::{
+    Error,
+    base::{
+        source::{Source, Sources, Span},
+        tree::Disk,
+        value::Invalid,
+    },
+    commands::{compile::Compilation, render},
+    hcl::File,
+    load::rewrite::{Entangled, Rewrite},
+    model::Origin,
+    output::Change,
+};
+
+/// Why an edit is not made.
+#[derive(Debug)]
+pub enum Refusal {
+    /// What was asked for cannot be done.
+    Because(String),
+    /// The estate has errors, or would have.
+    Invalid(Box<Compilation>),
+    Failed(Error),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(why: Invalid) -> Self {
+        Self::Because(why.to_string())
+    }
+}
+
+pub type Attempt<T = ()> = Result<T, Refusal>;
+
+/// Changes that are not yet written.
+pub struct Edit<'e> {
+    disk: &'e Disk,
+    /// The estate's files as they were compiled.
+    sources: &'e Sources,
+    /// Each touched file's new text; `None` if it goes.
+    files: BTreeMap<String, Option<String>>,
+    /// The sheet that new files were made from, and each file's row in it.
+    sheet: Option<(Source, BTreeMap<String, Span>)>,
+    /// What the user should know before applying.
+    pub notes: Vec<String>,
+}
+
+impl<'e> Edit<'e> {
+    pub fn new(disk: &'e Disk, sources: &'e Sources) -> Self {
+        Self { disk, sources, files: BTreeMap::new(), sheet: None, notes: Vec::new() }
+    }
+
+    pub fn disk(&self) -> &'e Disk {
+        self.disk
+    }
+
+    /// Asks the file system, since on one that ignores case another spelling is the same file.
+    pub fn create(&mut self, path: String, text: String) -> Attempt {
+        if self.files.contains_key(&path) || is_taken(self.disk, &path) {
+            return Err(Refusal::Because(format!("{path} already exists")));
+        }
+        self.files.insert(path, Some(text));
+        Ok(())
+    }
+
+    /// Gives a file this text, whether or not it exists.
+    pub fn write(&mut self, path: &str, text: Option<String>) -> Attempt {
+        if self.disk.root().join(path).is_symlink() {
+            return Err(Refusal::Because(format!("{path} is a symbolic link; put a copy in its place first")));
+        }
+        self.files.insert(path.into(), text);
+        Ok(())
+    }
+
+    /// Changes an object's file where it is.
+    pub fn rewrite(&mut self, origin: &Origin, change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>) -> Attempt {
+        let mut file = Rewrite(self.text(origin));
+        if let Err(Entangled { key, offset }) = change(&mut file) {
+            let (line, _) = Source::new(origin.path.clone(), file.0).line_at(offset);
+            return Err(Refusal::Because(format!(
+                "{}:{line}: `{key}` cannot be changed alone, as when it takes part in an anchor, an alias or a merge; \
+                 write it out plainly first",
+                origin.path
+            )));
+        }
+        self.write(&origin.path, Some(file.0))
+    }
+
+    /// Moves an object's file, with the changes made to it so far, to `path` with the file's own extension.
+    pub fn relocate(&mut self, origin: &Origin, path: &str) -> Attempt {
+        let extension = origin.path.rsplit('.').next().unwrap_or_default();
+        self.create([path.trim_end_matches("yaml"), extension].concat(), self.text(origin))?;
+        self.write(&origin.path, None)
+    }
+
+    fn text(&self, origin: &Origin) -> String {
+        self.files.get(&*origin.path).cloned().flatten().unwrap_or_else(|| self.sources[origin.span.file].text.clone())
+    }
+
+    /// Compiles the estate as the edit would leave it. Of the warnings, only those on a touched file are kept.
+    pub fn validate(&mut self) -> Attempt<Compilation> {
+        let mut compilation = render::validate(&Overlay { base: self.disk, files: &self.files })?;
+        let Compilation { sources, diagnostics, .. } = &mut compilation;
+        diagnostics.retain(|found| {
+            let mut places = found.related.iter().map(|(span, _)| span).chain([&found.span]);
+            found.is_error() || places.any(|span| self.files.contains_key(&*sources[span.file].path))
+        });
+        if let Some((sheet, rows)) = self.sheet.take() {
+            let sheet = sources.add(sheet);
+            for found in diagnostics {
+                let places = [found.span].into_iter().chain(found.related.iter().map(|(span, _)| *span));
+                let mut from: Vec<_> = places.filter_map(|span| rows.get(&*sources[span.file].path)).collect();
+                from.dedup();
+                found.related.extend(from.iter().map(|row| (Span::new(sheet, row.bytes()), "from this row".into())));
+            }
+        }
+        if compilation.estate.is_some() { Ok(compilation) } else { Err(Refusal::Invalid(compilation.into())) }
+    }
+
+    /// Sorted by path.
+    pub fn changes(&self) -> Vec<Change> {
+        let change = |(path, text): (&String, &Option<String>)| match text.clone() {
+            Some(text) if is_taken(self.disk, path) => Change::Replace(File { path: path.clone(), text }),
+            Some(text) => Change::Create(File { path: path.clone(), text }),
+            None => Change::Remove(path.clone()),
+        };
+        self.files.iter().map(change).collect()
+    }
+}
+
+/// Whether anything is at `path`, even a broken link.
+fn is_taken(disk: &Disk, path: &str) -> bool {
+    disk.root().join(path).symlink_metadata().is_ok()
+}

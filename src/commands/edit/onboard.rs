@@ -1,0 +1,109 @@
+//! Intent for hosts that have only reality, with the addresses that they hold now.
+
+use std::{cmp::Reverse, net::IpAddr};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Attempt, Edit, Refusal,
+    draft::{Draft, Join, Request},
+    names,
+};
+use crate::{
+    base::value::{Address, Glob, Slug, Title, quoted},
+    model::{CatalogKind, Estate, HostReport, MANAGEMENT, Network, in_dc},
+};
+
+/// Drafts the hosts that match `patterns`, or all of them, and says how many there were.
+pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft) -> Attempt<usize> {
+    let mut holders = FxHashMap::default();
+    for report in estate.reports_without_host.iter().chain(estate.reported_hosts().map(|(_, report)| report)) {
+        let own: FxHashSet<_> = report.addresses().map(|(_, ip)| ip.addr()).collect();
+        own.into_iter().for_each(|ip| *holders.entry(ip).or_insert(0_usize) += 1);
+    }
+    let reports = select(estate, patterns, flags.dc.as_deref())?;
+    for report in &reports {
+        let name = &report.origin.name;
+        let networks = addresses(estate, report, |ip| holders.get(&ip) > Some(&1));
+        let mut draft = Draft { networks, model: model(estate, report).or(flags.model.clone()), ..flags.clone() };
+        draft.join_also(&flags.networks);
+        match &draft.networks[..] {
+            [] => {
+                edit.notes.push(format!("{name} joins no network: it reports no address in one, outside DHCP pools."))
+            }
+            all @ [first, _, ..] if all.iter().all(|join| &*join.network != MANAGEMENT) => {
+                draft.primary_network.get_or_insert(first.network.clone());
+            }
+            _ => {}
+        }
+        draft.add(edit, &report.origin.dc, name)?;
+    }
+    Ok(reports.len())
+}
+
+fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Attempt<Vec<&'e HostReport>> {
+    let reports_without_host = match dc {
+        Some(_) => in_dc(&estate.reports_without_host, names::dc(&estate.dcs, dc)?),
+        None => &estate.reports_without_host,
+    };
+    // Reality left behind under a device's name is not another machine's.
+    let devices = estate.hosts.iter().flat_map(|device| device.renamed_from.iter().chain([&device.origin.name]));
+    let taken: FxHashSet<_> = devices.map(|name| name.folded()).collect();
+    let waiting: Vec<_> =
+        reports_without_host.iter().filter(|report| !taken.contains(&report.origin.name.folded())).collect();
+
+    // A `*` matches `/` too, so `a*` must not see the region.
+    let is_match = |(glob, is_qualified): &(Glob, bool), report: &HostReport| {
+        let origin = &report.origin;
+        glob.matches(&if *is_qualified { format!("{}/{}", origin.dc, origin.name) } else { origin.name.to_string() })
+    };
+    let mut globs = Vec::new();
+    for pattern in patterns {
+        let glob = (pattern.parse::<Glob>()?, pattern.contains('/'));
+        if !waiting.iter().any(|report| is_match(&glob, report)) {
+            return Err(Refusal::Because(match taken.iter().any(|name| glob.0.matches(name)) {
+                true => format!("{} has a device file already", quoted(pattern)),
+                false => format!("{} has no reality file; `infragen backfill` writes one", quoted(pattern)),
+            }));
+        }
+        globs.push(glob);
+    }
+    let is_wanted = |report: &&HostReport| globs.is_empty() || globs.iter().any(|glob| is_match(glob, report));
+    Ok(waiting.into_iter().filter(is_wanted).collect())
+}
+
+/// The reported model, spelt as the estate already spells it, or else like a slug.
+fn model(estate: &Estate, report: &HostReport) -> Option<Title> {
+    let slug = Slug::of(report.model.as_ref()?);
+    let catalogued = estate.uses.keys().chain(estate.settings.existing.keys());
+    let types = catalogued.filter(|(kind, _)| *kind == CatalogKind::DeviceType).map(|(_, name)| name);
+    let known = types.chain(estate.settings.manufacturers.keys()).find(|name| Slug::of(name) == slug);
+    known.cloned().or_else(|| slug.parse().ok())
+}
+
+/// One address for each network that the host is on, the likeliest primary first.
+///
+/// A lease is not the host's to keep, and neither is a service address that passes between hosts.
+fn addresses(estate: &Estate, report: &HostReport, is_shared: impl Fn(IpAddr) -> bool) -> Vec<Join> {
+    let networks = in_dc(&estate.networks, &report.origin.dc);
+    let mut seen = Vec::new();
+    for (interface, reported) in report.addresses() {
+        let ip = reported.addr();
+        let holding = networks.iter().filter(|network| estate[network.subnet].prefix.contains(&ip));
+        let fit = |it: &&Network| (Reverse(estate[it.subnet].prefix.prefix_len()), &*it.origin.name != MANAGEMENT);
+        let Some(network) = holding.min_by_key(fit) else { continue };
+        let subnet = &estate[network.subnet];
+        let is_lease = estate.addresses.pool_holding(&subnet.vrf, ip).is_some();
+        if !(is_lease || estate.settings.is_anycast(&interface.name) || is_shared(ip)) {
+            let mask = subnet.prefix.prefix_len();
+            let rank = (ip.is_ipv6(), reported.prefix_len() != mask, !interface.physical, ip);
+            seen.push((rank, &network.origin.name, Address { ip, mask: Some(mask) }));
+        }
+    }
+    seen.sort_by_key(|(rank, ..)| *rank);
+    let mut joined = FxHashSet::default();
+    seen.retain(|(_, network, _)| joined.insert(*network));
+    seen.into_iter()
+        .map(|(_, network, address)| Join { network: network.clone(), request: Request::Static(address) })
+        .collect()
+}

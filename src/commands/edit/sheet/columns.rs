@@ -1,0 +1,63 @@
+//! What a column's title means.
+
+use crate::{base::value::Name, model::Estate};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Column {
+    Name,
+    Dc,
+    Site,
+    Role,
+    Model,
+    Mac,
+    Pxe,
+    Profile,
+    Platform,
+    Status,
+    Description,
+    AssetTag,
+    Tags,
+    PrimaryNetwork,
+    /// An address on whichever network it fits.
+    Address,
+    Network(Name),
+}
+
+impl Column {
+    /// `None` for a column that is not ours, such as a price.
+    pub fn titled(title: &str, estate: &Estate) -> Option<Self> {
+        let networks = || estate.networks.iter().map(|network| &network.origin.name);
+        let plain = letters(title);
+        Some(match plain.as_str() {
+            "name" | "host" | "hostname" | "device" | "devicename" => Self::Name,
+            "dc" => Self::Dc,
+            "site" => Self::Site,
+            "role" => Self::Role,
+            "model" | "modelhint" => Self::Model,
+            "mac" | "macaddress" | "bootstrapmac" => Self::Mac,
+            "pxe" => Self::Pxe,
+            "profile" | "provisionprofile" => Self::Profile,
+            "platform" | "provisionplatform" => Self::Platform,
+            "status" => Self::Status,
+            "description" => Self::Description,
+            "assettag" => Self::AssetTag,
+            "tags" => Self::Tags,
+            "primarynetwork" => Self::PrimaryNetwork,
+            "ip" | "address" | "ipaddress" => Self::Address,
+            _ => {
+                let is_named = |name: &&Name| {
+                    let forms = [("", ""), ("networks", ""), ("", "ip"), ("", "address"), ("", "ipaddress")];
+                    forms.iter().any(|(before, after)| plain == [before, &*letters(name), after].concat())
+                };
+                // `lan-1` and `lan1` have the same letters.
+                let exact = networks().find(|name| title.eq_ignore_ascii_case(name));
+                Self::Network(exact.or_else(|| networks().find(is_named))?.clone())
+            }
+        })
+    }
+}
+
+/// A title without its case, spaces and punctuation.
+fn letters(title: &str) -> String {
+    title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,174 @@
+//! New devices from a supplier's sheet.
+
+mod columns;
+pub mod invalid_sheet;
+mod rows;
+
+use std::{collections::BTreeMap, net::IpAddr, path::Path};
+
+use self::{
+    columns::Column,
+    rows::{Row, Table},
+};
+use super::{
+    Attempt, Edit, Refusal,
+    draft::{Draft, Join, Request},
+    names,
+};
+use crate::{
+    Error,
+    base::{
+        diagnostic::Diagnostic,
+        source::{FileId, Source, Sources, Span},
+        value::{DcId, Invalid, Name, quoted, trim},
+    },
+    commands::compile::Compilation,
+    load::boolean,
+    model::{Estate, MANAGEMENT, in_dc},
+};
+
+/// Drafts a device for each row, and says how many there were. `flags` fill the blank cells.
+pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Attempt<usize> {
+    let bytes = std::fs::read(path).map_err(Error::io("read", path.display()))?;
+    // One kind of line ending, so that lines are counted as an editor counts them.
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let source = Source::new(path.display().to_string().into(), text);
+
+    let mut sheet = Sheet { estate, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
+    let table = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
+        Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
+        None => Table::read(&source.text, |title| Column::titled(title, estate)),
+    };
+    match table {
+        Ok(table) => sheet.add_all(edit, &table)?,
+        Err(mistake) => sheet.mistakes.push(mistake),
+    }
+    let Sheet { mistakes, rows, .. } = sheet;
+    if !mistakes.is_empty() {
+        let mut sources = Sources::default();
+        sources.add(source);
+        return Err(Refusal::Invalid(Compilation::refused(sources, mistakes).into()));
+    }
+    let count = rows.len();
+    edit.sheet = Some((source, rows));
+    Ok(count)
+}
+
+struct Sheet<'s> {
+    estate: &'s Estate,
+    flags: &'s Draft,
+    mistakes: Vec<Diagnostic>,
+    /// The row of each name so far, and of each file.
+    names: BTreeMap<Name, Span>,
+    rows: BTreeMap<String, Span>,
+}
+
+impl Sheet<'_> {
+    fn add_all(&mut self, edit: &mut Edit, table: &Table) -> Attempt {
+        let unknown = table.columns.iter().filter(|(title, column)| column.is_none() && !title.is_empty());
+        let ignored: Vec<_> = unknown.map(|(title, _)| quoted(title)).collect();
+        if !ignored.is_empty() {
+            edit.notes.push(format!("Columns that were not used: {}.", ignored.join(", ")));
+        }
+        for row in &table.rows {
+            let Some((dc, name, draft)) = self.read(table, row) else { continue };
+            if let Some(earlier) = self.names.insert(name.folded(), row.span) {
+                let twice = invalid_sheet::found(row.span, Invalid::new(format!("`{name}` is listed twice")));
+                self.mistakes.push(twice.also(earlier, "also here"));
+                continue;
+            }
+            if draft.networks.is_empty() {
+                edit.notes.push(format!("{name} has no address, so it joins no network."));
+            }
+            match draft.add(edit, &dc, &name) {
+                Ok(path) => _ = self.rows.insert(path, row.span),
+                Err(Refusal::Because(why)) => self.mistakes.push(invalid_sheet::found(row.span, Invalid::new(why))),
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` only after saying why in `mistakes`.
+    fn read(&mut self, table: &Table, row: &Row) -> Option<(DcId, Name, Draft)> {
+        let cells = table.columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
+        let cells: Vec<_> = cells.filter_map(|((title, column), cell)| Some((title, column.as_ref()?, cell))).collect();
+        let cell = |wanted| cells.iter().find(|(_, column, _)| **column == wanted).map(|(.., cell)| cell.as_str());
+        let earlier = self.mistakes.len();
+        let mut report = |why| self.mistakes.push(invalid_sheet::found(row.span, why));
+
+        if row.cells.iter().skip(table.columns.len()).any(|cell| !cell.is_empty()) {
+            report(
+                Invalid::new("the row has more cells than the header").help("quote a cell that holds the separator"),
+            );
+            return None;
+        }
+        let name = cell(Column::Name).ok_or_else(|| Invalid::new("the row has no name")).and_then(host_name);
+        let name = name.map_err(&mut report).ok()?;
+        // A sheet's site is usually the dc.
+        let site = cell(Column::Site).filter(|&site| names::dc(&self.estate.dcs, Some(site)).is_ok());
+        let dc = names::dc(&self.estate.dcs, cell(Column::Dc).or(self.flags.dc.as_deref()).or(site));
+        let dc = dc.map_err(&mut report).ok()?;
+
+        let mut draft = Draft { networks: Vec::new(), ..self.flags.clone() };
+        for (title, column, cell) in &cells {
+            if let Err(why) = take(self.estate, dc, &mut draft, column, cell) {
+                report(Invalid { message: format!("column {}: {}", quoted(title), why.message), ..why });
+            }
+        }
+        draft.join_also(&self.flags.networks);
+        (self.mistakes.len() == earlier).then(|| (dc.clone(), name, draft))
+    }
+}
+
+fn host_name(cell: &str) -> Result<Name, Invalid> {
+    if ["total", "totals", "subtotal", "sum"].contains(&cell.to_lowercase().as_str()) {
+        return Err(Invalid::new(format!("{} looks like a row of totals", quoted(cell))).help("delete the row"));
+    }
+    cell.parse()
+}
+
+fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &str) -> Result<(), Invalid> {
+    match column {
+        Column::Name | Column::Dc => {}
+        Column::Site if names::dc(std::slice::from_ref(dc), Some(cell)).is_ok() => draft.site = None,
+        Column::Site => draft.site = Some(cell.parse()?),
+        Column::Role => draft.role = Some(cell.parse()?),
+        Column::Model => draft.model = Some(cell.parse()?),
+        Column::Mac => draft.mac = Some(cell.parse()?),
+        Column::Pxe => draft.pxe = Some(cell == "1" || cell != "0" && boolean(cell)?),
+        Column::Profile => draft.profile = Some(cell.parse()?),
+        Column::Platform => draft.platform = Some(cell.parse()?),
+        Column::Status => draft.status = Some(cell.parse()?),
+        Column::Description => draft.description = Some(cell.parse()?),
+        Column::AssetTag => draft.asset_tag = Some(cell.parse()?),
+        Column::PrimaryNetwork => draft.primary_network = Some(cell.parse()?),
+        Column::Tags => {
+            let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());
+            draft.tags = tags.map(str::parse).collect::<Result<_, _>>()?;
+        }
+        Column::Network(network) => draft.networks.push(Join { network: network.clone(), request: cell.parse()? }),
+        Column::Address => {
+            let request = cell.parse()?;
+            let ip = if let Request::Static(address) = request { Some(address.ip) } else { None };
+            draft.networks.push(Join { network: network_for(estate, dc, ip)?, request });
+        }
+    }
+    Ok(())
+}
+
+/// For a column that names no network: of those that could give the address, the only one, else `mgmt`.
+fn network_for(estate: &Estate, dc: &DcId, ip: Option<IpAddr>) -> Result<Name, Invalid> {
+    let networks = in_dc(&estate.networks, dc).iter();
+    let fitting = networks.filter(|network| ip.is_none_or(|ip| estate[network.subnet].prefix.contains(&ip)));
+    match (&fitting.map(|network| &network.origin.name).collect::<Vec<_>>()[..], ip) {
+        ([], Some(ip)) => Err(Invalid::new(format!("no network of {dc} holds {ip}"))),
+        ([only], _) => Ok((*only).clone()),
+        (several, _) => {
+            several.iter().find(|name| &****name == MANAGEMENT).map(|&name| name.clone()).ok_or_else(|| {
+                Invalid::new(format!("it is unclear which network of {dc} is meant"))
+                    .help("give the column the network's name")
+            })
+        }
+    }
+}

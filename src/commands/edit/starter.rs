@@ -1,0 +1,56 @@
+//! The files that an estate starts with.
+
+use serde_json::{Map, json};
+
+use super::is_taken;
+use crate::{
+    Result,
+    base::tree::{Disk, Tree},
+    hcl::File,
+    load::schemas,
+};
+
+/// Each file's path and text. A template has no leading dot, which `cargo package` would leave out.
+macro_rules! templates {
+    ($($($dot:literal +)? ($name:literal)),+ $(,)?) => {
+        &[$((concat!($($dot,)? $name), include_str!(concat!("../../../templates/init/", $name)))),+]
+    };
+}
+
+const TOOLING: &[(&str, &str)] =
+    templates![("Makefile"), "." + ("gitattributes"), "." + ("gitignore"), "." + ("pre-commit-config.yaml")];
+
+const SAMPLE: &[(&str, &str)] = templates![
+    ("config/infragen.yaml"),
+    ("config/au/lab1/subnets/lan.yaml"),
+    ("config/au/lab1/networks/mgmt.yaml"),
+    ("config/au/lab1/devices/host1.yaml"),
+];
+
+/// What `init` would do in a folder. Each list is sorted by path.
+pub struct Starter {
+    pub missing: Vec<File>,
+    /// Paths that hold something other than the starter's file.
+    pub kept: Vec<String>,
+    pub has_sample: bool,
+}
+
+pub fn plan(disk: &Disk) -> Result<Starter> {
+    let has_sample = disk.list("config")?.iter().all(|entry| entry.name.starts_with('.'));
+    let templates = TOOLING.iter().chain(SAMPLE.iter().filter(|_| has_sample));
+    let mut files: Vec<_> = templates.map(|&(path, text)| File { path: path.into(), text: text.into() }).collect();
+    files.extend(schemas().map(|schema| File { path: schema.path(), text: schema.text() }));
+    files.push(editor_settings());
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let (present, missing): (Vec<_>, _) = files.into_iter().partition(|file| is_taken(disk, &file.path));
+    let is_same =
+        |file: &File| disk.read(&file.path, usize::MAX).is_ok_and(|old| old.as_deref() == Some(file.text.as_bytes()));
+    Ok(Starter { missing, kept: present.into_iter().filter(|it| !is_same(it)).map(|it| it.path).collect(), has_sample })
+}
+
+fn editor_settings() -> File {
+    let globs: Map<_, _> =
+        schemas().map(|it| (format!("./{}", it.path()), format!("{}.{{yaml,yml}}", it.files).into())).collect();
+    File { path: ".vscode/settings.json".into(), text: format!("{:#}\n", json!({"yaml.schemas": globs})) }
+}

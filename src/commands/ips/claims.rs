@@ -1,0 +1,164 @@
+//! Every single address that something holds or names, whether or not it becomes a resource.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+};
+
+use serde::Serialize;
+
+use super::Kind;
+use crate::{
+    base::value::DcId,
+    model::{Assignment, Holder, Host, HostReport, Model, Origin, Subnet, SubnetId, Vrf},
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Claim {
+    /// `None` for an allocation that no host has reported.
+    pub address: Option<IpAddr>,
+    pub kind: Kind,
+    pub holder: String,
+    pub note: String,
+}
+
+/// Each subnet's claims, in the order of the model's subnets. An address belongs to the smallest that holds it.
+pub struct Claims(Vec<Vec<Claim>>);
+
+impl Claims {
+    pub fn of(model: &Model) -> Self {
+        let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect();
+        let mut gatherer = Gatherer { model, vrfs: &vrfs, claims: vec![Vec::new(); model.subnets.len()] };
+        gatherer.intent();
+        model.hosts.iter().for_each(|device| gatherer.device(device));
+        for report in &model.reports_without_host {
+            gatherer.reported(report, None);
+        }
+        gatherer.mentions();
+        for claims in &mut gatherer.claims {
+            claims.sort_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
+            // A mention matters only where nothing holds the address.
+            claims.dedup_by(|later, first| {
+                later.address == first.address
+                    && (later.kind == Kind::Named
+                        || later.address.is_some() && later.kind == Kind::Reported && later.holder == first.holder)
+            });
+        }
+        Self(gatherer.claims)
+    }
+
+    pub fn of_subnet(&self, id: SubnetId) -> &[Claim] {
+        &self.0[id.0]
+    }
+}
+
+struct Gatherer<'m> {
+    model: &'m Model,
+    vrfs: &'m BTreeMap<&'m DcId, BTreeSet<&'m Vrf>>,
+    claims: Vec<Vec<Claim>>,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, vrf: &Vrf, ip: IpAddr, kind: Kind, holder: (&DcId, &str), note: String) {
+        if let Some(id) = self.model.addresses.subnet_holding(vrf, ip) {
+            let (dc, name) = holder;
+            let is_home = self.model[id].origin.dc == *dc;
+            let holder = if is_home { name.into() } else { format!("{name} ({dc})") };
+            self.claims[id.0].push(Claim { address: Some(ip), kind, holder, note });
+        }
+    }
+
+    fn intent(&mut self) {
+        let model = self.model;
+        for held in model.addresses.holdings() {
+            let (dc, ip) = (&model.origin_of(held.holder).dc, held.address.addr());
+            match held.holder {
+                Holder::Gateway(id) if model[id].gateway_host.is_none() => {
+                    let role = model[id].router_role.map_or("", |role| role.as_str());
+                    self.add(&held.vrf, ip, Kind::Gateway, (dc, "router"), role.into());
+                }
+                Holder::Managed(id) => {
+                    let holder = model[id].dns_name.as_deref().unwrap_or("managed-ips");
+                    let note = model[id].description.as_deref().unwrap_or_default();
+                    self.add(&held.vrf, ip, Kind::Managed, (dc, holder), note.into());
+                }
+                // Devices have more to say of theirs.
+                _ => {}
+            }
+        }
+    }
+
+    fn device(&mut self, device: &Host) {
+        let (model, Origin { dc, name, .. }) = (self.model, &device.origin);
+        for attachment in &device.attachments {
+            let (network, subnet) = (&model[attachment.network], model.subnet_of(attachment));
+            let note = format!("{}, on {}", network.origin.name, attachment.interface);
+            match *attachment.address {
+                Assignment::Static(address) => self.add(&subnet.vrf, address.addr(), Kind::Static, (dc, name), note),
+                Assignment::Gateway(address) => self.add(&subnet.vrf, address.addr(), Kind::Gateway, (dc, name), note),
+                Assignment::NextAvailable => match self.sighting(device, subnet) {
+                    Some(ip) => self.add(&subnet.vrf, ip, Kind::Allocated, (dc, name), format!("{note}, as reported")),
+                    None => {
+                        let note = format!("{}, known only to NetBox", network.origin.name);
+                        let claim = Claim { address: None, kind: Kind::Allocated, holder: name.to_string(), note };
+                        self.claims[network.subnet.0].push(claim);
+                    }
+                },
+            }
+        }
+        device.report.iter().for_each(|report| self.reported(report, Some(device)));
+    }
+
+    /// Where a host on `""` says it is. A lease or a service address is not its allocation.
+    fn sighting(&self, device: &Host, subnet: &Subnet) -> Option<IpAddr> {
+        let reported = device.report.as_ref()?.addresses().map(|(_, ip)| ip.value);
+        let mut own = reported.filter(|ip| ip.trunc() == **subnet.prefix).map(|ip| ip.addr());
+        own.find(|&ip| !self.is_lease(&subnet.vrf, ip))
+    }
+
+    fn is_lease(&self, vrf: &Vrf, ip: IpAddr) -> bool {
+        self.model.addresses.pool_holding(vrf, ip).is_some()
+    }
+
+    fn reported(&mut self, report: &HostReport, device: Option<&Host>) {
+        let (model, Origin { dc, name, .. }) = (self.model, &report.origin);
+        for (interface, ip) in report.addresses() {
+            let mut joined = device.iter().flat_map(|it| &it.attachments).map(|it| model.subnet_of(it));
+            // Reality names no VRF. Where it could be several, the address is taken in each.
+            let vrfs = match joined.find(|subnet| subnet.prefix.contains(&ip.addr())) {
+                Some(subnet) => vec![&subnet.vrf],
+                None => self.vrfs.get(dc).into_iter().flatten().copied().collect(),
+            };
+            for vrf in vrfs {
+                let lease = if self.is_lease(vrf, ip.addr()) { ", a lease" } else { "" };
+                let intent = if device.is_none() { ", no device file" } else { "" };
+                self.add(vrf, ip.addr(), Kind::Reported, (dc, name), format!("on {}{lease}{intent}", interface.name));
+            }
+        }
+    }
+
+    /// Something answers at a gateway's or a server's address, though NetBox may not know it.
+    fn mentions(&mut self) {
+        let model = self.model;
+        for subnet in &model.subnets {
+            let mut mention = |ip, holder, noun, origin: &Origin| {
+                for vrf in [&subnet.vrf].into_iter().chain(subnet.vrf.is_some().then_some(&None)) {
+                    self.add(vrf, ip, Kind::Named, (&origin.dc, holder), format!("named by {noun} {}", origin.name));
+                }
+            };
+            subnet.dns.iter().for_each(|ip| mention(**ip, "dns", "subnet", &subnet.origin));
+            subnet.next_server.iter().for_each(|&ip| mention(ip.into(), "next_server", "subnet", &subnet.origin));
+            for network in subnet.networks.iter().map(|&id| &model[id]) {
+                network.gateway.iter().for_each(|ip| mention(**ip, "gateway", "network", &network.origin));
+                network.dns.iter().for_each(|&ip| mention(ip, "dns", "network", &network.origin));
+            }
+        }
+        for class in &model.classes {
+            let Some(ip) = class.next_server else { continue };
+            for vrf in self.vrfs.get(&class.origin.dc).into_iter().flatten() {
+                let note = format!("named by class {}", class.origin.name);
+                self.add(vrf, ip.into(), Kind::Named, (&class.origin.dc, "next_server"), note);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! From a tree of files to the changes that bring its output up to date.
+
+use crate::{
+    Result,
+    base::{
+        diagnostic,
+        source::{Source, Span},
+        tree::Tree,
+    },
+    commands::compile::{Compilation, compile},
+    model::lock::Lock,
+    output::{self, Comparison, imports, rules::file_in_the_way},
+};
+
+/// Compiles `tree`, and checks that each `imports.tf` in it fits the result.
+pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
+    validate_with(tree, false).map(|(compilation, _)| compilation)
+}
+
+/// Validates `tree` and compares the result with the output that it holds. There is no comparison after an error.
+pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
+    let (mut compilation, lock) = validate_with(tree, prune)?;
+    let comparison = compare(&mut compilation, &lock, tree)?;
+    Ok((compilation, comparison))
+}
+
+/// How the output that `tree` holds differs from the estate's. What is in the way joins the diagnostics.
+pub fn compare(compilation: &mut Compilation, lock: &Lock, tree: &dyn Tree) -> Result<Option<Comparison>> {
+    let Some(estate) = &compilation.estate else { return Ok(None) };
+    let comparison = output::compare(tree, output::files(estate, lock)?)?;
+    for (path, what) in &comparison.obstacles {
+        let file = compilation.sources.add(Source::new(path.as_str().into(), String::new()));
+        compilation.diagnostics.push(file_in_the_way::found(Span::of_file(file), path, what));
+    }
+    diagnostic::sort(&mut compilation.diagnostics, &compilation.sources);
+    Ok(comparison.obstacles.is_empty().then_some(comparison))
+}
+
+/// Also gives the lock that a render would leave.
+fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
+    let mut compilation = compile(tree)?;
+    let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
+    let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
+    let stale = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    if !stale.is_empty() {
+        compilation.diagnostics.extend(stale);
+        compilation.estate = None;
+    }
+    Ok((compilation, lock))
+}

@@ -1,0 +1,9 @@
+use crate::base::diagnostic::prelude::*;
+
+rule! {
+    /// A file is not YAML, or uses YAML that has no meaning here, such as a custom `!tag`.
+    ///
+    /// The usual causes are a tab in the indentation, a missing space after `:`, and unquoted text that holds `: `.
+    /// The rest of the file is checked once it parses.
+    Error in Shape "invalid-yaml"
+}

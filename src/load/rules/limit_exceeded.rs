@@ -1,0 +1,48 @@
+use crate::base::diagnostic::prelude::*;
+
+rule! {
+    /// A file is far larger or deeper than any real one.
+    ///
+    /// | Limit, for each file | Value |
+    /// |---|---|
+    /// | size | 4 MiB |
+    /// | nesting | 32 levels |
+    /// | keys and values, with aliases expanded | 250,000 |
+    /// | text, with aliases expanded | 8 MiB |
+    /// | mistakes of shape or value listed | 1,000 |
+    ///
+    /// Reading stops at the limit, so a runaway alias costs no more than an ordinary file.
+    Error in Shape "limit-exceeded"
+}
+
+pub const FILE_BYTES: usize = 4 << 20;
+const DEPTH: usize = 32;
+const NODES: usize = 250_000;
+const EXPANDED_BYTES: usize = 8 << 20;
+const FINDINGS: usize = 1_000;
+
+pub fn file_size(file: Span) -> Diagnostic {
+    RULE.at(file, format!("the file is larger than {} MiB", FILE_BYTES >> 20))
+}
+
+pub fn nesting(at: Span) -> Diagnostic {
+    RULE.at(at, format!("the YAML nests more than {DEPTH} levels deep"))
+}
+
+pub fn check_tree(at: Span, depth: usize, nodes: usize, bytes: usize) -> Result<(), Diagnostic> {
+    let too_much =
+        |what: String| Err(RULE.at(at, format!("with its aliases expanded, the file holds more than {what}")));
+    match () {
+        () if depth > DEPTH => Err(nesting(at)),
+        () if nodes > NODES => too_much(format!("{NODES} keys and values")),
+        () if bytes > EXPANDED_BYTES => too_much(format!("{} MiB of text", EXPANDED_BYTES >> 20)),
+        () => Ok(()),
+    }
+}
+
+pub fn cap_findings(of_one_file: &mut Vec<Diagnostic>) {
+    if let Some(next) = of_one_file.get(FINDINGS).map(|next| next.span) {
+        of_one_file.truncate(FINDINGS);
+        of_one_file.push(RULE.at(next, format!("the file has more than {FINDINGS} mistakes; the rest are not listed")));
+    }
+}

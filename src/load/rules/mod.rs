@@ -1,0 +1,47 @@
+//! The rules that are raised while one file is read.
+
+pub mod duplicate_key;
+pub mod duplicate_name;
+pub mod empty_file;
+pub mod invalid_address;
+pub mod invalid_domain;
+pub mod invalid_encoding;
+pub mod invalid_mac;
+pub mod invalid_name;
+pub mod invalid_prefix;
+pub mod invalid_text;
+pub mod invalid_value;
+pub mod invalid_yaml;
+pub mod limit_exceeded;
+pub mod merge_conflict;
+pub mod misplaced_file;
+pub mod missing_key;
+pub mod multiple_documents;
+pub mod redacted_mac;
+pub mod unknown_key;
+pub mod wrong_type;
+
+use crate::base::diagnostic::Rule;
+
+pub static ALL: &[&Rule] = &[
+    &duplicate_key::RULE,
+    &duplicate_name::RULE,
+    &empty_file::RULE,
+    &invalid_address::RULE,
+    &invalid_domain::RULE,
+    &invalid_encoding::RULE,
+    &invalid_mac::RULE,
+    &invalid_name::RULE,
+    &invalid_prefix::RULE,
+    &invalid_text::RULE,
+    &invalid_value::RULE,
+    &invalid_yaml::RULE,
+    &limit_exceeded::RULE,
+    &merge_conflict::RULE,
+    &misplaced_file::RULE,
+    &missing_key::RULE,
+    &multiple_documents::RULE,
+    &redacted_mac::RULE,
+    &unknown_key::RULE,
+    &wrong_type::RULE,
+];

@@ -1,0 +1,42 @@
+//! Objects that are unique across NetBox, so that one unit must own them.
+
+use std::collections::BTreeMap;
+
+use crate::base::{source::Span, value::Title};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CatalogKind {
+    DeviceType,
+    IpamRole,
+    Manufacturer,
+    Platform,
+    Role,
+    Tag,
+    Vrf,
+}
+
+impl CatalogKind {
+    pub const ALL: [Self; 7] =
+        [Self::DeviceType, Self::IpamRole, Self::Manufacturer, Self::Platform, Self::Role, Self::Tag, Self::Vrf];
+
+    /// Its word in the lock and in labels, so a stored format.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::DeviceType => "device-type",
+            Self::IpamRole => "ipam-role",
+            Self::Manufacturer => "manufacturer",
+            Self::Platform => "platform",
+            Self::Role => "role",
+            Self::Tag => "tag",
+            Self::Vrf => "vrf",
+        }
+    }
+}
+
+/// The catalogue entries that the estate uses now, each with one place that uses it.
+pub type Uses = BTreeMap<(CatalogKind, Title), Span>;
+
+/// The IPAM role of every DHCP pool.
+pub fn dhcp_role() -> Title {
+    Title::composed("dhcp")
+}

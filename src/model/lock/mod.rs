@@ -1,0 +1,174 @@
+//! `infragen.lock`: what earlier renders made and Terraform may still have to destroy.
+
+pub mod invalid_lock;
+
+use std::{collections::BTreeSet, fmt};
+
+use crate::{
+    Result,
+    base::{
+        diagnostic::Diagnostic,
+        source::{Source, Sources, Span, is_conflict_marker},
+        tree::Tree,
+        value::{DcId, Invalid, Slug, Title},
+    },
+    load::read_text,
+    model::{CatalogKind, Model, Pin, Settings, in_dc},
+};
+
+pub const PATH: &str = "infragen.lock";
+
+/// One line of the lock.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Entry {
+    /// An object that the catalogue's unit owns.
+    Catalog(CatalogKind, Title),
+    Dc(DcId),
+    /// A dc that has Kea resources. It needs the provider even to destroy them.
+    Kea(DcId),
+    /// The same for NetBox.
+    Netbox(DcId),
+    /// The same for a provider that a target declares.
+    Provider(DcId, Pin),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lock(pub BTreeSet<Entry>);
+
+impl Lock {
+    /// Both sides of a merge conflict are kept, which is how a render mends one.
+    pub fn read(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Self> {
+        let mut lock = Self::default();
+        if tree.read(PATH, 0)?.is_none() {
+            return Ok(lock);
+        }
+        let file = sources.next_id();
+        let (text, readable) = read_text(tree, PATH, file, found)?;
+        let mut end = 0;
+        for raw in text.split_inclusive('\n').filter(|_| readable) {
+            end += raw.len();
+            let line = raw.trim_start_matches('\u{feff}').trim();
+            if line.is_empty() || line.starts_with('#') || is_conflict_marker(line) {
+                continue;
+            }
+            match line.parse() {
+                Ok(entry) => _ = lock.0.insert(entry),
+                Err(why) => found.push(invalid_lock::found(Span::new(file, end - raw.len()..end), why)),
+            }
+        }
+        sources.add(Source::new(PATH.into(), text));
+        Ok(lock)
+    }
+
+    /// What the estate uses now. This is the lock after `--prune`.
+    pub fn in_use(model: &Model) -> Self {
+        let owned = model.uses.keys().filter(|(kind, name)| !model.settings.is_existing(*kind, name));
+        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).collect();
+        for dc in &model.dcs {
+            let settings = model.settings.dc(dc);
+            let subnets = in_dc(&model.subnets, dc);
+            let has_dhcp = subnets.iter().any(|subnet| subnet.dhcp.is_some()) || !in_dc(&model.classes, dc).is_empty();
+            entries.insert(Entry::Dc(dc.clone()));
+            entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
+            entries.extend((settings.kea && has_dhcp).then(|| Entry::Kea(dc.clone())));
+        }
+        for (dc, module) in model.targets.iter().filter(|(dc, _)| model.dcs.contains(dc)) {
+            entries.extend(module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
+        }
+        Self(entries)
+    }
+
+    /// What the estate uses now, and all that it used before.
+    pub fn extended(model: &Model) -> Self {
+        let mut lock = Self::in_use(model);
+        // A slug is an entry's identity: a new spelling renames the object, and does not stand beside it.
+        let mut slugs: BTreeSet<_> = lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
+        let makers = model
+            .lock
+            .makers(&model.settings)
+            .filter(|maker| !model.settings.is_existing(CatalogKind::Manufacturer, maker));
+        // A provider's is its name, and a deleted dc follows its targets for as long as it keeps their settings.
+        let mut providers = BTreeSet::new();
+        let declared = (model.targets.iter())
+            .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
+        let makers = makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker));
+        for entry in declared.chain(model.lock.0.iter().cloned()).chain(makers) {
+            let is_new = match &entry {
+                Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
+                Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
+                _ => true,
+            };
+            lock.0.extend(is_new.then_some(entry));
+        }
+        lock
+    }
+
+    pub fn catalog(&self) -> impl Iterator<Item = (CatalogKind, &Title)> {
+        self.0.iter().filter_map(|entry| match entry {
+            Entry::Catalog(kind, name) => Some((*kind, name)),
+            _ => None,
+        })
+    }
+
+    /// The manufacturers that the catalogue's own device types need.
+    pub fn makers(&self, settings: &Settings) -> impl Iterator<Item = Title> {
+        let owned =
+            self.catalog().filter(|&(kind, name)| kind == CatalogKind::DeviceType && !settings.is_existing(kind, name));
+        owned.map(|(_, model)| settings.manufacturer_of(model))
+    }
+
+    pub fn pins(&self) -> impl Iterator<Item = (&DcId, &Pin)> {
+        self.0.iter().filter_map(|entry| match entry {
+            Entry::Provider(dc, pin) => Some((dc, pin)),
+            _ => None,
+        })
+    }
+
+    pub fn dcs(&self) -> impl Iterator<Item = &DcId> {
+        self.0.iter().filter_map(|entry| match entry {
+            Entry::Dc(dc) => Some(dc),
+            _ => None,
+        })
+    }
+}
+
+/// The entries, one a line, in byte order.
+impl fmt::Display for Lock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).collect();
+        lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Catalog(kind, name) => write!(f, "{} {name}", kind.word()),
+            Self::Dc(dc) => write!(f, "dc {dc}"),
+            Self::Kea(dc) => write!(f, "kea {dc}"),
+            Self::Netbox(dc) => write!(f, "netbox {dc}"),
+            Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
+        }
+    }
+}
+
+impl std::str::FromStr for Entry {
+    type Err = Invalid;
+
+    fn from_str(line: &str) -> Result<Self, Invalid> {
+        let unknown = || Invalid::not(line, "an entry of the lock");
+        match line.split_once(' ').ok_or_else(unknown)? {
+            ("dc", dc) => Ok(Self::Dc(dc.parse()?)),
+            ("kea", dc) => Ok(Self::Kea(dc.parse()?)),
+            ("netbox", dc) => Ok(Self::Netbox(dc.parse()?)),
+            ("provider", rest) => {
+                let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
+                Ok(Self::Provider(dc.parse()?, pin.parse()?))
+            }
+            (word, name) => {
+                let kind = CatalogKind::ALL.into_iter().find(|kind| kind.word() == word).ok_or_else(unknown)?;
+                Ok(Self::Catalog(kind, name.parse()?))
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The resolved estate: references followed, host numbers turned into addresses, reality merged with intent.
+//! It knows neither YAML nor HCL.
+
+mod addresses;
+mod catalog;
+mod host;
+pub mod lock;
+mod report;
+mod settings;
+mod subnet;
+mod target;
+
+use std::{
+    collections::BTreeSet,
+    ops::{Index, IndexMut},
+};
+
+pub use addresses::*;
+pub use catalog::*;
+pub use host::*;
+pub use report::*;
+pub use settings::*;
+pub use subnet::*;
+pub use target::*;
+
+pub use crate::load::Origin;
+use crate::{
+    base::{
+        diagnostic::Diagnostic,
+        value::{DcId, Title},
+    },
+    model::lock::Lock,
+};
+
+/// A [`Model`] that breaks no rule. Whatever takes one needs no error paths.
+#[derive(Debug)]
+pub struct Estate(Model);
+
+impl Estate {
+    pub(crate) fn into_model(self) -> Model {
+        self.0
+    }
+
+    /// `findings` are those of every rule, for this model. A model that has an error is handed back.
+    pub(crate) fn accept(model: Model, findings: &[Diagnostic]) -> Result<Self, Box<Model>> {
+        if findings.iter().any(Diagnostic::is_error) { Err(Box::new(model)) } else { Ok(Self(model)) }
+    }
+}
+
+impl std::ops::Deref for Estate {
+    type Target = Model;
+    fn deref(&self) -> &Model {
+        &self.0
+    }
+}
+
+/// As much of an estate as could be resolved, for the rules to judge. Each list is sorted by dc, then name.
+#[derive(Debug, Default)]
+pub struct Model {
+    pub settings: Settings,
+    /// The lock as it was read.
+    pub lock: Lock,
+    pub dcs: Vec<DcId>,
+    pub subnets: Vec<Subnet>,
+    pub networks: Vec<Network>,
+    pub classes: Vec<Class>,
+    pub hosts: Vec<Host>,
+    pub managed: Vec<ManagedIp>,
+    /// Reality of hosts that have no device file.
+    pub reports_without_host: Vec<HostReport>,
+    pub addresses: AddressPlan,
+    pub uses: Uses,
+    /// Empty until the rest has been accepted, since templates are rendered from it.
+    pub targets: Modules,
+}
+
+/// The VRF that an address lives in; `None` is the global table.
+pub type Vrf = Option<Title>;
+
+/// An object that a file of some dc declares.
+pub trait Declared {
+    fn origin(&self) -> &Origin;
+}
+
+/// The part of one of a model's lists that belongs to `dc`.
+pub fn in_dc<'a, T: Declared>(objects: &'a [T], dc: &DcId) -> &'a [T] {
+    let start = objects.partition_point(|object| object.origin().dc < *dc);
+    &objects[start..start + objects[start..].partition_point(|object| object.origin().dc == *dc)]
+}
+
+macro_rules! declared {
+    ($($type:ident $(, $id:ident in $list:ident)?;)+) => {$(
+        impl Declared for $type {
+            fn origin(&self) -> &Origin {
+                &self.origin
+            }
+        }
+
+        $(
+            #[doc = concat!("A position in [`Model::", stringify!($list), "`].")]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub struct $id(pub usize);
+
+            impl Index<$id> for Model {
+                type Output = $type;
+                fn index(&self, id: $id) -> &$type {
+                    &self.$list[id.0]
+                }
+            }
+
+            impl IndexMut<$id> for Model {
+                fn index_mut(&mut self, id: $id) -> &mut $type {
+                    &mut self.$list[id.0]
+                }
+            }
+        )?
+    )+};
+}
+
+declared! {
+    Subnet, SubnetId in subnets;
+    Network, NetworkId in networks;
+    Host, HostId in hosts;
+    ManagedIp, ManagedId in managed;
+    Class;
+    HostReport;
+}
+
+impl Model {
+    /// The subnet that a device's address on one network comes from.
+    pub fn subnet_of(&self, attachment: &Attachment) -> &Subnet {
+        &self[self[attachment.network].subnet]
+    }
+
+    /// The devices that have reality, each with its report.
+    pub fn reported_hosts(&self) -> impl Iterator<Item = (&Host, &HostReport)> {
+        self.hosts.iter().filter_map(|host| Some((host, host.report.as_deref()?)))
+    }
+
+    /// What is named in Kea, with its kind.
+    pub fn kea_objects(&self) -> impl Iterator<Item = (&'static str, &Origin)> {
+        let scopes =
+            self.subnets.iter().filter(|subnet| subnet.dhcp.is_some()).map(|subnet| ("Kea subnet", &subnet.origin));
+        let classes = self.classes.iter().map(|class| ("Kea class", &class.origin));
+        scopes.chain(classes).filter(|(_, origin)| self.settings.dc(&origin.dc).kea)
+    }
+
+    /// The global table, and the VRFs of the subnets that a dc has or joins.
+    pub fn vrfs_of(&self, dc: &DcId) -> BTreeSet<&Vrf> {
+        let joined = in_dc(&self.networks, dc).iter().map(|network| &self[network.subnet]);
+        in_dc(&self.subnets, dc).iter().chain(joined).map(|subnet| &subnet.vrf).chain([&None]).collect()
+    }
+
+    /// The subnet's scope, if Kea serves it.
+    pub fn scope_of<'a>(&self, subnet: &'a Subnet) -> Option<&'a Dhcp> {
+        subnet.dhcp.as_ref().filter(|_| self.settings.dc(&subnet.origin.dc).kea)
+    }
+}

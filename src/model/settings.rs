@@ -1,0 +1,104 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::CatalogKind;
+use crate::{
+    base::{
+        source::{Span, Spanned},
+        value::*,
+    },
+    load::documents::Key,
+};
+
+/// `config/infragen.yaml`, with its defaults filled in.
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub netbox: Provider,
+    pub kea: Provider,
+    pub vault: Provider,
+    /// The secret that holds the tokens; `None` if they come from the environment.
+    pub secret: Option<Secret>,
+    pub consul_endpoint: Option<Endpoint>,
+    pub consul_path: Key,
+    /// By model.
+    pub manufacturers: BTreeMap<Title, Spanned<Title>>,
+    pub existing: BTreeMap<(CatalogKind, Title), Span>,
+    pub silenced: BTreeSet<&'static str>,
+    pub ignore_interfaces: Vec<Glob>,
+    pub anycast_interfaces: Vec<Glob>,
+    pub inventory: bool,
+    pub every_dc: DcSettings,
+    pub dcs: BTreeMap<DcId, Spanned<DcSettings>>,
+    /// Whether the file could be read without error. Rules that turn on a setting stay quiet otherwise.
+    pub intact: bool,
+}
+
+impl Settings {
+    pub fn dc(&self, dc: &DcId) -> &DcSettings {
+        self.dcs.get(dc).map_or(&self.every_dc, |own| &own.value)
+    }
+
+    /// By slug, so that an entry of the lock is found under the spelling that it had before.
+    pub fn is_existing(&self, kind: CatalogKind, name: &Title) -> bool {
+        self.existing.keys().any(|(of_kind, listed)| *of_kind == kind && Slug::of(listed) == Slug::of(name))
+    }
+
+    /// Whether the addresses on an interface of this name are shared between hosts.
+    pub fn is_anycast(&self, interface: &str) -> bool {
+        self.anycast_interfaces.iter().any(|pattern| pattern.matches(interface))
+    }
+
+    pub fn manufacturer_of(&self, model: &Title) -> Title {
+        self.manufacturers.get(model).map_or_else(|| Title::composed("Generic"), |name| name.value.clone())
+    }
+
+    pub fn supports(&self, feature: Feature) -> bool {
+        self.netbox.version >= feature.since()
+    }
+}
+
+/// What later NetBox providers can do and 4.3.0 cannot.
+#[derive(Clone, Copy, Debug)]
+pub enum Feature {
+    PrimaryMac,
+    /// `mark_populated`, which keeps allocations out of a range.
+    ClosedPools,
+    ManufacturerLookup,
+    /// `custom_fields` on allocations, ranges, device types and VLANs.
+    MoreCustomFields,
+}
+
+impl Feature {
+    pub fn since(self) -> Version {
+        match self {
+            Self::PrimaryMac => Version(5, 4, 0),
+            Self::ClosedPools => Version(5, 6, 0),
+            Self::ManufacturerLookup | Self::MoreCustomFields => Version(5, 7, 0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Provider {
+    pub source: ProviderSource,
+    pub version: Version,
+}
+
+#[derive(Debug)]
+pub struct Secret {
+    pub mount: Key,
+    pub path: Key,
+    pub netbox_field: Key,
+    pub kea_field: Key,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DcSettings {
+    pub netbox: bool,
+    pub kea: bool,
+    pub netbox_endpoint: Option<Endpoint>,
+    pub kea_endpoint: Option<Endpoint>,
+    pub vault_endpoint: Option<Endpoint>,
+    pub cluster_ref: Key,
+    /// Each target's name and parameters, sorted by name.
+    pub targets: Vec<(Spanned<Name>, serde_json::Value)>,
+}

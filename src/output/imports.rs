@@ -1,0 +1,102 @@
+//! A unit's `imports.tf`: blocks for one apply, which `adopt` and `pin` write and people may edit.
+//!
+//! It has no generated header, so `render` leaves it alone, and only checks that it still fits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use crate::{
+    Error, Result,
+    base::{
+        diagnostic::{Diagnostic, fold},
+        source::{Source, Sources, Span},
+        tree::Tree,
+        value::DcId,
+    },
+    hcl::{self, Outline, Statement, header},
+    lower,
+    model::{Estate, lock::Lock},
+    output::rules::stale_import,
+};
+
+pub fn path(unit: &DcId) -> String {
+    format!("generated/{unit}/imports.tf")
+}
+
+pub fn read(tree: &dyn Tree, unit: &DcId) -> Result<Option<String>> {
+    text_at(tree, &path(unit))
+}
+
+/// The text of each unit that has the file.
+pub fn read_all(tree: &dyn Tree, lock: &Lock) -> Result<BTreeMap<DcId, String>> {
+    let mut files = BTreeMap::new();
+    for unit in lower::units(lock) {
+        files.extend(read(tree, &unit.id)?.map(|text| (unit.id, text)));
+    }
+    Ok(files)
+}
+
+/// For a command that cannot go on without knowing what the file says.
+pub fn outline(unit: &DcId, text: &str) -> Result<Vec<Outline>> {
+    hcl::outline(text).map_err(|(at, why)| {
+        let source = Source::new(path(unit).into(), text.into());
+        Error::new(format!("{}:{}: this is not valid HCL: {why}", source.path, source.line_at(at).0))
+    })
+}
+
+/// Reports the blocks that would fail a plan of the output that `estate` renders to.
+pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Sources) -> Result<Vec<Diagnostic>> {
+    let files = read_all(tree, lock)?;
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let declared: BTreeSet<_> = (lower::files(estate, lock).filter(|file| files.contains_key(&file.unit)))
+        .flat_map_iter(|file| {
+            file.blocks.into_iter().filter_map(move |block| Some((file.unit.clone(), block.address()?.to_string())))
+        })
+        .collect();
+
+    let mut found = Vec::new();
+    for (unit, text) in files {
+        let (blocks, mut stale) = (hcl::outline(&text), Vec::new());
+        let file = sources.add(Source::new(path(&unit).into(), text));
+        let blocks = blocks.unwrap_or_else(|(at, why)| {
+            stale.push(stale_import::unreadable(Span::new(file, at..at), &why));
+            Vec::new()
+        });
+        let by_hand = declared_by_hand(tree, &unit)?;
+        for Outline { address, statement, address_bytes, .. } in blocks {
+            // Any other, such as a module's or a target's, is for its author to keep right.
+            let is_ours = address.starts_with("netbox_") && !address.contains('[');
+            let exists = by_hand.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
+            let span = Span::new(file, address_bytes);
+            match statement {
+                Statement::Import(_) if is_ours && !exists => stale.push(stale_import::gone(span, &address)),
+                Statement::Remove { .. } if exists => stale.push(stale_import::back(span, &address)),
+                _ => {}
+            }
+        }
+        fold(stale, &mut found);
+    }
+    Ok(found)
+}
+
+/// What the hand-written files beside a unit's output declare.
+fn declared_by_hand(tree: &dyn Tree, unit: &DcId) -> Result<BTreeSet<String>> {
+    let mut addresses = BTreeSet::new();
+    let entries = tree.list(&format!("generated/{unit}"))?;
+    for entry in entries.iter().filter(|entry| !entry.is_folder && entry.name.ends_with(".tf")) {
+        let text = text_at(tree, &format!("generated/{unit}/{}", entry.name))?.unwrap_or_default();
+        if !header::opens(text.as_bytes()) {
+            let blocks = hcl::outline(&text).unwrap_or_default().into_iter();
+            let declarations = blocks.filter(|block| matches!(block.statement, Statement::Declare(_)));
+            addresses.extend(declarations.map(|block| block.address));
+        }
+    }
+    Ok(addresses)
+}
+
+fn text_at(tree: &dyn Tree, path: &str) -> Result<Option<String>> {
+    Ok(tree.read(path, usize::MAX)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+}

@@ -1,0 +1,8 @@
+//! The rules that are raised while the output is held against the files that are there.
+
+pub mod file_in_the_way;
+pub mod stale_import;
+
+use crate::base::diagnostic::Rule;
+
+pub static ALL: &[&Rule] = &[&file_in_the_way::RULE, &stale_import::RULE];

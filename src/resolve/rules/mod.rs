@@ -1,0 +1,39 @@
+//! The rules that are raised while references are followed.
+
+pub mod conflicting_keys;
+pub mod dhcp_on_ipv6;
+pub mod duplicate_prefix;
+pub mod gateway_outside_subnet;
+pub mod invalid_range;
+pub mod ip_outside_subnet;
+pub mod mask_mismatch;
+pub mod no_primary_network;
+pub mod rename_conflict;
+pub mod reported_conflict;
+pub mod reported_lease;
+pub mod unknown_class;
+pub mod unknown_network;
+pub mod unknown_rule;
+pub mod unknown_subnet;
+pub mod unrecordable_value;
+
+use crate::base::diagnostic::Rule;
+
+pub static ALL: &[&Rule] = &[
+    &conflicting_keys::RULE,
+    &dhcp_on_ipv6::RULE,
+    &duplicate_prefix::RULE,
+    &gateway_outside_subnet::RULE,
+    &invalid_range::RULE,
+    &ip_outside_subnet::RULE,
+    &mask_mismatch::RULE,
+    &no_primary_network::RULE,
+    &rename_conflict::RULE,
+    &reported_conflict::RULE,
+    &reported_lease::RULE,
+    &unknown_class::RULE,
+    &unknown_network::RULE,
+    &unknown_rule::RULE,
+    &unknown_subnet::RULE,
+    &unrecordable_value::RULE,
+];

@@ -1,0 +1,55 @@
+use crate::{base::diagnostic::prelude::*, load::documents::DeviceFile, model::*};
+
+rule! {
+    /// It is unclear which of a device's networks gives its primary address.
+    ///
+    /// The primary network is `primary_network`, else the only one, else `mgmt`, else the only IPv4 one.
+    /// `primary_network` and `primary_network6` must name networks that the device joins.
+    Error in References "no-primary-network"
+}
+
+/// Picks the primary network, and the primary of the other family, as positions in `joined`.
+///
+/// `joined` has the name of each network that resolved, and whether it is IPv4; `all_joined` says none is missing.
+pub fn choose(
+    file: &DeviceFile,
+    joined: &[(&Name, bool)],
+    all_joined: bool,
+) -> Result<(Option<usize>, Option<usize>), Diagnostic> {
+    let listed = || file.networks.entries().iter().map(|(name, _)| &*name.value);
+    let named = |wanted: &str| joined.iter().position(|(name, _)| &***name == wanted);
+    let given = |wanted: &Spanned<Name>| match listed().any(|name| name == &*wanted.value) {
+        // The network's own misspelling is the mistake, and is reported.
+        false if all_joined => Err(RULE
+            .at(wanted.span, format!("the device does not join `{}`", wanted.value))
+            .help("name one of the keys under `networks`")
+            .suggest(wanted, listed())),
+        _ => Ok(named(wanted)),
+    };
+    let only = |ipv4| only_of_family(joined, ipv4);
+
+    let primary = match (file.primary_network.given(), file.networks.given()) {
+        (Some(wanted), _) => given(wanted)?,
+        (None, Some(networks)) if joined.len() > 1 && all_joined && file.primary_network.is_absent() => {
+            let unclear = || {
+                RULE.at(networks.span, format!("the device joins {} networks, and none is `mgmt`", joined.len()))
+                    .help(format!("add `primary_network: {}`, or name another of them", joined[0].0))
+            };
+            Some(default_primary(joined).ok_or_else(unclear)?)
+        }
+        (None, _) => (!joined.is_empty()).then_some(0),
+    };
+    let primary_is_ipv4 = primary.is_none_or(|index| joined[index].1);
+    let Some(wanted) = file.primary_network6.given() else { return Ok((primary, only(!primary_is_ipv4))) };
+    match given(wanted)? {
+        Some(index) if joined[index].1 => {
+            Err(RULE.at(wanted.span, format!("`{}` is not an IPv6 network", wanted.value)))
+        }
+        chosen if primary_is_ipv4 => Ok((primary, chosen)),
+        chosen if chosen == primary || !all_joined => Ok((primary, only(true))),
+        _ => Err(RULE.at(
+            wanted.span,
+            "the primary network is IPv6 already, and a device has one primary address of each family",
+        )),
+    }
+}

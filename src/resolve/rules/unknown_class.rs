@@ -1,0 +1,8 @@
+use crate::base::diagnostic::prelude::*;
+
+rule! {
+    /// `client_classes` names a class that the dc does not have.
+    ///
+    /// Kea would take it and match no client. A class is a file in the dc's `classes/` folder.
+    Error in References "unknown-class"
+}

@@ -1,7 +1,0 @@
-rule! {
-    /// A file is not YAML, or uses YAML that has no meaning here, such as a custom `!tag`.
-    ///
-    /// The usual causes are a tab in the indentation, a missing space after `:`, and unquoted text that holds `: `.
-    /// The rest of the file is checked once it parses.
-    Error "invalid-yaml"
-}

@@ -1,6 +1,0 @@
-rule! {
-    /// A value is not a domain name.
-    ///
-    /// Kea would hand a malformed one to every client. Write an international name in its `xn--` form.
-    Error "invalid-domain"
-}

@@ -1,6 +1,0 @@
-rule! {
-    /// A value is not a 48-bit MAC address.
-    ///
-    /// Colons, dashes, dots or no separator all do, in either case.
-    Error "invalid-mac"
-}
