@@ -20,6 +20,7 @@ mod hcl;
 mod load;
 mod lower;
 mod model;
+mod netbox;
 mod output;
 mod resolve;
 mod targets;

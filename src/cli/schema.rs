@@ -19,7 +19,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Print this kind of file's schema, and write nothing
-    #[arg(value_parser = PossibleValuesParser::new(Schema::NAMES))]
+    #[arg(value_parser = PossibleValuesParser::new(Schema::names()))]
     kind: Option<String>,
 }
 

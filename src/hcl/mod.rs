@@ -198,6 +198,21 @@ impl Block {
         self.attributes().find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 
+    pub fn nested(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| if let Item::Block(nested) = item { Some(nested) } else { None })
+    }
+
+    pub fn is_lifecycle(&self) -> bool {
+        matches!(self.head, Head::Other("lifecycle", _))
+    }
+
+    /// The attributes that its `ignore_changes` lists.
+    pub fn ignored_changes(&self) -> Vec<&'static str> {
+        let listed = self.nested().find_map(|nested| nested.attribute("ignore_changes"));
+        let names = if let Some(Expr::List(names)) = listed { &names[..] } else { &[] };
+        names.iter().filter_map(|name| if let Expr::Verbatim(name) = name { Some(*name) } else { None }).collect()
+    }
+
     /// The resource that an attribute refers to.
     pub fn referent(&self, key: &str) -> Option<&TfAddress> {
         match self.attribute(key)? {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Folder;
 use crate::{
     Result,
     base::{
@@ -11,35 +12,6 @@ use crate::{
         value::{DcId, Invalid, Name, nearest},
     },
 };
-
-/// The folders of a dc.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Folder {
-    Subnets,
-    Networks,
-    Devices,
-    Classes,
-    Reality,
-}
-
-impl Folder {
-    pub const ALL: [Self; 5] = [Self::Subnets, Self::Networks, Self::Devices, Self::Classes, Self::Reality];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Subnets => "subnets",
-            Self::Networks => "networks",
-            Self::Devices => "devices",
-            Self::Classes => "classes",
-            Self::Reality => "reality",
-        }
-    }
-
-    /// Where a new file for `name` goes.
-    pub fn path(self, dc: &DcId, name: &Name) -> String {
-        format!("config/{dc}/{}/{name}.yaml", self.name())
-    }
-}
 
 pub struct Listed {
     pub path: Arc<str>,
@@ -65,8 +37,12 @@ pub enum Role {
 
 /// Folders this far below a misplaced one are not searched, which also ends a loop of links.
 const SEARCH_DEPTH: usize = 6;
-const LAYOUT: &str =
-    "a dc's files go in config/<region>/<dc>/, under subnets/, networks/, devices/, classes/ or reality/";
+
+fn layout() -> String {
+    let mut folders: Vec<_> = Folder::ALL.iter().map(|folder| format!("{}/", folder.name())).collect();
+    let last = folders.pop().unwrap_or_default();
+    format!("a dc's files go in config/<region>/<dc>/, under {} or {last}", folders.join(", "))
+}
 
 /// Every input file, in a fixed order.
 pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
@@ -78,12 +54,12 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
         }
         for (path, dc) in scan.entries(&path)? {
             if !dc.is_folder {
-                scan.misplaced(&path, &dc, LAYOUT)?;
+                scan.misplaced(&path, &dc, &layout())?;
                 continue;
             }
             match format!("{}/{}", region.name, dc.name).parse() {
                 Ok(_) if Folder::ALL.iter().any(|folder| folder.name() == dc.name) => {
-                    scan.misplaced(&path, &dc, LAYOUT)?
+                    scan.misplaced(&path, &dc, &layout())?
                 }
                 Ok(id) => dcs.push((path, id)),
                 Err(why) => scan.unread(&path, &dc, |stems| Role::Misnamed { why, stems })?,
@@ -120,11 +96,11 @@ impl Scan<'_> {
         for (path, entry) in self.entries(path)? {
             if !entry.is_folder {
                 self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
-            } else if let Some(folder) = Folder::ALL.into_iter().find(|folder| folder.name() == entry.name) {
+            } else if let Some(folder) = Folder::ALL.iter().copied().find(|folder| folder.name() == entry.name) {
                 self.objects(&path, folder, dc)?;
             } else {
-                let meant = nearest(&entry.name, Folder::ALL.map(Folder::name));
-                self.misplaced(&path, &entry, &meant.map_or(LAYOUT.into(), |name| format!("did you mean `{name}/`?")))?;
+                let meant = nearest(&entry.name, Folder::ALL.iter().map(|folder| folder.name()));
+                self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
             }
         }
         Ok(())
@@ -152,7 +128,7 @@ impl Scan<'_> {
         let role = match (stem(name), nearest(first, [wanted])) {
             (Some(stem), _) if stem == wanted => role,
             (_, Some(_)) => misplaced(&path, &format!("did you mean `{wanted}.yaml`?"), Vec::new()),
-            (Some(stem), None) => misplaced(&path, LAYOUT, vec![stem.into()]),
+            (Some(stem), None) => misplaced(&path, &layout(), vec![stem.into()]),
             (None, None) => return,
         };
         self.listed.push(Listed { path: path.into(), role });

@@ -2,7 +2,9 @@
 
 mod decode;
 pub mod documents;
+mod folders;
 mod layout;
+mod plain;
 mod record;
 pub mod rewrite;
 pub mod rules;
@@ -23,7 +25,8 @@ use self::{
 };
 pub use self::{
     decode::{Field, List, Map},
-    layout::Folder,
+    folders::{Documents, Folder},
+    plain::{Plain, PlainKey, PlainValues},
     scalars::{Number, boolean},
     schema::{Schema, schemas},
     write::to_yaml,
@@ -45,15 +48,21 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Config {
     pub settings: Field<SettingsFile>,
-    pub subnets: Vec<Document<SubnetFile>>,
-    pub networks: Vec<Document<NetworkFile>>,
-    pub devices: Vec<Document<DeviceFile>>,
-    pub classes: Vec<Document<ClassFile>>,
-    pub reality: Vec<Document<RealityFile>>,
+    pub documents: Documents,
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
     pub unread: FxHashSet<String>,
 }
+
+impl std::ops::Deref for Config {
+    type Target = Documents;
+    fn deref(&self) -> &Documents {
+        &self.documents
+    }
+}
+
+/// A file that is listed and still to be read: its dc, its name and its path.
+type Pending = (DcId, Name, Arc<str>);
 
 /// One file of a dc.
 #[derive(Debug)]
@@ -75,7 +84,7 @@ pub struct Origin {
 
 /// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
 pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
-    let (mut config, mut folders) = (Config::default(), Folder::ALL.map(|_| Vec::new()));
+    let (mut config, mut folders) = (Config::default(), vec![Vec::new(); Folder::ALL.len()]);
     let (mut settings, mut managed) = (Vec::new(), Vec::new());
     let mut reader = Reader { tree, sources, found };
     for Listed { path, role } in layout::scan(tree)? {
@@ -100,16 +109,11 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
         reader.found.push(rule.invalid(Span::of_file(file), why));
         config.unread.extend(stems);
     }
-    let [subnets, networks, devices, classes, reality] = folders;
     if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()))?.pop() {
         config.settings = body.map_or(Field::Broken, |body| Field::Given(origin.span.holding(*body)));
     }
-    config.subnets = reader.documents(subnets, None)?;
-    config.networks = reader.documents(networks, None)?;
-    config.classes = reader.documents(classes, None)?;
+    config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
     config.managed = reader.documents(managed, Some(List(Vec::new())))?;
-    config.devices = reader.documents(devices, None)?;
-    config.reality = reader.documents(reality, None)?;
     Ok(config)
 }
 
@@ -121,13 +125,13 @@ struct Reader<'r> {
 
 impl Reader<'_> {
     /// Reads files of one kind. `if_empty` is what an empty one means, where one is allowed.
-    fn documents<T>(&mut self, mut files: Vec<(DcId, Name, Arc<str>)>, if_empty: Option<T>) -> Result<Vec<Document<T>>>
+    fn documents<T>(&mut self, mut files: Vec<Pending>, if_empty: Option<T>) -> Result<Vec<Document<T>>>
     where
         T: Decode + Clone + Send + Sync,
     {
         files.sort();
         let (tree, first) = (self.tree, self.sources.next_id().0);
-        let read = |(index, (dc, name, path)): (usize, (DcId, Name, Arc<str>))| {
+        let read = |(index, (dc, name, path)): (usize, Pending)| {
             let (file, mut found) = (FileId(first + index), Vec::new());
             let (text, readable) = read_text(tree, &path, file, &mut found)?;
             let body = readable.then(|| parse(&text, file, if_empty.as_ref(), &mut found)).flatten().map(Box::new);

@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 use super::decode::Decode;
 
 /// Declares a mapping with fixed keys. Each becomes a [`Field`](super::Field), described by its doc comment.
+///
+/// `=> "attribute"` after a key's type makes it a [plain key](super::plain), and `or "word"` after that gives its default.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
         $name:ident $(, may_be_bare = $bare:literal)? {
-            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty,)+
+            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty $(=> $attribute:literal $(or $default:literal)?)?,)+
         }
     ) => {
         $(#[doc = $doc])+
@@ -17,6 +19,8 @@ macro_rules! record {
         pub struct $name {
             $($(#[doc = $about])+ pub $key: $crate::load::Field<$type>,)+
         }
+
+        record!(@ plain $name $($($key: $type => $attribute [$($default)?])?)+);
 
         impl $crate::load::decode::Decode for $name {
             $(const MAY_BE_BARE: bool = $bare;)?
@@ -37,6 +41,24 @@ macro_rules! record {
             }
         }
     };
+    (@ plain $name:ident) => {};
+    (@ plain $name:ident $($key:ident: $type:ty => $attribute:literal [$($default:literal)?])+) => {
+        impl $name {
+            pub const PLAIN_KEYS: &[PlainKey] = &[$(PlainKey {
+                name: stringify!($key),
+                attribute: $attribute,
+                default: record!(@ default $($default)?),
+                is_prose: <$type>::IS_PROSE,
+                parse: |text| <$type as PlainType>::parse(text).map(|value| value.plain()),
+            }),+];
+
+            pub fn plain(&self) -> PlainValues {
+                PlainValues::new(Self::PLAIN_KEYS, [$(self.$key.plain()),+])
+            }
+        }
+    };
+    (@ default) => { None };
+    (@ default $word:literal) => { Some($word) };
     (@ required) => { true };
     (@ optional) => { false };
 }

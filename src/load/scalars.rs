@@ -130,7 +130,7 @@ pub fn boolean(text: &str) -> Result<bool, Invalid> {
     }
 }
 
-fn number<const MIN: u64, const MAX: u64>(text: &str) -> Result<Number<MIN, MAX>, Invalid> {
+pub fn number<const MIN: u64, const MAX: u64>(text: &str) -> Result<Number<MIN, MAX>, Invalid> {
     let number = text.parse().ok().filter(|number| (MIN..=MAX).contains(number));
     number.map(Number).ok_or_else(|| Invalid::not(text, &format!("a whole number from {MIN} to {MAX}")))
 }

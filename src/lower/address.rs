@@ -1,61 +1,33 @@
-//! `netbox_ip_address`, whoever holds it.
+//! Addresses that the estate names, whoever holds them.
 
 use ipnet::IpNet;
 
-use super::{TfFile, ignoring_custom_fields, lookups, names};
+use super::{TfFile, lookups, names};
 use crate::{
-    base::value::{AddressRole, AddressStatus},
-    hcl::{Block, Expr, TfAddress},
-    model::{ManagedIp, Vrf},
+    base::value::AddressRole,
+    hcl::{Expr, TfAddress},
+    model::{Estate, Host, ManagedIp, Vrf},
+    netbox::{ADDRESS, Object},
 };
 
-pub struct FixedIp<'a> {
-    pub address: IpNet,
-    pub vrf: &'a Vrf,
-    pub status: AddressStatus,
-    pub role: Option<AddressRole>,
-    pub dns_name: Option<&'a str>,
-    pub description: Option<&'a str>,
-    pub interface: Option<TfAddress>,
+pub fn fixed(at: TfAddress, address: IpNet, vrf: &Vrf) -> Object {
+    Object::new(&ADDRESS, at.label).set("ip_address", Expr::text(address)).maybe("vrf_id", lookups::vrf_id(vrf))
 }
 
-impl<'a> FixedIp<'a> {
-    pub fn active(address: IpNet, vrf: &'a Vrf) -> Self {
-        Self {
-            address,
-            vrf,
-            status: AddressStatus::Active,
-            role: None,
-            dns_name: None,
-            description: None,
-            interface: None,
-        }
-    }
-
-    pub fn declare(self, at: &TfAddress) -> Block {
-        let block = Block::declare(at)
-            .set("ip_address", Expr::text(self.address))
-            .maybe("vrf_id", lookups::vrf_id(self.vrf))
-            .set("status", self.status.as_str())
-            .maybe("role", self.role.map(AddressRole::as_str))
-            .maybe("dns_name", self.dns_name)
-            .maybe("description", self.description);
-        self.interface.iter().fold(block, on_interface).nest(ignoring_custom_fields(true))
-    }
+/// Assigns an address or a MAC to one of a host's interfaces.
+pub fn on_interface(object: Object, host: &Host, interface: &str) -> Object {
+    object.set("object_type", host.kind.object_type).set("interface_id", names::interface(host, interface).id())
 }
 
-/// The pair of attributes, since with `device_interface_id` the provider misses an object detached by hand.
-pub fn on_interface(block: Block, interface: &TfAddress) -> Block {
-    block.set("object_type", "dcim.interface").set("interface_id", interface.id())
-}
-
-pub fn managed_file(of_one_dc: &[ManagedIp]) -> Option<TfFile> {
+pub fn managed_file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
     let origin = &of_one_dc.first()?.origin;
     let block = |managed: &ManagedIp| {
-        let (dns_name, description) = (managed.dns_name.as_deref(), managed.description.as_deref());
-        let ip = FixedIp::active(*managed.address, &managed.vrf);
-        FixedIp { status: managed.status, role: managed.role, dns_name, description, ..ip }
-            .declare(&names::managed_ip(managed))
+        fixed(names::managed_ip(managed), *managed.address, &managed.vrf)
+            .set("status", managed.status.as_str())
+            .maybe("role", managed.role.map(AddressRole::as_str))
+            .maybe("dns_name", managed.dns_name.as_deref())
+            .maybe("description", managed.description.as_deref())
+            .into_block(estate.settings.netbox.version)
     };
     let blocks = of_one_dc.iter().map(block).collect();
     Some(TfFile { unit: origin.dc.clone(), name: "managed-ips.tf".into(), source: origin.path.clone(), blocks })

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{TfFile, Unit, ignoring_custom_fields, names};
+use super::{TfFile, Unit, names};
 use crate::{
     base::value::{Slug, Title},
     hcl::{Block, Expr, TfAddress},
-    model::{CatalogKind, Estate, Feature, lock::Lock},
+    model::{CatalogKind, Estate, lock::Lock},
+    netbox::{MANUFACTURERS, Object},
 };
 
 /// NetBox's own default. The provider wants one for a role.
@@ -29,32 +30,29 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
 }
 
 fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
-    let (block, slug) = (Block::declare(&names::catalog_entry(kind, name)), Slug::of(name));
-    let named = |block: Block| block.set("name", &**name).set("slug", &*slug);
-    match kind {
-        CatalogKind::Tag | CatalogKind::Platform | CatalogKind::Manufacturer => named(block),
-        CatalogKind::IpamRole => named(block).set("weight", 1000),
+    let (object, slug) = (Object::new(kind.row(), names::catalog_entry(kind, name).label), Slug::of(name));
+    let named = |object: Object| object.set("name", &**name).set("slug", &*slug);
+    let object = match kind {
+        CatalogKind::Tag | CatalogKind::Platform | CatalogKind::Manufacturer => named(object),
+        CatalogKind::IpamRole => named(object).set("weight", 1000),
         // Provider 4.3.0 cannot turn `vm_role` off, so only `true` converges.
-        CatalogKind::Role => named(block).set("color_hex", GREY).set("vm_role", true),
-        CatalogKind::Vrf => block.set("name", &**name).set("enforce_unique", true),
+        CatalogKind::Role => named(object).set("color_hex", GREY).set("vm_role", true),
+        CatalogKind::Vrf => object.set("name", &**name).set("enforce_unique", true),
         CatalogKind::DeviceType => {
             let maker = estate.settings.manufacturer_of(name);
             let maker_id = match manufacturer_lookup(estate, &maker) {
                 Some(lookup) => Expr::Call("one", Box::new(lookup.get("manufacturers[*].id"))),
                 None => names::catalog_entry(CatalogKind::Manufacturer, &maker).id(),
             };
-            let lifecycle = ignoring_custom_fields(estate.settings.supports(Feature::MoreCustomFields));
-            block.set("model", &**name).set("slug", &*slug).set("manufacturer_id", maker_id).nest(lifecycle)
+            object.set("model", &**name).set("slug", &*slug).set("manufacturer_id", maker_id)
         }
-    }
+    };
+    object.into_block(estate.settings.netbox.version)
 }
 
 fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<TfAddress> {
     let label = names::catalog_entry(CatalogKind::Manufacturer, maker).label;
-    estate
-        .settings
-        .is_existing(CatalogKind::Manufacturer, maker)
-        .then(|| TfAddress::data("netbox_manufacturers", label))
+    estate.settings.is_existing(CatalogKind::Manufacturer, maker).then(|| MANUFACTURERS.lookup_at(label))
 }
 
 fn release(kind: CatalogKind, name: &Title) -> Block {

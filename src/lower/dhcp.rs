@@ -6,16 +6,16 @@ use crate::{
         source::Spanned,
         value::{DhcpOption, KeaName, Name},
     },
-    hcl::{Block, Expr, Label, TfAddress},
+    hcl::{Expr, Label, TfAddress},
     model::{Class, Estate, Origin, Subnet},
+    netbox::{KEA_CLASS, KEA_SUBNET, Kind, Object},
 };
 
-pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Block> {
+pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Object> {
     let dhcp = estate.scope_of(subnet)?;
-    let block = declare(estate, "kea_subnet", &subnet.origin)
+    let object = declare(estate, &KEA_SUBNET, &subnet.origin)
         .set("subnet", Expr::text(*subnet.prefix))
         .maybe("subnet_id", dhcp.subnet_id.map(|id| id.value))
-        .gap()
         .maybe("pools", Expr::texts(dhcp.pools.iter().map(|pool| pool.value)))
         .maybe("routers", Expr::texts(subnet.router.map(|router| router.value)))
         .maybe("dns_servers", Expr::texts(subnet.dns.iter().map(|server| server.value)))
@@ -24,35 +24,31 @@ pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Block> {
         .maybe("boot_file_name", dhcp.boot_file.as_deref())
         .maybe("valid_lifetime", dhcp.lease_time)
         .maybe("client_classes", Expr::list(dhcp.client_classes.iter().map(|name| class_address(name).get("name"))));
-    Some(block.gap().maybe("option_data", options(&dhcp.options)))
+    Some(object.maybe("option_data", options(&dhcp.options)))
 }
 
 pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
     if !estate.settings.dc(&class.origin.dc).kea {
         return None;
     }
-    let block = declare(estate, CLASS, &class.origin)
-        .gap()
+    let object = declare(estate, &KEA_CLASS, &class.origin)
         .maybe("test", class.test.as_ref().map(|test| &*test.value))
         .maybe("arch_hex", Expr::texts(class.architectures.iter().map(|architecture| format!("{architecture:#06x}"))))
         .maybe("next_server", class.next_server.map(Expr::text))
         .maybe("server_hostname", class.server_hostname.as_deref())
         .maybe("boot_file_name", class.boot_file.as_deref())
-        .gap()
         .maybe("option_data", options(&class.options));
-    let mut family = Family::new(&class.origin, &[]);
-    family.add(block);
+    let mut family = Family::new(estate, &class.origin, &[]);
+    family.add(object);
     Some(family.into_file("class"))
 }
 
-const CLASS: &str = "kea_clientclass";
-
 fn class_address(name: &Name) -> TfAddress {
-    TfAddress::resource(CLASS, Label::of(name))
+    KEA_CLASS.at(Label::of(name))
 }
 
-fn declare(estate: &Estate, kind: &'static str, origin: &Origin) -> Block {
-    Block::declare(&TfAddress::resource(kind, Label::of(&origin.name)))
+fn declare(estate: &Estate, kind: &'static Kind, origin: &Origin) -> Object {
+    Object::new(kind, Label::of(&origin.name))
         .set("name", &*KeaName::of(&origin.dc, &origin.name))
         .set("cluster_ref", &*estate.settings.dc(&origin.dc).cluster_ref)
 }

@@ -2,9 +2,10 @@
 
 use super::TfFile;
 use crate::{
-    base::value::Name,
-    hcl::{Block, Label, TfAddress},
-    model::Origin,
+    base::value::{Name, Version},
+    hcl::{Block, Expr, Label, TfAddress},
+    model::{Estate, Origin},
+    netbox::Object,
 };
 
 /// Resources whose labels all start with one object's name.
@@ -12,24 +13,31 @@ pub struct Family<'e> {
     origin: &'e Origin,
     renamed_from: &'e [Name],
     pub label: Label,
+    provider: Version,
     blocks: Vec<Block>,
     moves: Vec<Block>,
 }
 
 impl<'e> Family<'e> {
-    pub fn new(origin: &'e Origin, renamed_from: &'e [Name]) -> Self {
-        Self { origin, renamed_from, label: Label::of(&origin.name), blocks: Vec::with_capacity(8), moves: Vec::new() }
+    pub fn new(estate: &Estate, origin: &'e Origin, renamed_from: &'e [Name]) -> Self {
+        let (label, provider) = (Label::of(&origin.name), estate.settings.netbox.version);
+        Self { origin, renamed_from, label, provider, blocks: Vec::with_capacity(8), moves: Vec::new() }
     }
 
-    pub fn add(&mut self, block: Block) {
-        self.add_renamed(block, &[]);
+    pub fn add(&mut self, object: Object) {
+        self.add_renamed(object, &[]);
+    }
+
+    pub fn add_output(&mut self, name: &str, value: Expr) {
+        self.blocks.push(Block::named("output", self.label.and(name)).set("value", value));
     }
 
     /// `earlier` are the labels that the resource has had under the object's present name, oldest first.
     ///
     /// Terraform refuses two moves to one address, so every pairing of old names goes into a single chain.
-    pub fn add_renamed(&mut self, block: Block, earlier: &[Label]) {
-        if let Some(address) = block.address().filter(|_| !(self.renamed_from.is_empty() && earlier.is_empty())) {
+    pub fn add_renamed(&mut self, object: Object, earlier: &[Label]) {
+        if !(self.renamed_from.is_empty() && earlier.is_empty()) {
+            let address = object.address();
             let mut chain = Vec::new();
             for owner in self.renamed_from.iter().map(|name| Label::of(name)).chain([self.label.clone()]) {
                 let labels = earlier.iter().chain([&address.label]).map(|label| label.rebased(&self.label, &owner));
@@ -39,7 +47,7 @@ impl<'e> Family<'e> {
                 |step: &[TfAddress]| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone());
             self.moves.extend(chain.windows(2).map(moved));
         }
-        self.blocks.push(block);
+        self.blocks.push(object.into_block(self.provider));
     }
 
     /// `kind` starts the file's name, as in `device.web1.tf`.

@@ -1,20 +1,20 @@
-//! A device, its interfaces and its addresses.
+//! A host, its interfaces and its addresses.
 
 use super::{
     TfFile,
-    address::{FixedIp, on_interface},
-    created_before_destroyed,
+    address::{self, on_interface},
     family::Family,
-    ignoring, ignoring_custom_fields, inventory, lookups, names,
+    inventory, lookups, names, with_plain,
 };
 use crate::{
     base::value::AddressRole,
-    hcl::{Block, Expr, TfAddress},
-    model::{Assignment, Attachment, CatalogKind, Estate, Feature, Host, Interface, InterfaceKind, Vrf},
+    hcl::{Expr, TfAddress},
+    model::{Assignment, Attachment, CatalogKind, Estate, Host, Interface, InterfaceKind, Vrf},
+    netbox::{ALLOCATION, MAC, Object, TERRAFORM_DATA},
 };
 
 pub fn file(estate: &Estate, host: &Host) -> TfFile {
-    let family = Family::new(&host.origin, &host.renamed_from);
+    let family = Family::new(estate, &host.origin, &host.renamed_from);
     let mut file = HostFile { estate, host, address: names::host(host), family };
     file.host();
     host.interfaces.iter().for_each(|interface| file.interface(interface));
@@ -40,29 +40,16 @@ struct HostFile<'e> {
 impl HostFile<'_> {
     fn host(&mut self) {
         let host = self.host;
-        let mut ignored = vec!["custom_fields", "location_id", "rack_face", "rack_id", "rack_position", "tenant_id"];
-        // The provider cannot clear a platform, so a removed one would show as a change for ever.
-        ignored.extend(host.platform.is_none().then_some("platform_id"));
-        ignored.sort_unstable();
-        let lifecycle = created_before_destroyed()
-            .gap()
-            .note("People may set these in NetBox.")
-            .set("ignore_changes", Expr::List(ignored.into_iter().map(Expr::Verbatim).collect()));
-        let block = Block::declare(&self.address)
+        let object = with_plain(Object::new(host.kind.host, self.address.label.clone()), &host.plain)
             .set("name", &*host.origin.name)
             .set("site_id", names::site(&host.site).id())
             .set("role_id", names::lookup(CatalogKind::Role, &host.role).id())
             .set("device_type_id", names::lookup(CatalogKind::DeviceType, &host.model).id())
             .maybe("platform_id", host.platform.as_ref().map(|name| names::lookup(CatalogKind::Platform, name).id()))
-            .set("status", host.status.as_str())
-            .maybe("description", host.description.as_deref())
             .maybe("serial", host.report.as_ref().and_then(|report| report.serial.as_deref()))
-            .maybe("asset_tag", host.asset_tag.as_ref().map(|tag| &*tag.value))
             .maybe("tags", lookups::tags(&host.tags))
-            .gap()
-            .maybe("local_context_data", self.context().map(Expr::jsonencode))
-            .nest(lifecycle);
-        self.family.add(block);
+            .maybe("local_context_data", self.context().map(Expr::jsonencode));
+        self.family.add(object);
     }
 
     fn context(&self) -> Option<Expr> {
@@ -83,7 +70,7 @@ impl HostFile<'_> {
     }
 
     fn interface(&mut self, interface: &Interface) {
-        let address = names::interface(self.host, &interface.name);
+        let (host, address) = (self.host, names::interface(self.host, &interface.name));
         let kind = match interface.kind {
             InterfaceKind::Placeholder | InterfaceKind::Wired => "other",
             InterfaceKind::Wireless => "other-wireless",
@@ -91,24 +78,22 @@ impl HostFile<'_> {
             InterfaceKind::Bridge => "bridge",
             InterfaceKind::Virtual => "virtual",
         };
-        let mut block = Block::declare(&address)
+        let object = Object::new(host.kind.interface, address.label.clone())
             .set("name", &*interface.name)
-            .set("device_id", self.address.id())
-            .set("type", kind)
-            .nest(created_before_destroyed());
-        block.comment = (interface.kind == InterfaceKind::Placeholder)
-            .then_some("Stands in for the real NIC until reality reports it.");
-        self.family.add(block);
+            .set(host.kind.parent, self.address.id())
+            .set("type", kind);
+        self.family.add(match interface.kind {
+            InterfaceKind::Placeholder => object.headed("Stands in for the real NIC until reality reports it."),
+            _ => object,
+        });
 
         let Some(mac) = interface.mac else { return };
-        let mac_address = TfAddress::resource("netbox_mac_address", address.label.clone());
-        let block = Block::declare(&mac_address).set("mac_address", Expr::text(mac));
-        self.family.add(on_interface(block, &address).nest(ignoring_custom_fields(true)));
-        if self.estate.settings.supports(Feature::PrimaryMac) {
-            let primary = TfAddress::resource("netbox_device_interface_primary_mac_address", address.label.clone());
-            self.family.add(
-                Block::declare(&primary).set("interface_id", address.id()).set("mac_address_id", mac_address.id()),
-            );
+        let mac = Object::new(&MAC, address.label.clone()).set("mac_address", Expr::text(mac));
+        let mac_id = mac.address().id();
+        self.family.add(on_interface(mac, host, &interface.name));
+        if self.estate.settings.supports(host.kind.primary_mac.since) {
+            let primary = Object::new(host.kind.primary_mac, address.label.clone());
+            self.family.add(primary.set("interface_id", address.id()).set("mac_address_id", mac_id));
         }
     }
 
@@ -129,9 +114,10 @@ impl HostFile<'_> {
     }
 
     fn fixed_ip(&mut self, address: ipnet::IpNet, vrf: &Vrf, interface: &str, anycast: bool) {
-        let (role, interface) = (anycast.then_some(AddressRole::Anycast), Some(names::interface(self.host, interface)));
-        let ip = FixedIp { role, interface, ..FixedIp::active(address, vrf) };
-        self.family.add(ip.declare(&names::host_ip(self.host, address.addr())));
+        let object = address::fixed(names::host_ip(self.host, address.addr()), address, vrf)
+            .set("status", "active")
+            .maybe("role", anycast.then_some(AddressRole::Anycast.as_str()));
+        self.family.add(on_interface(object, self.host, interface));
     }
 
     fn allocation(&mut self, attachment: &Attachment) {
@@ -143,20 +129,15 @@ impl HostFile<'_> {
             Some(_) => ("ip_range_id", names::allocate_range(subnet)),
             None => ("prefix_id", names::prefix(subnet)),
         };
-        let ignored = ["prefix_id", "ip_range_id", "custom_fields"];
-        let ignored = &ignored[..if estate.settings.supports(Feature::MoreCustomFields) { 3 } else { 2 }];
-        let block = Block::declare(&address)
+        let object = Object::new(&ALLOCATION, address.label.clone())
             .headed("NetBox picks this address once. Later edits to the subnet never move it.")
             .set(parent_key, parent.id())
             .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
-            .set("status", "active");
-        let block = on_interface(block, &names::interface(self.host, &attachment.interface))
-            .gap()
-            .set("depends_on", Expr::List(vec![names::barrier(subnet).into()]))
-            .nest(ignoring(ignored));
-        self.family.add_renamed(block, &earlier);
+            .set("status", "active")
+            .after(Expr::List(vec![names::barrier(subnet).into()]));
+        self.family.add_renamed(on_interface(object, self.host, &attachment.interface), &earlier);
 
-        let anchor = Block::declare(&TfAddress::resource("terraform_data", address.label.clone()))
+        let anchor = Object::new(&TERRAFORM_DATA, address.label.clone())
             .headed("Keeps an old interface alive until the address has left it, even when a failed apply is retried.")
             .set("input", address.get("interface_id"));
         self.family.add_renamed(anchor, &earlier);
@@ -171,22 +152,19 @@ impl HostFile<'_> {
                 .find(|own| own.is_primary_ip() && estate.subnet_of(own).prefix.is_ipv4() == ipv4);
             found.map(|attachment| names::attachment(estate, host, attachment))
         };
-        let declare = |at: &TfAddress, ip: &TfAddress| {
-            Block::declare(at).set("device_id", self.address.id()).set("ip_address_id", ip.id())
+        let declare = |label, ip: &TfAddress| {
+            Object::new(host.kind.primary_ip, label)
+                .set(host.kind.parent, self.address.id())
+                .set("ip_address_id", ip.id())
         };
-        let v4 = TfAddress::resource("netbox_device_primary_ip", self.family.label.clone());
-        let v4_block = primary(true).map(|ip| declare(&v4, &ip));
-        let v6_block = primary(false).map(|ip| {
-            let block = declare(&TfAddress::resource(v4.kind, v4.label.and("v6")), &ip).set("ip_address_version", 6);
-            match v4_block {
-                Some(_) => block
-                    .gap()
-                    .note("Each of the two writes both primary addresses back.")
-                    .set("depends_on", Expr::List(vec![v4.clone().into()])),
-                None => block,
-            }
+        let v4 = primary(true).map(|ip| declare(self.family.label.clone(), &ip));
+        let v6 = primary(false).map(|ip| {
+            declare(self.family.label.and("v6"), &ip)
+                .set("ip_address_version", 6)
+                .after(Expr::list(v4.iter().map(|v4| v4.address().clone().into())))
+                .because("Each of the two writes both primary addresses back.")
         });
-        v4_block.into_iter().chain(v6_block).for_each(|block| self.family.add(block));
+        v4.into_iter().chain(v6).for_each(|object| self.family.add(object));
     }
 
     fn output(&mut self) {
@@ -198,7 +176,7 @@ impl HostFile<'_> {
             )
         });
         if let Some(value) = Expr::object(addresses) {
-            self.family.add(Block::named("output", self.family.label.and("addresses")).set("value", value));
+            self.family.add_output("addresses", value);
         }
     }
 }

@@ -1,21 +1,22 @@
 //! CPUs, memory and disks, as inventory items.
 
-use super::{family::Family, ignoring_custom_fields};
+use super::family::Family;
 use crate::{
     base::value::Line,
-    hcl::{Block, Label, TfAddress},
+    hcl::{Label, TfAddress},
     model::HostReport,
+    netbox::{INVENTORY_ITEM, Object},
 };
 
 pub fn add(report: &HostReport, host: &TfAddress, family: &mut Family) {
     let stem = family.label.clone();
     let item = |label: Label, name: &str, description: [Option<String>; 2]| {
-        Block::declare(&TfAddress::resource("netbox_inventory_item", label))
+        Object::new(&INVENTORY_ITEM, label)
             .set("name", name)
             .set("device_id", host.id())
             .maybe("description", Some(description.into_iter().flatten().collect::<Vec<_>>().join(", ").as_str()))
     };
-    let mut add = |block: Block| family.add(block.set("discovered", true).nest(ignoring_custom_fields(true)));
+    let mut add = |item: Object| family.add(item.set("discovered", true));
 
     if report.cpu_model.is_some() || report.cpu_count.is_some() {
         let count = report.cpu_count.map(|count| format!("{count} logical"));
@@ -26,8 +27,8 @@ pub fn add(report: &HostReport, host: &TfAddress, family: &mut Family) {
     }
     for disk in &report.disks {
         let description = [disk.model.as_ref().map(Line::to_string), disk.size_bytes.map(disk_size)];
-        let block = item(stem.and("disk").and(&disk.name), &format!("Disk {}", disk.name), description);
-        add(block.maybe("serial", disk.serial.as_deref()));
+        let drive = item(stem.and("disk").and(&disk.name), &format!("Disk {}", disk.name), description);
+        add(drive.maybe("serial", disk.serial.as_deref()));
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{created_before_destroyed, names};
+use super::names;
 use crate::{
     base::value::{DcId, Slug, Title},
-    hcl::{Block, Expr, Label, TfAddress},
+    hcl::{Block, Expr, Label},
     model::{CatalogKind, Estate, Vrf, dhcp_role, in_dc},
+    netbox::{Object, SITE, TERRAFORM_DATA},
 };
 
 pub fn vrf_id(vrf: &Vrf) -> Option<Expr> {
@@ -23,28 +24,24 @@ pub fn tags(tags: &BTreeSet<Title>) -> Option<Expr> {
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let subnets = in_dc(&estate.subnets, dc).iter().filter_map(|subnet| subnet.site.as_ref());
     let sites: BTreeSet<_> = in_dc(&estate.hosts, dc).iter().map(|host| &host.site).chain(subnets).collect();
-    let mut blocks: Vec<_> =
-        sites.into_iter().map(|site| Block::declare(&names::site(site)).set("slug", &**site)).collect();
+    let mut blocks: Vec<_> = sites.into_iter().map(|site| SITE.lookup(names::site(site).label, site, site)).collect();
 
     let mut comment = Some(
         "A lookup behind a new terraform_data is read at apply, after the catalogue's unit has run.\n\
          That is how a plan passes before the catalogue has the entry.",
     );
     for (kind, name) in entries(estate, dc) {
-        let lookup = Block::declare(&names::lookup(kind, &name));
         let slug = Slug::of(&name);
-        let lookup =
-            if kind == CatalogKind::DeviceType { lookup.set("slug", &*slug) } else { lookup.set("name", &*name) };
+        let lookup = kind.row().lookup(Label::of(&slug), &name, &slug);
         if estate.settings.is_existing(kind, &name) {
             blocks.push(lookup);
             continue;
         }
-        let gate = TfAddress::resource("terraform_data", Label::fixed("lookup").and(kind.word()).and(&slug));
-        blocks.push(Block {
-            comment: comment.take(),
-            ..Block::declare(&gate).set("input", &*name).nest(created_before_destroyed())
-        });
-        blocks.push(lookup.gap().set("depends_on", Expr::List(vec![gate.into()])));
+        let label = Label::fixed("lookup").and(kind.word()).and(&slug);
+        let gate = Object::new(&TERRAFORM_DATA, label).set("input", &*name).created_before_destroyed();
+        let after_gate = Expr::List(vec![gate.address().clone().into()]);
+        blocks.push(Block { comment: comment.take(), ..gate.into_block(estate.settings.netbox.version) });
+        blocks.push(lookup.gap().set("depends_on", after_gate));
     }
     blocks
 }

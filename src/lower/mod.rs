@@ -19,10 +19,12 @@ use rayon::prelude::*;
 use crate::{
     base::value::DcId,
     hcl::{self, Block, Expr, File, header},
+    load::{Plain, PlainValues},
     model::{
         Estate, in_dc,
         lock::{Entry, Lock},
     },
+    netbox::Object,
 };
 
 /// One `.tf` file of a unit's module.
@@ -94,7 +96,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
         } else if in_netbox(&unit.id) {
             files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
             files.push(unit.file("vlans.tf", subnet::vlans(estate, &unit.id)));
-            files.extend(address::managed_file(in_dc(&estate.managed, &unit.id)));
+            files.extend(address::managed_file(estate, in_dc(&estate.managed, &unit.id)));
         }
         files
     });
@@ -106,15 +108,12 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
     shared.chain(subnets).chain(classes).chain(networks).chain(hosts).filter(|file| !file.blocks.is_empty())
 }
 
-fn ignoring(attributes: &[&'static str]) -> Block {
-    Block::new("lifecycle").maybe("ignore_changes", Expr::list(attributes.iter().map(|name| Expr::Verbatim(name))))
-}
-
-/// NetBox returns every custom field that anyone defines, which would otherwise show as a change on every plan.
-fn ignoring_custom_fields(has_them: bool) -> Block {
-    ignoring(if has_them { &["custom_fields"] } else { &[] })
-}
-
-fn created_before_destroyed() -> Block {
-    Block::new("lifecycle").set("create_before_destroy", true)
+/// Gives an object the values of its file's plain keys.
+fn with_plain(object: Object, values: &PlainValues) -> Object {
+    let expr = |value: &Plain| match value {
+        Plain::Number(number) => Expr::Number(*number),
+        Plain::Bool(value) => Expr::Bool(*value),
+        Plain::Word(_) | Plain::Text(_) => Expr::from(value.text().unwrap_or_default()),
+    };
+    values.iter().fold(object, |object, (key, value)| object.maybe(key.attribute, value.map(expr)))
 }

@@ -6,43 +6,34 @@ use crate::{
     base::value::Slug,
     hcl::{Label, TfAddress},
     model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet},
+    netbox,
 };
 
 pub fn site(slug: &Slug) -> TfAddress {
-    TfAddress::data("netbox_site", Label::of(slug))
+    netbox::SITE.lookup_at(Label::of(slug))
 }
 
 /// A catalogue entry, in the unit that owns it.
 pub fn catalog_entry(kind: CatalogKind, name: &str) -> TfAddress {
-    let resource = match kind {
-        CatalogKind::DeviceType => "netbox_device_type",
-        CatalogKind::IpamRole => "netbox_ipam_role",
-        CatalogKind::Manufacturer => "netbox_manufacturer",
-        CatalogKind::Platform => "netbox_platform",
-        CatalogKind::Role => "netbox_device_role",
-        CatalogKind::Tag => "netbox_tag",
-        CatalogKind::Vrf => "netbox_vrf",
-    };
-    TfAddress::resource(resource, Label::of(&Slug::of(name)))
+    kind.row().at(Label::of(&Slug::of(name)))
 }
 
 /// A catalogue entry, as a dc sees it.
 pub fn lookup(kind: CatalogKind, name: &str) -> TfAddress {
-    let TfAddress { kind, label, .. } = catalog_entry(kind, name);
-    TfAddress::data(kind, label)
+    kind.row().lookup_at(Label::of(&Slug::of(name)))
 }
 
 pub fn prefix(subnet: &Subnet) -> TfAddress {
-    TfAddress::resource("netbox_prefix", Label::of(&subnet.origin.name))
+    netbox::PREFIX.at(Label::of(&subnet.origin.name))
 }
 
 pub fn vlan(subnet: &Subnet) -> Option<TfAddress> {
     let label = Label::fixed("vlan").and(&subnet.vlan.as_ref()?.id.to_string());
-    Some(TfAddress::resource("netbox_vlan", subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
+    Some(netbox::VLAN.at(subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
 }
 
 pub fn gateway(subnet: &Subnet) -> TfAddress {
-    TfAddress::resource("netbox_ip_address", Label::of(&subnet.origin.name).and("gateway"))
+    netbox::ADDRESS.at(Label::of(&subnet.origin.name).and("gateway"))
 }
 
 /// One for each of the subnet's pools. The first is resized in place; a further one is replaced when it changes.
@@ -61,7 +52,7 @@ pub fn allocate_label(subnet: &Subnet) -> Label {
 
 /// The provider cannot take a range out of a VRF. With the VRF in its label, a range that leaves one is replaced.
 pub fn range(subnet: &Subnet, label: Label) -> TfAddress {
-    TfAddress::resource("netbox_ip_range", subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+    netbox::RANGE.at(subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
 }
 
 pub fn pools(subnet: &Subnet) -> impl Iterator<Item = TfAddress> {
@@ -73,26 +64,26 @@ pub fn allocate_range(subnet: &Subnet) -> TfAddress {
 }
 
 pub fn barrier(subnet: &Subnet) -> TfAddress {
-    TfAddress::resource("terraform_data", Label::of(&subnet.origin.name).and("fixed").and("addresses"))
+    netbox::TERRAFORM_DATA.at(Label::of(&subnet.origin.name).and("fixed").and("addresses"))
 }
 
 pub fn managed_ip(managed: &ManagedIp) -> TfAddress {
     let label = Label::fixed("managed_ip").and_ip(managed.address.addr());
     let vrf = managed.vrf.as_ref().filter(|_| managed.names_vrf);
-    TfAddress::resource("netbox_ip_address", vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+    netbox::ADDRESS.at(vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
 }
 
 pub fn host(host: &Host) -> TfAddress {
-    TfAddress::resource("netbox_device", Label::of(&host.origin.name))
+    host.kind.host.at(Label::of(&host.origin.name))
 }
 
 pub fn interface(host: &Host, name: &str) -> TfAddress {
-    TfAddress::resource("netbox_device_interface", Label::of(&host.origin.name).and(name))
+    host.kind.interface.at(Label::of(&host.origin.name).and(name))
 }
 
 /// The same whether intent or reality names the address, so that it passes between them in place.
 pub fn host_ip(host: &Host, ip: IpAddr) -> TfAddress {
-    TfAddress::resource("netbox_ip_address", Label::of(&host.origin.name).and_ip(ip))
+    netbox::ADDRESS.at(Label::of(&host.origin.name).and_ip(ip))
 }
 
 /// The resource for a device's address on one network.
@@ -102,7 +93,7 @@ pub fn attachment(model: &Model, host: &Host, attachment: &Attachment) -> TfAddr
         Assignment::Gateway(_) => gateway(model.subnet_of(attachment)),
         Assignment::NextAvailable => {
             let label = Label::of(&host.origin.name).and(&model[attachment.network].origin.name);
-            TfAddress::resource("netbox_available_ip_address", label)
+            netbox::ALLOCATION.at(label)
         }
     }
 }

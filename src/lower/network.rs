@@ -2,13 +2,14 @@
 
 use super::{TfFile, family::Family, names};
 use crate::{
-    hcl::{Block, Expr, TfAddress},
+    hcl::Expr,
     model::{CatalogKind, Estate, Network, Origin},
+    netbox::{CONFIG_CONTEXT, Object},
 };
 
 pub fn file(estate: &Estate, network: &Network) -> TfFile {
     let Origin { dc, name, .. } = &network.origin;
-    let mut family = Family::new(&network.origin, &network.renamed_from);
+    let mut family = Family::new(estate, &network.origin, &network.renamed_from);
     // With no site to select by, the context would reach every dc's devices.
     if let Some(sites) = Expr::list(network.sites.iter().map(|site| names::site(site).id())) {
         let constants = Expr::object([
@@ -19,11 +20,10 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
         ]);
         let data = Expr::object([("networks", Expr::object([(&**name, constants)]))]);
         family.add(
-            Block::declare(&TfAddress::resource("netbox_config_context", family.label.clone()))
+            Object::new(&CONFIG_CONTEXT, family.label.clone())
                 .set("name", Expr::Text(dc.qualify(name)))
                 .set("sites", sites)
                 .maybe("tags", Expr::list([names::lookup(CatalogKind::Tag, &network.tag).get("slug")]))
-                .gap()
                 .maybe("data", data.map(Expr::jsonencode)),
         );
     }

@@ -6,6 +6,7 @@ use super::{TfFile, Unit};
 use crate::{
     hcl::{Block, Expr, Label, Mode, TfAddress},
     model::{Estate, Pin, Provider, Settings, lock::Lock},
+    netbox::VAULT_SECRET,
 };
 
 /// The first OpenTofu with `ephemeral` blocks.
@@ -71,7 +72,7 @@ fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
     let variable = |name, about: &str| {
         Block::named("variable", Label::fixed(name)).set("description", about).set("type", Expr::Verbatim("string"))
     };
-    let tokens = TfAddress { mode: Mode::Ephemeral, kind: "vault_kv_secret_v2", label: Label::fixed("tokens") };
+    let tokens = TfAddress { mode: Mode::Ephemeral, kind: VAULT_SECRET.resource, label: Label::fixed("tokens") };
     let token = |field: &str| Expr::Index(Box::new(tokens.get("data")), field.into());
     let secret = settings.secret.as_ref();
 

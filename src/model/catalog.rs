@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{source::Span, value::Title};
+use crate::{
+    base::{source::Span, value::Title},
+    netbox::{self, Kind},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum CatalogKind {
@@ -18,6 +21,19 @@ pub enum CatalogKind {
 impl CatalogKind {
     pub const ALL: [Self; 7] =
         [Self::DeviceType, Self::IpamRole, Self::Manufacturer, Self::Platform, Self::Role, Self::Tag, Self::Vrf];
+
+    /// Its row in the table.
+    pub fn row(self) -> &'static Kind {
+        match self {
+            Self::DeviceType => &netbox::DEVICE_TYPE,
+            Self::IpamRole => &netbox::IPAM_ROLE,
+            Self::Manufacturer => &netbox::MANUFACTURER,
+            Self::Platform => &netbox::PLATFORM,
+            Self::Role => &netbox::DEVICE_ROLE,
+            Self::Tag => &netbox::TAG,
+            Self::Vrf => &netbox::VRF,
+        }
+    }
 
     /// Its word in the lock and in labels, so a stored format.
     pub fn word(self) -> &'static str {

@@ -8,22 +8,20 @@ use crate::{
         source::{Span, Spanned},
         value::*,
     },
-    load::{
-        Field,
-        documents::{Description, InterfaceName},
-    },
+    load::{Field, PlainValues, documents::InterfaceName},
+    netbox::HostKind,
 };
 
+/// A machine with interfaces and addresses. All that follows from those is the same for every kind of host.
 #[derive(Debug)]
 pub struct Host {
+    pub kind: &'static HostKind,
     pub origin: Origin,
     pub renamed_from: Vec<Name>,
     pub site: Slug,
     pub role: Title,
     pub model: Spanned<Title>,
-    pub status: DeviceStatus,
-    pub description: Option<Description>,
-    pub asset_tag: Option<Spanned<Line<50>>>,
+    pub plain: PlainValues,
     /// Its own tags, and those of its networks.
     pub tags: BTreeSet<Title>,
     pub profile: Option<Line<200>>,

@@ -51,29 +51,9 @@ impl Settings {
         self.manufacturers.get(model).map_or_else(|| Title::composed("Generic"), |name| name.value.clone())
     }
 
-    pub fn supports(&self, feature: Feature) -> bool {
-        self.netbox.version >= feature.since()
-    }
-}
-
-/// What later NetBox providers can do and 4.3.0 cannot.
-#[derive(Clone, Copy, Debug)]
-pub enum Feature {
-    PrimaryMac,
-    /// `mark_populated`, which keeps allocations out of a range.
-    ClosedPools,
-    ManufacturerLookup,
-    /// `custom_fields` on allocations, ranges, device types and VLANs.
-    MoreCustomFields,
-}
-
-impl Feature {
-    pub fn since(self) -> Version {
-        match self {
-            Self::PrimaryMac => Version(5, 4, 0),
-            Self::ClosedPools => Version(5, 6, 0),
-            Self::ManufacturerLookup | Self::MoreCustomFields => Version(5, 7, 0),
-        }
+    /// Whether NetBox's provider has what came in version `since`.
+    pub fn supports(&self, since: Version) -> bool {
+        self.netbox.version >= since
     }
 }
 

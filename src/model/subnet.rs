@@ -13,7 +13,10 @@ use crate::{
         source::{Span, Spanned},
         value::*,
     },
-    load::documents::{BootFile, Description},
+    load::{
+        PlainValues,
+        documents::{BootFile, Description},
+    },
 };
 
 #[derive(Debug)]
@@ -21,7 +24,7 @@ pub struct Subnet {
     pub origin: Origin,
     pub renamed_from: Vec<Name>,
     pub prefix: Spanned<Prefix>,
-    pub description: Option<Description>,
+    pub plain: PlainValues,
     pub site: Option<Slug>,
     pub status: Spanned<PrefixStatus>,
     pub vrf: Vrf,

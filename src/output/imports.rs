@@ -17,6 +17,7 @@ use crate::{
     hcl::{self, Outline, Statement, header},
     lower,
     model::{Estate, lock::Lock},
+    netbox,
     output::rules::stale_import,
 };
 
@@ -68,7 +69,7 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
         let by_hand = declared_by_hand(tree, &unit)?;
         for Outline { address, statement, address_bytes, .. } in blocks {
             // Any other, such as a module's or a target's, is for its author to keep right.
-            let is_ours = address.starts_with("netbox_") && !address.contains('[');
+            let is_ours = netbox::is_of_provider(&address) && !address.contains('[');
             let exists = by_hand.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
             let span = Span::new(file, address_bytes);
             match statement {

@@ -34,7 +34,7 @@ fn subnet(subnet: &Subnet) -> Value {
         vrf => subnet.vrf.as_deref(),
         router => joined(subnet.router.map(|router| router.value)),
         pools => joined(subnet.pools().iter().map(|pool| pool.value)),
-        description => subnet.description.as_deref().unwrap_or_default(),
+        description => subnet.plain.text("description").unwrap_or_default(),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, fold},
         source::Spanned,
-        value::{DeviceStatus, Name, Slug},
+        value::{Name, Slug},
     },
     load::{
         Config, Field,
@@ -13,6 +13,7 @@ use crate::{
         rules::{invalid_name, missing_key},
     },
     model::{Assignment, Attachment, Host, HostId, Model, NetworkId, Origin, Port, Rank, SubnetId},
+    netbox::DEVICE_HOST,
     resolve::rules::{ip_outside_subnet, no_primary_network, unknown_network},
 };
 
@@ -68,14 +69,13 @@ impl Resolver<'_> {
         }
         let provision = file.provision.get();
         Host {
+            kind: &DEVICE_HOST,
             origin: origin.clone(),
             renamed_from: file.renamed_from.values(),
             site,
             role: file.role.value().unwrap_or_default(),
             model: file.model_hint.spanned().unwrap_or_default(),
-            status: file.status.value().unwrap_or(DeviceStatus::Active),
-            description: file.description.value(),
-            asset_tag: file.asset_tag.spanned(),
+            plain: file.plain(),
             tags,
             profile: provision.and_then(|provision| provision.profile.value()),
             platform: provision.and_then(|provision| provision.platform.value()),

@@ -19,7 +19,7 @@ use crate::{
         diagnostic::{Diagnostic, Rule},
         value::DcId,
     },
-    load::{Config, Document, rules::duplicate_name},
+    load::{Config, rules::duplicate_name},
     model::{AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId, lock::Lock},
     resolve::rules::rename_conflict,
 };
@@ -56,11 +56,7 @@ pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut 
 
 /// A dc is a folder with at least one input file, since git does not keep empty ones.
 fn dcs(config: &Config) -> Vec<DcId> {
-    fn of<T>(documents: &[Document<T>]) -> impl Iterator<Item = &DcId> {
-        documents.chunk_by(|a, b| a.origin.dc == b.origin.dc).map(|same_dc| &same_dc[0].origin.dc)
-    }
-    let intent = of(&config.subnets).chain(of(&config.networks)).chain(of(&config.devices)).chain(of(&config.classes));
-    let all: BTreeSet<_> = intent.chain(of(&config.managed)).chain(of(&config.reality)).collect();
+    let all: BTreeSet<_> = config.dcs().chain(config.managed.iter().map(|document| &document.origin.dc)).collect();
     all.into_iter().cloned().collect()
 }
 

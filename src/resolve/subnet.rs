@@ -43,7 +43,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         origin: document.origin.clone(),
         renamed_from: file.renamed_from.values(),
         prefix,
-        description: file.description.value(),
+        plain: file.plain(),
         site: file.site.value(),
         status: file.status.spanned().unwrap_or(prefix.span.holding(PrefixStatus::Active)),
         vrf: file.vrf.value(),

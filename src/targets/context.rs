@@ -1,12 +1,16 @@
 //! What a template receives. Every name here is in `docs/targets.md`, and estates depend on it.
 
-use std::{fmt::Display, net::IpAddr};
+use std::{fmt::Display, net::IpAddr, sync::Arc};
 
-use minijinja::{Value, context};
+use minijinja::{
+    Value, context,
+    value::{Enumerator, Object, Serde},
+};
 
 use super::marks::Mark;
 use crate::{
     base::value::{DcId, IpRange},
+    load::PlainValues,
     lower::names,
     model::{Attachment, Host, Interface, InterfaceKind, ManagedIp, Model, Network, Rank, Subnet, in_dc},
 };
@@ -30,7 +34,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
 
 fn subnet(subnet: &Subnet) -> Value {
     let prefix = subnet.prefix.value;
-    context! {
+    let own = context! {
         name => &*subnet.origin.name,
         dc => subnet.origin.dc.to_string(),
         renamed_from => texts(&subnet.renamed_from),
@@ -49,13 +53,13 @@ fn subnet(subnet: &Subnet) -> Value {
         dns => texts(subnet.dns.iter().map(|server| server.value)),
         domain => subnet.domain.as_deref(),
         next_server => text(subnet.next_server),
-        description => subnet.description.as_deref(),
         site => subnet.site.as_deref(),
         status => subnet.status.as_str(),
         vrf => subnet.vrf.as_deref(),
         vlan => subnet.vlan.as_ref().map(|vlan| context! { id => vlan.id, name => vlan.name.as_deref() }),
         tags => texts(&subnet.tags),
-    }
+    };
+    with_plain(own, "next_server", &subnet.plain)
 }
 
 fn range(range: IpRange) -> Value {
@@ -75,15 +79,12 @@ fn network(model: &Model, network: &Network) -> Value {
 
 fn host(model: &Model, host: &Host) -> Value {
     let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
-    context! {
+    let own = context! {
         name => &*host.origin.name,
         renamed_from => texts(&host.renamed_from),
         site => &*host.site,
         role => &*host.role,
         model => &*host.model.value,
-        status => host.status.as_str(),
-        description => host.description.as_deref(),
-        asset_tag => text(host.asset_tag.as_deref()),
         serial => host.report.as_ref().and_then(|report| report.serial.as_deref()),
         tags => texts(&host.tags),
         platform => host.platform.as_deref(),
@@ -93,7 +94,8 @@ fn host(model: &Model, host: &Host) -> Value {
         primary => primary.map(|primary| address(model, host, primary)),
         addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
         interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),
-    }
+    };
+    with_plain(own, "model", &host.plain)
 }
 
 fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
@@ -149,6 +151,32 @@ fn managed(model: &Model, managed: &ManagedIp) -> Value {
         role => managed.role.map(|role| role.as_str()),
         vrf => managed.vrf.as_deref(),
     }
+}
+
+/// A map that keeps its keys in order, as `context!` does and merged maps do not. A template's loops show that order.
+#[derive(Debug)]
+struct InOrder(Vec<(Value, Value)>);
+
+impl Object for InOrder {
+    fn get_value(self: &Arc<Self>, wanted: &Value) -> Option<Value> {
+        self.0.iter().find(|(key, _)| key == wanted).map(|(_, value)| value.clone())
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(self.0.iter().map(|(key, _)| key.clone()).collect())
+    }
+}
+
+/// The map `own`, with a file's plain keys after its key `after`.
+fn with_plain(own: Value, after: &str, values: &PlainValues) -> Value {
+    let mut entries = Vec::new();
+    for key in own.try_iter().into_iter().flatten() {
+        entries.push((key.clone(), own.get_item(&key).unwrap_or_default()));
+        if key.as_str() == Some(after) {
+            entries.extend(values.iter().map(|(key, value)| (key.name.into(), Serde(value).into())));
+        }
+    }
+    Value::from_object(InOrder(entries))
 }
 
 fn family(ip: IpAddr) -> u8 {

@@ -17,6 +17,12 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
 }
 
+impl<const MAX: usize, const ONE_LINE: bool> Text<MAX, ONE_LINE> {
+    pub fn shared(&self) -> Arc<str> {
+        self.0.clone()
+    }
+}
+
 impl<const MAX: usize> Line<MAX> {
     /// A line that infragen itself composes, from parts known to fit.
     pub fn composed(text: &str) -> Self {

@@ -1,4 +1,4 @@
-use crate::{base::diagnostic::prelude::*, checks::plan::subnet_full, model::*};
+use crate::{base::diagnostic::prelude::*, checks::plan::subnet_full, model::*, netbox::MARK_POPULATED};
 
 rule! {
     /// A subnet's next-available addresses cannot all fit below its DHCP pool.
@@ -33,7 +33,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
 /// The pool that allocations would run into, and how many fit below it.
 pub fn reached<'m>(model: &'m Model, subnet: &'m Subnet, with_reality: bool) -> Option<(&'m Pool, u128)> {
     let settings = &model.settings;
-    let is_protected = settings.supports(Feature::ClosedPools) || !settings.dc(&subnet.origin.dc).netbox;
+    let is_protected = settings.supports(MARK_POPULATED.since) || !settings.dc(&subnet.origin.dc).netbox;
     // An `allocate` range that touches a pool is `overlapping-ranges`.
     if is_protected || !settings.intact || !subnet.intact || subnet.allocate.is_some() || subnet.allocations.is_empty()
     {

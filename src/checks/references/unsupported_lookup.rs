@@ -1,6 +1,7 @@
 use crate::{
     base::diagnostic::prelude::*,
     model::{lock::Lock, *},
+    netbox::MANUFACTURERS,
 };
 
 rule! {
@@ -13,7 +14,7 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let settings = &model.settings;
-    if !settings.intact || settings.supports(Feature::ManufacturerLookup) {
+    if !settings.intact || settings.supports(MANUFACTURERS.since) {
         return;
     }
     let needed: Vec<_> = Lock::extended(model).makers(settings).map(|maker| Slug::of(&maker)).collect();

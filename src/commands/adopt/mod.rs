@@ -1,17 +1,16 @@
 //! Ties resources to the objects that NetBox already holds. NetBox is only ever read.
 
 mod imports;
-mod kinds;
 mod matching;
-mod netbox;
 pub mod pin;
+mod servers;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use self::{imports::Imports, matching::Matcher};
-pub use self::{matching::Verdict, netbox::Servers};
+pub use self::{matching::Verdict, servers::Servers};
 use crate::{
     Result,
     base::{http, value::DcId},
@@ -19,6 +18,7 @@ use crate::{
     hcl::{Block, Mode, TfAddress},
     lower::{self, names},
     model::{Assignment, Estate, in_dc, lock::Lock},
+    netbox::{self, KINDS, SITE},
 };
 
 /// What NetBox has for each of a unit's resources.
@@ -30,7 +30,7 @@ pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers) -> Attempt<
     edit.notes.extend(servers.notes);
     for (unit, verdicts) in &mut units {
         for (lookup, verdict) in verdicts.iter().filter(|(at, _)| at.mode != Mode::Resource) {
-            if lookup.kind == kinds::SITES.resource && verdict.object().is_none() {
+            if SITE.is(lookup) && verdict.object().is_none() {
                 edit.notes.push(format!("NetBox has no site for {lookup}, which {unit} needs before it can apply."));
             }
         }
@@ -62,10 +62,10 @@ fn note_new_allocations(estate: &Estate, edit: &mut Edit, unit: &DcId, verdicts:
 async fn look_for_all(estate: &Estate, servers: &mut Servers) -> Result<BTreeMap<DcId, Verdicts>> {
     let mut units = BTreeMap::new();
     for (unit, blocks) in blocks_by_unit(estate) {
-        if blocks.iter().filter_map(Block::address).any(|at| at.kind.starts_with("netbox_")) {
+        if blocks.iter().filter_map(Block::address).any(|at| netbox::is_of_provider(at.kind)) {
             let netbox = servers.of(&estate.settings, &unit)?;
             let mut matcher = Matcher::new(estate, &unit, &blocks);
-            for kind in kinds::ALL {
+            for kind in KINDS {
                 matcher.match_kind(netbox, kind).await?;
             }
             matcher.match_allocations(netbox).await?;

@@ -8,7 +8,6 @@ use ipnet::IpNet;
 use super::{
     Servers, Verdict,
     imports::Imports,
-    kinds::{DEVICES, SITES, VRFS},
     matching::{Matcher, address_of},
 };
 use crate::{
@@ -20,6 +19,7 @@ use crate::{
     hcl::{Block, TfAddress},
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
+    netbox::{DEVICE, SITE, TERRAFORM_DATA, VRF},
 };
 
 pub struct Pinned {
@@ -43,11 +43,11 @@ pub fn pin(
         let mut verdicts = BTreeMap::new();
         for (unit, blocks) in &mut units {
             let wanted: BTreeSet<_> = requests[unit].iter().map(|(host, _)| names::host(host)).collect();
-            blocks.retain(|block| block.address().is_none_or(|at| at.kind != DEVICES.resource || wanted.contains(at)));
+            blocks.retain(|block| block.address().is_none_or(|at| !DEVICE.is(at) || wanted.contains(at)));
             let netbox = servers.of(&estate.settings, unit)?;
             let mut matcher = Matcher::new(estate, unit, blocks);
-            for kind in [SITES, VRFS, DEVICES] {
-                matcher.match_kind(netbox, &kind).await?;
+            for kind in [&SITE, &VRF, &DEVICE] {
+                matcher.match_kind(netbox, kind).await?;
             }
             matcher.match_allocations(netbox).await?;
             verdicts.insert(unit.clone(), matcher.verdicts);
@@ -72,7 +72,7 @@ pub fn pin(
             edit.rewrite(&host.origin, |file| set_address(file, network, &address.to_string()))?;
             imports.imported.insert(names::host_ip(host, address.addr()), id);
             // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
-            for present in [TfAddress::resource("terraform_data", at.label.clone()), at] {
+            for present in [TERRAFORM_DATA.at(at.label.clone()), at] {
                 imports.forgotten.extend(std::iter::successors(Some(&present), |to| moves.get(to).copied()).cloned());
             }
             pinned.push(Pinned { host: name.clone(), network: network.clone(), address });

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
-use crate::base::{source::Spanned, value::DhcpOption};
+use crate::{
+    base::{source::Spanned, value::DhcpOption},
+    load::{Plain, PlainValues},
+};
 
 /// The differences between two versions of one object, as phrases.
 #[derive(Default)]
@@ -31,6 +34,16 @@ impl Fields {
         if old != new {
             let quoted = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(|text| format!("{text:?}"));
             self.optional(name, quoted(old), quoted(new));
+        }
+    }
+
+    /// Words the plain keys that `wanted` picks by name.
+    pub fn plain(&mut self, old: &PlainValues, new: &PlainValues, wanted: impl Fn(&str) -> bool) {
+        for ((key, old), (_, new)) in old.iter().zip(new.iter()).filter(|((key, _), _)| wanted(key.name)) {
+            match key.is_prose {
+                true => self.text(key.name, old.and_then(Plain::text), new.and_then(Plain::text)),
+                false => self.optional(key.name, old, new),
+            }
         }
     }
 

@@ -170,16 +170,16 @@ fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.value("role", &old.role, &new.role);
     fields.value("model", &old.model.value, &new.model.value);
     fields.value("site", &old.site, &new.site);
-    fields.value("status", old.status.as_str(), new.status.as_str());
+    fields.plain(&old.plain, &new.plain, |key| key == "status");
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
     match (&old.platform, &new.platform) {
         (Some(from), None) => fields.say(format!("platform {from} removed (NetBox keeps it until cleared by hand)")),
         (from, to) => fields.optional("platform", from.as_ref(), to.as_ref()),
     }
-    fields.optional("asset_tag", old.asset_tag.as_deref(), new.asset_tag.as_deref());
+    fields.plain(&old.plain, &new.plain, |key| !["status", "description"].contains(&key));
     fields.0.extend((*old.pxe != *new.pxe).then(|| format!("pxe turned {}", if *new.pxe { "on" } else { "off" })));
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
-    fields.text("description", old.description.as_deref(), new.description.as_deref());
+    fields.plain(&old.plain, &new.plain, |key| key == "description");
     if old.tags != new.tags {
         let own = |model: &Model, host: &Host| {
             let mut tags = host.tags.clone();

@@ -2,9 +2,9 @@
 
 use super::{Notes, fields::Fields};
 use crate::{
-    hcl::TfAddress,
     lower::names,
     model::{Drive, Host, HostReport, Interface, InterfaceKind},
+    netbox::MAC,
 };
 
 pub fn review(old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
@@ -12,7 +12,7 @@ pub fn review(old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
     for placeholder in old.interfaces.iter().filter(|it| !is_real(it)) {
         if !new.interfaces.iter().any(|it| it.name == placeholder.name && it.mac == placeholder.mac) {
             let interface = names::interface(old, &placeholder.name);
-            notes.explain(&old.origin.dc, TfAddress { kind: "netbox_mac_address", ..interface.clone() });
+            notes.explain(&old.origin.dc, MAC.at(interface.label.clone()));
             notes.explain(&old.origin.dc, interface);
         }
     }

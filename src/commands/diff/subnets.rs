@@ -15,9 +15,9 @@ use crate::{
         diagnostic::counted,
         value::{IpRange, KeaName},
     },
-    hcl::TfAddress,
     lower::names,
     model::{Assignment, Dhcp, Model, Subnet, Vlan},
+    netbox::KEA_SUBNET,
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -132,7 +132,7 @@ impl Edit<'_> {
         fields.optional("site", old.site.as_ref(), new.site.as_ref());
         fields.optional("vlan", old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
         fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
-        fields.text("description", old.description.as_deref(), new.description.as_deref());
+        fields.plain(&old.plain, &new.plain, |_| true);
         let own_tags = |model: &Model, subnet: &Subnet| {
             let mut tags = subnet.tags.clone();
             subnet.networks.iter().for_each(|&network| _ = tags.remove(&model[network].tag));
@@ -184,7 +184,7 @@ impl Edit<'_> {
         fields.optional("next_server", old.next_server, new.next_server);
         fields.optional("domain", old.domain.as_ref(), new.domain.as_ref());
 
-        let scope = TfAddress { kind: "kea_subnet", ..names::prefix(old) };
+        let scope = KEA_SUBNET.at(names::prefix(old).label);
         self.notes.explain(&old.origin.dc, self.review.plan.follow(&old.origin.dc, &scope).clone());
         self.notes.explain(&old.origin.dc, scope);
         match (self.review.old.scope_of(old), self.review.new.scope_of(new)) {

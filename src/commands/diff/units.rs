@@ -13,6 +13,7 @@ use crate::{
         CatalogKind, in_dc,
         lock::{Entry, Lock},
     },
+    netbox::Kind,
 };
 
 const TWO_STEPS: &str = "Restore `infragen.lock` from the base and render. Apply that, and prune in a later change.";
@@ -125,15 +126,16 @@ fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
 /// One danger for each input file that loses something.
 pub fn unexplained(review: &Review, notes: &mut Notes) {
     let mut losses = BTreeMap::<_, Vec<_>>::new();
-    for lost @ Destroyed { resource, source, file, title } in &review.plan.destroyed {
+    for Destroyed { resource, source, file, title } in &review.plan.destroyed {
         let is_explained =
             notes.units.contains(&resource.0) || notes.files.contains(source) || notes.resources.contains(resource);
-        if let Some(noun) = noun(lost).filter(|_| !is_explained) {
+        if let Some(kind) = Kind::of(&resource.1).filter(|kind| !kind.is_plumbing && !is_explained) {
             let subject = if resource.0 == DcId::catalog() { "infragen.lock".into() } else { subject(file) };
-            losses
-                .entry((&resource.0, subject))
-                .or_default()
-                .push(noun + " " + title.as_deref().unwrap_or(&resource.1.label));
+            losses.entry((&resource.0, subject)).or_default().push(format!(
+                "{} {}",
+                kind.noun,
+                title.as_deref().unwrap_or(&resource.1.label)
+            ));
         }
     }
     for ((dc, subject), lost) in losses {
@@ -143,24 +145,6 @@ pub fn unexplained(review: &Review, notes: &mut Notes) {
         };
         notes.dangers.push(Hazard::Destroyed.at(Some(dc), subject, format!("destroys {}", some(&lost))).help(help));
     }
-}
-
-/// What an operator calls a resource; `None` for plumbing, whose loss takes nothing from NetBox that anyone wrote.
-fn noun(lost: &Destroyed) -> Option<String> {
-    Some(match lost.resource.1.kind {
-        "terraform_data"
-        | "netbox_config_context"
-        | "netbox_device_primary_ip"
-        | "netbox_device_interface_primary_mac_address" => return None,
-        "netbox_ip_address" => "address".into(),
-        "netbox_available_ip_address" => "allocation".into(),
-        "netbox_device_interface" => "interface".into(),
-        "netbox_device_role" => "role".into(),
-        "netbox_mac_address" => "MAC".into(),
-        "netbox_vlan" => "VLAN".into(),
-        "kea_clientclass" => "Kea class".into(),
-        other => other.trim_start_matches("netbox_").replace('_', " "),
-    })
 }
 
 /// `device.web1.tf` is "web1", and `subnet.lan.tf` "subnet lan".

@@ -1,13 +1,13 @@
 //! A new device's file, from flags, a sheet's row or reality.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use serde_json::{Map, Value, json};
 
 use super::{Attempt, Edit, Qualified, Refusal, names};
 use crate::{
     base::value::*,
-    load::{Folder, documents::Description, to_yaml},
+    load::{Folder, Plain, documents::Description, to_yaml},
     model::Estate,
 };
 
@@ -56,6 +56,9 @@ pub struct Draft {
     /// A NetBox tag. Repeat for more
     #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<Title>,
+    /// A sheet's cells for plain keys, which come before the flags.
+    #[arg(skip)]
+    pub plain: BTreeMap<&'static str, Plain>,
 }
 
 /// A network, and what a device asks of it.
@@ -90,7 +93,7 @@ impl Draft {
                 return Err(Refusal::Because(format!("{name} is given two addresses on `{network}`")));
             }
         }
-        let file = json!({
+        let mut file = json!({
             "site": self.site,
             "role": role,
             "model_hint": model,
@@ -104,6 +107,7 @@ impl Draft {
             "pxe": self.pxe.filter(|&pxe| pxe),
             "bootstrap_mac": self.mac,
         });
+        self.plain.iter().for_each(|(key, value)| file[key] = json!(value));
         let path = Folder::Devices.path(dc, name);
         edit.create(path.clone(), to_yaml(&without_blanks(file))?).map(|()| path)
     }

@@ -42,15 +42,14 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
 }
 
 fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Attempt<Vec<&'e HostReport>> {
-    let reports_without_host = match dc {
+    let reports = match dc {
         Some(_) => in_dc(&estate.reports_without_host, names::dc(&estate.dcs, dc)?),
         None => &estate.reports_without_host,
     };
     // Reality left behind under a device's name is not another machine's.
     let devices = estate.hosts.iter().flat_map(|device| device.renamed_from.iter().chain([&device.origin.name]));
     let taken: FxHashSet<_> = devices.map(|name| name.folded()).collect();
-    let waiting: Vec<_> =
-        reports_without_host.iter().filter(|report| !taken.contains(&report.origin.name.folded())).collect();
+    let waiting: Vec<_> = reports.iter().filter(|report| !taken.contains(&report.origin.name.folded())).collect();
 
     // A `*` matches `/` too, so `a*` must not see the region.
     let is_match = |(glob, is_qualified): &(Glob, bool), report: &HostReport| {

@@ -67,7 +67,7 @@ pub fn overview(usages: &[Usage]) -> String {
 /// One subnet's bar, map and holders.
 pub fn detail(usage: &Usage) -> String {
     let subnet = usage.subnet;
-    let about = subnet.description.as_deref().map(|text| format!("  {}", one_line(text))).unwrap_or_default();
+    let about = subnet.plain.text("description").map(|text| format!("  {}", one_line(text))).unwrap_or_default();
     let title = format!("{BOLD}{}{BOLD:#}  {}{about}", path(subnet), place(usage));
     let kinds: BTreeSet<_> = usage.segments.iter().map(|segment| segment.kind).collect();
     let legend: Vec<_> = kinds.iter().map(|kind| format!("{} {}", kind.paint(kind.look().0), kind.look().2)).collect();

@@ -12,11 +12,11 @@ record! {
         /// Its NetBox device type, such as optiplex-3070.
         required model_hint: Title,
         /// Its status. Default: active.
-        optional status: DeviceStatus,
+        optional status: DeviceStatus => "status" or "active",
         /// Its description in NetBox.
-        optional description: Description,
+        optional description: Description => "description",
         /// Its asset tag, which no other device may have.
-        optional asset_tag: Line<50>,
+        optional asset_tag: Line<50> => "asset_tag",
         /// Names of NetBox tags for it.
         optional tags: List<Title>,
         /// How it is installed.

@@ -17,6 +17,7 @@ pub use subnet::*;
 use super::{
     Field, List, Map, Number,
     decode::{Decode, mismatch, text},
+    plain::{PlainKey, PlainType, PlainValues},
     record::record,
     yaml::{Kind, Node},
 };

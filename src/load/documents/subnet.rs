@@ -9,7 +9,7 @@ record! {
         /// The network address and its mask, such as 198.18.15.0/24.
         required prefix: Prefix,
         /// The prefix's description in NetBox.
-        optional description: Description,
+        optional description: Description => "description",
         /// The slug of the NetBox site that the prefix belongs to. The site must exist.
         optional site: Slug,
         /// The prefix's status. A container holds subnets, never hosts. Default: active.

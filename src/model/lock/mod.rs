@@ -87,7 +87,7 @@ impl Lock {
             .lock
             .makers(&model.settings)
             .filter(|maker| !model.settings.is_existing(CatalogKind::Manufacturer, maker));
-        // A provider's is its name, and a deleted dc follows its targets for as long as it keeps their settings.
+        // A provider is known by its name. A deleted dc follows its targets for as long as it keeps their settings.
         let mut providers = BTreeSet::new();
         let declared = (model.targets.iter())
             .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));

@@ -5,7 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::{Action, follow};
-use crate::hcl::{Block, Expr, Item, TfAddress};
+use crate::{
+    hcl::{Block, Expr, TfAddress},
+    netbox::Kind,
+};
 
 pub struct Digest {
     arguments: u64,
@@ -18,13 +21,7 @@ pub struct Digest {
 impl Digest {
     /// `file` is the blocks that `block` stands among.
     pub fn of(block: &Block, file: &[Block]) -> Self {
-        let lifecycle = block.items.iter().find_map(|item| match item {
-            Item::Block(nested) => nested.attribute("ignore_changes"),
-            _ => None,
-        });
-        let names = if let Some(Expr::List(names)) = lifecycle { &names[..] } else { &[] };
-        let ignored = names.iter().filter_map(|name| if let Expr::Verbatim(name) = name { Some(*name) } else { None });
-        let ignored: Vec<_> = ignored.collect();
+        let ignored = block.ignored_changes();
         let [arguments, identity] = Context { file, moves: &FxHashMap::default() }.hashes(block, &ignored);
         Self { arguments, identity, ignored }
     }
@@ -46,13 +43,16 @@ struct Context<'c> {
 
 impl Context<'_> {
     fn hashes(&self, block: &Block, ignored: &[&str]) -> [u64; 2] {
-        // Kea keeps its objects by name. All that NetBox's provider would replace is ignored.
-        let is_kea = block.address().is_some_and(|address| address.kind.starts_with("kea_"));
+        let kind = block.address().and_then(Kind::of);
+        let replaces = |key| kind.and_then(|kind| kind.attr(key)).is_some_and(|attr| attr.replaces);
         let mut hashers = [DefaultHasher::new(), DefaultHasher::new()];
         for (key, value) in block.attributes().filter(|(key, _)| *key != "depends_on" && !ignored.contains(key)) {
-            let hasher = &mut hashers[usize::from(is_kea && key == "name")];
+            let hasher = &mut hashers[usize::from(replaces(key))];
             key.hash(hasher);
             self.hash(value, hasher);
+        }
+        for nested in block.nested().filter(|nested| !nested.is_lifecycle()) {
+            self.hashes(nested, &[]).hash(&mut hashers[0]);
         }
         hashers.map(|hasher| hasher.finish())
     }

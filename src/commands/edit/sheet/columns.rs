@@ -1,8 +1,12 @@
 //! What a column's title means.
 
-use crate::{base::value::Name, model::Estate};
+use crate::{
+    base::value::Name,
+    load::{PlainKey, documents::DeviceFile},
+    model::Estate,
+};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Column {
     Name,
     Dc,
@@ -13,9 +17,7 @@ pub enum Column {
     Pxe,
     Profile,
     Platform,
-    Status,
-    Description,
-    AssetTag,
+    Plain(&'static PlainKey),
     Tags,
     PrimaryNetwork,
     /// An address on whichever network it fits.
@@ -28,6 +30,9 @@ impl Column {
     pub fn titled(title: &str, estate: &Estate) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
         let plain = letters(title);
+        if let Some(key) = DeviceFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain) {
+            return Some(Self::Plain(key));
+        }
         Some(match plain.as_str() {
             "name" | "host" | "hostname" | "device" | "devicename" => Self::Name,
             "dc" => Self::Dc,
@@ -38,9 +43,6 @@ impl Column {
             "pxe" => Self::Pxe,
             "profile" | "provisionprofile" => Self::Profile,
             "platform" | "provisionplatform" => Self::Platform,
-            "status" => Self::Status,
-            "description" => Self::Description,
-            "assettag" => Self::AssetTag,
             "tags" => Self::Tags,
             "primarynetwork" => Self::PrimaryNetwork,
             "ip" | "address" | "ipaddress" => Self::Address,

@@ -139,9 +139,7 @@ fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &s
         Column::Pxe => draft.pxe = Some(cell == "1" || cell != "0" && boolean(cell)?),
         Column::Profile => draft.profile = Some(cell.parse()?),
         Column::Platform => draft.platform = Some(cell.parse()?),
-        Column::Status => draft.status = Some(cell.parse()?),
-        Column::Description => draft.description = Some(cell.parse()?),
-        Column::AssetTag => draft.asset_tag = Some(cell.parse()?),
+        Column::Plain(key) => _ = draft.plain.insert(key.name, (key.parse)(cell)?),
         Column::PrimaryNetwork => draft.primary_network = Some(cell.parse()?),
         Column::Tags => {
             let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());

@@ -9,13 +9,10 @@ use std::{
 use reqwest::StatusCode;
 use serde_json::Value;
 
+use super::{Attr, Shape};
 use crate::{
     Error, Result,
-    base::{
-        http::Client,
-        value::{DcId, Endpoint},
-    },
-    model::Settings,
+    base::{http::Client, value::Endpoint},
 };
 
 const TOKEN: &str = "NETBOX_API_TOKEN";
@@ -27,13 +24,23 @@ const BATCH: usize = 100;
 
 /// One of NetBox's objects, with the fields that were asked for.
 #[derive(Debug, serde::Deserialize)]
-pub struct Object {
+pub struct Record {
     pub id: u64,
     #[serde(flatten)]
     fields: Value,
 }
 
-impl Object {
+impl Record {
+    /// An attribute's value as text; empty if there is none.
+    pub fn value(&self, attr: &Attr) -> String {
+        let inside = match attr.shape {
+            Shape::Choice => "/value",
+            Shape::Ref if self.fields[attr.field].is_object() => "/id",
+            _ => "",
+        };
+        self.text(&format!("/{}{inside}", attr.field))
+    }
+
     /// The text or number at a JSON pointer; empty if there is none.
     pub fn text(&self, pointer: &str) -> String {
         match self.fields.pointer(pointer) {
@@ -47,47 +54,17 @@ impl Object {
 #[derive(serde::Deserialize)]
 struct Page {
     count: usize,
-    results: Vec<Object>,
-}
-
-/// The NetBox of each unit.
-pub struct Servers {
-    given: Option<Endpoint>,
-    open: BTreeMap<Endpoint, NetBox>,
-    pub notes: BTreeSet<String>,
-}
-
-impl Servers {
-    /// `given` comes before the settings.
-    pub fn new(given: Option<Endpoint>) -> Self {
-        Self { given, open: BTreeMap::new(), notes: BTreeSet::new() }
-    }
-
-    pub fn of(&mut self, settings: &Settings, unit: &DcId) -> Result<&mut NetBox> {
-        let set = settings.dc(unit).netbox_endpoint.as_ref();
-        let url = self.given.as_ref().or(set).ok_or_else(|| {
-            Error::new(
-                "NetBox's URL is not known; give `--url`, NETBOX_SERVER_URL or `endpoints.netbox` in the settings",
-            )
-        })?;
-        if let Some(set) = set.filter(|&set| set != url) {
-            self.notes.insert(format!("The IDs are from {url}, but the apply goes to {set}: they must be one NetBox."));
-        }
-        Ok(match self.open.entry(url.clone()) {
-            std::collections::btree_map::Entry::Occupied(open) => open.into_mut(),
-            std::collections::btree_map::Entry::Vacant(slot) => slot.insert(NetBox::connect(url)?),
-        })
-    }
+    results: Vec<Record>,
 }
 
 pub struct NetBox {
     client: Client,
     /// Whole lists by path, since every unit asks for the same ones.
-    lists: BTreeMap<&'static str, Vec<Rc<Object>>>,
+    lists: BTreeMap<&'static str, Vec<Rc<Record>>>,
 }
 
 impl NetBox {
-    fn connect(url: &Endpoint) -> Result<Self> {
+    pub fn connect(url: &Endpoint) -> Result<Self> {
         let token = std::env::var(TOKEN).ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
         let token =
             token.ok_or_else(|| Error::new(format!("{TOKEN} is not set; a token that may only read will do")))?;
@@ -97,7 +74,7 @@ impl NetBox {
     }
 
     /// Every object under `/api/<path>/`. One path is always asked for the same `fields`.
-    pub async fn all(&mut self, path: &'static str, fields: &str) -> Result<Vec<Rc<Object>>> {
+    pub async fn all(&mut self, path: &'static str, fields: &str) -> Result<Vec<Rc<Record>>> {
         if !self.lists.contains_key(path) {
             let list = self.pages(path, &[("fields", fields)]).await?;
             self.lists.insert(path, list.into_values().collect());
@@ -106,7 +83,7 @@ impl NetBox {
     }
 
     /// The objects whose `filter`, such as `device_id`, is one of `ids`.
-    pub async fn of(&self, path: &str, fields: &str, filter: &str, ids: BTreeSet<u64>) -> Result<Vec<Rc<Object>>> {
+    pub async fn of(&self, path: &str, fields: &str, filter: &str, ids: BTreeSet<u64>) -> Result<Vec<Rc<Record>>> {
         let mut objects = BTreeMap::new();
         for batch in ids.iter().map(u64::to_string).collect::<Vec<_>>().chunks(BATCH) {
             let query: Vec<_> = batch.iter().map(|id| (filter, id.as_str())).chain([("fields", fields)]).collect();
@@ -116,7 +93,7 @@ impl NetBox {
     }
 
     /// Counts its own offsets. Behind a proxy, a page's `next` often names another host, which is owed no token.
-    async fn pages(&self, path: &str, query: &[(&str, &str)]) -> Result<BTreeMap<u64, Rc<Object>>> {
+    async fn pages(&self, path: &str, query: &[(&str, &str)]) -> Result<BTreeMap<u64, Rc<Record>>> {
         let (mut objects, mut total) = (BTreeMap::new(), None);
         loop {
             let (before, offset) = (objects.len(), objects.len().to_string());

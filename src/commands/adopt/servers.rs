@@ -1,0 +1,40 @@
+//! Which NetBox a unit is read from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    Error, Result,
+    base::value::{DcId, Endpoint},
+    model::Settings,
+    netbox::api::NetBox,
+};
+
+/// The NetBox of each unit.
+pub struct Servers {
+    given: Option<Endpoint>,
+    open: BTreeMap<Endpoint, NetBox>,
+    pub notes: BTreeSet<String>,
+}
+
+impl Servers {
+    /// `given` comes before the settings.
+    pub fn new(given: Option<Endpoint>) -> Self {
+        Self { given, open: BTreeMap::new(), notes: BTreeSet::new() }
+    }
+
+    pub fn of(&mut self, settings: &Settings, unit: &DcId) -> Result<&mut NetBox> {
+        let set = settings.dc(unit).netbox_endpoint.as_ref();
+        let url = self.given.as_ref().or(set).ok_or_else(|| {
+            Error::new(
+                "NetBox's URL is not known; give `--url`, NETBOX_SERVER_URL or `endpoints.netbox` in the settings",
+            )
+        })?;
+        if let Some(set) = set.filter(|&set| set != url) {
+            self.notes.insert(format!("The IDs are from {url}, but the apply goes to {set}: they must be one NetBox."));
+        }
+        Ok(match self.open.entry(url.clone()) {
+            std::collections::btree_map::Entry::Occupied(open) => open.into_mut(),
+            std::collections::btree_map::Entry::Vacant(slot) => slot.insert(NetBox::connect(url)?),
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! The columns of the table.
+
+use super::KINDS;
+use crate::{
+    base::value::Version,
+    hcl::{Label, TfAddress},
+};
+
+/// One type of resource.
+#[derive(Debug)]
+pub struct Kind {
+    pub resource: &'static str,
+    /// Its list, under `/api/`. `None` if it is not an object of its own in NetBox.
+    pub api: Option<&'static str>,
+    /// What an operator calls it.
+    pub noun: &'static str,
+    /// Whether destroying one takes nothing that anyone wrote.
+    pub is_plumbing: bool,
+    /// The first provider that has it.
+    pub since: Version,
+    /// In printing order.
+    pub attrs: &'static [Attr],
+    /// The sets of attributes that tell one from another without an ID, best first.
+    pub keys: &'static [&'static [&'static str]],
+    /// The attribute that its data source finds one by.
+    pub looked_up_by: Option<&'static str>,
+    /// An attribute that is also a filter of its list, where the whole list could be long.
+    pub within: Option<&'static str>,
+    /// Whether what refers to an old one must move on before that is destroyed.
+    pub create_before_destroy: bool,
+    /// The comment above its `ignore_changes`.
+    pub ignore_note: Option<&'static str>,
+}
+
+/// One argument of a resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Attr {
+    pub name: &'static str,
+    /// Its name in NetBox's API.
+    pub field: &'static str,
+    pub shape: Shape,
+    pub owner: Owner,
+    /// The first provider that has it.
+    pub since: Version,
+    /// Whether a change destroys the object and creates another.
+    pub replaces: bool,
+    /// Whether a blank line comes before it.
+    pub starts_paragraph: bool,
+}
+
+/// How NetBox's JSON holds a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Text,
+    /// Text whose case does not tell two objects apart.
+    Caseless,
+    /// An address with its mask. The mask does not tell two objects apart.
+    Address,
+    Number,
+    Bool,
+    /// An object whose `value` is one of a fixed list.
+    Choice,
+    Json,
+    /// A list of objects that the provider knows by name.
+    Tags,
+    /// A list of plain values.
+    List,
+    /// Another object, or its ID.
+    Ref,
+    /// A list of other objects.
+    Refs,
+}
+
+/// Who decides an attribute's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    /// The estate does. Where it is silent, the value is cleared.
+    Ours,
+    /// The estate gives a first value, and after that NetBox's stays.
+    CreateOnly,
+    /// The estate does where it has a value. Otherwise NetBox's stays.
+    OursIfSet,
+    /// It is never written.
+    People,
+}
+
+/// Stands for every provider that infragen supports.
+const ALWAYS: Version = Version(0, 0, 0);
+
+impl Kind {
+    /// The row that the others are written as changes to.
+    pub(super) const PLAIN: Self = Self {
+        resource: "",
+        api: None,
+        noun: "",
+        is_plumbing: false,
+        since: ALWAYS,
+        attrs: &[],
+        keys: &[],
+        looked_up_by: None,
+        within: None,
+        create_before_destroy: false,
+        ignore_note: None,
+    };
+
+    pub fn of(address: &TfAddress) -> Option<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.is(address))
+    }
+
+    /// Whether `address` is a resource or a lookup of this kind.
+    pub fn is(&self, address: &TfAddress) -> bool {
+        address.kind == self.resource
+    }
+
+    pub fn at(&self, label: Label) -> TfAddress {
+        TfAddress::resource(self.resource, label)
+    }
+
+    pub fn lookup_at(&self, label: Label) -> TfAddress {
+        TfAddress::data(self.resource, label)
+    }
+
+    pub fn attr(&self, name: &str) -> Option<&'static Attr> {
+        self.attrs.iter().find(|attr| attr.name == name)
+    }
+}
+
+impl Attr {
+    /// An attribute that is ours, and has the same name in the API.
+    pub(super) const fn new(name: &'static str, shape: Shape) -> Self {
+        Self { name, field: name, shape, owner: Owner::Ours, since: ALWAYS, replaces: false, starts_paragraph: false }
+    }
+
+    pub(super) const fn text(name: &'static str) -> Self {
+        Self::new(name, Shape::Text)
+    }
+
+    pub(super) const fn reference(name: &'static str, field: &'static str) -> Self {
+        Self::new(name, Shape::Ref).field(field)
+    }
+
+    pub(super) const fn field(self, field: &'static str) -> Self {
+        Self { field, ..self }
+    }
+
+    pub(super) const fn owner(self, owner: Owner) -> Self {
+        Self { owner, ..self }
+    }
+
+    pub(super) const fn since(self, major: u32, minor: u32) -> Self {
+        Self { since: Version(major, minor, 0), ..self }
+    }
+
+    pub(super) const fn replacing(self) -> Self {
+        Self { replaces: true, ..self }
+    }
+
+    pub(super) const fn after_gap(self) -> Self {
+        Self { starts_paragraph: true, ..self }
+    }
+
+    /// A value in the form by which NetBox tells two objects apart.
+    pub fn identity(&self, value: &str) -> String {
+        match self.shape {
+            Shape::Address => value.split('/').next().unwrap_or_default().into(),
+            Shape::Caseless => value.to_lowercase(),
+            _ => value.into(),
+        }
+    }
+}
+
+// Attributes that several kinds have.
+pub(super) const NAME: Attr = Attr::text("name");
+pub(super) const SLUG: Attr = Attr::text("slug");
+pub(super) const DESCRIPTION: Attr = Attr::text("description");
+pub(super) const STATUS: Attr = Attr::new("status", Shape::Choice);
+pub(super) const TAGS: Attr = Attr::new("tags", Shape::Tags);
+pub(super) const SITE_ID: Attr = Attr::reference("site_id", "site");
+pub(super) const DEVICE_ID: Attr = Attr::reference("device_id", "device");
+pub(super) const ROLE_ID: Attr = Attr::reference("role_id", "role");
+pub(super) const VRF_ID: Attr = Attr::reference("vrf_id", "vrf");
+pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").owner(Owner::People);
+/// NetBox returns every custom field that anyone defines, which would otherwise show as a change on every plan.
+pub(super) const CUSTOM_FIELDS: Attr = Attr::new("custom_fields", Shape::Json).owner(Owner::People);
+/// An assignment is this pair, since with `device_interface_id` the provider misses an object detached by hand.
+pub(super) const OBJECT_TYPE: Attr = Attr::text("object_type").field("assigned_object_type");
+pub(super) const INTERFACE_ID: Attr = Attr::reference("interface_id", "assigned_object_id");

@@ -1,0 +1,57 @@
+//! The table of all that infragen knows of NetBox and its provider, and the only place that spells a resource type.
+//!
+//! Each [`Kind`] is a row. Lowering fills in [`Object`]s of a kind, and the commands that read NetBox go by the same rows.
+
+pub mod api;
+mod catalog;
+mod dcim;
+mod ipam;
+mod kind;
+mod object;
+mod others;
+
+pub use self::{
+    catalog::*,
+    dcim::*,
+    ipam::*,
+    kind::{Attr, Kind, Owner, Shape},
+    object::Object,
+    others::*,
+};
+
+/// Each kind comes after those that its keys refer to.
+pub static KINDS: &[&Kind] = &[
+    &SITE,
+    &VRF,
+    &TAG,
+    &DEVICE_ROLE,
+    &IPAM_ROLE,
+    &PLATFORM,
+    &MANUFACTURER,
+    &MANUFACTURERS,
+    &DEVICE_TYPE,
+    &CONFIG_CONTEXT,
+    &VLAN,
+    &PREFIX,
+    &RANGE,
+    &DEVICE,
+    &INTERFACE,
+    &INVENTORY_ITEM,
+    &MAC,
+    &ADDRESS,
+    &ALLOCATION,
+    &PRIMARY_IP,
+    &PRIMARY_MAC,
+    &KEA_CLASS,
+    &KEA_SUBNET,
+    &TERRAFORM_DATA,
+    &VAULT_SECRET,
+];
+
+/// Whether a resource's address, as Terraform spells it, is of a type that NetBox's provider serves.
+pub fn is_of_provider(address: &str) -> bool {
+    address.starts_with("netbox_")
+}
+
+#[cfg(test)]
+mod tests;

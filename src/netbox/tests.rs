@@ -1,0 +1,48 @@
+//! Holds each row against the providers' own schemas.
+
+use serde_json::Value;
+
+use super::*;
+use crate::base::value::Version;
+
+const CONTRACTS: [(&str, Version); 3] =
+    [("netbox-4.3.0", Version(4, 3, 0)), ("netbox-5.7.0", Version(5, 7, 0)), ("kea-0.0.1", Version(0, 0, 1))];
+
+fn schema(contract: &str) -> Value {
+    let path = format!("{}/tests/contracts/{contract}.schema.json", env!("CARGO_MANIFEST_DIR"));
+    let whole: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    whole["provider_schemas"].as_object().unwrap().values().next().unwrap().clone()
+}
+
+#[test]
+fn a_provider_has_exactly_the_kinds_and_attributes_that_are_dated_before_it() {
+    for (contract, version) in CONTRACTS {
+        let (schema, provider) = (schema(contract), contract.split('-').next().unwrap());
+        let kinds: Vec<_> = KINDS.iter().filter(|kind| kind.resource.starts_with(provider)).collect();
+        assert!(kinds.len() > 1, "{contract}");
+        for kind in kinds {
+            let [resource, lookup] =
+                ["resource_schemas", "data_source_schemas"].map(|of| &schema[of][kind.resource]["block"]["attributes"]);
+            assert_eq!(
+                resource.is_object() || lookup.is_object(),
+                kind.since <= version,
+                "{contract} {}",
+                kind.resource
+            );
+            for attr in kind.attrs.iter().filter(|_| kind.since <= version) {
+                let is_argument = ["optional", "required"].iter().any(|key| resource[attr.name][key] == true);
+                assert_eq!(is_argument, attr.since <= version, "{contract} {}.{}", kind.resource, attr.name);
+            }
+            assert!(kind.looked_up_by.is_none_or(|key| lookup[key].is_object()), "{contract} {}", kind.resource);
+        }
+    }
+}
+
+#[test]
+fn keys_and_filters_name_attributes_of_their_own_row() {
+    for kind in KINDS {
+        for name in kind.keys.concat().into_iter().chain(kind.within) {
+            assert!(kind.attr(name).is_some(), "{}.{name}", kind.resource);
+        }
+    }
+}
