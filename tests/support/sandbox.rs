@@ -50,6 +50,13 @@ impl Sandbox {
         Self::copy_of("tests/cases/small")
     }
 
+    /// The small estate, with the files of an [archive](super::archive) laid over it.
+    pub fn small_with(archive: &str) -> Self {
+        let estate = Self::small();
+        super::archive::unpack(archive).iter().for_each(|(path, bytes)| estate.write(path, bytes));
+        estate
+    }
+
     pub fn root(&self) -> &Path {
         self.0.path()
     }

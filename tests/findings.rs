@@ -1,0 +1,77 @@
+//! How findings reach people and programs: formats, silencing, `explain`, and files that are beyond reading.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::sandbox::Sandbox;
+
+#[test]
+fn json_and_github_name_both_sides_of_a_conflict() {
+    let estate = Sandbox::small_with(include_str!("mistakes/duplicate-ip.txt"));
+    let run = estate.run(&["check", "--format", "json"]).exits(1);
+    assert_eq!(run.stderr, "");
+    assert_eq!(
+        run.stdout.parse::<Value>().unwrap(),
+        json!([{
+            "severity": "error", "code": "duplicate-ip", "message": "198.18.15.14 is given twice",
+            "file": "config/au/syd1/devices/web1.yaml", "line": 4, "column": 9,
+            "help": "`infragen ips --next 1` offers a free address",
+            "related": [{
+                "file": "config/au/syd1/devices/prodnxsr0014.yaml", "line": 8, "column": 9,
+                "message": "already held by prodnxsr0014",
+            }],
+        }])
+    );
+    assert_eq!(
+        estate.run(&["check", "--format", "github"]).exits(1).stdout,
+        "::error file=config/au/syd1/devices/web1.yaml,line=4,col=9,title=duplicate-ip::198.18.15.14 is given twice\
+         %0Aconfig/au/syd1/devices/prodnxsr0014.yaml:8:9: already held by prodnxsr0014\
+         %0Ahelp: `infragen ips --next 1` offers a free address\n"
+    );
+    assert_eq!(Sandbox::small().run(&["check", "--format", "json"]).exits(0).stdout, "[]\n");
+}
+
+#[test]
+fn a_warning_can_be_denied_or_silenced() {
+    let estate = Sandbox::small_with(include_str!("mistakes/pxe-without-mac.txt"));
+    estate.run(&["check"]).exits(0);
+    estate.run(&["check", "--deny-warnings"]).exits(1);
+    estate.write("config/infragen.yaml", "silence: pxe-without-mac");
+    assert_eq!(estate.run(&["check", "--deny-warnings"]).exits(0).stderr, "");
+}
+
+#[test]
+fn explain_prints_one_page_or_suggests_a_name() {
+    let page = Sandbox::empty().run(&["explain", "duplicate-ip"]).exits(0).stdout;
+    assert!(page.starts_with("### duplicate-ip (error)\n\nOne address is given twice"), "{page}");
+    assert!(
+        Sandbox::empty().run(&["explain", "duplicate-ips"]).exits(2).stderr.contains("did you mean `duplicate-ip`?")
+    );
+}
+
+#[test]
+fn files_beyond_the_limits_are_refused() {
+    for (text, message) in [
+        ("# padding\n".repeat(500_000), "larger than 4 MiB"),
+        (format!("[{}]", "a,".repeat(300_000)), "more than 250000 keys and values"),
+        (format!("- &a {}\n{}", "x".repeat(1 << 20), "- *a\n".repeat(20)), "more than 8 MiB of text"),
+        ("[".repeat(1_000_000), "nests more than 32 levels"),
+        ("- x\n".repeat(2_000), "more than 1000 mistakes"),
+    ] {
+        let estate = Sandbox::small_with("");
+        estate.write("config/au/syd1/managed-ips.yaml", text);
+        assert!(estate.run(&["check"]).exits(1).stderr.contains(message), "{message}");
+    }
+}
+
+#[test]
+fn utf16_is_named_as_the_cause_with_or_without_its_mark() {
+    for text in ["\u{feff}prefix: 198.18.20.0/24", "prefix: 198.18.20.0/24"] {
+        let estate = Sandbox::small_with("");
+        estate.write(
+            "config/au/syd1/subnets/lab.yaml",
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        );
+        assert!(estate.run(&["check"]).exits(1).stderr.contains("UTF-8"), "{text:?}");
+    }
+}
