@@ -17,4 +17,4 @@ test-stack:
 
 bench:
 	cargo bench --bench render --bench backfill
-	tests/stack/run --ignored --nocapture --test-threads=1 plan_benchmark
+	INFRAGEN_STACK_STOCK_NETBOX=1 tests/stack/run --ignored --nocapture --test-threads=1 plan_benchmark

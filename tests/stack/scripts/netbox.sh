@@ -36,8 +36,8 @@ END
 start_netbox() {
   reset_netbox "$1"
   configure_netbox "netbox_$1" $(($1 + 1))
-  daemon "netbox-$1" "$netbox_bin/gunicorn" --bind "$(netbox_address "$1")" --threads 4 --timeout 400 \
-    --no-control-socket netbox.wsgi
+  daemon "netbox-$1" "$netbox_bin/gunicorn" --bind "$(netbox_address "$1")" --no-control-socket \
+    --config "$here/scripts/gunicorn.conf.py" netbox.wsgi
   await "netbox-$1" http --header "Authorization: Token $netbox_token" "$(netbox_address "$1")/api/status/"
 }
 

@@ -49,14 +49,20 @@ all_are_running() {
   for file in "$state"/*.pid; do is_running "$file" || return; done
 }
 
-stop_all() {
-  local file pid
-  # PostgreSQL waits for its clients, so it goes last.
-  for file in "$state"/{netbox*,puppetdb,consul*,vault,redis,postgres}.pid; do
-    is_running "$file" || continue
-    pid=$(<"$file")
+# stop PID_FILE
+stop() {
+  local pid
+  if is_running "$1"; then
+    pid=$(<"$1")
     kill -TERM "$pid"
     timeout 20 tail --pid="$pid" --sleep-interval=0.1 -f /dev/null || kill -KILL -- "-$pid"
-  done
+  fi
+  rm -f "$1"
+}
+
+stop_all() {
+  local file
+  # PostgreSQL waits for its clients, so it goes last.
+  for file in "$state"/{kea*,netbox*,puppetdb,consul*,vault,redis,postgres}.pid; do stop "$file"; done
   rm -rf "$state"
 }

@@ -79,6 +79,19 @@ impl Estate {
         self.command(variable("INFRAGEN")).args(arguments).run()
     }
 
+    /// The codes of the dangers that `diff` finds since the last commit.
+    #[track_caller]
+    pub fn dangers(&self) -> Vec<String> {
+        let report = self.infragen(&["diff", "--format", "json"]).succeeds().stdout;
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        report["dangers"].as_array().unwrap().iter().map(|danger| danger["code"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// A line of bash, which stops at the first failure.
+    pub fn shell(&self, script: &str) -> Run {
+        self.command("bash").args(["-e", "-o", "pipefail", "-c", script]).run()
+    }
+
     /// Commits everything, in a repository that it makes if there is none.
     #[track_caller]
     pub fn commit(&self) {

@@ -18,10 +18,10 @@ pub struct KeaApi {
 }
 
 impl KeaApi {
-    pub(crate) fn start(token: &str) -> Self {
+    pub fn start_at(address: &str, token: &str) -> Self {
         let store = Arc::new(Mutex::new(Store::new()));
         let (shared, authorization) = (store.clone(), format!("Bearer {token}"));
-        let server = Server::start(move |request| {
+        let server = Server::start(address, move |request| {
             if request.authorization == authorization {
                 answer(&mut shared.lock().unwrap(), request)
             } else {

@@ -1,13 +1,13 @@
-//! A loopback proxy in front of NetBox that makes chosen requests go wrong.
+//! A loopback proxy in front of NetBox that makes chosen requests go wrong. No fault depends on the machine's speed.
 
+use std::path::PathBuf;
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::RunExt;
-use crate::server::{Answer, Request, Server};
+use crate::server::{ANY_PORT, Answer, Request, Server};
 
 /// The requests with this method whose path under `/api/` starts like this.
 #[derive(Clone, Copy, Debug)]
@@ -15,12 +15,11 @@ pub struct Trigger(pub &'static str, pub &'static str);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
-    /// They are answered 503, and NetBox never sees them.
+    /// They are answered 503, and NetBox never sees them. Terraform still does all that need not wait for them,
+    /// so a race against them is lost every time.
     Refuse,
     /// NetBox carries them out, but the answer is 502.
     LoseAnswer,
-    /// They wait until all else that can go ahead of them has. A race is then lost every time.
-    Overtake,
     /// The first one is when someone presses Ctrl-C.
     Interrupt,
 }
@@ -30,32 +29,30 @@ pub(crate) struct Proxy {
     shared: Arc<Shared>,
 }
 
-struct Shared {
-    netbox: String,
-    has_fired: AtomicBool,
-    process_group: OnceLock<u32>,
-    under_way: AtomicUsize,
-    last_answer: Mutex<Instant>,
+/// The apply that [`Fault::Interrupt`] signals.
+#[derive(Debug)]
+pub(crate) struct Client {
+    pub process_group: u32,
+    /// Where its output is written.
+    pub log: PathBuf,
 }
 
-/// How long NetBox has to be idle before nothing more is expected.
-const QUIET: Duration = Duration::from_secs(3);
+struct Shared {
+    netbox: String,
+    has_fired: Mutex<bool>,
+    client: OnceLock<Client>,
+}
 
 impl Proxy {
     pub fn start(netbox: &str, trigger: Trigger, fault: Fault) -> Self {
-        let shared = Arc::new(Shared {
-            netbox: netbox.to_owned(),
-            has_fired: AtomicBool::new(false),
-            process_group: OnceLock::new(),
-            under_way: AtomicUsize::new(0),
-            last_answer: Mutex::new(Instant::now()),
-        });
+        let shared =
+            Arc::new(Shared { netbox: netbox.to_owned(), has_fired: Mutex::new(false), client: OnceLock::new() });
         let proxy = shared.clone();
-        let server = Server::start(move |request| {
+        let server = Server::start(ANY_PORT, move |request| {
             if request.method == trigger.0 && request.path.trim_start_matches("/api/").starts_with(trigger.1) {
                 proxy.spoil(request, fault)
             } else {
-                proxy.forward(request)
+                request.send(&proxy.netbox)
             }
         });
         Self { server, shared }
@@ -65,45 +62,41 @@ impl Proxy {
         self.server.url()
     }
 
-    /// Names the process group that [`Fault::Interrupt`] signals.
-    pub fn serve_process_group(&self, id: u32) {
-        self.shared.process_group.set(id).unwrap();
+    pub fn serve(&self, client: Client) {
+        self.shared.client.set(client).unwrap();
     }
 
     pub fn has_fired(&self) -> bool {
-        self.shared.has_fired.load(SeqCst)
+        *self.shared.has_fired.lock().unwrap()
     }
 }
 
 impl Shared {
     fn spoil(&self, request: &Request, fault: Fault) -> Answer {
-        let is_first = !self.has_fired.swap(true, SeqCst);
+        let has_fired = std::mem::replace(&mut *self.has_fired.lock().unwrap(), true);
+        let injected = |status| (status, r#"{"detail":"injected fault"}"#.to_owned());
         match fault {
-            Fault::Refuse => return (503, r#"{"detail":"injected fault"}"#.to_owned()),
+            Fault::Refuse => injected(503),
             Fault::LoseAnswer => {
-                self.forward(request);
-                return (502, r#"{"detail":"injected fault"}"#.to_owned());
+                request.send(&self.netbox);
+                injected(502)
             }
-            Fault::Overtake => {
-                while self.under_way.load(SeqCst) > 0 || self.last_answer.lock().unwrap().elapsed() < QUIET {
-                    sleep(Duration::from_millis(50));
+            Fault::Interrupt => {
+                if !has_fired {
+                    self.client.wait().interrupt();
                 }
+                request.send(&self.netbox)
             }
-            Fault::Interrupt if is_first => {
-                let group = format!("kill -INT -- -{}", self.process_group.wait());
-                Command::new("bash").args(["-c", &group]).run().succeeds();
-                sleep(QUIET);
-            }
-            Fault::Interrupt => {}
         }
-        self.forward(request)
     }
+}
 
-    fn forward(&self, request: &Request) -> Answer {
-        self.under_way.fetch_add(1, SeqCst);
-        let answer = request.send(&self.netbox);
-        *self.last_answer.lock().unwrap() = Instant::now();
-        self.under_way.fetch_sub(1, SeqCst);
-        answer
+impl Client {
+    /// Returns once Terraform has taken notice, or its log is gone.
+    fn interrupt(&self) {
+        Command::new("bash").args(["-c", &format!("kill -INT -- -{}", self.process_group)]).run().succeeds();
+        while std::fs::read_to_string(&self.log).is_ok_and(|log| !log.contains("Stopping operation")) {
+            sleep(Duration::from_millis(50));
+        }
     }
 }

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::proxy::Proxy;
-use crate::server::Request;
+use crate::proxy::{Client, Proxy};
+use crate::server::{ANY_PORT, Request};
 use crate::services::Slot;
 use crate::{Applied, Estate, Fault, Guard, KeaApi, NetBox, Run, RunExt, Trigger};
 
@@ -56,7 +56,7 @@ impl Scenario {
         let slot = Slot::lease();
         let netbox = NetBox { url: slot.get("netbox_url").to_owned(), token: slot.get("netbox_token").to_owned() };
         netbox.post("dcim/sites/", &json!([{"name": "syd1", "slug": "syd1"}, {"name": "mel1", "slug": "mel1"}]));
-        let kea = KeaApi::start(slot.get("kea_token"));
+        let kea = KeaApi::start_at(ANY_PORT, slot.get("kea_token"));
         let mut estate = Estate::new();
         for (name, value) in [
             ("NETBOX_SERVER_URL", netbox.url.as_str()),
@@ -112,9 +112,12 @@ impl Scenario {
         let proxy = Proxy::start(&self.netbox.url, trigger, fault);
         let mut apply = self.terragrunt_in(&self.units_to_apply(), &["apply"]);
         apply.env("NETBOX_SERVER_URL", proxy.url()).process_group(0);
-        let child = apply.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        proxy.serve_process_group(child.id());
-        let run = Run::new(&apply, &child.wait_with_output().unwrap());
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let stream = || log.as_file().try_clone().unwrap();
+        let mut child = apply.stdin(Stdio::null()).stdout(stream()).stderr(stream()).spawn().unwrap();
+        proxy.serve(Client { process_group: child.id(), log: log.path().to_owned() });
+        let status = child.wait().unwrap();
+        let run = Run::new(&apply, &Output { status, stdout: std::fs::read(&log).unwrap(), stderr: Vec::new() });
         assert!(proxy.has_fired(), "no request matched {trigger:?}:\n{}", run.output());
         run
     }
@@ -130,9 +133,9 @@ impl Scenario {
         self.terragrunt_in(&[], arguments)
     }
 
-    /// NetBox's and Kea's.
-    pub fn tokens(&self) -> [&str; 2] {
-        [self.slot.get("netbox_token"), self.slot.get("kea_token")]
+    /// NetBox's, Kea's and Vault's.
+    pub fn tokens(&self) -> [&str; 3] {
+        ["netbox_token", "kea_token", "vault_token"].map(|name| self.slot.get(name))
     }
 
     /// Every key in Consul.

@@ -1,10 +1,10 @@
 //! A small loopback HTTP server, for the Kea stand-in and the fault proxy, and the client for everything.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::thread;
 
 use serde_json::Value;
-use tiny_http::{Header, Response};
 
 pub(crate) struct Request {
     pub method: String,
@@ -16,12 +16,14 @@ pub(crate) struct Request {
 /// A status and a body.
 pub(crate) type Answer = (u16, String);
 
+pub(crate) const ANY_PORT: &str = "127.0.0.1:0";
+
 /// Stops when dropped.
 pub(crate) struct Server(Arc<tiny_http::Server>);
 
 impl Server {
-    pub fn start(answer: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
-        let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
+    pub fn start(address: &str, answer: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
+        let server = Arc::new(tiny_http::Server::http(address).unwrap());
         let (listener, answer) = (server.clone(), Arc::new(answer));
         thread::spawn(move || {
             for incoming in listener.incoming_requests() {
@@ -52,9 +54,11 @@ fn respond(mut incoming: tiny_http::Request, answer: &impl Fn(&Request) -> Answe
         body: std::io::read_to_string(incoming.as_reader()).unwrap(),
     };
     let (status, body) = answer(&request);
-    let json = Header::from_bytes("Content-Type", "application/json").unwrap();
+    // `tiny_http` can leave a new connection waiting behind an idle one, and its own responses cannot ask for a close.
+    let headers = format!("Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
+    let mut writer = incoming.into_writer();
     // An interrupted client may be gone.
-    let _ = incoming.respond(Response::from_string(body).with_status_code(status).with_header(json));
+    let _ = write!(writer, "HTTP/1.1 {status} \r\n{headers}\r\n\r\n{body}").and_then(|()| writer.flush());
 }
 
 impl Request {

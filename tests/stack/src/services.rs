@@ -34,12 +34,13 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// Waits for a free slot. The lease is a file lock, so it also holds against other runs.
+    /// Waits for a free slot. The lease is a file lock, so it also holds against other runs and sandboxes.
     pub fn lease() -> Self {
         let count: usize = variable("INFRAGEN_STACK_SLOTS").parse().unwrap();
         let state = PathBuf::from(variable("INFRAGEN_STACK_STATE"));
         loop {
-            for number in 0..count {
+            let is_sandbox = |number: &usize| state.join(format!("kea-{number}.pid")).exists();
+            for number in (0..).filter(|number| !is_sandbox(number)).take(count) {
                 let lease = File::create(state.join(format!("slot-{number}.lease"))).unwrap();
                 if lease.try_lock().is_ok() {
                     let lines = script(&["slot", &number.to_string()]);

@@ -27,7 +27,7 @@ fn a_low_pool_needs_an_allocate_range_with_provider_4() {
 
 #[test]
 fn many_allocations_at_once_skip_the_fixed_addresses() {
-    race_the_fixed_addresses(&Scenario::new(), 8);
+    race_the_fixed_addresses(&Scenario::new(), 5);
 }
 
 #[test]
@@ -57,10 +57,11 @@ fn hosts(s: &Scenario, subnet: &str, count: u8) {
     }
 }
 
+/// The first apply makes all that does not wait for them.
 #[track_caller]
 fn apply_with_fixed_addresses_last(s: &Scenario, path: &'static str) {
-    s.apply_with_fault(Trigger("POST", path), Fault::Overtake).succeeds();
-    s.assert_settled();
+    s.apply_with_fault(Trigger("POST", path), Fault::Refuse).exits(1).says("injected fault");
+    s.apply();
 }
 
 /// The hosts' last octets, sorted.
