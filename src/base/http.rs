@@ -1,9 +1,12 @@
 //! The only way to the network: GET requests to one service, bounded in time, size and attempts.
 
-use std::time::Duration;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use reqwest::{
-    StatusCode, Url,
+    Certificate, ClientBuilder, Identity, StatusCode, Url,
     header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LOCATION},
     redirect,
 };
@@ -27,6 +30,42 @@ pub fn block_on<T>(requests: impl Future<Output = Result<T>>) -> Result<T> {
     result
 }
 
+/// Whom a client trusts over HTTPS, and how it proves who it is. Every file is PEM.
+#[derive(Clone, Debug, Default)]
+pub struct Tls {
+    /// The authorities to trust, in place of the system's.
+    pub ca_file: Option<PathBuf>,
+    pub client: Option<ClientCertificate>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ClientCertificate {
+    pub cert_file: PathBuf,
+    pub key_file: PathBuf,
+}
+
+impl Tls {
+    fn configure(&self, mut builder: ClientBuilder) -> Result<ClientBuilder> {
+        let read = |path: &Path| std::fs::read(path).map_err(Error::io("read", path.display()));
+        let certificates = |path: &Path, pem: &[u8]| {
+            let found = Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
+            found.ok_or_else(|| Error::new(format!("{} holds no certificate in PEM form", path.display())))
+        };
+        if let Some(path) = &self.ca_file {
+            builder = builder.tls_certs_only(certificates(path, &read(path)?)?);
+        }
+        if let Some(ClientCertificate { cert_file, key_file }) = &self.client {
+            let chain = read(cert_file)?;
+            certificates(cert_file, &chain)?;
+            let identity = Identity::from_pem(&[chain, read(key_file)?].join(&b'\n')).map_err(|_| {
+                Error::new(format!("{} holds no private key in PEM form without a passphrase", key_file.display()))
+            })?;
+            builder = builder.identity(identity);
+        }
+        Ok(builder)
+    }
+}
+
 /// A JSON client for one service. Clones share their connections.
 #[derive(Clone, Debug)]
 pub struct Client {
@@ -38,6 +77,11 @@ pub struct Client {
 impl Client {
     /// `timeout` bounds each attempt, body included. `authorization` is that header's whole value.
     pub fn new(base: Endpoint, timeout: Duration, authorization: Option<&str>) -> Result<Self> {
+        Self::with_tls(base, timeout, authorization, &Tls::default())
+    }
+
+    /// Like [`new`](Self::new). Plain HTTP reads none of the files in `tls`.
+    pub fn with_tls(base: Endpoint, timeout: Duration, authorization: Option<&str>, tls: &Tls) -> Result<Self> {
         let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("application/json"))]);
         if let Some(secret) = authorization {
             let mut value = HeaderValue::from_str(secret)
@@ -45,16 +89,14 @@ impl Client {
             value.set_sensitive(true);
             headers.insert(AUTHORIZATION, value);
         }
-        let mut builder = reqwest::Client::builder()
+        let builder = reqwest::Client::builder()
             .user_agent(concat!("infragen/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
             .redirect(redirect::Policy::custom(within_origin))
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(timeout);
-        if base.split().0 == "http" {
-            // Plain HTTP must work in a container that has no trust store to load.
-            builder = builder.tls_certs_only([]);
-        }
+        // Plain HTTP must work in a container that has no trust store to load.
+        let builder = if base.split().0 == "http" { builder.tls_certs_only([]) } else { tls.configure(builder)? };
         let http = builder.build().map_err(|error| Error::new(format!("cannot set up HTTPS: {}", causes(&error))))?;
         Ok(Self { http, base, timeout })
     }

@@ -1,4 +1,4 @@
-use std::{fmt::Write, time::Duration};
+use std::{ffi::OsString, fmt::Write, path::PathBuf, time::Duration};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -46,6 +46,15 @@ pub struct Args {
     /// How long one request may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
+    /// The PEM file of a private CA to trust, in place of the system's
+    #[arg(long, env = "PDBMUX_CA_CERT_FILE", value_name = "FILE")]
+    ca_cert: Option<OsString>,
+    /// The PEM file of a client certificate, which a stock PuppetDB requires
+    #[arg(long, env = "PDBMUX_CERT_FILE", value_name = "FILE")]
+    cert: Option<OsString>,
+    /// The PEM file of that certificate's private key [default: the same file]
+    #[arg(long, env = "PDBMUX_KEY_FILE", value_name = "FILE")]
+    key: Option<OsString>,
 }
 
 impl Args {
@@ -77,10 +86,23 @@ impl Args {
         let (known, settings) = Known::load(disk)?;
         let endpoint = self.endpoint(&settings)?;
         self.site.iter().try_for_each(|site| known.check_site(site))?;
-        let pdbmux = Pdbmux(http::Client::new(endpoint, Duration::from_secs(self.timeout), None)?);
+        let pdbmux = Pdbmux(http::Client::with_tls(endpoint, Duration::from_secs(self.timeout), None, &self.tls()?)?);
         let request = Request { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
         let planned = http::block_on(backfill::plan(&request, &pdbmux, &progress_bar()?));
         planned.map_err(|error| Error::new(format!("{error}; nothing was written")))
+    }
+
+    fn tls(&self) -> Result<http::Tls> {
+        // As with the URL, an empty variable is one that nobody set.
+        let path = |given: &Option<OsString>| given.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
+        let client = match (path(&self.cert), path(&self.key)) {
+            (None, Some(_)) => return Err(Error::new("a key needs its certificate: give --cert or PDBMUX_CERT_FILE")),
+            (None, None) => None,
+            (Some(cert_file), key_file) => {
+                Some(http::ClientCertificate { key_file: key_file.unwrap_or_else(|| cert_file.clone()), cert_file })
+            }
+        };
+        Ok(http::Tls { ca_file: path(&self.ca_cert), client })
     }
 
     fn endpoint(&self, settings: &Field<SettingsFile>) -> Result<Endpoint> {
