@@ -88,7 +88,8 @@ fn the_manual_has_every_key() {
             .chain(schema.as_array().into_iter().flatten());
         children.for_each(|child| keys(child, found));
     }
-    let manual = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/configuration.md")).unwrap();
+    let page = |name| std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(name)).unwrap();
+    let manual = page("configuration.md") + &page("dhcp.md");
     let code: Vec<_> = manual
         .split('`')
         .skip(1)

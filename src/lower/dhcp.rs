@@ -32,8 +32,7 @@ pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
         return None;
     }
     let object = declare(estate, &KEA_CLASS, &class.origin)
-        .maybe("test", class.test.as_ref().map(|test| &*test.value))
-        .maybe("arch_hex", Expr::texts(class.architectures.iter().map(|architecture| format!("{architecture:#06x}"))))
+        .set("test", &*class.condition())
         .maybe("next_server", class.next_server.map(Expr::text))
         .maybe("server_hostname", class.server_hostname.as_deref())
         .maybe("boot_file_name", class.boot_file.as_deref())

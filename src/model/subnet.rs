@@ -88,6 +88,20 @@ pub struct Class {
     pub options: Vec<Spanned<DhcpOption>>,
 }
 
+impl Class {
+    /// The one Kea expression for `test` and `arch_hex`. A client must fit both.
+    ///
+    /// The provider's own `arch_hex` is never sent: how its server reads one, alone or beside a test, is not public.
+    pub fn condition(&self) -> String {
+        let each: Vec<_> = self.architectures.iter().map(|it| format!("option[93].hex == {it:#06x}")).collect();
+        match (&self.test, each.join(" or ")) {
+            (None, any) => any,
+            (Some(test), any) if any.is_empty() => test.value.to_string(),
+            (Some(test), any) => format!("({}) and ({any})", test.value),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Network {
     pub origin: Origin,

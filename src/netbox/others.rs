@@ -33,7 +33,6 @@ pub static KEA_CLASS: Kind = Kind {
         KEA_NAME,
         Attr::text("cluster_ref"),
         Attr::text("test").after_gap(),
-        Attr::new("arch_hex", List),
         Attr::text("next_server"),
         Attr::text("server_hostname"),
         Attr::text("boot_file_name"),
