@@ -7,6 +7,7 @@ mod family;
 mod host;
 mod inventory;
 mod lookups;
+mod managed;
 pub mod names;
 mod network;
 mod providers;
@@ -96,7 +97,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
         } else if in_netbox(&unit.id) {
             files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
             files.push(unit.file("vlans.tf", subnet::vlans(estate, &unit.id)));
-            files.extend(address::managed_file(estate, in_dc(&estate.managed, &unit.id)));
+            files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
         }
         files
     });

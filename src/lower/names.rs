@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use crate::{
-    base::value::Slug,
+    base::value::{Slug, Title},
     hcl::{Label, TfAddress},
     model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet},
     netbox,
@@ -67,9 +67,13 @@ pub fn barrier(subnet: &Subnet) -> TfAddress {
     netbox::TERRAFORM_DATA.at(Label::of(&subnet.origin.name).and("fixed").and("addresses"))
 }
 
+/// It has a VRF only where the address alone would be ambiguous, so it follows its subnet to another VRF in place.
 pub fn managed_ip(managed: &ManagedIp) -> TfAddress {
+    managed_ip_in(managed, managed.vrf.as_ref().filter(|_| managed.needs_vrf))
+}
+
+pub fn managed_ip_in(managed: &ManagedIp, vrf: Option<&Title>) -> TfAddress {
     let label = Label::fixed("managed_ip").and_ip(managed.address.addr());
-    let vrf = managed.vrf.as_ref().filter(|_| managed.names_vrf);
     netbox::ADDRESS.at(vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
 }
 

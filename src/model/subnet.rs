@@ -122,8 +122,8 @@ pub struct ManagedIp {
     pub origin: Origin,
     pub address: Spanned<IpNet>,
     pub vrf: Vrf,
-    /// Whether the entry names its VRF itself, as opposed to following its subnet.
-    pub names_vrf: bool,
+    /// Whether the entry has to name its VRF, since it would be in another or in none without.
+    pub needs_vrf: bool,
     pub description: Option<Description>,
     pub dns_name: Option<Domain>,
     pub status: AddressStatus,

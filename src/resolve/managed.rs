@@ -23,7 +23,8 @@ pub fn resolve(config: &Config, model: &Model, found: &mut Vec<Diagnostic>) -> V
             let Some(written) = entry.address.spanned() else { continue };
             match place(model, entry, written, &vrfs) {
                 Ok(Some((address, vrf))) => {
-                    managed.push(managed_ip(&document.origin, entry, written.span.holding(address), vrf))
+                    let needs_vrf = vrf.is_some() && implied_vrf(model, written, &vrfs) != Some(&vrf);
+                    managed.push(managed_ip(&document.origin, entry, written.span.holding(address), vrf, needs_vrf))
                 }
                 Ok(None) => found.extend(all_subnets.then(|| ip_outside_subnet::in_no_subnet(written))),
                 Err(mistake) => found.push(mistake),
@@ -61,12 +62,18 @@ fn place(
     Ok(Some((address, subnet.vrf.clone())))
 }
 
-fn managed_ip(origin: &Origin, entry: &ManagedEntry, address: Spanned<IpNet>, vrf: Vrf) -> ManagedIp {
+/// The VRF of the dc's only subnet that holds the address.
+fn implied_vrf<'m>(model: &'m Model, written: Spanned<Address>, vrfs: &BTreeSet<&'m Vrf>) -> Option<&'m Vrf> {
+    let mut subnets = model.subnets_holding(vrfs.iter().copied(), written.ip);
+    subnets.next().filter(|_| subnets.next().is_none()).map(|subnet| &subnet.vrf)
+}
+
+fn managed_ip(origin: &Origin, entry: &ManagedEntry, address: Spanned<IpNet>, vrf: Vrf, needs_vrf: bool) -> ManagedIp {
     ManagedIp {
         origin: origin.clone(),
         address,
         vrf,
-        names_vrf: !entry.vrf.is_absent(),
+        needs_vrf,
         description: entry.description.value(),
         dns_name: entry.dns_name.value().map(|name| name.0),
         status: entry.status.value().unwrap_or(AddressStatus::Active),
