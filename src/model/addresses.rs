@@ -18,6 +18,8 @@ pub struct AddressPlan {
     masks: BTreeSet<u8>,
     pools: Vec<Pool>,
     holdings: Vec<Holding>,
+    /// The addresses that more than one host reports, in subnets that allocate.
+    pub reported_twice: BTreeSet<(Vrf, IpAddr)>,
 }
 
 /// One address that is known without asking NetBox.
@@ -73,6 +75,10 @@ impl AddressPlan {
         let start = self.holdings.partition_point(|held| (&held.vrf, held.address.addr()) < (vrf, range.first));
         let rest = &self.holdings[start..];
         &rest[..rest.partition_point(|held| (&held.vrf, held.address.addr()) <= (vrf, range.last))]
+    }
+
+    pub fn is_reported_twice(&self, vrf: &Vrf, ip: IpAddr) -> bool {
+        self.reported_twice.contains(&(vrf.clone(), ip))
     }
 
     /// The DHCP pools that overlap `range`, lowest first.

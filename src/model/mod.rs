@@ -2,6 +2,7 @@
 //! It knows neither YAML nor HCL.
 
 mod addresses;
+pub mod allocation;
 mod catalog;
 mod host;
 pub mod lock;

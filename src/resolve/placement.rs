@@ -3,7 +3,6 @@
 use ipnet::IpNet;
 
 use crate::{
-    base::source::Spanned,
     load::documents::InterfaceName,
     model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
 };
@@ -32,7 +31,7 @@ pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<In
     let boot_nic = boot_nic.map(|nic| nic.name.clone());
     let awaits_nic = bootstrap_mac.is_some() && boot_nic.is_none();
     let named = |attachment: &Attachment| attachment.port.as_ref().map(|port| port.name.clone());
-    let reported = |attachment: &Attachment| Some(locate(model, attachment, report?)?.0.name.clone());
+    let reported = |attachment: &Attachment| Some(locate(model, attachment, report?)?.name.clone());
 
     let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
     let home =
@@ -58,16 +57,16 @@ fn require(interfaces: &mut Vec<Interface>, wanted: Interface) {
     }
 }
 
-/// Where reality shows an attachment's address. For an allocation, any address in the subnet will do.
-pub fn locate<'r>(
-    model: &Model,
-    attachment: &Attachment,
-    report: &'r HostReport,
-) -> Option<(&'r ReportedInterface, &'r Spanned<IpNet>)> {
-    let subnet = model.subnet_of(attachment);
-    let is_lease = |ip: &IpNet| model.addresses.pool_holding(&subnet.vrf, ip.addr()).is_some();
-    let sightings = report.addresses().filter(|(_, ip)| stands_for(model, attachment, ip));
-    sightings.min_by_key(|(_, ip)| (ip.prefix_len() != subnet.prefix.prefix_len(), is_lease(ip)))
+/// The interface on which reality shows an attachment's address.
+fn locate<'r>(model: &Model, attachment: &Attachment, report: &'r HostReport) -> Option<&'r ReportedInterface> {
+    let allocation = model.reported_allocations(attachment, report).into_iter().next();
+    // A lease or a service address is no allocation, but still shows which interface is on the subnet.
+    let is_shared = |interface: &ReportedInterface| {
+        attachment.address.fixed().is_none() && model.settings.is_anycast(&interface.name)
+    };
+    let sightings = report.addresses().filter(|(on, ip)| stands_for(model, attachment, ip) && !is_shared(on));
+    let mask = model.subnet_of(attachment).prefix.prefix_len();
+    allocation.or_else(|| sightings.min_by_key(|(_, ip)| ip.prefix_len() != mask)).map(|(interface, _)| interface)
 }
 
 /// Whether a reported address is the attachment's own, and so must not become a second resource.

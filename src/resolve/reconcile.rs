@@ -6,18 +6,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    placement::{locate, place, stands_for},
+    placement::{place, stands_for},
     report,
 };
 use crate::{
     base::{diagnostic::Diagnostic, source::Span, value::DcId},
     load::Config,
-    model::{Assignment, Holder, Holding, Host, HostId, HostReport, Model, Observed, Vrf},
+    model::{Holder, Holding, Host, HostId, HostReport, Model, Observed, Vrf},
     resolve::rules::{reported_conflict, reported_lease},
 };
 
 pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
     attach_reports(config, model, found);
+    model.addresses.reported_twice = reported_twice(model);
 
     let placements: Vec<_> = model.hosts.par_iter().map(|host| place(model, host, host.report.as_deref())).collect();
     for (host, (interfaces, carriers)) in model.hosts.iter_mut().zip(placements) {
@@ -86,13 +87,27 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
     }
 }
 
+/// Such an address is likelier a service's than an allocation.
+fn reported_twice(model: &Model) -> BTreeSet<(Vrf, IpAddr)> {
+    let (mut reporters, mut twice) = (FxHashMap::default(), BTreeSet::new());
+    for (host, report) in model.reported_hosts() {
+        for subnet in host.attachments.iter().map(|it| model.subnet_of(it)).filter(|it| !it.allocations.is_empty()) {
+            for ip in report.addresses().map(|(_, ip)| ip.addr()).filter(|ip| subnet.prefix.contains(ip)) {
+                if !std::ptr::eq(*reporters.entry((&subnet.vrf, ip)).or_insert(host), host) {
+                    twice.insert((subnet.vrf.clone(), ip));
+                }
+            }
+        }
+    }
+    twice
+}
+
 /// The addresses that hosts on `""` report. NetBox probably holds them as those hosts' allocations.
 fn allocated(model: &Model) -> FxHashMap<(&Vrf, IpAddr), (&Host, Span)> {
     let mut allocated = FxHashMap::default();
-    for host in &model.hosts {
-        for attachment in host.attachments.iter().filter(|attachment| *attachment.address == Assignment::NextAvailable)
-        {
-            if let Some((_, ip)) = host.report.as_deref().and_then(|report| locate(model, attachment, report)) {
+    for (host, report) in model.reported_hosts() {
+        for attachment in &host.attachments {
+            if let Some((_, ip)) = model.reported_allocations(attachment, report).first() {
                 allocated.insert((&model.subnet_of(attachment).vrf, ip.addr()), (host, ip.span));
             }
         }

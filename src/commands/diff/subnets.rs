@@ -16,7 +16,7 @@ use crate::{
         value::{IpRange, KeaName},
     },
     lower::names,
-    model::{Assignment, Dhcp, Model, Subnet, Vlan},
+    model::{Dhcp, Model, Subnet, Vlan},
     netbox::KEA_SUBNET,
 };
 
@@ -74,10 +74,9 @@ fn pools(subnet: &Subnet) -> String {
 fn reported_allocations(model: &Model) -> FxHashMap<&str, Vec<IpAddr>> {
     let mut reported = FxHashMap::<_, Vec<_>>::default();
     for (host, report) in model.reported_hosts() {
-        for attachment in host.attachments.iter().filter(|it| *it.address == Assignment::NextAvailable) {
-            let subnet = model.subnet_of(attachment);
-            let ips = report.addresses().map(|(_, ip)| ip.addr()).filter(|ip| subnet.prefix.contains(ip));
-            reported.entry(&*subnet.origin.path).or_default().extend(ips);
+        for attachment in &host.attachments {
+            let ips = model.reported_allocations(attachment, report).into_iter().map(|(_, ip)| ip.addr());
+            reported.entry(&*model.subnet_of(attachment).origin.path).or_default().extend(ips);
         }
     }
     reported

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Kind;
 use crate::{
     base::value::DcId,
-    model::{Assignment, Holder, Host, HostReport, Model, Origin, Subnet, SubnetId, Vrf},
+    model::{Assignment, Holder, Host, HostReport, Model, Origin, SubnetId, Vrf},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -90,13 +90,19 @@ impl Gatherer<'_> {
 
     fn device(&mut self, device: &Host) {
         let (model, Origin { dc, name, .. }) = (self.model, &device.origin);
+        // Two networks on one subnet are two allocations.
+        let mut taken = BTreeSet::new();
+        let mut sighting = |attachment| {
+            let likely = model.reported_allocations(attachment, device.report.as_deref()?);
+            likely.into_iter().map(|(_, ip)| ip.addr()).find(|&ip| taken.insert(ip))
+        };
         for attachment in &device.attachments {
             let (network, subnet) = (&model[attachment.network], model.subnet_of(attachment));
             let note = format!("{}, on {}", network.origin.name, attachment.interface);
             match *attachment.address {
                 Assignment::Static(address) => self.add(&subnet.vrf, address.addr(), Kind::Static, (dc, name), note),
                 Assignment::Gateway(address) => self.add(&subnet.vrf, address.addr(), Kind::Gateway, (dc, name), note),
-                Assignment::NextAvailable => match self.sighting(device, subnet) {
+                Assignment::NextAvailable => match sighting(attachment) {
                     Some(ip) => self.add(&subnet.vrf, ip, Kind::Allocated, (dc, name), format!("{note}, as reported")),
                     None => {
                         let note = format!("{}, known only to NetBox", network.origin.name);
@@ -107,13 +113,6 @@ impl Gatherer<'_> {
             }
         }
         device.report.iter().for_each(|report| self.reported(report, Some(device)));
-    }
-
-    /// Where a host on `""` says it is. A lease or a service address is not its allocation.
-    fn sighting(&self, device: &Host, subnet: &Subnet) -> Option<IpAddr> {
-        let reported = device.report.as_ref()?.addresses().map(|(_, ip)| ip.value);
-        let mut own = reported.filter(|ip| ip.trunc() == **subnet.prefix).map(|ip| ip.addr());
-        own.find(|&ip| !self.is_lease(&subnet.vrf, ip))
     }
 
     fn is_lease(&self, vrf: &Vrf, ip: IpAddr) -> bool {
