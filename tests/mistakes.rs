@@ -40,7 +40,7 @@ fn breaks_its_own_rule_and_no_other(name: &str, mistake: &str) {
 }
 
 fn every_rule_has_a_mistake() {
-    let rules = rules_in(&Sandbox::empty().run(&["explain"]).stdout, r"(?m)^### ([-\w]+)");
+    let rules = rules_in(&Sandbox::empty().run(&["explain"]).stdout, r"(?m)^### ([-\w]+) \((?:error|warning)\)");
     let shown: BTreeSet<_> = archive::all_in("tests/mistakes").into_iter().map(|(name, _)| name).collect();
     assert!(rules.len() > 50);
     // `render` reads no sheet; `tests/editing/sheet.rs` has those mistakes.

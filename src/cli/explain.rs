@@ -5,18 +5,18 @@ use crate::{
     commands::rules,
 };
 
-/// Print what a rule finds, why it matters and how to mend it
+/// Print what a rule or a danger finds, why it matters and how to mend it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  infragen explain duplicate-ip")]
+#[command(after_help = "Examples:\n  infragen explain duplicate-ip\n  infragen explain readdressed")]
 pub struct Args {
-    /// The name in a diagnostic's brackets [default: every rule]
+    /// The name in the brackets of an error, a warning or a danger [default: all of them]
     rule: Option<String>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Outcome> {
         let page = match &self.rule {
-            Some(name) => rules::all().into_iter().find(|rule| rule.name == name).ok_or_else(|| unknown(name))?.page(),
+            Some(name) => rules::pages().into_iter().find(|(known, _)| known == name).ok_or_else(|| unknown(name))?.1,
             None => rules::manual(),
         };
         terminal::print(&page).map(|()| Outcome::Fine)
@@ -24,7 +24,7 @@ impl Args {
 }
 
 fn unknown(name: &str) -> Error {
-    let hint = match nearest(name, rules::all().iter().map(|rule| rule.name)) {
+    let hint = match nearest(name, rules::pages().into_iter().map(|(known, _)| known)) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "`infragen explain` lists them all".into(),
     };

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::edit::sheet::invalid_sheet;
+use super::{diff::Hazard, edit::sheet::invalid_sheet};
 use crate::{base::diagnostic::Rule, checks, load, model::lock::invalid_lock, output, resolve, targets};
 
 /// In the manual's order.
@@ -16,7 +16,13 @@ pub fn all() -> Vec<&'static Rule> {
     rules
 }
 
-/// Every rule's page, as `docs/rules.md` has them.
+/// The name and the page of every rule and every danger.
+pub fn pages() -> Vec<(&'static str, String)> {
+    let dangers = Hazard::ALL.iter().map(|hazard| (hazard.code(), hazard.page()));
+    all().into_iter().map(|rule| (rule.name, rule.page())).chain(dangers).collect()
+}
+
+/// Every page, as `docs/rules.md` has them.
 pub fn manual() -> String {
     let mut manual = String::from(
         "# Rules\n\n`infragen explain` prints this page, and `infragen explain RULE` one entry of it. An error stops a render.\n\
@@ -26,5 +32,9 @@ pub fn manual() -> String {
         _ = write!(manual, "\n## {}\n", rules[0].topic.heading());
         rules.iter().for_each(|rule| _ = write!(manual, "\n{}", rule.page()));
     }
+    manual.push_str(
+        "\n## Dangers\n\n`infragen diff` lists these first, in this order. A danger stops no render, and fails `--fail-on-danger`.\n",
+    );
+    Hazard::ALL.iter().for_each(|hazard| _ = write!(manual, "\n{}", hazard.page()));
     manual
 }

@@ -3,7 +3,7 @@ use infragen::{
     internal::{self as diff, Compared, Hazard, Report},
 };
 
-use crate::{case::Case, support::sandbox::REPOSITORY};
+use crate::{case::Case, support::sandbox::Sandbox};
 
 const TOPICS: [&str; 6] = ["hosts", "addresses", "subnets", "dhcp", "units", "targets"];
 
@@ -51,13 +51,13 @@ fn a_first_commit_adds_every_resource_and_is_no_danger() {
 }
 
 #[test]
-fn every_danger_has_a_case_a_way_out_and_a_row_in_the_manual() {
+fn every_danger_has_a_case_a_way_out_and_a_page() {
     let dangers: Vec<_> = cases().flat_map(|case| report(&case.before, &case.after).dangers).collect();
-    let manual = std::fs::read_to_string(format!("{REPOSITORY}/docs/workflow.md")).unwrap();
     assert!(dangers.iter().all(|danger| !danger.help.is_empty()));
     for hazard in Hazard::ALL {
         assert!(dangers.iter().any(|danger| danger.code == *hazard), "no case raises {hazard:?}");
-        assert!(manual.contains(&format!("| `{}` |", hazard.code())), "the manual lacks {hazard:?}");
+        let page = Sandbox::empty().run(&["explain", hazard.code()]).exits(0).stdout;
+        assert!(page.starts_with(&format!("### {} (danger)\n\n", hazard.code())), "{page}");
     }
 }
 

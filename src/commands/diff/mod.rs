@@ -5,6 +5,7 @@
 
 mod addresses;
 mod fields;
+mod hazard;
 mod hosts;
 mod imports;
 mod networks;
@@ -22,13 +23,14 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
+pub use self::{
+    hazard::Hazard,
+    print::{human, markdown},
+    report::{Change, Danger, Mark, Report, UnitPlan},
+};
 use self::{
     pairs::Pairs,
     plan::{Plan, Resource},
-};
-pub use self::{
-    print::{human, markdown},
-    report::{Change, Danger, Hazard, Mark, Report, UnitPlan},
 };
 use crate::{
     Result,

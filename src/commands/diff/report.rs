@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Hazard;
 use crate::base::value::DcId;
 
 #[derive(Debug, Default, Serialize)]
@@ -25,47 +26,6 @@ pub struct Danger {
     pub help: String,
     /// To run from the estate's root.
     pub commands: Vec<String>,
-}
-
-macro_rules! hazards {
-    ($($variant:ident = $code:literal,)+) => {
-        /// The kinds of danger, in the order they are listed.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-        pub enum Hazard {
-            $(#[serde(rename = $code)] $variant,)+
-        }
-
-        impl Hazard {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn code(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $code,)+
-                }
-            }
-        }
-    };
-}
-
-hazards! {
-    StateOrphaned = "state-orphaned",
-    PrunedEarly = "pruned-early",
-    DcRemoved = "dc-removed",
-    LooksRenamed = "looks-renamed",
-    ChangesDc = "changes-dc",
-    Destroyed = "destroyed",
-    Renumbered = "renumbered",
-    NetworkRepointed = "network-repointed",
-    Readdressed = "readdressed",
-    PinnedByHand = "pinned-by-hand",
-    Unpinned = "unpinned",
-    AddressPassed = "address-passed",
-    MayBeAllocated = "may-be-allocated",
-    MaskChanged = "mask-changed",
-    DhcpOff = "dhcp-off",
-    ScopeReplaced = "scope-replaced",
-    SubnetIdChanged = "subnet-id-changed",
-    AlreadyExists = "already-exists",
 }
 
 impl Hazard {

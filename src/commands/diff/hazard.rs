@@ -1,0 +1,142 @@
+//! The kinds of danger. A new one is an entry here, and a case in `tests/review/cases`.
+
+use serde::Serialize;
+
+/// Each entry's doc comment is its page: one sentence, a blank line, then why it matters and the way out.
+macro_rules! hazards {
+    ($($(#[doc = $line:literal])+ $variant:ident = $code:literal,)+) => {
+        /// The kinds of danger, in the order they are listed.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Hazard {
+            $($(#[doc = $line])+ #[serde(rename = $code)] $variant,)+
+        }
+
+        impl Hazard {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn code(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $code,)+
+                }
+            }
+
+            fn lines(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$variant => &[$($line),+],)+
+                }
+            }
+        }
+    };
+}
+
+impl Hazard {
+    /// What `explain` prints, in Markdown.
+    pub fn page(self) -> String {
+        let lines: Vec<_> = self.lines().iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        format!("### {} (danger)\n\n{}\n", self.code(), lines.join("\n"))
+    }
+}
+
+hazards! {
+    /// `consul.path` or a provider's source changes.
+    ///
+    /// The states stay where they were, and still name the old provider. Under a new path every unit starts empty
+    /// and tries to create what NetBox already has. Carry the states over before you plan.
+    StateOrphaned = "state-orphaned",
+
+    /// A dc, a provider or a catalogue entry is pruned in the change that stops using it.
+    ///
+    /// Terraform needs the unit and its provider to destroy what they made, and NetBox will not delete a role or a
+    /// model that is in use. Restore `infragen.lock`, render and apply. Prune in a later change.
+    PrunedEarly = "pruned-early",
+
+    /// A dc's folder is deleted or renamed.
+    ///
+    /// All that the dc has in NetBox and Kea is destroyed. A renamed dc has a new state, so its hosts are created
+    /// anew and those on `""` get other addresses. Apply the old dc first.
+    DcRemoved = "dc-removed",
+
+    /// A removed and an added object share a MAC, a serial, an address or a prefix, or are alike in all else.
+    ///
+    /// Terraform takes them for two, so it destroys one and creates the other. If they are one, give the new file
+    /// `renamed_from`, as `infragen rename` does.
+    LooksRenamed = "looks-renamed",
+
+    /// A host or a subnet moves to another dc.
+    ///
+    /// Each dc has its own state, so it is destroyed in one and created in the other. NetBox refuses a duplicate:
+    /// apply the old dc first.
+    ChangesDc = "changes-dc",
+
+    /// The apply destroys something that no other danger accounts for.
+    ///
+    /// What people added to it in NetBox goes with it. There is one danger for each host, subnet or file.
+    /// To retire a host or a subnet but keep its record, keep its file and change its `status`.
+    Destroyed = "destroyed",
+
+    /// A subnet gets a prefix that shares no address with its old one.
+    ///
+    /// Static addresses change with their files. Allocations stay in the old prefix until they are replaced, for
+    /// which the danger gives the command. Every host must be reconfigured.
+    Renumbered = "renumbered",
+
+    /// A network that has hosts is pointed at another subnet.
+    ///
+    /// Its hosts fare as under `renumbered`.
+    NetworkRepointed = "network-repointed",
+
+    /// A host's static address changes.
+    ///
+    /// NetBox changes at the apply, and the host does not. Reconfigure or reinstall it, and mend its DNS.
+    Readdressed = "readdressed",
+
+    /// `""` becomes a static address, without the `imports.tf` that `pin` writes.
+    ///
+    /// The allocation is destroyed and the new address created in no order, so the same address may be refused as a
+    /// duplicate. To keep the address that the host has, put `""` back and run `infragen pin`.
+    PinnedByHand = "pinned-by-hand",
+
+    /// A static address becomes `""`.
+    ///
+    /// The address is freed, and NetBox gives the host the lowest free one, which is seldom the same.
+    Unpinned = "unpinned",
+
+    /// An address passes between hosts, the router, `managed-ips.yaml` or dcs.
+    ///
+    /// NetBox refuses the new record while the old one stands, and Terraform does not order the two. Free the
+    /// address in one change and take it in the next.
+    AddressPassed = "address-passed",
+
+    /// A pool or a fixed address now covers where allocations lie, or one that a host reports.
+    ///
+    /// If NetBox has given the address to a host, the apply fails, or Kea leases it to a second machine. Look it up
+    /// in NetBox. `infragen ips --next 1` offers an address that is clear of the allocations.
+    MayBeAllocated = "may-be-allocated",
+
+    /// A subnet that has allocations gets another mask.
+    ///
+    /// An allocation keeps the mask that it was made with. Pin those hosts first and leave the masks out of their
+    /// files, or replace the allocations, which may give them other addresses.
+    MaskChanged = "mask-changed",
+
+    /// Kea stops serving a subnet.
+    ///
+    /// Leases are not renewed, and nothing on it can boot by PXE. Give whatever holds a lease a static address first.
+    DhcpOff = "dhcp-off",
+
+    /// A subnet with DHCP is renamed.
+    ///
+    /// Kea's API keeps scopes by name, so the scope is deleted and created, and DHCP pauses between the two. Leases
+    /// are tied to the scope's ID: keep it with `subnet_id`.
+    ScopeReplaced = "scope-replaced",
+
+    /// A scope's `subnet_id` changes or goes.
+    ///
+    /// Kea ties leases to the ID, and may give their addresses out again.
+    SubnetIdChanged = "subnet-id-changed",
+
+    /// The catalogue is to create an entry that was listed under `existing`.
+    ///
+    /// NetBox refuses the duplicate. Import it with `infragen adopt`, or list it again.
+    AlreadyExists = "already-exists",
+}
