@@ -3,7 +3,7 @@
 mod support;
 
 use serde_json::{Value, json};
-use support::sandbox::Sandbox;
+use support::sandbox::{Run, Sandbox};
 
 #[test]
 fn json_and_github_name_both_sides_of_a_conflict() {
@@ -73,5 +73,26 @@ fn utf16_is_named_as_the_cause_with_or_without_its_mark() {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         );
         assert!(estate.run(&["check"]).exits(1).stderr.contains("UTF-8"), "{text:?}");
+    }
+}
+
+#[test]
+fn no_part_of_an_example_reads_as_a_command_of_its_own() {
+    let estate = Sandbox::empty();
+    for line in "|render|check|diff|ips|backfill|new|new device|rename|pin|adopt|init|schema".split('|') {
+        let examples = |width: usize| {
+            let args: Vec<_> = line.split_whitespace().chain(["--help"]).collect();
+            let help = Run::of(estate.command(&args).env("COLUMNS", width.to_string())).exits(0).stdout;
+            let lines = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+            lines.map(String::from).collect::<Vec<_>>()
+        };
+        let words = |lines: &[String]| lines.join(" ").replace('\\', "").split_whitespace().collect::<String>();
+        for width in [60, 80, 100] {
+            let narrow = examples(width);
+            assert_eq!(words(&narrow), words(&examples(200)));
+            for line in narrow {
+                assert!(line.len() <= width && (line.starts_with("  infragen ") || line.starts_with("   ")), "{line}");
+            }
+        }
     }
 }

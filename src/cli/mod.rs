@@ -6,7 +6,9 @@ mod check;
 mod completions;
 mod diff;
 mod editing;
+mod estate;
 mod explain;
+mod help;
 mod hook;
 mod init;
 mod ips;
@@ -19,9 +21,7 @@ mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand};
-
-use crate::{Error, Result, base::tree::Disk};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ Exit status: 0 fine, 1 findings, 2 could not run.";
 
 /// Compiles subnets, networks and machines described in YAML into plain HCL for NetBox and Kea.
 #[derive(Parser)]
-#[command(name = "infragen", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "infragen", version, after_help = EXAMPLES)]
 struct Cli {
     /// The estate's root [default: the nearest folder upward that holds config/]
     #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
@@ -76,8 +76,9 @@ impl Outcome {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { root, command } = Cli::parse();
-    let estate = || find_estate(root.clone());
+    let matches = help::fit_to_terminal(Cli::command()).get_matches();
+    let Cli { root, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let estate = || estate::find(root.clone());
     let outcome = match command {
         Command::Render(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Check(args) => estate().and_then(|disk| args.run(&disk)),
@@ -101,17 +102,4 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-fn find_estate(named: Option<PathBuf>) -> Result<Disk> {
-    let start =
-        std::path::absolute(named.as_deref().unwrap_or(".".as_ref())).map_err(Error::io("find", "the estate"))?;
-    let mut candidates = start.ancestors().take(if named.is_some() { 1 } else { usize::MAX });
-    candidates.find(|folder| folder.join("config").is_dir()).map(Disk::new).ok_or_else(|| {
-        let upward = if named.is_some() { "" } else { " or above it" };
-        Error::new(format!(
-            "there is no config/ folder in {}{upward}; `infragen init` starts an estate",
-            start.display()
-        ))
-    })
 }
