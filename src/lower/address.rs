@@ -4,13 +4,26 @@ use ipnet::IpNet;
 
 use super::{lookups, names};
 use crate::{
+    base::value::DcId,
     hcl::{Expr, TfAddress},
-    model::{Host, Vrf},
-    netbox::{ADDRESS, Object},
+    model::{Estate, Host, Subnet, Vrf},
+    netbox::{ADDRESS, MARK_POPULATED, Object, TERRAFORM_DATA},
 };
 
-pub fn fixed(at: TfAddress, address: IpNet, vrf: &Vrf) -> Object {
-    Object::new(&ADDRESS, at.label).set("ip_address", Expr::text(address)).maybe("vrf_id", lookups::vrf_id(vrf))
+/// `dc` is the unit that declares it.
+pub fn fixed(estate: &Estate, dc: &DcId, at: TfAddress, address: IpNet, vrf: &Vrf) -> Object {
+    let subnet = estate.addresses.subnet_holding(vrf, address.addr()).map(|id| &estate[id]);
+    let pools = subnet.filter(|subnet| subnet.origin.dc == *dc).and_then(|subnet| closed_pools(estate, subnet));
+    Object::new(&ADDRESS, at.label)
+        .set("ip_address", Expr::text(address))
+        .maybe("vrf_id", lookups::vrf_id(vrf))
+        .after(Expr::list(pools.map(Expr::from)))
+}
+
+/// What stands for a subnet's pools, if NetBox keeps addresses out of them.
+pub fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<TfAddress> {
+    (estate.settings.supports(MARK_POPULATED.since) && subnet.prefix.is_ipv4())
+        .then(|| TERRAFORM_DATA.at(names::prefix(subnet).label.and("closed").and("pools")))
 }
 
 /// Assigns an address or a MAC to one of a host's interfaces.

@@ -114,7 +114,8 @@ impl HostFile<'_> {
     }
 
     fn fixed_ip(&mut self, address: ipnet::IpNet, vrf: &Vrf, interface: &str, anycast: bool) {
-        let object = address::fixed(names::host_ip(self.host, address.addr()), address, vrf)
+        let at = names::host_ip(self.host, address.addr());
+        let object = address::fixed(self.estate, &self.host.origin.dc, at, address, vrf)
             .set("status", "active")
             .maybe("role", anycast.then_some(AddressRole::Anycast.as_str()));
         self.family.add(on_interface(object, self.host, interface));

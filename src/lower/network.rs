@@ -2,6 +2,7 @@
 
 use super::{TfFile, family::Family, names};
 use crate::{
+    base::value::Slug,
     hcl::Expr,
     model::{CatalogKind, Estate, Network, Origin},
     netbox::{CONFIG_CONTEXT, Object},
@@ -19,12 +20,20 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
             ("search", Expr::texts(&network.search)),
         ]);
         let data = Expr::object([("networks", Expr::object([(&**name, constants)]))]);
+        // The provider cannot update a context whose tags are unknown at plan time, as a deferred lookup's slug is.
+        // An existing tag's lookup is never deferred, and its slug may be any.
+        let tag = names::lookup(CatalogKind::Tag, &network.tag);
+        let (slug, after) = match estate.settings.is_existing(CatalogKind::Tag, &network.tag) {
+            true => (tag.get("slug"), None),
+            false => (Expr::from(&*Slug::of(&network.tag)), Expr::list([tag.into()])),
+        };
         family.add(
             Object::new(&CONFIG_CONTEXT, family.label.clone())
                 .set("name", Expr::Text(dc.qualify(name)))
                 .set("sites", sites)
-                .maybe("tags", Expr::list([names::lookup(CatalogKind::Tag, &network.tag).get("slug")]))
-                .maybe("data", data.map(Expr::jsonencode)),
+                .maybe("tags", Expr::list([slug]))
+                .maybe("data", data.map(Expr::jsonencode))
+                .after(after),
         );
     }
     family.into_file("network")

@@ -4,22 +4,26 @@ use std::collections::BTreeMap;
 
 use super::{TfFile, address, dhcp, family::Family, lookups, names, with_plain};
 use crate::{
-    base::value::{AddressRole, DcId, IpRange},
-    hcl::{Block, Expr, TfAddress},
+    base::value::{AddressRole, DcId, IpRange, Name},
+    hcl::{Block, Expr, Label, TfAddress},
     model::{CatalogKind, Estate, Subnet, dhcp_role, in_dc},
-    netbox::{MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA, VLAN},
+    netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA, VLAN},
 };
 
 pub fn file(estate: &Estate, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
-    if estate.settings.dc(&subnet.origin.dc).netbox {
+    let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
+    if is_in_netbox {
         [prefix(subnet)].into_iter().chain(gateway(estate, subnet)).for_each(|object| family.add(object));
         add_ranges(subnet, &mut family);
+        closed_pools(estate, subnet).into_iter().for_each(|object| family.add(object));
     }
     for object in dhcp::scope(estate, subnet).into_iter().chain(barrier(estate, subnet)) {
         family.add(object);
     }
-    family.into_file("subnet")
+    let mut file = family.into_file("subnet");
+    file.blocks.extend(moves_to_gateway(estate, subnet).filter(|_| is_in_netbox).unwrap_or_default());
+    file
 }
 
 fn prefix(subnet: &Subnet) -> Object {
@@ -33,7 +37,8 @@ fn prefix(subnet: &Subnet) -> Object {
 }
 
 fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Object> {
-    let gateway = address::fixed(names::gateway(subnet), subnet.prefix.host(*subnet.router?), &subnet.vrf)
+    let router = subnet.prefix.host(*subnet.router?);
+    let gateway = address::fixed(estate, &subnet.origin.dc, names::gateway(subnet), router, &subnet.vrf)
         .set("status", "active")
         .maybe("role", subnet.router_role.map(AddressRole::as_str))
         .set("description", Expr::Text(format!("Gateway of {}", subnet.origin.name)));
@@ -41,6 +46,38 @@ fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Object> {
         Some((id, index)) => address::on_interface(gateway, &estate[id], &estate[id].attachments[index].interface),
         None => gateway,
     })
+}
+
+/// The host may have held the address before the subnet had a router, under any of its names.
+fn moves_to_gateway(estate: &Estate, subnet: &Subnet) -> Option<Vec<Block>> {
+    let (host, ip) = (&estate[subnet.gateway_host?.0], *subnet.router?);
+    // With the same address in another VRF, the host's own label is taken, or is claimed by both subnets.
+    let copies = host.attachments.iter().filter(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
+    if copies.count() > 1 || host.observed.iter().any(|seen| seen.address.addr() == ip) {
+        return None;
+    }
+    let rebased = |address: &TfAddress, now: &Name, then: &Name| {
+        ADDRESS.at(address.label.rebased(&Label::of(now), &Label::of(then)))
+    };
+    let (own, name) = (names::host_ip(host, ip), &host.origin.name);
+    let mut chain: Vec<_> = host.renamed_from.iter().chain([name]).map(|then| rebased(&own, name, then)).collect();
+    // The subnet's own renames carry it on from its first name.
+    let name = &subnet.origin.name;
+    chain.push(rebased(&names::gateway(subnet), name, subnet.renamed_from.first().unwrap_or(name)));
+    Some(
+        chain
+            .windows(2)
+            .map(|step| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone()))
+            .collect(),
+    )
+}
+
+/// It stands with no pool too, so that the last pool's removal changes it.
+fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<Object> {
+    let object = Object::new(&TERRAFORM_DATA, address::closed_pools(estate, subnet)?.label)
+        .headed("Fixed addresses wait for this: NetBox refuses one where a pool still stands.")
+        .maybe("input", Expr::texts(subnet.pools().iter().map(|pool| pool.value)));
+    Some(object.after(Expr::list(names::pools(subnet).map(Expr::from))))
 }
 
 fn add_ranges(subnet: &Subnet, family: &mut Family) {

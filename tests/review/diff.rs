@@ -5,7 +5,7 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 6] = ["hosts", "addresses", "subnets", "dhcp", "units", "targets"];
+const TOPICS: [&str; 7] = ["hosts", "addresses", "handovers", "subnets", "dhcp", "units", "targets"];
 
 #[track_caller]
 fn report(before: &Memory, after: &Memory) -> Report {

@@ -3,7 +3,7 @@
 resource "netbox_config_context" "mgmt" {
   name  = "au-syd1-mgmt"
   sites = [data.netbox_site.syd1.id]
-  tags  = [data.netbox_tag.net-mgmt.slug]
+  tags  = ["net-mgmt"]
 
   data = jsonencode({
     networks = {
@@ -15,4 +15,6 @@ resource "netbox_config_context" "mgmt" {
       }
     }
   })
+
+  depends_on = [data.netbox_tag.net-mgmt]
 }

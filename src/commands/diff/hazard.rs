@@ -107,6 +107,30 @@ hazards! {
     /// address in one change and take it in the next.
     AddressPassed = "address-passed",
 
+    /// A range gives way to another subnet's range or address, or a pool and `allocate` trade space.
+    ///
+    /// NetBox refuses ranges that overlap, and with provider 5.6.0 or later an address inside a pool. Terraform may
+    /// try the new one first. Free the space in one change and take it in the next.
+    RangePassed = "range-passed",
+
+    /// A subnet's allocations change VRF, and a host joins it on `""` in the same change.
+    ///
+    /// NetBox may pick for the new host before the old allocations have followed. Two hosts then share an address,
+    /// and every later apply fails. Apply the change of VRF alone, and add the host in the next change.
+    AllocatedEarly = "allocated-early",
+
+    /// An asset tag passes from one host to another.
+    ///
+    /// NetBox allows a tag on one device, and Terraform cannot order the two updates. A swap fails in every apply.
+    /// Clear the old host's tag in NetBox before you plan, or go by way of a free tag.
+    AssetTagPassed = "asset-tag-passed",
+
+    /// A host's `asset_tag` is removed.
+    ///
+    /// The provider sends a blank. NetBox before 4.5.10 stores that as a tag like any other, so it works for one
+    /// device and fails for the next. On such a NetBox, clear the tag there before you plan.
+    AssetTagRemoved = "asset-tag-removed",
+
     /// A pool or a fixed address now covers where allocations lie, or one that a host reports.
     ///
     /// If NetBox has given the address to a host, the apply fails, or Kea leases it to a second machine. Look it up

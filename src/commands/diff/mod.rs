@@ -4,6 +4,7 @@
 //! accounts for the resources that it explains. Whatever is destroyed and left unexplained is a danger of its own.
 
 mod addresses;
+mod asset_tags;
 mod fields;
 mod hazard;
 mod hosts;
@@ -12,6 +13,7 @@ mod networks;
 mod pairs;
 mod plan;
 mod print;
+mod races;
 mod reality;
 mod report;
 mod settings;
@@ -97,6 +99,8 @@ fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
     networks::review(&review, &mut notes);
     hosts::review(&review, &mut notes);
     addresses::review(&review, &mut notes);
+    asset_tags::review(&review, &mut notes);
+    races::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
     let mut units = plan.by_unit();
     targets::review(&review, &mut notes, &mut units);

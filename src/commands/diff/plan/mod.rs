@@ -81,7 +81,7 @@ impl Plan {
             .collect();
         fates.sort_unstable_by(|a, b| a.old.resource.cmp(&b.old.resource));
 
-        let mut plan = Self::default();
+        let (mut plan, mut unmoved) = (Self::default(), FxHashSet::default());
         for Fate { old, new } in fates {
             let (dc, from) = &old.resource;
             let unit = &wanted[dc];
@@ -93,16 +93,20 @@ impl Plan {
                 {
                     plan.forgotten.insert(old.resource);
                 }
-                None => plan.destroyed.push(old),
+                None => {
+                    unmoved.insert(old.resource.clone());
+                    plan.destroyed.push(old);
+                }
             }
         }
-        for (dc, Wanted { resources, moves, .. }) in wanted {
+        for (dc, Wanted { resources, mut moves, .. }) in wanted {
             for (address, _) in resources.into_iter().filter(|(_, (_, known))| !known.load(Relaxed)) {
                 match imports.get(&dc).is_some_and(|it| it.imported.contains(&address.to_string())) {
                     true => _ = plan.imported.insert((dc.clone(), address)),
                     false => plan.added.push((dc.clone(), address)),
                 }
             }
+            moves.retain(|from, _| !unmoved.contains(&(dc.clone(), from.clone())));
             plan.moves.insert(dc, moves);
         }
         plan
