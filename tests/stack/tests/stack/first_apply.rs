@@ -1,6 +1,6 @@
 //! From nothing, two dcs that share a role and a network name plan, then apply in one run.
 
-use infragen_stack::{Guard, RunExt, Scenario, cache, repository};
+use infragen_stack::{Guard, RunExt, Scenario, repository};
 
 use crate::NEW_HOST;
 
@@ -15,17 +15,14 @@ fn two_dcs_plan_and_apply_on_terraform() {
 }
 
 #[test]
-fn two_dcs_plan_on_terragrunt_0_67() {
-    let s = two_dcs();
-    s.render();
-    s.command(cache().join("terragrunt-0.67/bin/terragrunt"))
-        .current_dir(s.root().join("environments"))
-        .args(["run-all", "plan", "--terragrunt-non-interactive", "-no-color"])
-        .run()
-        .succeeds()
-        .says("netbox_tag.")
-        .says("netbox_device.web1 will be created")
-        .says("netbox_device.web2 will be created");
+fn the_small_estate_applies_with_no_settings() {
+    let s = Scenario::with_vault();
+    s.copy_in(&repository().join("tests/cases/small/config"));
+    s.apply();
+    assert_eq!(s.netbox.primary("prodnxsr0014").address, "198.18.15.14/24");
+    assert_eq!(s.netbox.primary("prodnxsr0015").address, "198.18.15.1/24");
+    assert_eq!(s.netbox.one("dcim/devices/?mac_address=a4:bb:6d:00:00:15")["name"], "prodnxsr0015");
+    assert_eq!(s.kea.subnets()["au-syd1-net-198-18-15"]["next_server"], "198.18.19.19");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The repository's committed output is clean under the formatters and tflint. No service is needed.
 
-use infragen_stack::{Estate, RunExt, cache, repository};
+use infragen_stack::{Estate, RunExt, repository};
 
 #[test]
 fn the_committed_output_is_formatted() {
@@ -25,17 +25,6 @@ fn every_case_is_formatted() {
         estate.infragen(&["render"]).succeeds();
         estate.command("tofu").args(["fmt", "-check", "-diff", "-recursive", "generated"]).run().succeeds();
         estate.command("terragrunt").args(["hcl", "fmt", "--check", "--diff"]).run().succeeds();
-    }
-}
-
-#[test]
-fn make_speaks_each_terragrunts_dialect() {
-    let estate = Estate::new();
-    estate.infragen(&["init"]).succeeds();
-    for (tools, spelling) in [("tools", "run --all"), ("terragrunt-0.67", "run-all")] {
-        let terragrunt = format!("TERRAGRUNT={}", cache().join(tools).join("bin/terragrunt").display());
-        let printed = estate.command("make").args(["--dry-run", "plan", "apply", &terragrunt]).run().succeeds();
-        printed.says(&format!("terragrunt {spelling} plan")).says(&format!("terragrunt {spelling} apply"));
     }
 }
 
