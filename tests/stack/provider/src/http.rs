@@ -10,6 +10,8 @@ pub struct Client {
     agent: ureq::Agent,
     base: String,
     authorization: String,
+    /// Added to every request's.
+    query: String,
 }
 
 impl Client {
@@ -20,7 +22,11 @@ impl Client {
             // Reusing a connection that the server has just closed would fail a request at random.
             .max_idle_connections(0)
             .timeout_global(timeout);
-        Self { agent: config.build().into(), base, authorization }
+        Self { agent: config.build().into(), base, authorization, query: String::new() }
+    }
+
+    pub fn with_query(self, query: &str) -> Self {
+        Self { query: query.to_owned(), ..self }
     }
 
     /// A 404 is an error. A null body is not sent.
@@ -29,9 +35,14 @@ impl Client {
     }
 
     pub fn send_if_found(&self, method: &str, path: &str, body: &Value) -> Result<Option<Value>> {
+        let separator = match (self.query.is_empty(), path.contains('?')) {
+            (true, _) => "",
+            (false, true) => "&",
+            (false, false) => "?",
+        };
         let request = Request::builder()
             .method(method)
-            .uri(format!("{}{path}", self.base))
+            .uri(format!("{}{path}{separator}{}", self.base, self.query))
             .header("Authorization", &self.authorization)
             .header("Accept", "application/json")
             .header("Content-Type", "application/json");

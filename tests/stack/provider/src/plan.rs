@@ -19,6 +19,8 @@ pub fn plan(kind: &Kind, prior: Option<&Planned>, config: &Planned) -> Planned {
             Attribute::Known(rule["default"].clone())
         } else if name == "tags_all" {
             let tags = config.get("tags").filter(|tags| **tags != Attribute::NULL);
+            // The provider's diff hook takes unknown tags for none. On an update, the apply then contradicts the plan.
+            let tags = tags.filter(|tags| tags.known().is_some() || prior.is_none());
             tags.cloned().unwrap_or(Attribute::Known(json!([])))
         } else if kind.is_computed(name) {
             prior.cloned().unwrap_or(Attribute::UNKNOWN)

@@ -1,5 +1,5 @@
 //! The stand-in provider is as awkward as the real ones, or the other scenarios would prove little.
-//! These apply HCL that infragen must never emit.
+//! These apply HCL that infragen must never emit, and pass alike on the real NetBox provider.
 
 use infragen_stack::{Run, RunExt, Scenario};
 
@@ -7,7 +7,7 @@ use infragen_stack::{Run, RunExt, Scenario};
 fn mistakes_fail_as_they_do_with_the_real_providers() {
     let s = unit("4.3.0");
     let prefix = |more: &str| format!("resource \"netbox_prefix\" \"p\" {{\nprefix = \"198.18.15.0/24\"\n{more}\n}}\n");
-    tofu(&s, &prefix("status = \"Active\""), "validate").exits(1).says("breaks allowed");
+    tofu(&s, &prefix("status = \"Active\""), "validate").exits(1).says("Active");
 
     s.netbox.post("extras/tags/", &serde_json::json!({"name": "taken", "slug": "taken"}));
     let mistakes = prefix("status = \"active\"\ntags = [\"missing\"]")
@@ -19,8 +19,8 @@ fn mistakes_fail_as_they_do_with_the_real_providers() {
             }"#;
     tofu(&s, &mistakes, "apply -auto-approve")
         .exits(1)
-        .says("no result in extras/tags/")
-        .says("[POST extras/tags/][400]")
+        .says("could not locate referenced tag")
+        .says("extras/tags/][400]")
         .says("Provider produced inconsistent result after apply");
 }
 
@@ -84,6 +84,27 @@ fn a_new_parent_replaces_an_allocation_only_in_version_5() {
         tofu(&s, &allocation(0), "apply -auto-approve").succeeds();
         tofu(&s, &allocation(1), "plan").succeeds().says(&format!("netbox_available_ip_address.a {fate}"));
     }
+}
+
+#[test]
+fn tags_that_are_unknown_at_plan_time_fail_an_update() {
+    let s = unit("4.3.0");
+    let context = |name: &str| {
+        format!(
+            r#"resource "netbox_tag" "{name}" {{ name = "{name}" }}
+            data "netbox_tag" "t" {{
+              name       = "{name}"
+              depends_on = [netbox_tag.{name}]
+            }}
+            resource "netbox_config_context" "c" {{
+              name = "c"
+              data = jsonencode({{ a = 1 }})
+              tags = [data.netbox_tag.t.slug]
+            }}"#
+        )
+    };
+    tofu(&s, &context("old"), "apply -auto-approve").succeeds();
+    tofu(&s, &context("new"), "apply -auto-approve").exits(1).says("inconsistent final plan");
 }
 
 /// A folder of plain HCL with local state, initialised.

@@ -73,9 +73,12 @@ impl Backend for NetBox {
             Version::V5 if token.starts_with("nbt_") => ("Bearer", seconds),
             Version::V5 => ("Token", seconds),
         };
-        let base = format!("{}/api/", url.trim_end_matches('/'));
+        // The provider decodes the URL's path, and its client then takes what follows a `?` for every request's query.
+        let base = format!("{}/api", url.trim_end_matches('/').replace("%3F", "?"));
+        let (base, query) = base.split_once('?').unwrap_or((&base, ""));
         let timeout = Some(Duration::from_secs(seconds));
-        let client = self.client.get_or_init(|| Client::new(base, format!("{scheme} {token}"), timeout));
+        let client = Client::new(format!("{base}/"), format!("{scheme} {token}"), timeout).with_query(query);
+        let client = self.client.get_or_init(|| client);
         if text(&config["skip_version_check"]) != "true" {
             client.send("GET", "status/", &Value::Null)?;
         }

@@ -45,9 +45,9 @@ impl Primary {
         self.set(client, state, Some(&state[self.target]))
     }
 
-    /// The null is left out of the request, so nothing is unset.
+    /// A MAC is unset. An address stays, since its null is left out of the request.
     pub fn delete(&self, client: &Client, state: &Object) -> Result<()> {
-        self.set(client, state, None)
+        self.set(client, state, (self.target == "mac_address_id").then_some(&Value::Null))
     }
 
     pub fn read(&self, client: &Client, state: &Object) -> Result<Option<Object>> {

@@ -1,6 +1,6 @@
 //! From a resource's attributes to the body of a request.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
@@ -26,6 +26,7 @@ impl NetBox {
                 "tags" if kind.name == "tag" => continue,
                 "tags" => self.tags(kind, value)?,
                 "slug" if is_empty(value) => slug(state.get("model").unwrap_or(&state["name"])).into(),
+                "mark_populated" | "mark_utilized" if kind.name == "ip_range" => (*value == true).into(),
                 "vm_role" if self.version == Version::V5 => value.clone(),
                 "data" | "local_context_data" => match value.as_str().map(serde_json::from_str) {
                     Some(Ok(document)) => document,
@@ -41,6 +42,10 @@ impl NetBox {
         if is_attachable {
             assign(&mut body, state);
         }
+        // This client never leaves the field out, so every update of an interface unsets its primary MAC.
+        if kind.name == "device_interface" && self.version == Version::V5 {
+            body["primary_mac_address"] = Value::Null;
+        }
         if kind.name == "prefix" {
             let scope = SCOPES.iter().find(|(attribute, _)| !is_empty(&state[attribute]));
             body["scope_type"] = json!(scope.map(|(_, scope_type)| scope_type));
@@ -54,7 +59,8 @@ impl NetBox {
             return Ok(items(names).cloned().collect());
         }
         let tags = items(names).map(|name| {
-            let tag = lookup::only(self.client()?, "extras/tags/", &[("name".to_owned(), text(name))])?;
+            let tag = lookup::only(self.client()?, "extras/tags/", &[("name".to_owned(), text(name))])
+                .with_context(|| format!("could not locate referenced tag {name}"))?;
             Ok(json!({"name": tag["name"], "slug": tag["slug"]}))
         });
         match tags.collect() {

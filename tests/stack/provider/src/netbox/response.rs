@@ -1,7 +1,7 @@
 //! From what NetBox stored to a resource's attributes.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Version;
 use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
@@ -14,7 +14,7 @@ pub fn refreshed(version: Version, kind: &Kind, state: &Object, stored: &Value) 
     let mut new = state.clone();
     for (name, value) in fields(&attributes(kind, stored)) {
         let value = match name {
-            "custom_fields" => custom_fields(version, &stored[name]),
+            "custom_fields" => custom_fields(version, &stored[name]).unwrap_or_else(|| state[name].clone()),
             _ => value.clone(),
         };
         let rule = kind.rule(name);
@@ -66,9 +66,16 @@ pub fn conform(value: &Value, schema: &Value) -> Value {
 }
 
 /// NetBox returns every field that is defined. Version 4 stores the unset ones as `""`.
-fn custom_fields(version: Version, stored: &Value) -> Value {
+///
+/// `None` if one value is neither text nor a number. The provider then reads none, and keeps what it had.
+fn custom_fields(version: Version, stored: &Value) -> Option<Value> {
     let kept = fields(stored).filter(|(_, value)| version == Version::V4 || !value.is_null());
-    kept.map(|(name, value)| (name, if value.is_null() { String::new() } else { text(value) })).collect()
+    let as_text = |(name, value): (&str, &Value)| match value {
+        Value::Null => Some((name.to_owned(), json!(""))),
+        Value::String(_) | Value::Number(_) => Some((name.to_owned(), text(value).into())),
+        _ => None,
+    };
+    kept.map(as_text).collect::<Option<Map<_, _>>>().filter(|read| !read.is_empty()).map(Value::Object)
 }
 
 /// Only the form of attachment that is already in the state is refreshed.

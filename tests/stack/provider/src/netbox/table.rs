@@ -1,6 +1,4 @@
 //! How each resource type maps to NetBox's API, as read in the provider's source and its API client's.
-//!
-//! The client of 5.7.0 was not available. It is taken to leave out the same empty values as that of 4.3.0.
 
 use anyhow::{Context, Result};
 
