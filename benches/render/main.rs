@@ -3,10 +3,12 @@
 //! Needs hyperfine, GNU time, git, terraform and cue. `cargo bench --bench render -- peers` runs one part.
 
 mod estates;
+mod one_file;
 
 use std::{fs, path::Path, process::Command};
 
 use estates::Shape;
+use one_file::LargeFile;
 use tempfile::TempDir;
 
 const INFRAGEN: &str = env!("CARGO_BIN_EXE_infragen");
@@ -15,7 +17,7 @@ const CUE_SCHEMA: &str = "#Device: {site?: string, role: string, model_hint: str
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, part) in [("peers", peers as fn()), ("commands", commands), ("growth", growth)] {
+    for (name, part) in [("peers", peers as fn()), ("commands", commands), ("growth", growth), ("one-file", one_file)] {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
             part();
         }
@@ -71,8 +73,7 @@ fn commands() {
         estate.shell(clear);
         let (first_memory, memory) = (estate.peak_megabytes(), estate.peak_megabytes());
         // The objects stay loose, which is git's slowest way to keep them.
-        estate.shell("git init -q && git add .");
-        estate.shell("git -c user.name=bench -c user.email=bench@example.net -c gc.auto=0 commit -qm Base");
+        estate.commit();
         estate.shell("echo 'description: edited' >> $(ls config/au/syd1/devices/* | head -1)");
         estate.shell("$INFRAGEN render && git add .");
         let [render, hook, diff] =
@@ -108,6 +109,34 @@ fn growth() {
     }
 }
 
+fn one_file() {
+    println!("\n| Shape | 1000 | 4000 | 16000 | 4000 / 1000 | 16000 / 4000 |");
+    println!("|---|---|---|---|---|---|");
+    for (name, shape, command, status) in [
+        ("names under `existing`", LargeFile::Existing, "render", 0),
+        ("errors on one line", LargeFile::ErrorsOnOneLine, "check", 1),
+        ("`diff` of one host's interfaces", LargeFile::Interfaces, "diff", 0),
+    ] {
+        let estates = [1_000, 4_000, 16_000].map(|entries| {
+            let estate = Estate(tempfile::tempdir().unwrap());
+            one_file::write(estate.root(), shape, entries, 0);
+            estate.commit();
+            one_file::write(estate.root(), shape, entries, 1);
+            estate
+        });
+        let runs = estates
+            .each_ref()
+            .map(|estate| format!("$INFRAGEN -C {} {command}; test $? = {status}", estate.root().display()));
+        let [small, middle, large] =
+            estates[0].time(&["--warmup", "1", "--min-runs", "5"], runs.each_ref().map(String::as_str));
+        println!(
+            "| {name} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
+            middle / small,
+            large / middle
+        );
+    }
+}
+
 struct Estate(TempDir);
 
 impl Estate {
@@ -123,6 +152,11 @@ impl Estate {
             estate.shell("$INFRAGEN render");
         }
         estate
+    }
+
+    fn commit(&self) {
+        self.shell("git init -q && git add .");
+        self.shell("git -c user.name=bench -c user.email=bench@example.net -c gc.auto=0 commit -qm Base");
     }
 
     fn root(&self) -> &Path {
