@@ -122,9 +122,16 @@ impl AddressPlan {
 
     /// The addresses that a subnet's allocations are drawn from if NetBox starts empty: it gives out the lowest free.
     pub fn likely_allocated(&self, subnet: &Subnet) -> Option<IpRange> {
+        self.drawn_from(subnet, true)
+    }
+
+    /// The same, with or without the addresses of reality, which push allocations further up.
+    pub fn drawn_from(&self, subnet: &Subnet, with_reality: bool) -> Option<IpRange> {
         let window = subnet.window();
         let mut last = (subnet.allocations.len() as u128).checked_sub(1)?;
-        let held = self.held_in(&subnet.vrf, window).iter().map(|held| IpRange::from(held.address.addr()));
+        let held = self.held_in(&subnet.vrf, window).iter();
+        let held = held.filter(|held| with_reality || !matches!(held.holder, Holder::Observed(_)));
+        let held = held.map(|held| IpRange::from(held.address.addr()));
         let mut taken: Vec<_> =
             held.chain(self.pools_in(&subnet.vrf, window).filter_map(|pool| pool.range.overlap(window))).collect();
         taken.sort();

@@ -6,7 +6,9 @@ pub mod allocation;
 mod catalog;
 mod host;
 pub mod lock;
+mod mention;
 mod report;
+mod roles;
 mod settings;
 mod subnet;
 mod target;
@@ -19,6 +21,7 @@ use std::{
 pub use addresses::*;
 pub use catalog::*;
 pub use host::*;
+pub use mention::*;
 pub use report::*;
 pub use settings::*;
 pub use subnet::*;

@@ -14,6 +14,7 @@ use crate::{
 #[derive(Debug)]
 pub struct HostReport {
     pub origin: Origin,
+    pub certname: Option<String>,
     pub manufacturer: Option<Line<200>>,
     pub model: Option<Spanned<Line<200>>>,
     pub serial: Option<Line<50>>,

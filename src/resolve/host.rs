@@ -14,7 +14,7 @@ use crate::{
     },
     model::{Assignment, Attachment, Host, HostId, Model, NetworkId, Origin, Port, Rank, SubnetId},
     netbox::DEVICE_HOST,
-    resolve::rules::{ip_outside_subnet, no_primary_network, unknown_network},
+    resolve::rules::{ip_outside_subnet, multicast_mac, no_primary_network, unknown_network},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
@@ -24,6 +24,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     for document in &config.devices {
         if let Some(file) = &document.body {
             let host = resolver.host(&document.origin, file);
+            multicast_mac::check(&host, resolver.found);
             resolver.model.hosts.push(host);
         }
     }

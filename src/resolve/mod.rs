@@ -21,7 +21,7 @@ use crate::{
     },
     load::{Config, rules::duplicate_name},
     model::{AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId, lock::Lock},
-    resolve::rules::rename_conflict,
+    resolve::rules::{ignored_mask, rename_conflict},
 };
 
 /// `rules` are those that the settings may name.
@@ -40,6 +40,7 @@ pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut 
 
     model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
     model.subnets = subnet::resolve(&config, found);
+    config.subnets.iter().filter_map(|it| it.body.as_deref()).for_each(|file| ignored_mask::check(file, found));
     model.addresses = AddressPlan::of(&model.subnets);
     network::resolve(&config, &mut model, found);
     host::resolve(&config, &mut model, found);

@@ -3,11 +3,14 @@
 use ipnet::IpNet;
 
 use crate::{
+    base::value::Mac,
     load::documents::InterfaceName,
     model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
 };
 
-pub const PLACEHOLDER: &str = "bootstrap";
+const PLACEHOLDER: &str = "bootstrap";
+/// How the names start that an operating system gives to a host's own interfaces.
+const OWN_NICS: [&str; 10] = ["eth", "en", "em", "wl", "bond", "team", "lagg", "br", "vmbr", "vlan"];
 
 /// The device's interfaces, and for each attachment the name of its own.
 pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<Interface>, Vec<InterfaceName>) {
@@ -21,8 +24,6 @@ pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<In
         );
     }
 
-    let placeholder =
-        |mac| Interface { name: InterfaceName::composed(PLACEHOLDER), kind: InterfaceKind::Placeholder, mac };
     let bootstrap_mac = host.bootstrap_mac.value();
     let boot_nic = bootstrap_mac.and_then(|mac| {
         let holders = interfaces.iter().filter(|interface| interface.mac == Some(mac));
@@ -34,19 +35,39 @@ pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<In
     let reported = |attachment: &Attachment| Some(locate(model, attachment, report?)?.name.clone());
 
     let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
-    let home =
-        primary.and_then(|primary| named(primary).or_else(|| reported(primary).filter(|_| !awaits_nic))).or(boot_nic);
-    if awaits_nic || home.is_none() && primary.is_some() {
-        require(&mut interfaces, placeholder(bootstrap_mac));
-    }
-    let home = home.unwrap_or_else(|| placeholder(None).name);
-    let carriers = host.attachments.iter().map(|attachment| match attachment.rank {
+    let placeholder = placeholder(&interfaces, bootstrap_mac);
+    let unnamed = |attachment| reported(attachment).filter(|_| !awaits_nic);
+    let home = primary.and_then(|primary| named(primary).or_else(|| unnamed(primary))).or(boot_nic.clone());
+    // A port that only intent knows may be a BMC's, which carries no other network.
+    let is_own = |name: &InterfaceName| {
+        primary.is_none_or(|primary| primary.port.is_none() || reported(primary).as_ref() == Some(name))
+            || OWN_NICS.iter().any(|start| name.to_lowercase().starts_with(start))
+    };
+    let shared = home.clone().filter(is_own).or(boot_nic);
+    let carrier = |attachment: &Attachment| match attachment.rank {
         Rank::Primary => home.clone(),
         // An address is never left detached: NetBox refuses that for one that has ever been primary.
-        _ => named(attachment).or_else(|| reported(attachment)).unwrap_or_else(|| home.clone()),
-    });
+        _ => named(attachment).or_else(|| reported(attachment)).or_else(|| shared.clone()),
+    };
+    let carriers: Vec<_> = host.attachments.iter().map(carrier).collect();
+    if awaits_nic || carriers.contains(&None) {
+        require(&mut interfaces, placeholder.clone());
+    }
     interfaces.sort_by(|a, b| a.name.cmp(&b.name));
-    (interfaces, carriers.collect())
+    (interfaces, carriers.into_iter().map(|name| name.unwrap_or_else(|| placeholder.name.clone())).collect())
+}
+
+/// It takes another name where an interface with a MAC of its own has the usual one.
+fn placeholder(interfaces: &[Interface], mac: Option<Mac>) -> Interface {
+    let is_taken = |name: &str| mac.is_some() && interfaces.iter().any(|it| *it.name == *name && it.mac.is_some());
+    let mut name = PLACEHOLDER.to_owned();
+    for number in 2.. {
+        if !is_taken(&name) {
+            break;
+        }
+        name = format!("{PLACEHOLDER}{number}");
+    }
+    Interface { name: InterfaceName::composed(&name), kind: InterfaceKind::Placeholder, mac }
 }
 
 /// Adds an interface that intent names. If reality has it too, intent's MAC wins.

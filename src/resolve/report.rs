@@ -29,6 +29,7 @@ pub fn resolve(origin: &Origin, file: &RealityFile, settings: &Settings, found: 
     let disks = inventory.disks.items().iter().filter_map(|block| sieve.disk(block)).collect();
     HostReport {
         origin: origin.clone(),
+        certname: file.certname.value(),
         manufacturer: sieve.value(&identity.manufacturer),
         model: sieve.spanned(&identity.model),
         serial: sieve.value(&identity.serial),

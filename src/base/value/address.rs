@@ -129,7 +129,7 @@ impl FromStr for Prefix {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostNumber {
     Number(u128),
-    Address(IpAddr),
+    Address(Address),
 }
 
 impl HostNumber {
@@ -138,7 +138,7 @@ impl HostNumber {
     /// A subnet starts at a multiple of its size, so an offset and a last octet never name two different hosts.
     pub fn within(self, prefix: Prefix) -> Option<IpAddr> {
         match (self, prefix.network()) {
-            (Self::Address(ip), _) => prefix.contains(&ip).then_some(ip),
+            (Self::Address(Address { ip, .. }), _) => prefix.contains(&ip).then_some(ip),
             (Self::Number(number), IpAddr::V4(network)) if prefix.prefix_len() > 24 => {
                 let as_last_octet = number.checked_sub(network.octets()[3].into());
                 prefix.span().nth(as_last_octet.unwrap_or(number))
@@ -152,7 +152,7 @@ impl fmt::Display for HostNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
-            Self::Address(ip) => ip.fmt(f),
+            Self::Address(address) => address.ip.fmt(f),
         }
     }
 }
@@ -164,7 +164,7 @@ impl FromStr for HostNumber {
         if let Ok(number) = text.parse() {
             return Ok(Self::Number(number));
         }
-        text.parse().map(|address: Address| Self::Address(address.ip)).map_err(|invalid| Invalid {
+        text.parse().map(Self::Address).map_err(|invalid| Invalid {
             help: invalid.help.or(Some("write an offset such as `254`, or a full address".into())),
             ..Invalid::not(text, "a host number or an address")
         })

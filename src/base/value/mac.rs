@@ -12,6 +12,11 @@ impl Mac {
         self.0[0] & 0x02 == 0
     }
 
+    /// Whether it names a group of NICs. The broadcast address does.
+    pub fn is_multicast(self) -> bool {
+        self.0[0] & 0x01 != 0
+    }
+
     /// Whether `text` is a MAC with digits blanked out, such as `a4:bb:6d:xx:xx:xx`.
     pub fn is_redacted(text: &str) -> bool {
         text.contains(['x', 'X']) && text.replace(['x', 'X'], "1").parse::<Self>().is_ok()

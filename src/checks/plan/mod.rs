@@ -9,6 +9,8 @@ pub mod ip_in_pool;
 pub mod overlapping_ranges;
 pub mod pool_covers_router;
 pub mod reserved_ip;
+pub mod server_in_pool;
+pub mod similar_role;
 pub mod subnet_full;
 pub mod subnet_nearly_full;
 pub mod unprotected_address;
@@ -25,6 +27,8 @@ pub static ALL: &[Check] = checks![
     overlapping_ranges,
     pool_covers_router,
     reserved_ip,
+    server_in_pool,
+    similar_role,
     subnet_full,
     subnet_nearly_full,
     unprotected_address

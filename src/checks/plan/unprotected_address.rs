@@ -1,3 +1,5 @@
+use std::net::IpAddr;
+
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
@@ -10,24 +12,28 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for subnet in model.subnets.iter().filter(|subnet| subnet.intact) {
-        let Some(likely_allocated) = model.addresses.likely_allocated(subnet) else { continue };
-        let held = model.addresses.held_in(&subnet.vrf, likely_allocated);
-        let foreign = held.iter().filter(|held| {
-            !matches!(held.holder, Holder::Observed(_)) && model.origin_of(held.holder).dc != subnet.origin.dc
-        });
-        let gateways = subnet.networks.iter().filter_map(|&network| model[network].gateway);
-        let gateways = gateways.filter(|gateway| {
-            likely_allocated.contains(**gateway) && held.iter().all(|held| held.address.addr() != **gateway)
-        });
-        let mistake = |address: Spanned<std::net::IpAddr>| {
+    for subnet in &model.subnets {
+        let Some(drawn_from) = model.addresses.likely_allocated(subnet) else { continue };
+        let mistake = |address: Spanned<IpAddr>| {
             RULE.at(address.span, format!("{} could be allocated to a device of {}", *address, subnet.origin.dc))
-                .also(subnet.allocations[0], format!("allocations are drawn from {likely_allocated}"))
+                .also(subnet.allocations[0], format!("allocations are drawn from {drawn_from}"))
                 .help(format!("give {} an `allocate` range that leaves it out", subnet.origin.name))
         };
-        fold(
-            foreign.map(|held| held.address.span.holding(held.address.addr())).chain(gateways).map(mistake).collect(),
-            found,
-        );
+        fold(exposed(model, subnet, false).into_iter().map(mistake).collect(), found);
     }
+}
+
+/// The addresses that allocations could take, with or without being pushed up by those that hosts report.
+pub fn exposed(model: &Model, subnet: &Subnet, with_reality: bool) -> Vec<Spanned<IpAddr>> {
+    let Some(drawn_from) = model.addresses.drawn_from(subnet, with_reality).filter(|_| subnet.intact) else {
+        return Vec::new();
+    };
+    let held = model.addresses.held_in(&subnet.vrf, drawn_from);
+    let foreign = held.iter().filter(|held| {
+        !matches!(held.holder, Holder::Observed(_)) && model.origin_of(held.holder).dc != subnet.origin.dc
+    });
+    let gateways = subnet.networks.iter().filter_map(|&network| model[network].gateway);
+    let gateways = gateways
+        .filter(|gateway| drawn_from.contains(**gateway) && held.iter().all(|held| held.address.addr() != **gateway));
+    foreign.map(|held| held.address.span.holding(held.address.addr())).chain(gateways).collect()
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Kind;
 use crate::{
     base::value::DcId,
-    model::{Assignment, Holder, Host, HostReport, Model, Origin, SubnetId, Vrf},
+    model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, SubnetId, Vrf},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -139,24 +139,11 @@ impl Gatherer<'_> {
     /// Something answers at a gateway's or a server's address, though NetBox may not know it.
     fn mentions(&mut self) {
         let model = self.model;
-        for subnet in &model.subnets {
-            let mut mention = |ip, holder, noun, origin: &Origin| {
-                for vrf in [&subnet.vrf].into_iter().chain(subnet.vrf.is_some().then_some(&None)) {
-                    self.add(vrf, ip, Kind::Named, (&origin.dc, holder), format!("named by {noun} {}", origin.name));
-                }
-            };
-            subnet.dns.iter().for_each(|ip| mention(**ip, "dns", "subnet", &subnet.origin));
-            subnet.next_server.iter().for_each(|&ip| mention(ip.into(), "next_server", "subnet", &subnet.origin));
-            for network in subnet.networks.iter().map(|&id| &model[id]) {
-                network.gateway.iter().for_each(|ip| mention(**ip, "gateway", "network", &network.origin));
-                network.dns.iter().for_each(|&ip| mention(ip, "dns", "network", &network.origin));
-            }
-        }
-        for class in &model.classes {
-            let Some(ip) = class.next_server else { continue };
-            for vrf in self.vrfs.get(&class.origin.dc).into_iter().flatten() {
-                let note = format!("named by class {}", class.origin.name);
-                self.add(vrf, ip.into(), Kind::Named, (&class.origin.dc, "next_server"), note);
+        for mention in model.mentions() {
+            let Mention { ip, key, noun, origin, .. } = &mention;
+            let is_host = |id: SubnetId| model[id].prefix.hosts().contains(*ip);
+            for vrf in mention.vrfs.iter().filter(|vrf| model.addresses.subnet_holding(vrf, *ip).is_some_and(is_host)) {
+                self.add(vrf, *ip, Kind::Named, (&origin.dc, key), format!("named by {noun} {}", origin.name));
             }
         }
     }

@@ -4,9 +4,11 @@ pub mod conflicting_keys;
 pub mod dhcp_on_ipv6;
 pub mod duplicate_prefix;
 pub mod gateway_outside_subnet;
+pub mod ignored_mask;
 pub mod invalid_range;
 pub mod ip_outside_subnet;
 pub mod mask_mismatch;
+pub mod multicast_mac;
 pub mod no_primary_network;
 pub mod rename_conflict;
 pub mod reported_conflict;
@@ -24,9 +26,11 @@ pub static ALL: &[&Rule] = &[
     &dhcp_on_ipv6::RULE,
     &duplicate_prefix::RULE,
     &gateway_outside_subnet::RULE,
+    &ignored_mask::RULE,
     &invalid_range::RULE,
     &ip_outside_subnet::RULE,
     &mask_mismatch::RULE,
+    &multicast_mac::RULE,
     &no_primary_network::RULE,
     &rename_conflict::RULE,
     &reported_conflict::RULE,

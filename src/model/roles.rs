@@ -1,0 +1,49 @@
+//! Roles that look like a slip of the finger.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::Model;
+use crate::base::value::Title;
+
+impl Model {
+    /// Each new role that is one typo away from an older or a commoner one in use, with that one.
+    pub fn mistyped_roles(&self, is_new: impl Fn(&Title) -> bool) -> Vec<(&Title, &Title)> {
+        let mut hosts = FxHashMap::<_, usize>::default();
+        self.hosts.iter().for_each(|host| *hosts.entry(&host.role).or_default() += 1);
+        let mut roles: Vec<_> = hosts.into_iter().map(|(role, hosts)| (is_new(role), Reverse(hosts), role)).collect();
+        roles.sort();
+        // Two names that are one typo apart are the same once each has lost a character at most.
+        let mut by_remainder = FxHashMap::<String, Vec<&Title>>::default();
+        let mut mistyped = Vec::new();
+        for (is_new, _, role) in roles {
+            let mut meant = None;
+            for remainder in remainders(role) {
+                let alike = by_remainder.entry(remainder).or_default();
+                meant = meant.or_else(|| alike.iter().copied().find(|other| is_new && is_typo(role, other)));
+                alike.push(role);
+            }
+            mistyped.extend(meant.map(|meant| (role, meant)));
+        }
+        mistyped
+    }
+}
+
+fn remainders(name: &str) -> impl Iterator<Item = String> {
+    let without = |(at, lost): (usize, char)| [&name[..at], &name[at + lost.len_utf8()..]].concat();
+    name.char_indices().map(without).chain([name.to_owned()])
+}
+
+/// Numbered roles are a series, and words as short as `db` and `lb` differ on purpose. Names that differ only in case
+/// or punctuation are `duplicate-slug`.
+fn is_typo(typed: &str, meant: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let has_long_word_of_its_own = |name: &str, other: &str| {
+        let is_break = |c: char| !c.is_alphanumeric();
+        name.split(is_break).any(|word| word.chars().count() > 2 && !other.split(is_break).any(|it| it == word))
+    };
+    strsim::osa_distance(typed, meant) == 1
+        && letters(typed) != letters(meant)
+        && (has_long_word_of_its_own(typed, meant) || has_long_word_of_its_own(meant, typed))
+}
