@@ -17,6 +17,7 @@ use infragen::Memory;
 
 use crate::support::sandbox::REPOSITORY;
 
+#[derive(Clone)]
 pub struct Case {
     pub text: String,
     pub before: Memory,
@@ -35,8 +36,7 @@ impl Case {
             let (verb, path) = head.split_once(' ').unwrap_or((head, ""));
             let needs_role = path.contains("devices/") && !body.contains("role:");
             let defaults = if needs_role { "role: base\nmodel_hint: m1\n" } else { "" };
-            let path = path.strip_prefix('/').map_or(format!("config/au/syd1/{path}.yaml"), String::from);
-            (verb, path, format!("{defaults}{body}\n").into_bytes())
+            (verb, self::path(path), format!("{defaults}{body}\n").into_bytes())
         });
         let (given, edits): (Vec<_>, Vec<_>) = steps.partition(|(verb, ..)| *verb == "given");
 
@@ -59,6 +59,11 @@ impl Case {
     }
 }
 
-fn read(file: &str) -> String {
+/// Where a step's file is, from the estate's root.
+pub fn path(short: &str) -> String {
+    short.strip_prefix('/').map_or(format!("config/au/syd1/{short}.yaml"), String::from)
+}
+
+pub fn read(file: &str) -> String {
     fs::read_to_string(Path::new(REPOSITORY).join(format!("tests/review/cases/{file}.txt"))).unwrap()
 }

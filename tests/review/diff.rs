@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use infragen::{
     Memory,
     internal::{self as diff, Compared, Hazard, Report},
@@ -5,22 +7,31 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 7] = ["hosts", "addresses", "handovers", "subnets", "dhcp", "units", "targets"];
+const TOPICS: [&str; 8] = ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "units", "targets"];
 
 #[track_caller]
-fn report(before: &Memory, after: &Memory) -> Report {
+pub fn report(before: &Memory, after: &Memory) -> Report {
     match diff::compare(before, after).unwrap() {
         Compared::Report(report) => report,
         Compared::InvalidBefore(invalid) | Compared::InvalidAfter(invalid) => panic!("{:#?}", invalid.findings()),
     }
 }
 
-fn human(report: &Report) -> String {
+pub fn human(report: &Report) -> String {
     anstream::adapter::strip_str(&diff::human(report, "HEAD")).to_string()
 }
 
+/// Every case with its report, worked out once for all the tests.
+pub static CASES: LazyLock<Vec<(Case, Report)>> = LazyLock::new(|| {
+    let reviewed = |case: Case| {
+        let report = report(&case.before, &case.after);
+        (case, report)
+    };
+    TOPICS.into_iter().flat_map(Case::all_in).map(reviewed).collect()
+});
+
 fn cases() -> impl Iterator<Item = Case> {
-    TOPICS.into_iter().flat_map(Case::all_in)
+    CASES.iter().map(|(case, _)| case.clone())
 }
 
 #[test]
@@ -33,26 +44,27 @@ fn each_edit_is_put_in_words() {
 
 #[test]
 fn an_estate_does_not_differ_from_itself() {
-    for Case { text, after, .. } in cases() {
+    for Case { text, mut after, .. } in cases() {
+        after.0.retain(|path, _| !path.ends_with("/imports.tf"));
         assert_eq!(human(&report(&after, &after)), "No changes against HEAD.\n", "{text}");
     }
 }
 
 #[test]
-fn a_first_commit_adds_every_resource_and_is_no_danger() {
+fn a_first_commit_adds_every_resource_and_endangers_only_running_hosts() {
     for Case { text, after, .. } in cases() {
         let report = report(&Memory::default(), &after);
         let files = infragen::render(&after).unwrap().files;
         let declared = files.values().flat_map(|text| text.lines()).filter(|line| line.starts_with("resource "));
         let added = report.units.iter().map(|unit| unit.add.len() + unit.import.len());
         assert_eq!(added.sum::<usize>(), declared.count(), "{text}");
-        assert!(report.dangers.is_empty(), "{text}\n{}", human(&report));
+        assert!(report.dangers.iter().all(|it| it.code == Hazard::AddressUnclaimed), "{text}\n{}", human(&report));
     }
 }
 
 #[test]
 fn every_danger_has_a_case_a_way_out_and_a_page() {
-    let dangers: Vec<_> = cases().flat_map(|case| report(&case.before, &case.after).dangers).collect();
+    let dangers: Vec<_> = CASES.iter().flat_map(|(_, report)| &report.dangers).collect();
     assert!(dangers.iter().all(|danger| !danger.help.is_empty()));
     for hazard in Hazard::ALL {
         assert!(dangers.iter().any(|danger| danger.code == *hazard), "no case raises {hazard:?}");
@@ -76,6 +88,27 @@ fn a_comment_is_cut_to_what_github_takes() {
     let comment = diff::markdown(&report(&before, &after), "HEAD");
     assert!(comment.len() < 65_536 && comment.contains("602 dangers") && comment.contains("Cut short"));
     assert!(comment.contains("| au/syd1 |"));
+}
+
+#[test]
+fn a_comment_shortens_dangers_and_drops_none() {
+    let long = "x".repeat(50);
+    let hosts =
+        |kind, body| (0..700).map(|host| format!("--- given devices/{kind}{host}{long}\n{body}")).collect::<String>();
+    let Case { before, after, .. } = Case::of(&format!(
+        "many\n{}{}--- given subnets/big\nprefix: 10.0.0.0/22\n--- given networks/big\nsubnet: big\n\
+         --- write subnets/big\nprefix: 10.4.0.0/22\n--- delete /config/au/syd1/devices/gone\n\
+         --- write subnets/lan\n{{prefix: 198.18.15.0/24, router: 254}}",
+        hosts("gone", ""),
+        hosts("stays", "networks: {big: ''}\n"),
+    ));
+    let comment = diff::markdown(&report(&before, &after), "HEAD");
+    assert!(comment.len() < 65_536);
+    for words in
+        ["**700 dangers** (`destroyed`): gone0x", "to 10.4.0.0/22", "commands are too long", "DHCP is turned off"]
+    {
+        assert!(comment.contains(words), "{words}");
+    }
 }
 
 #[test]

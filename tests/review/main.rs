@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod advice;
 mod case;
 mod diff;
 mod ips;
+mod keys;
+mod placement;

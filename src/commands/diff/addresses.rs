@@ -1,19 +1,16 @@
-//! Addresses, whoever holds them: managed ones, those that change hands, and those that NetBox may have given out.
-
-use std::{collections::BTreeMap, net::IpAddr};
+//! Addresses, whoever holds them: those that change hands, and those that NetBox may have given out.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Mark, Notes, Review, fields::Fields, plan::Resource};
+use super::{Hazard, Notes, Review, plan::Resource};
 use crate::{
     base::value::IpRange,
     lower::names,
-    model::{Holder, Holding, ManagedIp, Model},
+    model::{Holder, Holding, Model},
 };
 
 pub fn review<'e>(review: &Review<'e>, notes: &mut Notes) {
-    managed(review, notes);
     let Review { old, new, plan, .. } = review;
     let allocated_ranges: Vec<_> = old.subnets.iter().map(|subnet| old.addresses.likely_allocated(subnet)).collect();
     let followed = |before: &Holding| {
@@ -79,7 +76,8 @@ fn passed(review: &Review, before: &Holding, after: &Holding, notes: &mut Notes)
 /// NetBox lets such copies stand side by side.
 fn is_anycast(model: &Model, held: &Holding) -> bool {
     let Holder::Observed(host) = held.holder else { return false };
-    model[host].observed.iter().any(|seen| seen.anycast && seen.address == *held.address)
+    let observed = &model[host].observed;
+    observed.binary_search_by_key(&held.address.addr(), |seen| seen.address.addr()).is_ok_and(|at| observed[at].anycast)
 }
 
 /// `reaches` are where each old subnet's allocations lie, if none was ever freed.
@@ -100,37 +98,9 @@ fn allocated(review: &Review, after: &Holding, allocated_ranges: &[Option<IpRang
         let message =
             format!("goes to {}, but lies where {} allocates", new.describe(after.holder), subnet.origin.name);
         let help = "If NetBox has given it to a host, the apply fails. Look it up there, or take a safe one:";
-        let command = format!("infragen ips {}/{} --next 1", subnet.origin.dc, subnet.origin.name);
-        notes.dangers.push(Hazard::MayBeAllocated.at(Some(&taker.dc), ip, message).help(help).run([command]));
-    }
-}
-
-fn managed(review: &Review, notes: &mut Notes) {
-    let mut both = BTreeMap::<(_, IpAddr, _), [Option<&ManagedIp>; 2]>::new();
-    for (index, side) in [review.old.estate, review.new.estate].into_iter().enumerate() {
-        for ip in side.managed.iter().filter(|ip| !review.gone.contains(&ip.origin.dc)) {
-            both.entry((&ip.origin.dc, ip.address.addr(), names::managed_ip(ip))).or_default()[index] = Some(ip);
-        }
-    }
-    for ((dc, ip, _), sides) in both {
-        let about = |ip: &ManagedIp| {
-            let description = ip.description.as_deref().map(|text| format!("{text:?}"));
-            ip.dns_name.iter().map(ToString::to_string).chain(description).collect()
-        };
-        let (mark, details) = match sides {
-            [Some(old), Some(new)] => {
-                let mut fields = Fields::default();
-                fields.value("mask", old.address.prefix_len(), new.address.prefix_len());
-                fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
-                fields.optional("dns_name", old.dns_name.as_ref(), new.dns_name.as_ref());
-                fields.value("status", old.status.as_str(), new.status.as_str());
-                fields.optional("role", old.role.map(|it| it.as_str()), new.role.map(|it| it.as_str()));
-                fields.text("description", old.description.as_deref(), new.description.as_deref());
-                (Mark::Changed, fields.0)
-            }
-            [Some(old), None] => (Mark::Removed, about(old)),
-            [None, new] => (Mark::Added, new.map(about).unwrap_or_default()),
-        };
-        notes.change(mark, Some(dc), format!("managed {ip}"), details);
+        // The command runs on the new side, where the subnet may have another name.
+        let now = new.addresses.subnet_holding(&after.vrf, ip).map(|id| &new[id].origin);
+        let command = now.map(|subnet| format!("infragen ips {}/{} --next 1", subnet.dc, subnet.name));
+        notes.dangers.push(Hazard::MayBeAllocated.at(Some(&taker.dc), ip, message).help(help).run(command));
     }
 }

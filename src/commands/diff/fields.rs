@@ -3,8 +3,12 @@
 use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
 use crate::{
-    base::{source::Spanned, value::DhcpOption},
-    load::{Plain, PlainValues},
+    base::{
+        source::Spanned,
+        value::{DhcpOption, Name},
+    },
+    load::{Origin, Plain, PlainValues},
+    netbox::{Kind, Owner},
 };
 
 /// The differences between two versions of one object, as phrases.
@@ -32,18 +36,33 @@ impl Fields {
     /// Free text, in quotes and on one line.
     pub fn text(&mut self, name: &str, old: Option<&str>, new: Option<&str>) {
         if old != new {
-            let quoted = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(|text| format!("{text:?}"));
-            self.optional(name, quoted(old), quoted(new));
+            self.optional(name, old.and_then(prose), new.and_then(prose));
+        }
+    }
+
+    /// A value of a NetBox attribute, which may outlast the key that gave it.
+    pub fn attribute<T: PartialEq + Display>(&mut self, name: &str, of: (&Kind, &str), old: Option<T>, new: Option<T>) {
+        match (old, new) {
+            (Some(old), None) => self.say(format!("{name} {old} removed{}", if_kept(of))),
+            (old, new) => self.optional(name, old, new),
         }
     }
 
     /// Words the plain keys that `wanted` picks by name.
-    pub fn plain(&mut self, old: &PlainValues, new: &PlainValues, wanted: impl Fn(&str) -> bool) {
-        for ((key, old), (_, new)) in old.iter().zip(new.iter()).filter(|((key, _), _)| wanted(key.name)) {
-            match key.is_prose {
-                true => self.text(key.name, old.and_then(Plain::text), new.and_then(Plain::text)),
-                false => self.optional(key.name, old, new),
-            }
+    pub fn plain(&mut self, kind: &Kind, old: &PlainValues, new: &PlainValues, wanted: impl Fn(&str) -> bool) {
+        for ((key, old), (_, new)) in
+            old.iter().zip(new.iter()).filter(|((key, old), (_, new))| old != new && wanted(key.name))
+        {
+            let shown = |value: &Plain| if key.is_prose { prose(value.text()?) } else { Some(value.to_string()) };
+            self.attribute(key.name, (kind, key.attribute), old.and_then(shown), new.and_then(shown));
+        }
+    }
+
+    /// An object's name, and its `renamed_from`.
+    pub fn names(&mut self, (old, was): (&Origin, &[Name]), (new, is): (&Origin, &[Name])) {
+        match old.name == new.name {
+            true => self.list("renamed_from", was, is),
+            false => self.say(format!("renamed from {}", old.name)),
         }
     }
 
@@ -79,8 +98,22 @@ impl Fields {
             let key: Vec<_> = key.chain(option.code.map(|code| code.to_string())).collect();
             format!("{} = {:?}", key.join(" "), &*option.data)
         };
+        let said = self.0.len();
         self.set("option", old.iter().map(phrase), new.iter().map(phrase));
+        if self.0.len() == said && !old.iter().map(phrase).eq(new.iter().map(phrase)) {
+            self.say("options reordered");
+        }
     }
+}
+
+pub fn prose(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| format!("{text:?}"))
+}
+
+/// What to add where the estate stops giving an attribute.
+pub fn if_kept((kind, attribute): (&Kind, &str)) -> &'static str {
+    let is_kept = kind.attr(attribute).is_some_and(|attr| attr.owner != Owner::Ours);
+    if is_kept { " (NetBox keeps it until cleared by hand)" } else { "" }
 }
 
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>) -> String {

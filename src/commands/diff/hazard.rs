@@ -85,7 +85,25 @@ hazards! {
     /// Its hosts fare as under `renumbered`.
     NetworkRepointed = "network-repointed",
 
-    /// A host's static address changes.
+    /// A subnet's router or a network's gateway changes, or goes.
+    ///
+    /// Running hosts keep the old one: those on DHCP until they renew, and the others until they are reconfigured.
+    /// Have the router answer on both addresses until then.
+    RouterChanged = "router-changed",
+
+    /// A subnet or a managed address enters, leaves or changes its VRF.
+    ///
+    /// The estate's own addresses follow. Those that people made in NetBox stay behind, so in the new VRF they look
+    /// free, and NetBox may allocate them. Move them by hand, before the next host joins on `""`.
+    VrfChanged = "vrf-changed",
+
+    /// A host or a subnet moves to another site.
+    ///
+    /// NetBox refuses to move a device that is in a rack or a location of its old site, and picks its config contexts
+    /// by site. A subnet's VLAN belongs to the site, so it is made anew.
+    SiteChanged = "site-changed",
+
+    /// A host's static address changes, or a host moves to another network.
     ///
     /// NetBox changes at the apply, and the host does not. Reconfigure or reinstall it, and mend its DNS.
     Readdressed = "readdressed",
@@ -100,6 +118,24 @@ hazards! {
     ///
     /// The address is freed, and NetBox gives the host the lowest free one, which is seldom the same.
     Unpinned = "unpinned",
+
+    /// A running host is given `""` on a subnet where it already reports an address.
+    ///
+    /// NetBox gives it the lowest free address, and records the one that it runs on nowhere, so a later host may get
+    /// that too. Write the address in its file. If NetBox already has it on that host, `infragen adopt` keeps it.
+    AddressUnclaimed = "address-unclaimed",
+
+    /// An address is given up while a `dns`, `next_server`, `gateway` or DHCP option still names it.
+    ///
+    /// Hosts are still sent there, and NetBox may allocate it to another machine. Change what names it first. If the
+    /// server stays, keep its address in `managed-ips.yaml`.
+    ServerRemoved = "server-removed",
+
+    /// `pxe` is turned on for a host that is in service.
+    ///
+    /// Its next boot may reinstall it. A host counts as in service if it has reality, or if its `status` was not
+    /// `planned`, `staged` or `inventory`.
+    PxeOn = "pxe-on",
 
     /// An address passes between hosts, the router, `managed-ips.yaml` or dcs.
     ///
@@ -143,7 +179,7 @@ hazards! {
     /// files, or replace the allocations, which may give them other addresses.
     MaskChanged = "mask-changed",
 
-    /// Kea stops serving a subnet.
+    /// Kea stops serving a subnet, or its last pool is removed.
     ///
     /// Leases are not renewed, and nothing on it can boot by PXE. Give whatever holds a lease a static address first.
     DhcpOff = "dhcp-off",

@@ -1,32 +1,37 @@
-//! Hosts: those that come, go or change their name, and each one's addresses.
+//! Hosts: those that come, go or change their name, and each one's record.
 
 use super::{
     Hazard, Mark, Notes, Review,
-    fields::{Fields, from_to, joined},
+    attachments::{self, membership},
+    fields::{Fields, joined},
     pairs::{Unpaired, changes_dc, looks_renamed},
     reality,
 };
 use crate::{
-    base::value::Name,
-    lower::names,
-    model::{Assignment, Attachment, Host, Model, Rank},
+    base::value::{DeviceStatus, Name},
+    model::{Assignment, Attachment, Host, Model},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let is_told = |host: &Host| !review.gone.contains(&host.origin.dc);
-    let Unpaired { alike, removed, .. } = unpaired(review);
-    for (old, new, shared) in alike.into_iter().filter(|(old, ..)| is_told(old)) {
+    let is_lost = |host: &Host| is_told(host) && review.was_in_netbox(&host.origin.dc);
+    let Unpaired { alike, removed, added } = unpaired(review);
+    for (old, new, shared) in alike.into_iter().filter(|(old, ..)| is_lost(old)) {
         let allocates = old.attachments.iter().any(|it| *it.address == Assignment::NextAvailable);
         let loss = if allocates { ", with another address" } else { "" };
         notes.dangers.push(match old.origin.dc == new.origin.dc {
-            true => {
-                looks_renamed("", &old.origin, &new.origin, shared, &format!("it is destroyed and created anew{loss}"))
-            }
-            false => changes_dc("", &old.origin, &new.origin, loss),
+            true => looks_renamed(
+                "",
+                &old.origin,
+                (&new.origin, &new.renamed_from),
+                shared,
+                &format!("it is destroyed and created anew{loss}"),
+            ),
+            false => changes_dc(review, "", &old.origin, &new.origin, loss),
         });
         notes.handovers.insert((old.origin.path.clone(), new.origin.path.clone()));
     }
-    for old in removed.into_iter().filter(|old| is_told(old)) {
+    for old in removed.into_iter().filter(|old| is_lost(old)) {
         let addresses = if old.attachments.is_empty() {
             String::new()
         } else {
@@ -40,13 +45,18 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.explain_file(&old.origin);
         notes.change(Mark::Removed, Some(&old.origin.dc), &old.origin.name, summary(&review.old, old));
     }
+    // A host that only seems new has a danger already, which says what becomes of its address.
+    for new in added {
+        new.attachments.iter().for_each(|attachment| attachments::unclaimed(review, new, attachment, notes));
+    }
     for new in &review.hosts.added {
         notes.change(Mark::Added, Some(&new.origin.dc), &new.origin.name, summary(&review.new, new));
     }
     for &(old, new) in &review.hosts.kept {
         let mut fields = Fields::default();
-        fields.0.extend((old.origin.name != new.origin.name).then(|| format!("renamed from {}", old.origin.name)));
-        attachments(review, old, new, &mut fields, notes);
+        fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
+        attachments::review(review, old, new, &mut fields, notes);
+        in_service(review, old, new, notes);
         record(review, old, new, &mut fields);
         reality::review(old, new, &mut fields, notes);
         notes.change(Mark::Changed, Some(&new.origin.dc), &new.origin.name, fields.0);
@@ -90,96 +100,34 @@ fn addresses_in_words(model: &Model, host: &Host) -> String {
     joined(own)
 }
 
-fn membership(model: &Model, attachment: &Attachment) -> String {
-    format!("{} {}", model[attachment.network].origin.name, address(attachment))
-}
-
-fn address(attachment: &Attachment) -> String {
-    attachment.address.fixed().map_or("next-available".into(), |address| address.addr().to_string())
-}
-
-/// The new device's place on the network that an old attachment is on.
-pub fn counterpart<'e>(review: &Review, old: &Attachment, new: &'e Host) -> Option<&'e Attachment> {
-    let network = review.networks.successor(old.network.0)?;
-    new.attachments.iter().find(|attachment| attachment.network.0 == network)
-}
-
-fn attachments(review: &Review, old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
-    let mut joins: Vec<_> = new.attachments.iter().collect();
-    for from in &old.attachments {
-        let Some(to) = counterpart(review, from, new) else {
-            fields.say(format!("leaves {}", membership(&review.old, from)));
-            continue;
-        };
-        joins.retain(|other| !std::ptr::eq(*other, to));
-        let network = &review.new[to.network].origin.name;
-        if from.address.fixed().map(|it| it.addr()) != to.address.fixed().map(|it| it.addr()) {
-            fields.say(readdress(review, (old, from), (new, to), notes));
-        }
-        if from.interface != to.interface {
-            fields.say(format!("{network} moves from {} to {}", from.interface, to.interface));
-        }
-        if from.rank != Rank::Primary && to.rank == Rank::Primary {
-            fields.say(format!("{network} becomes primary"));
-        }
+/// The edits that are safe only before a host is racked and installed.
+fn in_service(review: &Review, old: &Host, new: &Host, notes: &mut Notes) {
+    let (dc, name) = (&new.origin.dc, &new.origin.name);
+    if old.site != new.site && review.was_in_netbox(dc) {
+        let message = format!("moves from site {} to {}, and gets that site's config contexts", old.site, new.site);
+        let help = "NetBox refuses this while it has a rack or a location in the old site: clear those there first.";
+        notes.dangers.push(Hazard::SiteChanged.at(Some(dc), name, message).help(help));
     }
-    fields.0.extend(joins.into_iter().map(|to| format!("joins {}", membership(&review.new, to))));
-}
-
-/// Words a change of address, and raises its danger unless that of its subnet or network covers it.
-fn readdress(
-    review: &Review,
-    (old, from): (&Host, &Attachment),
-    (new, to): (&Host, &Attachment),
-    notes: &mut Notes,
-) -> String {
-    let (dc, host, network) = (&new.origin.dc, &new.origin.name, &review.new[to.network].origin.name);
-    let before = (dc.clone(), names::attachment(&review.old, old, from));
-    let after = (dc.clone(), names::attachment(&review.new, new, to));
-    let is_imported = review.plan.imported.contains(&after);
-    let phrase = match (from.address.fixed(), to.address.fixed()) {
-        (Some(a), Some(b)) => format!("{network} {}", from_to(a.addr(), b.addr())),
-        (None, Some(b)) if is_imported && review.plan.forgotten.contains(&before) => {
-            return format!("{network} pinned to {}", b.addr());
-        }
-        _ => format!("{network} {} to {}", address(from), address(to)),
-    };
-    let danger = match (from.address.fixed(), to.address.fixed()) {
-        (None, _) => Hazard::PinnedByHand
-            .at(
-                Some(dc),
-                host,
-                format!("{phrase} by hand; the allocation is destroyed, in no order with the new address"),
-            )
-            .help(format!("To keep the address that it has, put `\"\"` back and run `infragen pin {host}`.")),
-        (Some(a), None) => Hazard::Unpinned
-            .at(Some(dc), host, format!("{phrase}; its address is freed, and NetBox gives it the lowest free one"))
-            .help(format!("To keep the address, leave `{network}: {}` as it is.", a.addr())),
-        _ => Hazard::Readdressed
-            .at(Some(dc), host, &phrase)
-            .help("NetBox changes at the apply, and the host does not: reconfigure or reinstall it, and mend its DNS."),
-    };
-    notes.pinners.extend(from.address.fixed().is_none().then(|| new.origin.path.clone()));
-    if notes.resources.insert(before) {
-        notes.dangers.push(danger);
+    let unused = [DeviceStatus::Planned, DeviceStatus::Staged, DeviceStatus::Inventory].map(|it| Some(it.as_str()));
+    let is_running = old.report.is_some() || new.report.is_some() || !unused.contains(&old.plain.text("status"));
+    if *new.pxe && !*old.pxe && is_running && review.applies_hosts(dc) {
+        let message = "pxe is turned on for a host in service, so its next boot may reinstall it";
+        let help = "Unless it is to be reinstalled, leave `pxe: false` as it is.";
+        notes.dangers.push(Hazard::PxeOn.at(Some(dc), name, message).help(help));
     }
-    phrase
 }
 
 fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.value("role", &old.role, &new.role);
     fields.value("model", &old.model.value, &new.model.value);
     fields.value("site", &old.site, &new.site);
-    fields.plain(&old.plain, &new.plain, |key| key == "status");
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "status");
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
-    match (&old.platform, &new.platform) {
-        (Some(from), None) => fields.say(format!("platform {from} removed (NetBox keeps it until cleared by hand)")),
-        (from, to) => fields.optional("platform", from.as_ref(), to.as_ref()),
-    }
-    fields.plain(&old.plain, &new.plain, |key| !["status", "description"].contains(&key));
+    fields.attribute("platform", (new.kind.host, "platform_id"), old.platform.as_ref(), new.platform.as_ref());
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| !["status", "description"].contains(&key));
     fields.0.extend((*old.pxe != *new.pxe).then(|| format!("pxe turned {}", if *new.pxe { "on" } else { "off" })));
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
-    fields.plain(&old.plain, &new.plain, |key| key == "description");
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "description");
     if old.tags != new.tags {
         let own = |model: &Model, host: &Host| {
             let mut tags = host.tags.clone();

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::{Mark, Notes, UnitPlan, fields::some};
 use crate::{
     Result,
     base::{tree::Tree, value::DcId},
@@ -24,6 +25,24 @@ pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
         Ok((unit, Imports::of(&blocks)))
     };
     imports::read_all(tree, lock)?.into_iter().map(of_unit).collect()
+}
+
+/// Lists every block that is waiting. Only the state can tell that one has been applied, so that goes for a resource
+/// that the base has too.
+pub fn review(files: &FxHashMap<DcId, Imports>, notes: &mut Notes, units: &mut Vec<UnitPlan>) {
+    for (unit, Imports { imported, forgotten }) in files {
+        let [import, forget] = [imported, forgotten].map(|addresses| {
+            let mut addresses = Vec::from_iter(addresses.iter().cloned());
+            addresses.sort_unstable();
+            addresses
+        });
+        let waiting = [("import", &import), ("forget", &forget)].into_iter().filter(|(_, list)| !list.is_empty());
+        let details = waiting.map(|(verb, list)| format!("waits to {verb} {}", some(list))).collect();
+        notes.change(Mark::Changed, Some(unit), "imports.tf", details);
+        if !import.is_empty() {
+            UnitPlan::among(units, unit).absorb(UnitPlan { import, ..UnitPlan::default() });
+        }
+    }
 }
 
 impl Imports {

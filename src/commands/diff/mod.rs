@@ -5,10 +5,13 @@
 
 mod addresses;
 mod asset_tags;
+mod attachments;
+mod comment;
 mod fields;
 mod hazard;
 mod hosts;
 mod imports;
+mod managed;
 mod networks;
 mod pairs;
 mod plan;
@@ -16,6 +19,8 @@ mod print;
 mod races;
 mod reality;
 mod report;
+mod routes;
+mod servers;
 mod settings;
 mod subnets;
 mod targets;
@@ -26,8 +31,9 @@ use std::{collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashSet;
 
 pub use self::{
+    comment::markdown,
     hazard::Hazard,
-    print::{human, markdown},
+    print::human,
     report::{Change, Danger, Mark, Report, UnitPlan},
 };
 use self::{
@@ -64,7 +70,7 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
         (_, None) => Compared::InvalidAfter(Box::new(new)),
         (None, _) => Compared::InvalidBefore(Box::new(old)),
         (Some(old_estate), Some(new_estate)) => {
-            let report = review(old_estate, new_estate, after)?;
+            let report = review(old_estate, new_estate, before, after)?;
             // Freeing two large estates need not hold up the report.
             rayon::spawn(move || drop((old, new)));
             Compared::Report(report)
@@ -72,7 +78,7 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     })
 }
 
-fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
+fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Report> {
     let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
     if old.lock.0.is_empty() && new.lock.0.is_empty() {
         // Neither side was rendered, so nothing was pruned.
@@ -82,7 +88,8 @@ fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
         new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
     }
     let (old, new) = (Side { estate: old, lock: &old_lock }, Side { estate: new, lock: &new_lock });
-    let plan = Plan::between(old, new, &imports::read(after, new.lock)?);
+    let imports = imports::read(after, new.lock)?;
+    let plan = Plan::between(old, new, &imports);
     let review = Review {
         old,
         new,
@@ -90,20 +97,28 @@ fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Report> {
         hosts: Pairs::of(&old.hosts, &new.hosts, |host| &host.renamed_from),
         subnets: Pairs::of(&old.subnets, &new.subnets, |subnet| &subnet.renamed_from),
         networks: Pairs::of(&old.networks, &new.networks, |network| &network.renamed_from),
+        catalog_grows: plan.adds_to(&DcId::catalog()),
         gone: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
     };
     let mut notes = Notes::default();
-    settings::review(&review, &mut notes);
+    settings::review(&review, [settings::written(before)?, settings::written(after)?], &mut notes);
     units::review(&review, &mut notes);
     subnets::review(&review, &mut notes);
     networks::review(&review, &mut notes);
+    routes::review(&review, &mut notes);
     hosts::review(&review, &mut notes);
+    reality::without_hosts(&review, &mut notes);
+    managed::review(&review, &mut notes);
     addresses::review(&review, &mut notes);
     asset_tags::review(&review, &mut notes);
     races::review(&review, &mut notes);
+    servers::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
     let mut units = plan.by_unit();
     targets::review(&review, &mut notes, &mut units);
+    imports::review(&imports, &mut notes, &mut units);
+    let idle: BTreeSet<_> = old.lock.dcs().filter(|dc| !review.makes_anything(dc)).map(DcId::to_string).collect();
+    notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
     Ok(Report::new(notes.dangers, notes.changes, units))
 }
 
@@ -129,8 +144,32 @@ struct Review<'e> {
     hosts: Pairs<'e, Host>,
     subnets: Pairs<'e, Subnet>,
     networks: Pairs<'e, Network>,
+    catalog_grows: bool,
     /// The dcs that were removed. Each is one danger, so their objects go unmentioned.
     gone: BTreeSet<&'e DcId>,
+}
+
+impl Review<'_> {
+    /// Whether NetBox has the dc's hosts and prefixes before the change.
+    fn was_in_netbox(&self, dc: &DcId) -> bool {
+        self.old.settings.dc(dc).netbox
+    }
+
+    /// Whether an edit of one of the dc's hosts reaches NetBox or a target.
+    fn applies_hosts(&self, dc: &DcId) -> bool {
+        self.was_in_netbox(dc) || self.old.targets.contains_key(dc)
+    }
+
+    /// The same for a subnet of the old side, which Kea may serve too.
+    fn applies(&self, old: &Subnet) -> bool {
+        self.applies_hosts(&old.origin.dc) || self.old.scope_of(old).is_some()
+    }
+
+    /// Whether the dc has resources on either side. Where the apply does nothing, nothing is a danger.
+    fn makes_anything(&self, dc: &DcId) -> bool {
+        let enters_netbox = !self.gone.contains(dc) && self.new.settings.dc(dc).netbox;
+        self.applies_hosts(dc) || enters_netbox || self.old.lock.0.contains(&Entry::Kea(dc.clone()))
+    }
 }
 
 /// What there is to say so far.

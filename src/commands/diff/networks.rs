@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Hazard, Mark, Notes, Review,
+    attachments::counterpart,
     fields::{Fields, from_to},
-    hosts::counterpart,
     pairs::{Pairs, apply, looks_renamed},
     plan::Resource,
 };
@@ -26,7 +26,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
     for (from, to, shared) in unpaired.alike {
         if let Some(lost) = orphans.get(&*from.origin.path) {
             let loss = format!("{} will be freed and allocated anew", counted(lost.len(), "address"));
-            notes.dangers.push(looks_renamed("network ", &from.origin, &to.origin, shared, &loss));
+            notes.dangers.push(looks_renamed("network ", &from.origin, (&to.origin, &to.renamed_from), shared, &loss));
             notes.resources.extend(lost.iter().cloned());
         }
     }
@@ -51,7 +51,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
     });
     for &(from, to) in &review.networks.kept {
         let mut fields = Fields::default();
-        fields.0.extend((from.origin.name != to.origin.name).then(|| format!("renamed from {}", from.origin.name)));
+        fields.names((&from.origin, &from.renamed_from), (&to.origin, &to.renamed_from));
         if review.subnets.successor(from.subnet.0) != Some(to.subnet.0) {
             fields.value("subnet", home(old, from), home(new, to));
         }
@@ -63,7 +63,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         fields.list("search", &from.search, &to.search);
         notes.change(Mark::Changed, Some(&to.origin.dc), subject(to), fields.0);
 
-        if let Some(staying) = staying.get(&to.origin.path) {
+        if let Some(staying) = staying.get(&to.origin.path).filter(|_| review.applies_hosts(&to.origin.dc)) {
             let message = format!("goes from {} to {}{}", home(old, from), home(new, to), staying.consequences());
             let danger = Hazard::NetworkRepointed.at(Some(&to.origin.dc), subject(to), message);
             notes.dangers.push(danger.help(staying.way_out()).run(staying.replacements()));

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Danger, Hazard};
+use super::{Danger, Hazard, Review, fields::joined};
 use crate::{
     base::value::{DcId, Name},
     model::{Declared, Origin},
@@ -97,22 +97,31 @@ fn sole_holders<'e, T, K: Hash + Eq>(objects: &[&'e T], keys: impl Fn(&'e T) -> 
     holders
 }
 
-/// `noun` is empty for a host, else ends in a space. `loss` says what happens if it is left so.
-pub fn looks_renamed(noun: &str, old: &Origin, new: &Origin, shared: &str, loss: &str) -> Danger {
+/// `noun` is empty for a host, else ends in a space. `earlier` is the new object's `renamed_from`, and `loss` says what
+/// happens if it is left so.
+pub fn looks_renamed(noun: &str, old: &Origin, (new, earlier): (&Origin, &[Name]), shared: &str, loss: &str) -> Danger {
     let (from, to) = (&old.name, &new.name);
     let message = format!("removed, and {to} is added with the same {shared}; {loss}");
-    Hazard::LooksRenamed
-        .at(Some(&old.dc), format!("{noun}{from}"), message)
-        .help(format!("If it is a rename, add `renamed_from: [{from}]` to `{}`.", new.path))
+    let help = match earlier {
+        [] => format!("If it is a rename, add `renamed_from: [{from}]` to `{}`.", new.path),
+        _ => format!("If it is a rename, write `renamed_from: [{}, {from}]` in `{}`.", joined(earlier), new.path),
+    };
+    Hazard::LooksRenamed.at(Some(&old.dc), format!("{noun}{from}"), message).help(help)
 }
 
-pub fn changes_dc(noun: &str, old: &Origin, new: &Origin, loss: &str) -> Danger {
+pub fn changes_dc(review: &Review, noun: &str, old: &Origin, new: &Origin, loss: &str) -> Danger {
     let name = if old.name == new.name { String::new() } else { format!(" as {}", new.name) };
     let message = format!("moves to {}{name}; it is destroyed here and created there{loss}", new.dc);
     Hazard::ChangesDc
         .at(Some(&old.dc), format!("{noun}{}", old.name), message)
         .help("Each dc has its own state, and NetBox refuses a duplicate. Apply the old dc first:")
-        .run([apply(&old.dc, []), apply(&new.dc, [])])
+        .run(apply_in_turn(review, &old.dc, &new.dc))
+}
+
+/// A dc looks its roles and tags up in NetBox, so the catalogue goes before both if it has new ones.
+pub fn apply_in_turn(review: &Review, first: &DcId, second: &DcId) -> Vec<String> {
+    let catalog = review.catalog_grows.then(DcId::catalog);
+    catalog.iter().chain([first, second]).map(|unit| apply(unit, [])).collect()
 }
 
 /// The command that applies one unit.

@@ -1,16 +1,14 @@
-//! A report for a terminal, and as a pull request's comment.
+//! A report for a terminal.
 
 use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
 use super::{Change, Danger, Mark, Report, UnitPlan};
-use crate::{base::diagnostic::counted, output::escape_markdown};
+use crate::base::diagnostic::counted;
 
 /// Destroyed resources that a terminal is shown for one unit.
 const LISTED: usize = 10;
-/// GitHub refuses a comment of more than 65,536 characters. This leaves room for the table and the closing lines.
-const COMMENT_BYTES: usize = 50_000;
 
 /// With ANSI styles, for the caller to strip. `base` names the old side.
 pub fn human(report: &Report, base: &str) -> String {
@@ -45,77 +43,24 @@ pub fn human(report: &Report, base: &str) -> String {
     out + &verdict(report, base) + "\n"
 }
 
-pub fn markdown(report: &Report, base: &str) -> String {
-    let mut out = format!("### infragen diff\n\n{}\n", text(&verdict(report, base)));
-    // Dangers get the room first, though the table is written whatever is left.
-    let mut left_out = 0;
-    let mut add = |out: &mut String, part: String| match left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
-        true => out.push_str(&part),
-        false => left_out += 1,
-    };
-    if !report.dangers.is_empty() {
-        out.push_str("\n#### Dangers\n\n");
-    }
-    for Danger { code, unit, subject, message, help, commands } in &report.dangers {
-        let place = unit.as_deref().map(|unit| format!("{}, ", text(unit))).unwrap_or_default();
-        let (subject, message, code) = (text(subject), text(message), code.code());
-        let mut item = format!("- :warning: **{subject}**: {message} ({place}`{code}`)\n\n  {help}\n");
-        if !commands.is_empty() {
-            _ = writeln!(item, "  ```sh\n  {}\n  ```", commands.join("\n").replace('\n', "\n  "));
-        }
-        add(&mut out, item);
-    }
-    if !report.units.is_empty() {
-        out.push_str("\n| Unit | Plan |\n|---|---|\n");
-        report.units.iter().for_each(|plan| _ = writeln!(out, "| {} | {} |", text(&plan.unit), counts(&[plan])));
-    }
-    for (unit, Section { changes, plan }) in sections(report) {
-        add(&mut out, format!("\n#### {}\n\n", text(unit.unwrap_or("Every unit"))));
-        for Change { mark, subject, details, .. } in changes {
-            let verb = match mark {
-                Mark::Added => "Added ",
-                Mark::Changed => "",
-                Mark::Removed => "Removed ",
-            };
-            add(&mut out, format!("- {verb}**{}**{}\n", text(subject), text(&tail(details))));
-        }
-        if let Some(UnitPlan { destroy, .. }) = plan.filter(|plan| !plan.destroy.is_empty()) {
-            let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
-            add(
-                &mut out,
-                format!("\n<details><summary>Destroys {summary}</summary>\n\n```\n{list}\n```\n\n</details>\n"),
-            );
-        }
-    }
-    if left_out > 0 {
-        _ = writeln!(out, "\nCut short to fit a comment. `infragen diff` prints the other {left_out} entries.");
-    }
-    out
-}
-
-/// An `@` in a description would notify whoever has that name.
-fn text(plain: &str) -> String {
-    escape_markdown(plain).replace('@', "@&#8203;")
-}
-
 #[derive(Default)]
-struct Section<'r> {
-    changes: Vec<&'r Change>,
-    plan: Option<&'r UnitPlan>,
+pub struct Section<'r> {
+    pub changes: Vec<&'r Change>,
+    pub plan: Option<&'r UnitPlan>,
 }
 
-fn sections(report: &Report) -> BTreeMap<Option<&str>, Section<'_>> {
+pub fn sections(report: &Report) -> BTreeMap<Option<&str>, Section<'_>> {
     let mut sections = BTreeMap::<_, Section>::new();
     report.changes.iter().for_each(|change| sections.entry(change.unit.as_deref()).or_default().changes.push(change));
     report.units.iter().for_each(|plan| sections.entry(Some(&plan.unit)).or_default().plan = Some(plan));
     sections
 }
 
-fn tail(details: &[String]) -> String {
+pub fn tail(details: &[String]) -> String {
     if details.is_empty() { String::new() } else { format!(": {}", details.join("; ")) }
 }
 
-fn counts(plans: &[&UnitPlan]) -> String {
+pub fn counts(plans: &[&UnitPlan]) -> String {
     let sum = |list: fn(&UnitPlan) -> &Vec<String>| plans.iter().map(|plan| list(plan).len()).sum::<usize>();
     let counts = [
         (sum(|plan| &plan.add), "add"),
@@ -130,7 +75,7 @@ fn counts(plans: &[&UnitPlan]) -> String {
     if counts.is_empty() { "no resource changes".into() } else { counts.join(", ") }
 }
 
-fn verdict(Report { dangers, changes, units }: &Report, base: &str) -> String {
+pub fn verdict(Report { dangers, changes, units }: &Report, base: &str) -> String {
     if dangers.is_empty() && changes.is_empty() && units.is_empty() {
         return format!("No changes against {base}.");
     }

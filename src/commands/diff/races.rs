@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, fields::some, hosts::counterpart};
+use super::{Hazard, Notes, Review, attachments::counterpart, fields::some};
 use crate::{
     base::value::IpRange,
     model::{Assignment, Attachment, Estate, Subnet, SubnetId, Vrf},

@@ -1,10 +1,18 @@
 //! What a host reports: its interfaces, further addresses and hardware.
 
-use super::{Notes, fields::Fields};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Mark, Notes, Review,
+    fields::{Fields, if_kept, some},
+    pairs::Pairs,
+};
 use crate::{
     lower::names,
     model::{Drive, Host, HostReport, Interface, InterfaceKind},
-    netbox::MAC,
+    netbox::{ADDRESS, DEVICE, MAC},
 };
 
 pub fn review(old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
@@ -16,63 +24,127 @@ pub fn review(old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
             notes.explain(&old.origin.dc, interface);
         }
     }
-    match (old.report.as_deref(), new.report.as_deref()) {
-        (Some(from), Some(to)) => hardware(from, to, fields),
-        (None, Some(_)) => fields.say("reality arrives"),
-        (Some(_), None) => fields.say("reality removed"),
-        (None, None) => {}
+    let reports = old.report.as_deref().zip(new.report.as_deref());
+    match (reports, &old.report, &new.report) {
+        (Some((from, to)), ..) => hardware(from, to, fields),
+        (None, None, Some(_)) => fields.say("reality arrives"),
+        (None, Some(_), _) => fields.say("reality removed"),
+        (None, None, None) => {}
     }
-    let real = |host| real_interfaces(host).map(|it| &it.name);
-    fields.set("interface", real(old), real(new));
-    for (from, to) in
-        real_interfaces(old).filter_map(|from| Some((from, real_interfaces(new).find(|to| to.name == from.name)?)))
-    {
-        if from.mac != to.mac {
-            fields.optional(&format!("{} MAC", to.name), from.mac, to.mac);
-        }
+    interfaces(old, new, fields);
+    observed(old, new, fields);
+    if let Some((from, to)) = reports.filter(|(from, to)| !same_addresses(from, to)) {
+        // A lease, an allocation or an intended address makes no resource by being reported.
+        let recorded: FxHashSet<_> = old.observed.iter().chain(&new.observed).map(|seen| seen.address).collect();
+        let [from, to] =
+            [from, to].map(|report| report.addresses().map(|(_, ip)| ip.value).filter(|ip| !recorded.contains(ip)));
+        fields.set("reported address", from, to);
     }
-    // An address that passes between reality and intent stays as it is.
-    let observed = |host: &Host, other: &Host| {
-        let is_intended =
-            |ip| other.attachments.iter().any(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
-        host.observed.iter().map(|seen| seen.address).filter(|it| !is_intended(it.addr())).collect::<Vec<_>>()
+}
+
+/// Reality with no device file makes no resources, so one line for each dc is enough.
+pub fn without_hosts(review: &Review, notes: &mut Notes) {
+    let reports = Pairs::of(&review.old.reports_without_host, &review.new.reports_without_host, |_| &[]);
+    let differs = |old: &HostReport, new: &HostReport| {
+        let mut fields = Fields::default();
+        hardware(old, new, &mut fields);
+        let [from, to] =
+            [old, new].map(|report| report.interfaces.iter().map(|it| (&it.name, it.mac.map(|mac| *mac), it.physical)));
+        !fields.0.is_empty() || !from.eq(to) || !same_addresses(old, new)
     };
-    fields.set("reported address", observed(old, new), observed(new, old));
-    for to in &new.observed {
-        let Some(from) = old.observed.iter().find(|from| from.address == to.address) else { continue };
-        if from.interface != to.interface {
-            fields.say(format!("{} moves from {} to {}", to.address, from.interface, to.interface));
-        }
-        if from.anycast != to.anycast {
-            fields.say(format!("{} is {} anycast", to.address, if to.anycast { "now" } else { "no longer" }));
+    // One that gains or loses its device file is told of with the device.
+    let hosts = review.hosts.added.iter().chain(&review.hosts.removed);
+    let hosts: FxHashSet<_> = hosts.filter_map(|host| Some(&host.report.as_ref()?.origin.path)).collect();
+    let changed = reports.kept.iter().filter(|(old, new)| differs(old, new)).map(|&(_, new)| new).collect();
+    let mut by_dc = BTreeMap::<_, Vec<_>>::new();
+    for (verb, mut reports) in [("arrives", reports.added), ("changes", changed), ("goes", reports.removed)] {
+        reports.retain(|report| !hosts.contains(&report.origin.path) && !review.gone.contains(&report.origin.dc));
+        for of_one_dc in reports.chunk_by(|a, b| a.origin.dc == b.origin.dc) {
+            let names: Vec<_> = of_one_dc.iter().map(|report| &report.origin.name).collect();
+            by_dc.entry(&of_one_dc[0].origin.dc).or_default().push(format!("{verb} for {}", some(&names)));
         }
     }
+    for (dc, details) in by_dc {
+        notes.change(Mark::Changed, Some(dc), "reality with no device file", details);
+    }
+}
+
+fn same_addresses(old: &HostReport, new: &HostReport) -> bool {
+    old.addresses().map(|(_, ip)| ip.value).eq(new.addresses().map(|(_, ip)| ip.value))
 }
 
 fn is_real(interface: &Interface) -> bool {
     interface.kind != InterfaceKind::Placeholder
 }
 
-fn real_interfaces(host: &Host) -> impl Iterator<Item = &Interface> {
-    host.interfaces.iter().filter(|it| is_real(it))
+fn interfaces(old: &Host, new: &Host, fields: &mut Fields) {
+    let [from, to] = [old, new].map(|host| host.interfaces.iter().filter(|it| is_real(it)).map(|it| &it.name));
+    fields.set("interface", from, to);
+    for to in new.interfaces.iter().filter(|it| is_real(it)) {
+        let at = old.interfaces.binary_search_by(|from| from.name.cmp(&to.name));
+        let Some(from) = at.ok().map(|at| &old.interfaces[at]).filter(|it| is_real(it)) else { continue };
+        if from.mac != to.mac {
+            fields.optional(&format!("{} MAC", to.name), from.mac, to.mac);
+        }
+        if from.kind != to.kind {
+            let [was, is] = [from, to].map(|it| format!("{:?}", it.kind).to_lowercase());
+            fields.value(&format!("{} type", to.name), was, is);
+        }
+    }
+}
+
+fn observed(old: &Host, new: &Host, fields: &mut Fields) {
+    // An address that passes between reality and intent stays as it is.
+    let [from, to] = [(old, new), (new, old)].map(|(host, other)| {
+        let is_intended =
+            |ip| other.attachments.iter().any(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
+        host.observed.iter().map(|seen| seen.address).filter(move |it| !is_intended(it.addr()))
+    });
+    fields.set("reported address", from, to);
+    for to in &new.observed {
+        let at = old.observed.binary_search_by_key(&to.address.addr(), |from| from.address.addr());
+        let Some(from) = at.ok().map(|at| &old.observed[at]).filter(|from| from.address == to.address) else {
+            continue;
+        };
+        if from.interface != to.interface {
+            fields.say(format!("{} moves from {} to {}", to.address, from.interface, to.interface));
+        }
+        match (from.anycast, to.anycast) {
+            (false, true) => fields.say(format!("{} is now anycast", to.address)),
+            (true, false) => fields.say(format!("{} is no longer anycast{}", to.address, if_kept((&ADDRESS, "role")))),
+            _ => {}
+        }
+    }
 }
 
 fn hardware(old: &HostReport, new: &HostReport, fields: &mut Fields) {
-    fields.optional("serial", old.serial.as_ref(), new.serial.as_ref());
+    fields.text("certname", old.certname.as_deref(), new.certname.as_deref());
+    fields.attribute("serial", (&DEVICE, "serial"), old.serial.as_ref(), new.serial.as_ref());
     fields.optional("manufacturer", old.manufacturer.as_ref(), new.manufacturer.as_ref());
     fields.optional("reported model", old.model.as_deref(), new.model.as_deref());
     fields.optional("uuid", old.uuid.as_ref(), new.uuid.as_ref());
     fields.optional("CPU", old.cpu_model.as_ref(), new.cpu_model.as_ref());
     fields.optional("CPU count", old.cpu_count, new.cpu_count);
     if old.memory_bytes != new.memory_bytes {
-        fields.optional("memory", old.memory(), new.memory());
+        match old.memory() == new.memory() {
+            true => fields.optional("memory_bytes", old.memory_bytes, new.memory_bytes),
+            false => fields.optional("memory", old.memory(), new.memory()),
+        }
     }
     fields.set("disk", old.disks.iter().map(|it| &it.name), new.disks.iter().map(|it| &it.name));
-    for to in &new.disks {
-        let differs =
-            |from: &&Drive| (&from.model, &from.serial, from.size_bytes) != (&to.model, &to.serial, to.size_bytes);
-        if old.disks.iter().filter(differs).any(|from| from.name == to.name) {
-            fields.say(format!("disk {} replaced", to.name));
-        }
+    let before: FxHashMap<_, _> = old.disks.iter().map(|disk| (&*disk.name, disk)).collect();
+    for (from, to) in new.disks.iter().filter_map(|to| Some((*before.get(&*to.name)?, to))) {
+        disk(from, to, fields);
+    }
+}
+
+fn disk(old: &Drive, new: &Drive, fields: &mut Fields) {
+    if old.serial.as_ref().zip(new.serial.as_ref()).is_some_and(|(from, to)| from != to) {
+        fields.say(format!("disk {} replaced", new.name));
+    } else if (&old.model, &old.serial, old.size_bytes) != (&new.model, &new.serial, new.size_bytes) {
+        let key = |key| format!("disk {} {key}", new.name);
+        fields.optional(&key("model"), old.model.as_ref(), new.model.as_ref());
+        fields.optional(&key("serial"), old.serial.as_ref(), new.serial.as_ref());
+        fields.optional(&key("size_bytes"), old.size_bytes, new.size_bytes);
     }
 }

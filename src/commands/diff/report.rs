@@ -80,6 +80,16 @@ pub struct UnitPlan {
 }
 
 impl UnitPlan {
+    /// The plan of `unit` in a sorted list, which gets an empty one if it has none.
+    pub(super) fn among<'u>(units: &'u mut Vec<Self>, unit: &DcId) -> &'u mut Self {
+        let unit = unit.to_string();
+        let at = units.binary_search_by(|it| it.unit.cmp(&unit)).unwrap_or_else(|at| {
+            units.insert(at, Self { unit, ..Self::default() });
+            at
+        });
+        &mut units[at]
+    }
+
     pub(super) fn absorb(&mut self, other: Self) {
         for (list, more) in [
             (&mut self.add, other.add),
@@ -91,6 +101,7 @@ impl UnitPlan {
         ] {
             list.extend(more);
             list.sort_unstable();
+            list.dedup();
         }
     }
 }

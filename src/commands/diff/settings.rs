@@ -4,12 +4,32 @@ use std::collections::BTreeSet;
 
 use super::{Hazard, Mark, Notes, Review, fields::Fields};
 use crate::{
-    base::value::{DcId, Name},
+    Result,
+    base::{
+        source::Sources,
+        tree::{Memory, Tree},
+        value::{DcId, Name, Slug},
+    },
+    load::{documents::SettingsFile, load},
     lower,
-    model::{DcSettings, Secret, Settings},
+    model::{CatalogKind, DcSettings, Secret, Settings},
 };
 
-pub fn review(review: &Review, notes: &mut Notes) {
+/// The file as it is written. Some of its keys leave no mark on a model.
+pub fn written(tree: &dyn Tree) -> Result<SettingsFile> {
+    let mut alone = Memory::default();
+    for entry in tree.list("config")?.iter().filter(|entry| !entry.is_folder && entry.name.starts_with("infragen.")) {
+        let path = format!("config/{}", entry.name);
+        alone.0.extend(tree.read(&path, usize::MAX)?.map(|bytes| (path, bytes)));
+    }
+    if alone.0.is_empty() {
+        return Ok(SettingsFile::default());
+    }
+    Ok(load(&alone, &mut Sources::default(), &mut Vec::new())?.settings.value().unwrap_or_default())
+}
+
+/// `files` are the old and the new one, as they are written.
+pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     // With nothing applied, there is nothing that the settings could change.
     if review.old.lock.0.is_empty() {
         return;
@@ -39,6 +59,10 @@ pub fn review(review: &Review, notes: &mut Notes) {
     };
     fields.value("tokens from", tokens(&old.secret), tokens(&new.secret));
     fields.optional("Consul endpoint", old.consul_endpoint.as_ref(), new.consul_endpoint.as_ref());
+    let [from, to] = files.each_ref().map(|file| file.endpoints.get().and_then(|it| it.pdbmux.get()));
+    fields.optional("pdbmux endpoint", from, to);
+    reality(old, new, &mut fields);
+    unused_entries(review, &mut fields);
     fields.set("silenced rule", &old.silenced, &new.silenced);
     let shared = of_dc(&old.every_dc, &new.every_dc).0;
     fields.0.extend(shared.iter().cloned());
@@ -49,6 +73,38 @@ pub fn review(review: &Review, notes: &mut Notes) {
         own.retain(|phrase| !shared.contains(phrase));
         notes.change(Mark::Changed, Some(dc), "settings", own);
         turned_off(review, dc, notes);
+    }
+}
+
+fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
+    for (key, from, to) in [
+        ("ignore_interfaces", &old.ignore_interfaces, &new.ignore_interfaces),
+        ("anycast_interfaces", &old.anycast_interfaces, &new.anycast_interfaces),
+    ] {
+        fields.0.extend((from != to).then(|| format!("reality.{key} has other patterns")));
+    }
+    fields.value("reality.inventory", old.inventory, new.inventory);
+}
+
+/// What the settings say of names that the catalogue has on neither side. The others have lines of their own.
+fn unused_entries(review: &Review, fields: &mut Fields) {
+    let [before, after] = [review.old, review.new]
+        .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect::<BTreeSet<_>>());
+    let is_unused = |kind: CatalogKind, name: &str| {
+        let entry = (kind, Slug::of(name));
+        !before.contains(&entry) && !after.contains(&entry)
+    };
+    let (old, new) = (&review.old.settings, &review.new.settings);
+    for kind in CatalogKind::ALL {
+        let [from, to] = [old, new].map(|side| {
+            side.existing.keys().filter(|(of, name)| *of == kind && is_unused(kind, name)).map(|(_, name)| name)
+        });
+        fields.set(&format!("existing {}", kind.word()), from, to);
+    }
+    let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).collect();
+    for model in models.into_iter().filter(|model| is_unused(CatalogKind::DeviceType, model)) {
+        let [from, to] = [old, new].map(|side| side.manufacturers.get(model).map(|maker| &maker.value));
+        fields.optional(&format!("manufacturer of {model}"), from, to);
     }
 }
 

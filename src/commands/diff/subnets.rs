@@ -13,23 +13,32 @@ use super::{
 use crate::{
     base::{
         diagnostic::counted,
-        value::{IpRange, KeaName},
+        value::{IpRange, KeaName, Slug},
     },
     lower::names,
-    model::{Dhcp, Model, Subnet, Vlan},
-    netbox::KEA_SUBNET,
+    model::{Dhcp, Model, Subnet, Vlan, Vrf},
+    netbox::{ADDRESS, KEA_SUBNET, PREFIX},
 };
+
+const LEASES_END: &str = "Give whatever holds a lease a static address before you apply.";
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let place = |subnet: &Subnet| vec![(subnet.vrf.clone(), *subnet.prefix)];
+    let is_told = |old: &Subnet| !review.gone.contains(&old.origin.dc) && review.applies(old);
     let unpaired = review.subnets.unpaired().sharing("prefix", place, place);
-    for (old, new, shared) in unpaired.alike.iter().filter(|(old, ..)| !review.gone.contains(&old.origin.dc)) {
+    for (old, new, shared) in unpaired.alike.iter().filter(|(old, ..)| is_told(old)) {
         notes.dangers.push(match old.origin.dc == new.origin.dc {
-            true => looks_renamed("subnet ", &old.origin, &new.origin, shared, "NetBox may refuse it as a duplicate"),
-            false => changes_dc("subnet ", &old.origin, &new.origin, ""),
+            true => looks_renamed(
+                "subnet ",
+                &old.origin,
+                (&new.origin, &new.renamed_from),
+                shared,
+                "NetBox may refuse it as a duplicate",
+            ),
+            false => changes_dc(review, "subnet ", &old.origin, &new.origin, ""),
         });
     }
-    for old in unpaired.removed.iter().filter(|old| !review.gone.contains(&old.origin.dc)) {
+    for old in unpaired.removed.iter().filter(|old| is_told(old)) {
         let scope = if review.old.scope_of(old).is_some() { ", and Kea stops serving it" } else { "" };
         let message = format!("removed: {} is destroyed{scope}", *old.prefix);
         let help = "To retire it but keep its record, keep the file with `status: deprecated`.";
@@ -55,6 +64,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         let mut edit = Edit { review, old, new, fields: Fields::default(), notes };
         edit.prefix(staying.get(&new.origin.path));
         edit.record();
+        edit.place();
         edit.pools(reported.get(&*old.origin.path).map_or(&[], Vec::as_slice));
         edit.dhcp();
         let details = edit.fields.0;
@@ -82,6 +92,13 @@ fn reported_allocations(model: &Model) -> FxHashMap<&str, Vec<IpAddr>> {
     reported
 }
 
+/// `None` if it is the same VRF, however it is spelt.
+pub fn vrf_change(old: &Vrf, new: &Vrf) -> Option<String> {
+    let table = |vrf: &Vrf| vrf.as_ref().map_or("the global table".into(), |name| format!("VRF {name}"));
+    let slug = |vrf: &Vrf| vrf.as_deref().map(Slug::of);
+    (slug(old) != slug(new)).then(|| format!("moves from {} to {}", table(old), table(new)))
+}
+
 /// One subnet that both sides have.
 struct Edit<'e> {
     review: &'e Review<'e>,
@@ -94,14 +111,12 @@ struct Edit<'e> {
 impl Edit<'_> {
     fn danger(&mut self, hazard: Hazard, message: String, help: &str, commands: Vec<String>) {
         let danger = hazard.at(Some(&self.new.origin.dc), subject(self.new), message);
-        self.notes.dangers.push(danger.help(help).run(commands));
+        self.notes.dangers.extend(self.review.applies(self.old).then(|| danger.help(help).run(commands)));
     }
 
     fn prefix(&mut self, staying: Option<&StayingAddresses>) {
         let (old, new) = (*self.old.prefix, *self.new.prefix);
-        self.fields.0.extend(
-            (self.old.origin.name != self.new.origin.name).then(|| format!("renamed from {}", self.old.origin.name)),
-        );
+        self.fields.names((&self.old.origin, &self.old.renamed_from), (&self.new.origin, &self.new.renamed_from));
         self.fields.value("prefix", old, new);
         let none = StayingAddresses::default();
         let staying = staying.unwrap_or(&none);
@@ -113,8 +128,9 @@ impl Edit<'_> {
             let hosts = counted(staying.allocated.len(), "allocated address");
             let outside = if new.contains(&*old) { "" } else { ", and may lie outside the subnet" };
             let message = format!("{old} to {new}; {hosts} will keep the old mask{outside}");
-            let help = "Run `infragen pin` on those hosts first, since static addresses follow the mask. \
-                        Or replace the allocations, which may give them other addresses:";
+            let help = "Undo this and run `infragen pin` on those hosts. Then redo it, and leave out the masks in their \
+                        files, so that they follow the subnet. Or replace the allocations, which may give them other \
+                        addresses:";
             self.danger(Hazard::MaskChanged, message, help, staying.replacements());
         }
     }
@@ -126,12 +142,13 @@ impl Edit<'_> {
             (Some(from), Some(to)) if *from != *to => fields.say(format!("router {}", from_to(*from, *to))),
             (from, to) => fields.optional("router", from.as_deref(), to.as_deref()),
         }
-        fields.optional("router_role", old.router_role.map(|it| it.as_str()), new.router_role.map(|it| it.as_str()));
+        let [from, to] = [old, new].map(|subnet| subnet.router_role.map(|it| it.as_str()));
+        fields.attribute("router_role", (&ADDRESS, "role"), from, to);
         fields.value("status", old.status.as_str(), new.status.as_str());
-        fields.optional("site", old.site.as_ref(), new.site.as_ref());
-        fields.optional("vlan", old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
+        fields.attribute("site", (&PREFIX, "site_id"), old.site.as_ref(), new.site.as_ref());
+        fields.attribute("vlan", (&PREFIX, "vlan_id"), old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
         fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
-        fields.plain(&old.plain, &new.plain, |_| true);
+        fields.plain(&PREFIX, &old.plain, &new.plain, |_| true);
         let own_tags = |model: &Model, subnet: &Subnet| {
             let mut tags = subnet.tags.clone();
             subnet.networks.iter().for_each(|&network| _ = tags.remove(&model[network].tag));
@@ -139,6 +156,23 @@ impl Edit<'_> {
         };
         fields.set("tag", own_tags(&self.review.old, old), own_tags(&self.review.new, new));
         fields.optional("allocate range", old.allocate.map(|it| it.short()), new.allocate.map(|it| it.short()));
+    }
+
+    /// Its site and its VRF.
+    fn place(&mut self) {
+        let (old, new) = (self.old, self.new);
+        if !self.review.was_in_netbox(&old.origin.dc) {
+            return;
+        }
+        if let Some(message) = vrf_change(&old.vrf, &new.vrf) {
+            let help =
+                "Addresses that people made in it stay behind, and look free in the new VRF: move them in NetBox.";
+            self.danger(Hazard::VrfChanged, message, help, Vec::new());
+        }
+        if let Some((from, to)) = old.site.as_ref().zip(new.site.as_ref()).filter(|(from, to)| from != to) {
+            let help = "Check that NetBox has the new site. Whatever finds prefixes by site will see it move.";
+            self.danger(Hazard::SiteChanged, format!("moves from site {from} to {to}"), help, Vec::new());
+        }
     }
 
     /// `reported` are addresses that are known to be allocated.
@@ -183,6 +217,14 @@ impl Edit<'_> {
         fields.optional("next_server", old.next_server, new.next_server);
         fields.optional("domain", old.domain.as_ref(), new.domain.as_ref());
 
+        if let (Some(from), Some(to)) = (&old.dhcp, &new.dhcp) {
+            fields.optional("lease_time", from.lease_time, to.lease_time);
+            fields.optional("boot_file", from.boot_file.as_ref(), to.boot_file.as_ref());
+            fields.optional("subnet_id", from.subnet_id.as_deref(), to.subnet_id.as_deref());
+            fields.list("client_classes", &from.client_classes, &to.client_classes);
+            fields.options(&from.options, &to.options);
+        }
+
         let scope = KEA_SUBNET.at(names::prefix(old).label);
         self.notes.explain(&old.origin.dc, self.review.plan.follow(&old.origin.dc, &scope).clone());
         self.notes.explain(&old.origin.dc, scope);
@@ -192,22 +234,18 @@ impl Edit<'_> {
             (Some(_), None) => {
                 fields.say("DHCP turned off");
                 let message = "DHCP is turned off: leases are not renewed, and nothing on it can boot by PXE";
-                let help = "Give whatever holds a lease a static address before you apply.";
-                self.danger(Hazard::DhcpOff, message.into(), help, Vec::new());
+                self.danger(Hazard::DhcpOff, message.into(), LEASES_END, Vec::new());
             }
             (None, None) => {}
         }
     }
 
     fn scope(&mut self, old: &Dhcp, new: &Dhcp) {
-        let fields = &mut self.fields;
+        if !old.pools.is_empty() && new.pools.is_empty() {
+            let message = "its last pool is removed: leases are not renewed, and nothing on it can boot by PXE";
+            self.danger(Hazard::DhcpOff, message.into(), LEASES_END, Vec::new());
+        }
         let [old_id, new_id] = [old, new].map(|dhcp| dhcp.subnet_id.map(|id| id.value));
-        fields.optional("lease_time", old.lease_time, new.lease_time);
-        fields.optional("boot_file", old.boot_file.as_ref(), new.boot_file.as_ref());
-        fields.optional("subnet_id", old_id, new_id);
-        fields.list("client_classes", &old.client_classes, &new.client_classes);
-        fields.options(&old.options, &new.options);
-
         let [from, to] = [self.old, self.new].map(|it| KeaName::of(&it.origin.dc, &it.origin.name));
         if *from != *to {
             let message = format!("Kea keeps scopes by name, so {} is deleted and {} created", &*from, &*to);

@@ -17,17 +17,11 @@ pub fn review(review: &Review, notes: &mut Notes, units: &mut Vec<UnitPlan>) {
         let [old, new] = [review.old.estate, review.new.estate]
             .map(|side| side.targets.get(&unit.id).map_or(&[][..], |module| &module.files));
         let plans = plans(&blocks(old, new), &blocks(new, old));
-        let name = unit.id.to_string();
         for (target, plan) in plans {
             tell(review, &unit.id, target, &plan, notes);
-            let at = units.iter().position(|it| it.unit == name).unwrap_or_else(|| {
-                units.push(UnitPlan { unit: name.clone(), ..UnitPlan::default() });
-                units.len() - 1
-            });
-            units[at].absorb(plan);
+            UnitPlan::among(units, &unit.id).absorb(plan);
         }
     }
-    units.sort_by(|a, b| a.unit.cmp(&b.unit));
 }
 
 fn tell(review: &Review, dc: &DcId, target: &str, plan: &UnitPlan, notes: &mut Notes) {

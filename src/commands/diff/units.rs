@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply, plan::Destroyed};
+use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn, plan::Destroyed};
 use crate::{
     base::{
         diagnostic::counted,
@@ -63,7 +63,7 @@ fn removed(review: &Review, dc: &DcId, is_kept: bool, notes: &mut Notes) {
         Some(heir) => Hazard::DcRemoved
             .at(Some(dc), &subject, format!("removed with its {contents}, and {heir} takes up its addresses"))
             .help("Each dc has its own state, so it is all created anew, allocations too. Apply the old dc first:")
-            .run([apply(dc, []), apply(heir, [])]),
+            .run(apply_in_turn(review, dc, heir)),
         None => Hazard::DcRemoved
             .at(Some(dc), &subject, format!("removed, and its {contents} are destroyed"))
             .help("If that is meant, apply it, and drop the empty unit with `infragen render --prune` afterwards."),
@@ -81,11 +81,15 @@ fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
     let (before, after, used) = (by_slug(old.lock), by_slug(new.lock), by_slug(was_in_use));
     let unit = DcId::catalog();
     let subject = |kind: CatalogKind, name: &Title| format!("{} {name}", kind.word());
+    let is_new = |role: &Title| !before.contains_key(&(CatalogKind::Role, Slug::of(role)));
+    let mistyped: BTreeMap<_, _> = new.mistyped_roles(is_new).into_iter().collect();
 
     for (key @ (kind, _), &name) in &after {
         let was = before.get(key);
         let (mark, mut details) = (if was.is_some() { Mark::Changed } else { Mark::Added }, Vec::new());
         details.extend(was.filter(|was| **was != name).map(|was| format!("was spelt {was}")));
+        let meant = mistyped.get(name).filter(|_| *kind == CatalogKind::Role);
+        details.extend(meant.map(|meant| format!("one typo away from {meant}, which is in use")));
         match (old.settings.is_existing(*kind, name), new.settings.is_existing(*kind, name)) {
             (false, true) => details.push("now existing: forgotten by Terraform, and kept in NetBox".into()),
             (true, false) if !review.plan.imported.contains(&(unit.clone(), names::catalog_entry(*kind, name))) => {
@@ -93,6 +97,7 @@ fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
                 let help = "Run `infragen adopt` to import it, or list it under `existing` again.";
                 notes.dangers.push(Hazard::AlreadyExists.at(Some(&unit), subject(*kind, name), message).help(help));
             }
+            (true, false) => details.push("no longer existing: imported by Terraform".into()),
             _ => {}
         }
         let makers = [old, new].map(|side| side.settings.manufacturer_of(name));

@@ -20,14 +20,14 @@ pub struct Digest {
 
 impl Digest {
     /// `file` is the blocks that `block` stands among.
-    pub fn of(block: &Block, file: &[Block]) -> Self {
+    pub fn of(block: &Block, file: &Neighbours) -> Self {
         let ignored = block.ignored_changes();
         let [arguments, identity] = Context { file, moves: &FxHashMap::default() }.hashes(block, &ignored);
         Self { arguments, identity, ignored }
     }
 
     /// What it takes to turn the `old` block into this one.
-    pub fn action_on(&self, old: &Block, file: &[Block], moves: &FxHashMap<TfAddress, TfAddress>) -> Action {
+    pub fn action_on(&self, old: &Block, file: &Neighbours, moves: &FxHashMap<TfAddress, TfAddress>) -> Action {
         match (Context { file, moves }).hashes(old, &self.ignored) {
             [_, identity] if identity != self.identity => Action::Replace,
             [arguments, _] if arguments != self.arguments => Action::Update,
@@ -36,8 +36,17 @@ impl Digest {
     }
 }
 
+/// The blocks of one file, by address.
+pub struct Neighbours<'b>(FxHashMap<&'b TfAddress, &'b Block>);
+
+impl<'b> Neighbours<'b> {
+    pub fn of(blocks: &'b [Block]) -> Self {
+        Self(blocks.iter().filter_map(|block| Some((block.address()?, block))).collect())
+    }
+}
+
 struct Context<'c> {
-    file: &'c [Block],
+    file: &'c Neighbours<'c>,
     moves: &'c FxHashMap<TfAddress, TfAddress>,
 }
 
@@ -82,8 +91,7 @@ impl Context<'_> {
 
     /// A neighbour's argument, since a reference to one changes when it does.
     fn argument(&self, address: &TfAddress, key: &str) -> Option<&Expr> {
-        let neighbours = if key == "id" { &[] } else { self.file };
-        neighbours.iter().find(|block| block.address() == Some(address))?.attribute(key)
+        if key == "id" { None } else { self.file.0.get(address)?.attribute(key) }
     }
 }
 

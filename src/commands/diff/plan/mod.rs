@@ -16,7 +16,7 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::digest::Digest;
+use self::digest::{Digest, Neighbours};
 use super::{Side, UnitPlan, imports::Imports};
 use crate::{
     base::value::DcId,
@@ -109,6 +109,7 @@ impl Plan {
             moves.retain(|from, _| !unmoved.contains(&(dc.clone(), from.clone())));
             plan.moves.insert(dc, moves);
         }
+        plan.destroyed.sort_by(|a, b| a.resource.cmp(&b.resource));
         plan
     }
 
@@ -131,6 +132,16 @@ impl Plan {
         self.moves.get(dc).map_or(address, |moves| follow(moves, address))
     }
 
+    pub fn destroys(&self, resource: &Resource) -> bool {
+        self.destroyed.binary_search_by(|it| it.resource.cmp(resource)).is_ok()
+    }
+
+    /// Whether the unit gets a resource that it does not have.
+    pub fn adds_to(&self, unit: &DcId) -> bool {
+        self.added.iter().chain(&self.imported).any(|(of, _)| of == unit)
+    }
+
+    /// Sorted by name.
     pub fn by_unit(&self) -> Vec<UnitPlan> {
         let mut units = BTreeMap::<&DcId, UnitPlan>::new();
         let mut list = |field: fn(&mut UnitPlan) -> &mut Vec<String>, resources: Vec<_>| {
@@ -147,13 +158,16 @@ impl Plan {
         list(|unit| &mut unit.moved, self.moved.iter().collect());
         list(|unit| &mut unit.import, self.imported.iter().collect());
         list(|unit| &mut unit.forget, self.forgotten.iter().collect());
-        units.into_values().collect()
+        let mut units: Vec<_> = units.into_values().collect();
+        units.sort_by(|a, b| a.unit.cmp(&b.unit));
+        units
     }
 }
 
 fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
     let digest = |mut file: TfFile| {
-        let resources = resources(&file).map(|(address, block)| (address.clone(), Digest::of(block, &file.blocks)));
+        let neighbours = Neighbours::of(&file.blocks);
+        let resources = resources(&file).map(|(address, block)| (address.clone(), Digest::of(block, &neighbours)));
         let resources: Vec<_> = resources.collect();
         file.blocks.retain(|block| matches!(block.head, Head::Other("moved" | "removed", _)));
         file.blocks.shrink_to_fit();
@@ -177,11 +191,12 @@ fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
 
 impl Wanted {
     fn fates(&self, file: &TfFile) -> Vec<Fate> {
+        let neighbours = Neighbours::of(&file.blocks);
         let fate = |(from, block): (&TfAddress, &Block)| {
             let to = follow(&self.moves, from);
             let new = self.resources.get(to).map(|(digest, known)| {
                 known.fetch_or(to == from, Relaxed);
-                digest.action_on(block, &file.blocks, &self.moves)
+                digest.action_on(block, &neighbours, &self.moves)
             });
             (to != from || new != Some(Action::Keep)).then(|| Fate {
                 old: Destroyed {

@@ -1,0 +1,114 @@
+//! A report as a pull request's comment, cut to what GitHub takes.
+
+use std::fmt::Write;
+
+use super::{
+    Change, Danger, Mark, Report, UnitPlan,
+    print::{Section, counts, sections, tail, verdict},
+};
+use crate::{base::diagnostic::counted, output::escape_markdown};
+
+/// GitHub refuses a comment of more than 65,536 characters. This leaves room for the closing line.
+const COMMENT_BYTES: usize = 64_000;
+/// The part of that which the dangers may fill.
+const DANGER_BYTES: usize = 56_000;
+/// Where room is short, a danger keeps commands of up to this size.
+const SHORT_COMMANDS: usize = 500;
+
+pub fn markdown(report: &Report, base: &str) -> String {
+    let mut out = format!("### infragen diff\n\n{}\n", text(&verdict(report, base)));
+    if !report.dangers.is_empty() {
+        out.push_str("\n#### Dangers\n\n");
+        out.push_str(&dangers(&report.dangers));
+    }
+    let mut left_out = 0;
+    let mut add = |part: String| match left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
+        true => out.push_str(&part),
+        false => left_out += 1,
+    };
+    if !report.units.is_empty() {
+        add("\n| Unit | Plan |\n|---|---|\n".into());
+        report.units.iter().for_each(|plan| add(format!("| {} | {} |\n", text(&plan.unit), counts(&[plan]))));
+    }
+    for (unit, Section { changes, plan }) in sections(report) {
+        add(format!("\n#### {}\n\n", text(unit.unwrap_or("Every unit"))));
+        for Change { mark, subject, details, .. } in changes {
+            let verb = match mark {
+                Mark::Added => "Added ",
+                Mark::Changed => "",
+                Mark::Removed => "Removed ",
+            };
+            add(format!("- {verb}**{}**{}\n", text(subject), text(&tail(details))));
+        }
+        if let Some(UnitPlan { destroy, .. }) = plan.filter(|plan| !plan.destroy.is_empty()) {
+            let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
+            add(format!("\n<details><summary>Destroys {summary}</summary>\n\n```\n{list}\n```\n\n</details>\n"));
+        }
+    }
+    if left_out > 0 {
+        _ = writeln!(out, "\nCut short to fit a comment. `infragen diff` prints the other {left_out} entries.");
+    }
+    out
+}
+
+/// Each kind of danger gets its share of the room, and what the smaller ones leave. So a thousand of one kind are
+/// shortened, and never push out one of another.
+fn dangers(all: &[Danger]) -> String {
+    let kinds = all.chunk_by(|a, b| a.code == b.code);
+    let mut kinds: Vec<_> = kinds.map(|kind| (kind, items(kind, usize::MAX))).collect();
+    let mut smallest_first: Vec<_> = kinds.iter_mut().collect();
+    smallest_first.sort_by_key(|(_, shown)| shown.len());
+    let (mut room, count) = (DANGER_BYTES, smallest_first.len());
+    for (done, (kind, shown)) in smallest_first.into_iter().enumerate() {
+        let share = room / (count - done);
+        if shown.len() > share {
+            let shorter = [items(kind, SHORT_COMMANDS), headlines(kind)].into_iter().find(|it| it.len() <= share);
+            *shown = shorter.unwrap_or_else(|| subjects(kind, share));
+        }
+        room = room.saturating_sub(shown.len());
+    }
+    kinds.into_iter().map(|(_, shown)| shown).collect()
+}
+
+/// Each danger with its way out, and its commands if they have at most `longest` bytes.
+fn items(kind: &[Danger], longest: usize) -> String {
+    let mut out = String::new();
+    for danger in kind {
+        _ = writeln!(out, "{}\n  {}", headline(danger), danger.help);
+        match danger.commands.join("\n").replace('\n', "\n  ") {
+            commands if commands.is_empty() => {}
+            commands if commands.len() <= longest => _ = writeln!(out, "  ```sh\n  {commands}\n  ```"),
+            _ => out.push_str("\n  The commands are too long for a comment. `infragen diff` prints them.\n"),
+        }
+    }
+    out
+}
+
+fn headline(Danger { code, unit, subject, message, .. }: &Danger) -> String {
+    let place = unit.as_deref().map(|unit| format!("{}, ", text(unit))).unwrap_or_default();
+    format!("- :warning: **{}**: {} ({place}`{}`)\n", text(subject), text(message), code.code())
+}
+
+fn headlines(kind: &[Danger]) -> String {
+    kind.iter().map(headline).collect::<String>() + "\n  Cut short: `infragen diff` prints the way out of each.\n"
+}
+
+/// One item for all of a kind, which names as many as fit in `room`.
+fn subjects(kind: &[Danger], room: usize) -> String {
+    const ENDING_BYTES: usize = 100;
+    let mut out = format!("- :warning: **{}** (`{}`):", counted(kind.len(), "danger"), kind[0].code.code());
+    for (shown, danger) in kind.iter().enumerate() {
+        let subject = text(&danger.subject);
+        if out.len() + subject.len() + ENDING_BYTES > room {
+            _ = write!(out, " and {} more", kind.len() - shown);
+            break;
+        }
+        _ = write!(out, "{} {subject}", if shown == 0 { "" } else { "," });
+    }
+    out + "\n\n  Cut short: `infragen diff` prints each in full.\n"
+}
+
+/// An `@` in a description would notify whoever has that name.
+fn text(plain: &str) -> String {
+    escape_markdown(plain).replace('@', "@&#8203;")
+}

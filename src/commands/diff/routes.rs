@@ -1,0 +1,53 @@
+//! Routers and gateways that move away from under running hosts.
+
+use std::net::IpAddr;
+
+use rustc_hash::FxHashSet;
+
+use super::{Hazard, Notes, Review, fields::from_to};
+use crate::{
+    lower::names,
+    model::{Origin, Subnet},
+};
+
+pub fn review(review: &Review, notes: &mut Notes) {
+    let mut told = FxHashSet::default();
+    for &(old, new) in review.subnets.kept.iter().filter(|(old, new)| review.applies(old) && overlap(old, new)) {
+        let Some(from) = old.router.map(|ip| *ip) else { continue };
+        let to = new.router.map(|ip| *ip);
+        if to != Some(from) {
+            changed(notes, ("subnet", &new.origin), "router", from, to);
+            notes.explain(&old.origin.dc, names::gateway(old));
+            told.insert((&new.origin.path, from));
+        }
+    }
+    // A network has a site once it has a host.
+    for &(old, new) in review.networks.kept.iter().filter(|(old, _)| !old.sites.is_empty()) {
+        let (Some(from), subnet) = (old.gateway.map(|ip| *ip), &review.new[new.subnet]) else { continue };
+        let to = new.gateway.map(|ip| *ip);
+        let is_own_change = overlap(&review.old[old.subnet], subnet) && !told.contains(&(&subnet.origin.path, from));
+        if to != Some(from) && is_own_change && review.applies_hosts(&new.origin.dc) {
+            changed(notes, ("network", &new.origin), "gateway", from, to);
+        }
+    }
+}
+
+/// Where they do not, every host is renumbered, which is a danger of its own.
+fn overlap(old: &Subnet, new: &Subnet) -> bool {
+    old.prefix.span().overlap(new.prefix.span()).is_some()
+}
+
+fn changed(notes: &mut Notes, (noun, origin): (&str, &Origin), key: &str, from: IpAddr, to: Option<IpAddr>) {
+    let (message, help) = match to {
+        Some(to) => (
+            format!("{key} {}, but running hosts still send their traffic to {from}", from_to(from, to)),
+            "Have the router answer on both addresses until every host is reconfigured or has renewed its lease.",
+        ),
+        None => (
+            format!("{key} {from} is removed, so a host that is installed or renews its lease gets no default route"),
+            "Keep the key, unless nothing here has to reach another subnet.",
+        ),
+    };
+    let subject = format!("{noun} {}", origin.name);
+    notes.dangers.push(Hazard::RouterChanged.at(Some(&origin.dc), subject, message).help(help));
+}
