@@ -46,3 +46,20 @@ fn a_token_that_cannot_be_sent_is_not_shown() {
     let error = get(&Server::of(Fleet::default()), "Token secret\n").unwrap_err().to_string();
     assert!(error.contains("line break") && !error.contains("secret"), "{error}");
 }
+
+#[test]
+fn a_file_that_is_unfit_for_tls_is_named_before_any_request() {
+    let (estate, server) = (crate::estate(&[]), Server::of(Fleet::default()));
+    estate.write("notes.txt", "no PEM\n");
+    let (notes, missing) = (estate.path("notes.txt"), estate.path("missing.pem"));
+    for (flag, file, message) in [
+        ("--ca-cert", &notes, "notes.txt holds no certificate in PEM form"),
+        ("--cert", &notes, "notes.txt holds no certificate in PEM form"),
+        ("--cert", &missing, "missing.pem: "),
+        ("--key", &notes, "a key needs its certificate"),
+    ] {
+        let url = server.url.replace("http:", "https:");
+        let said = estate.run(&["backfill", "--url", &url, flag, file.to_str().unwrap()]).exits(2).stderr;
+        assert!(said.contains(message), "{said}");
+    }
+}

@@ -120,12 +120,27 @@ fn placeholders_are_no_identity() {
         "Default string",
         "System Serial Number",
         " To be filled by O.E.M. ",
+        "To be filled by O.E.M",
+        "SystemSerialNumb",
+        "Chassis Serial Number",
+        "Type2 - Board Serial Number",
+        "O.E.M.",
+        "Not Available",
+        "............",
         "0123456789",
         "123456789",
+        "1234567890",
         "00000000-0000-0000-0000-000000000000",
     ] {
         assert_eq!(identity(json!(placeholder)), Default::default(), "{placeholder:?}");
     }
+    for filler in ["XXXXXXXX", "11111111", "12345678", "0123456789ABCDEF", "SYS-1234567890", "No Serial"] {
+        assert_eq!(identity(json!(filler)).serial, None, "{filler}");
+    }
+    for real in ["QX41K07", "1234567A", "NA12345", "OEM-4471", "111"] {
+        assert_eq!(identity(json!(real)).serial.as_deref(), Some(real));
+    }
+    assert_eq!(identity(json!("03000200-0400-0500-0006-000700080009")).uuid, None);
     assert_eq!(identity(json!("FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF")).uuid, None);
     assert_eq!(identity(json!("CF9646C5-BEAC")).uuid.unwrap(), "cf9646c5-beac");
     assert_eq!(identity(json!(" 7QX4KT2  \0")).serial.unwrap(), "7QX4KT2");
@@ -227,6 +242,31 @@ fn disks_are_kept_once_and_virtual_ones_not_at_all() {
     let kept = of(json!({"disks": disks})).inventory.disks;
     assert_eq!(listed(kept.iter().map(|disk| &disk.name)), "ada0, mdisk, nvme0n1, sda, sdb, sde, sdz");
     assert_eq!(kept[0].serial.as_deref(), Some("S1"));
+}
+
+fn disk_names(disks: Value) -> String {
+    listed(of(json!({"disks": disks})).inventory.disks.iter().map(|disk| &disk.name))
+}
+
+#[test]
+fn parts_of_a_chip_and_network_volumes_are_no_disks() {
+    let disks = json!({
+        "mmcblk0": {}, "mmcblk0boot0": {}, "mmcblk0rpmb": {}, "mmcblk0gp1": {}, "mmcblk10": {}, "mtdblock0": {},
+        "sda": {"vendor": "IET     ", "model": "VIRTUAL-DISK"}, "sdb": {"vendor": "LIO-ORG", "model": "pvc-1"},
+        "sdc": {"vendor": "TrueNAS", "model": "iSCSI Disk"}, "nvme1n1": {"model": "Linux"}, "etherd!e0.1": {},
+        "sdd": {"vendor": "Msft", "model": "Virtual Disk"}, "sde": {"vendor": "DellEMC", "model": "ME4"},
+    });
+    assert_eq!(disk_names(disks), "mmcblk0, mmcblk10, sdd, sde");
+}
+
+#[test]
+fn drives_that_share_a_wwn_are_told_apart() {
+    let disks = json!({
+        "sda": {"wwn": "0x5a", "serial": "A1"}, "sdb": {"wwn": "0x5a", "serial": "A2"},
+        "sdc": {"wwn": "0x5a", "serial": "A2"}, "sdd": {"wwn": "0x5a"},
+        "sde": {"wwn": "0x5b", "size_bytes": 1}, "sdf": {"wwn": "0x5b", "size_bytes": 2},
+    });
+    assert_eq!(disk_names(disks), "sda, sdb, sde, sdf");
 }
 
 #[test]

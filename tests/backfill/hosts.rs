@@ -153,3 +153,19 @@ fn a_certname_cannot_steer_a_write() {
     assert!(!run.stdout.contains('\x1b'));
     assert_eq!(std::fs::read_dir(estate.path("config/au/syd1")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_host_that_is_inactive_in_one_backend_counts_if_it_has_lived_on_in_the_other() {
+    let day = |day: u8| format!("2026-01-{day:02}T00:00:00.000Z");
+    let since = |how: &str| json!({how: day(9), "facts_timestamp": day(2)});
+    let fleet = Fleet::default()
+        .split("moved.example.net", since("expired"), &day(8), host("S1"))
+        .split("silent.example.net", since("expired"), &day(1), host("S2"))
+        .split("revived.example.net", since("deactivated"), &day(10), host("S3"))
+        .split("retired.example.net", since("deactivated"), &day(8), host("S4"));
+    let estate = estate(&[]);
+    let summary = backfill(&estate, &Server::of(fleet), &["moved", "silent", "revived", "retired"]).exits(1).stdout;
+    let written: Vec<_> = config_files(&estate).into_keys().collect();
+    assert_eq!(written, ["au/syd1/reality/moved.yaml", "au/syd1/reality/revived.yaml"]);
+    assert!(summary.contains("silent.example.net expired") && summary.contains("retired.example.net was deactivated"));
+}

@@ -5,6 +5,7 @@ mod client;
 mod files;
 mod filter;
 mod hosts;
+mod onboard;
 mod rendered;
 mod server;
 #[path = "../support/mod.rs"]

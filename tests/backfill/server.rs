@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 #[derive(Clone, Default)]
 pub struct Fleet {
     nodes: Vec<Value>,
+    /// Records that lose pdbmux's merge unless inactive nodes are left out.
+    hidden: Vec<Value>,
     facts: BTreeMap<String, Arc<Value>>,
 }
 
@@ -32,10 +34,23 @@ impl Fleet {
         self
     }
 
+    /// A host that two backends know. The `inactive` record has the later report, or ties and comes first.
+    pub fn split(mut self, certname: &str, mut inactive: Value, facts_timestamp: &str, facts: Value) -> Self {
+        inactive["certname"] = certname.into();
+        self.nodes.push(inactive);
+        self.hidden.push(json!({"certname": certname, "facts_timestamp": facts_timestamp}));
+        self.facts.insert(certname.into(), facts.into());
+        self
+    }
+
     fn answer(&self, request: &Request) -> Reply {
         let rows = match request.path.as_str() {
             "/healthz" => return Reply::json(&json!({"status": "ok", "backends": {"old": "ok", "new": "ok"}})),
             "/pdb/query/v4/nodes" if request.query == json!(["=", "node_state", "any"]) => self.nodes.clone(),
+            "/pdb/query/v4/nodes" if request.query == json!(["=", "node_state", "active"]) => {
+                let is_active = |node: &&Value| node["deactivated"].is_null() && node["expired"].is_null();
+                self.nodes.iter().chain(&self.hidden).filter(is_active).cloned().collect()
+            }
             "/pdb/query/v4/facts" => request.certnames().iter().flat_map(|host| self.rows(host, request)).collect(),
             _ => return Reply::text(404, "not found"),
         };

@@ -2,39 +2,25 @@
 
 use serde_json::Value;
 
+use super::placeholders;
 use crate::base::value::trim;
 
 /// The top-level facts that reality is made from.
 pub const NAMES: [&str; 5] = ["dmi", "networking", "processors", "memory", "disks"];
 
-/// What firmware says where its maker filled in nothing.
-const PLACEHOLDERS: [&str; 15] = [
-    "None",
-    "unknown",
-    "N/A",
-    "Not Specified",
-    "Not Applicable",
-    "Not Present",
-    "Not Settable",
-    "Default string",
-    "System Serial Number",
-    "System Product Name",
-    "System manufacturer",
-    "To Be Filled By O.E.M.",
-    "0123456789",
-    "123456789",
-    "03000200-0400-0500-0006-000700080009",
-];
-
-/// A name or serial number, trimmed, unless it is a placeholder.
+/// A name, trimmed, unless it is a placeholder.
 pub fn text(fact: &Value) -> Option<String> {
     let text = match fact {
         Value::String(text) => trim(text.trim_end_matches('\0')).to_owned(),
         Value::Number(number) => number.to_string(),
         _ => return None,
     };
-    let is_placeholder = PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(&text));
-    (!is_placeholder && !is_zeros(&text)).then_some(text)
+    (!placeholders::fills_any_field(&text) && !is_zeros(&text)).then_some(text)
+}
+
+/// A serial number or UUID, which has more placeholders than a name.
+pub fn identifier(fact: &Value) -> Option<String> {
+    text(fact).filter(|text| !placeholders::fills_an_identifier(text))
 }
 
 /// Whether an identifier is empty or all zeros, however its digits are grouped.

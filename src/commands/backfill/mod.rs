@@ -4,6 +4,7 @@ mod facts;
 mod filter;
 mod known;
 mod pdbmux;
+mod placeholders;
 mod reality;
 mod select;
 mod summary;

@@ -31,11 +31,23 @@ pub struct Node {
     pub certname: String,
     pub deactivated: Option<String>,
     pub expired: Option<String>,
+    pub facts_timestamp: Option<String>,
 }
 
 impl Node {
     pub fn is_active(&self) -> bool {
         self.deactivated.is_none() && self.expired.is_none()
+    }
+
+    /// Whether this record shows that the host lives, though another backend has `inactive`.
+    ///
+    /// Otherwise it is a copy that has yet to expire. PuppetDB writes every time in UTC, so they sort as text.
+    fn outlives(&self, inactive: &Self) -> bool {
+        let is_later = match &inactive.deactivated {
+            Some(_) => self.facts_timestamp > inactive.deactivated,
+            None => self.facts_timestamp > inactive.facts_timestamp || inactive.facts_timestamp.is_none(),
+        };
+        self.is_active() && is_later
     }
 }
 
@@ -59,12 +71,25 @@ impl Pdbmux {
     pub async fn nodes(&self) -> Result<Vec<Node>> {
         let query = json!(["=", "node_state", "any"]).to_string();
         let mut answer = Answer::<Node>::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
-        if !answer.counts_backends && self.check_health().await? == Service::Pdbmux {
+        let is_merged = answer.counts_backends || self.check_health().await? == Service::Pdbmux;
+        if is_merged && !answer.counts_backends {
             // The first answer came before the check, so a backend may have been missing from it.
             answer = Answer::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
         }
         answer.rows.sort_by(|a, b| (&a.certname, !a.is_active()).cmp(&(&b.certname, !b.is_active())));
         answer.rows.dedup_by(|a, b| a.certname == b.certname);
+        if is_merged && answer.rows.iter().any(|node| !node.is_active()) {
+            // pdbmux keeps one record of a host, by its last report and whatever its state. That can hide a live one.
+            let query = json!(["=", "node_state", "active"]).to_string();
+            for live in Answer::<Node>::read(&self.0.get(NODES, &[("query", &query)]).await?)?.rows {
+                if let Ok(index) = answer.rows.binary_search_by(|node| node.certname.cmp(&live.certname))
+                    && !answer.rows[index].is_active()
+                    && live.outlives(&answer.rows[index])
+                {
+                    answer.rows[index] = live;
+                }
+            }
+        }
         Ok(answer.rows)
     }
 

@@ -52,7 +52,7 @@ impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown => f.write_str("unknown: no node in PuppetDB matches it"),
-            Self::Inactive(Node { certname, deactivated, expired }) => {
+            Self::Inactive(Node { certname, deactivated, expired, .. }) => {
                 let what = if deactivated.is_some() { "was deactivated" } else { "expired" };
                 let when = deactivated.as_deref().or(expired.as_deref()).unwrap_or_default();
                 write!(f, "inactive: {} {what} at {}", certname.escape_debug(), when.escape_debug())

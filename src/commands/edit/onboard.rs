@@ -21,10 +21,12 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
         let own: FxHashSet<_> = report.addresses().map(|(_, ip)| ip.addr()).collect();
         own.into_iter().for_each(|ip| *holders.entry(ip).or_insert(0_usize) += 1);
     }
+    let managed: FxHashSet<_> = estate.managed.iter().map(|entry| entry.address.addr()).collect();
     let reports = select(estate, patterns, flags.dc.as_deref())?;
     for report in &reports {
         let name = &report.origin.name;
-        let networks = addresses(estate, report, |ip| holders.get(&ip) > Some(&1));
+        let is_shared = |ip| holders.get(&ip) > Some(&1) || managed.contains(&ip);
+        let networks = addresses(estate, report, is_shared, &mut edit.notes);
         let mut draft = Draft { networks, model: model(estate, report).or(flags.model.clone()), ..flags.clone() };
         draft.join_also(&flags.networks);
         match &draft.networks[..] {
@@ -83,7 +85,12 @@ fn model(estate: &Estate, report: &HostReport) -> Option<Title> {
 /// One address for each network that the host is on, the likeliest primary first.
 ///
 /// A lease is not the host's to keep, and neither is a service address that passes between hosts.
-fn addresses(estate: &Estate, report: &HostReport, is_shared: impl Fn(IpAddr) -> bool) -> Vec<Join> {
+fn addresses(
+    estate: &Estate,
+    report: &HostReport,
+    is_shared: impl Fn(IpAddr) -> bool,
+    notes: &mut Vec<String>,
+) -> Vec<Join> {
     let networks = in_dc(&estate.networks, &report.origin.dc);
     let mut seen = Vec::new();
     for (interface, reported) in report.addresses() {
@@ -95,14 +102,27 @@ fn addresses(estate: &Estate, report: &HostReport, is_shared: impl Fn(IpAddr) ->
         let is_lease = estate.addresses.pool_holding(&subnet.vrf, ip).is_some();
         if !(is_lease || estate.settings.is_anycast(&interface.name) || is_shared(ip)) {
             let mask = subnet.prefix.prefix_len();
-            let rank = (ip.is_ipv6(), reported.prefix_len() != mask, !interface.physical, ip);
+            let is_router = subnet.router.is_some_and(|router| router.value == ip);
+            let rank = (ip.is_ipv6(), reported.prefix_len() != mask, is_router, !interface.physical, ip);
             seen.push((rank, &network.origin.name, Address { ip, mask: Some(mask) }));
         }
     }
     seen.sort_by_key(|(rank, ..)| *rank);
-    let mut joined = FxHashSet::default();
-    seen.retain(|(_, network, _)| joined.insert(*network));
-    seen.into_iter()
-        .map(|(_, network, address)| Join { network: network.clone(), request: Request::Static(address) })
-        .collect()
+    let mut joins = Vec::new();
+    while let Some(&(_, network, address)) = seen.first() {
+        let rivals =
+            seen.extract_if(.., |(_, other, _)| *other == network).filter(|(.., other)| other.ip != address.ip);
+        let rivals: Vec<_> = rivals.map(|(.., other)| other.ip.to_string()).collect();
+        if !rivals.is_empty() {
+            // Reality lists addresses by number, so it does not say which was the first.
+            notes.push(format!(
+                "{} is given {} on {network}, but also reports {}. Check which is its own: one may float between hosts.",
+                report.origin.name,
+                address.ip,
+                rivals.join(", ")
+            ));
+        }
+        joins.push(Join { network: network.clone(), request: Request::Static(address) });
+    }
+    joins
 }

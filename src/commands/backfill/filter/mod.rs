@@ -7,7 +7,7 @@ mod interfaces;
 use serde_json::Value;
 
 use super::{
-    facts::{items, number, text},
+    facts::{identifier, items, number, text},
     reality::{Cpu, Identity, Inventory, Reality},
 };
 
@@ -15,14 +15,13 @@ use super::{
 pub fn reality(certname: &str, facts: &Value) -> Option<Reality> {
     let (product, processors) = (&facts["dmi"]["product"], &facts["processors"]);
     let positive = |fact| number(fact).filter(|&number| number > 0);
-    let is_set = |uuid: &String| !uuid.chars().all(|c| matches!(c, 'f' | '-'));
     facts["networking"].is_object().then(|| Reality {
         certname: certname.to_owned(),
         identity: Identity {
             manufacturer: text(&facts["dmi"]["manufacturer"]),
             model: text(&product["name"]),
-            serial: text(&product["serial_number"]),
-            uuid: text(&product["uuid"]).map(|uuid| uuid.to_lowercase()).filter(is_set),
+            serial: identifier(&product["serial_number"]),
+            uuid: identifier(&product["uuid"]).map(|uuid| uuid.to_lowercase()),
         },
         interfaces: interfaces::kept(&facts["networking"]["interfaces"]),
         inventory: Inventory {
