@@ -2,6 +2,7 @@
 
 mod allocation;
 mod anycast;
+mod backfill_tls;
 mod by_hand;
 mod catalogue;
 mod changes;

@@ -1,0 +1,80 @@
+//! `backfill` over real TLS, to a stand-in that wants a client certificate as a stock PuppetDB does.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+use infragen_stack::Estate;
+
+/// The client's key is RSA in PKCS #1 form, as Puppet writes it.
+const CERTIFICATES: &str = r#"
+ec='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes'
+for ca in ca other-ca; do
+  openssl req -x509 $ec -subj "/CN=$ca" -addext keyUsage=keyCertSign -keyout $ca.key -out $ca.pem
+done
+leaf='-x509 -addext basicConstraints=CA:FALSE'
+openssl req $leaf $ec -subj /CN=server -addext subjectAltName=IP:127.0.0.1 -CA ca.pem -CAkey ca.key \
+  -keyout server.key -out server.pem
+openssl req $leaf $ec -subj /CN=stranger -CA other-ca.pem -CAkey other-ca.key -keyout stranger.key -out stranger.pem
+openssl genrsa -traditional -out client.key 2048
+openssl req $leaf -key client.key -subj /CN=client -CA ca.pem -CAkey ca.key -out client.pem
+openssl pkey -in client.key -aes128 -passout pass:secret -out locked.key
+cat client.key client.pem >both.pem
+"#;
+
+const SERVER: &str = r#"
+import http.server, json, ssl
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        rows = {"certname": "web1.example.net", "name": "networking", "value": {}}
+        body = json.dumps([rows]).encode()
+        self.send_response(404 if self.path == "/healthz" else 200)
+        self.send_header("Content-Length", len(body))
+        self.end_headers()
+        self.wfile.write(body)
+
+context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile="ca.pem")
+context.load_cert_chain("server.pem", "server.key")
+context.verify_mode = ssl.CERT_REQUIRED
+server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+server.socket = context.wrap_socket(server.socket, server_side=True)
+print(f"https://127.0.0.1:{server.server_port}", flush=True)
+server.serve_forever()
+"#;
+
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_private_ca_is_trusted_and_a_certificate_presented() {
+    let mut estate = Estate::new();
+    estate.write(&Estate::path("devices", "web1"), "role: r\nmodel_hint: m\n");
+    estate.shell(CERTIFICATES).succeeds();
+    let mut python = estate.command("python3");
+    let mut server = Server(python.args(["-c", SERVER]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let url = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    estate.set_variable("PDBMUX_URL", &url);
+    // As CI leaves a variable that nobody set.
+    estate.set_variable("PDBMUX_KEY_FILE", "");
+
+    for (flags, cause) in [
+        ("--ca-cert other-ca.pem --cert both.pem", "UnknownIssuer"),
+        ("--ca-cert ca.pem", "cannot get"),
+        ("--ca-cert ca.pem --cert stranger.pem --key stranger.key", "cannot get"),
+        ("--ca-cert ca.pem --cert client.pem --key stranger.key", "KeyMismatch"),
+        ("--ca-cert ca.pem --cert client.pem --key locked.key", "locked.key holds no private key"),
+        ("--ca-cert ca.pem --cert client.pem", "client.pem holds no private key"),
+    ] {
+        estate.shell(&format!("infragen backfill {flags}")).exits(2).says(cause);
+    }
+    estate.shell("infragen backfill --ca-cert ca.pem --cert client.pem --key client.key").succeeds().says("1 new");
+    estate.set_variable("PDBMUX_CA_CERT_FILE", "ca.pem");
+    estate.set_variable("PDBMUX_CERT_FILE", "both.pem");
+    estate.infragen(&["backfill"]).succeeds().says("1 unchanged");
+}
