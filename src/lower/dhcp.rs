@@ -32,7 +32,7 @@ pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
         return None;
     }
     let object = declare(estate, &KEA_CLASS, &class.origin)
-        .set("test", &*class.condition())
+        .maybe("test", class.condition(estate).ok().as_deref())
         .maybe("next_server", class.next_server.map(Expr::text))
         .maybe("server_hostname", class.server_hostname.as_deref())
         .maybe("boot_file_name", class.boot_file.as_deref())

@@ -1,5 +1,7 @@
 //! Subnets, and what is declared around them.
 
+mod class;
+
 use std::{
     collections::BTreeSet,
     net::{IpAddr, Ipv4Addr},
@@ -7,6 +9,7 @@ use std::{
 
 use ipnet::IpNet;
 
+pub use self::class::Class;
 use super::{HostId, NetworkId, Origin, SubnetId, Vrf};
 use crate::{
     base::{
@@ -53,6 +56,17 @@ impl Subnet {
         self.dhcp.as_ref().map_or(&[], |dhcp| &dhcp.pools)
     }
 
+    /// The options that its own keys set: each one's code, key and data.
+    pub fn keyed_options(&self) -> impl Iterator<Item = (u64, &'static str, String)> {
+        let servers: Vec<_> = self.dns.iter().map(|server| server.value.to_string()).collect();
+        let keys = [
+            (3, "router", self.router.map(|router| router.value.to_string())),
+            (6, "dns", (!servers.is_empty()).then(|| servers.join(","))),
+            (15, "domain", self.domain.as_ref().map(Domain::to_string)),
+        ];
+        keys.into_iter().filter_map(|(code, key, data)| Some((code, key, data?)))
+    }
+
     /// The addresses that NetBox draws allocations from.
     pub fn window(&self) -> IpRange {
         self.allocate.map_or(self.prefix.hosts(), |range| range.value)
@@ -72,34 +86,11 @@ pub struct Dhcp {
     pub pools: Vec<Spanned<IpRange>>,
     pub lease_time: Option<u64>,
     pub boot_file: Option<BootFile>,
+    pub boot_file_span: Span,
     pub options: Vec<Spanned<DhcpOption>>,
     pub subnet_id: Option<Spanned<u64>>,
     pub client_classes: Vec<Name>,
-}
-
-#[derive(Debug)]
-pub struct Class {
-    pub origin: Origin,
-    pub test: Option<Spanned<Line<4096>>>,
-    pub architectures: Vec<u16>,
-    pub boot_file: Option<BootFile>,
-    pub next_server: Option<Ipv4Addr>,
-    pub server_hostname: Option<Line<63>>,
-    pub options: Vec<Spanned<DhcpOption>>,
-}
-
-impl Class {
-    /// The one Kea expression for `test` and `arch_hex`. A client must fit both.
-    ///
-    /// The provider's own `arch_hex` is never sent: how its server reads one, alone or beside a test, is not public.
-    pub fn condition(&self) -> String {
-        let each: Vec<_> = self.architectures.iter().map(|it| format!("option[93].hex == {it:#06x}")).collect();
-        match (&self.test, each.join(" or ")) {
-            (None, any) => any,
-            (Some(test), any) if any.is_empty() => test.value.to_string(),
-            (Some(test), any) => format!("({}) and ({any})", test.value),
-        }
-    }
+    pub client_classes_span: Span,
 }
 
 #[derive(Debug)]

@@ -103,9 +103,11 @@ impl Plan<'_> {
             pools: self.pools(block),
             lease_time: block.lease_time.get().map(|seconds| seconds.0),
             boot_file: block.boot_file.value(),
-            options: options(&block.options),
+            boot_file_span: span_of(&block.boot_file),
+            options: options(&block.options, self.found),
             subnet_id: block.subnet_id.given().map(|id| id.span.holding(id.0)),
             client_classes,
+            client_classes_span: span_of(&block.client_classes),
         })
     }
 
@@ -139,23 +141,34 @@ pub fn class(document: &Document<ClassFile>, found: &mut Vec<Diagnostic>) -> Opt
         test: file.test.spanned(),
         architectures,
         boot_file: file.boot_file.value(),
+        boot_file_span: span_of(&file.boot_file),
         next_server: file.next_server.value(),
+        next_server_span: span_of(&file.next_server),
         server_hostname: file.server_hostname.value(),
-        options: options(&file.options),
+        server_hostname_span: span_of(&file.server_hostname),
+        options: options(&file.options, found),
     })
 }
 
-fn options(blocks: &Field<List<OptionBlock>>) -> Vec<Spanned<DhcpOption>> {
-    let sound = blocks
-        .items()
-        .iter()
-        .filter(|block| !(block.name.is_broken() || block.code.is_broken() || block.space.is_broken()));
-    sound
-        .filter_map(|block| {
-            let (name, space, data) = (block.name.value(), block.space.value(), block.data.given()?);
-            let option =
-                DhcpOption { name, code: block.code.get().map(|code| code.0), space, data: data.value.clone() };
-            Some(block.name.given().map_or(data.span, |name| name.span).holding(option))
-        })
-        .collect()
+fn options(blocks: &Field<List<OptionBlock>>, found: &mut Vec<Diagnostic>) -> Vec<Spanned<DhcpOption>> {
+    let is_broken = |block: &OptionBlock| {
+        block.name.is_broken() || block.code.is_broken() || block.space.is_broken() || block.data.is_broken()
+    };
+    let mut options = Vec::new();
+    for block in blocks.items().iter().filter(|block| !is_broken(block)) {
+        let (name, space, data) = (block.name.value(), block.space.value(), block.data.value().unwrap_or_default());
+        let option = DhcpOption { name, code: block.code.get().map(|code| code.0), space, data };
+        if block.data.is_absent() && !option.is_container() {
+            found.push(missing_key::found(block.span, "data"));
+        } else {
+            let span = block.name.given().map(|name| name.span).or(block.data.given().map(|data| data.span));
+            options.push(span.unwrap_or(block.span).holding(option));
+        }
+    }
+    options
+}
+
+/// Of no meaning where the key is not given.
+fn span_of<T>(field: &Field<T>) -> Span {
+    field.given().map(|given| given.span).unwrap_or_default()
 }

@@ -39,7 +39,7 @@ pub use choice::{AddressRole, AddressStatus, DeviceStatus, PrefixStatus, TokenSo
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
-pub use kea::{DhcpOption, KeaName, check_class_test};
+pub use kea::{ClassTest, DhcpOption, KeaName, Objection, OptionId};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};
 pub use range::IpRange;

@@ -1,19 +1,29 @@
+use super::served;
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// A class's `test` is not an expression that Kea 2.2 can parse.
+    /// A class's `test` is not an expression that Kea can parse, or names a class that its dc lacks.
     ///
     /// Kea would refuse its whole configuration, after the apply has succeeded. Compare with `==`, join with `and`,
     /// `or` and `not`, and put text in single quotes:
     ///
     /// ```yaml
-    /// test: substring(option[60].text, 0, 9) == 'PXEClient'
+    /// test: substring(option[60].text, 0, 9) == 'PXEClient' and not member('ipxe')
     /// ```
     Error in Dhcp "invalid-class-test"
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for test in model.classes.iter().filter_map(|class| class.test.as_ref()) {
-        found.extend(check_class_test(test).err().map(|why| RULE.invalid(test.span, why)));
+    for (class, test) in served::classes(model).filter_map(|class| Some((class, class.test.as_ref()?))) {
+        found.extend(class.condition(model).err().flatten().map(|why| RULE.invalid(test.span, why)));
+    }
+    for (class, span, test) in served::tests(model) {
+        for (name, _) in test.members.iter().filter(|(name, _)| class.sibling(model, name).is_none()) {
+            let siblings = in_dc(&model.classes, &class.origin.dc).iter().map(|class| &*class.origin.name);
+            let missing = RULE
+                .at(span, format!("{} has no class {}", class.origin.dc, quoted(name)))
+                .help("`member` takes a class of this dc or a built-in one: Kea needs any other defined earlier");
+            found.push(missing.suggest(name, siblings.chain(["KNOWN", "UNKNOWN"])));
+        }
     }
 }

@@ -1,21 +1,40 @@
-//! What Kea would refuse, and what a host needs to boot.
+//! What Kea would refuse or ignore, and what a host needs to boot.
 
+pub mod class_crosses_dcs;
 pub mod dhcp_on_ipv6;
 pub mod duplicate_subnet_id;
+pub mod futile_class_test;
+pub mod ignored_dhcp_option;
+pub mod invalid_boot_field;
 pub mod invalid_class_test;
 pub mod invalid_dhcp_option;
 pub mod nested_dhcp;
+pub mod overlapping_classes;
 pub mod pxe_without_dhcp;
 pub mod pxe_without_mac;
+pub mod restricted_scope;
+mod served;
+pub mod shadowed_class_option;
+pub mod special_class_name;
+pub mod unknown_to_kea;
 
 use super::{Check, checks};
 
 pub static ALL: &[Check] = checks![
+    class_crosses_dcs,
     dhcp_on_ipv6,
     duplicate_subnet_id,
+    futile_class_test,
+    ignored_dhcp_option,
+    invalid_boot_field,
     invalid_class_test,
     invalid_dhcp_option,
     nested_dhcp,
+    overlapping_classes,
     pxe_without_dhcp,
-    pxe_without_mac
+    pxe_without_mac,
+    restricted_scope,
+    shadowed_class_option,
+    special_class_name,
+    unknown_to_kea
 ];

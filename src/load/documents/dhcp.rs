@@ -25,7 +25,7 @@ record! {
         optional options: List<OptionBlock>,
         /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one.
         optional subnet_id: Number<1, 4_294_967_294>,
-        /// Names of client classes in this dc's classes folder.
+        /// Names of client classes in this dc's classes folder. Only their clients get a lease here.
         optional client_classes: List<Name>,
     }
 }
@@ -36,11 +36,11 @@ record! {
         /// Kea's name for the option, such as ntp-servers.
         optional name: Line<100>,
         /// The option's number.
-        optional code: Number<1, 254>,
+        optional code: Number<1, 255>,
         /// The option space. Default: dhcp4.
         optional space: Line<100>,
-        /// The value, as Kea spells it. Several values are joined by commas.
-        required data: Line<1024>,
+        /// The value, as Kea spells it. Several values are joined by commas. Option 43 has none.
+        optional data: Text<1024>,
     }
 }
 

@@ -1,261 +1,345 @@
-//! Reads Kea's client classification language far enough to know that Kea will.
+//! Parses a class's test, in Kea's client classification language.
 
+use std::ops::Range;
+
+use super::{
+    Objection,
+    data::{Field, Format},
+    definitions::{STANDARD, STANDARD_SPACE},
+    matching,
+    option::unknown_name,
+    tokens::{self, Token},
+};
 use crate::base::value::{Invalid, quoted};
 
-/// Whether `test` parses and gives true or false.
-pub fn check_class_test(test: &str) -> Result<(), Invalid> {
-    let mut parser = Parser { rest: test, depth: 0 };
-    parser.condition()?;
-    if parser.rest.trim().is_empty() { Ok(()) } else { Err(parser.expected("`and`, `or` or the end")) }
+/// A test that parses, and gives true or false.
+pub struct ClassTest {
+    pub(super) expression: Expression,
+    /// Each class that it names and that is not built in, with the place of the whole `member(...)`.
+    pub members: Vec<(String, Range<usize>)>,
+    /// Whether it reads where a request came from: its relay, or the server's interface.
+    pub is_local: bool,
+    /// What may not work as written. None of it is a refusal.
+    pub objections: Vec<Objection>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Type {
-    Condition,
-    Bytes,
+impl std::str::FromStr for ClassTest {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let test = Self { expression: All(Vec::new()), members: Vec::new(), is_local: false, objections: Vec::new() };
+        let mut parser = Parser { text, tokens: tokens::split(text)?, next: 0, depth: 0, test };
+        let expression = parser.condition()?;
+        match parser.peek() {
+            None => Ok(Self { expression, ..parser.test }),
+            Some(_) => Err(parser.expected("`and`, `or` or the end")),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Expression {
+    Bytes(Vec<u8>),
+    /// A function's argument. `all` is the largest.
+    Number(i32),
+    /// A part of the packet, such as `option[82].option[1]`. Each part has one spelling.
+    Packet(String),
+    Call(&'static str, Vec<Expression>),
+    Exists(String),
+    Member(String),
+    Matches(Vec<Expression>),
+    Equal(Box<[Expression; 2]>),
+    Not(Box<Expression>),
+    All(Vec<Expression>),
+    Any(Vec<Expression>),
+}
+use Expression::*;
+
+impl Expression {
+    fn is_condition(&self) -> bool {
+        !matches!(self, Bytes(_) | Number(_) | Packet(_) | Call(..))
+    }
 }
 
 /// Paths into the packet, with `[]` for any index.
-const FIELDS: &[&str] = &[
-    "option[].text",
-    "option[].hex",
-    "option[].exists",
-    "option[].option[].text",
-    "option[].option[].hex",
-    "option[].option[].exists",
-    "relay4[].text",
-    "relay4[].hex",
-    "relay4[].exists",
-    "pkt.iface",
-    "pkt.src",
-    "pkt.dst",
-    "pkt.len",
-    "pkt4.mac",
-    "pkt4.hlen",
-    "pkt4.htype",
-    "pkt4.ciaddr",
-    "pkt4.giaddr",
-    "pkt4.yiaddr",
-    "pkt4.siaddr",
-    "pkt4.msgtype",
-    "pkt4.transid",
-    "vendor.enterprise",
-    "vendor[].exists",
-    "vendor[].option[].exists",
-    "vendor[].option[].text",
-    "vendor[].option[].hex",
-    "vendor-class.enterprise",
-    "vendor-class[].exists",
-    "vendor-class[].data",
-    "vendor-class[].data[]",
-];
-
-/// Each function's name, result and arguments: `b` for bytes, `c` for a condition, `n` for a number, `k` for a class.
 #[rustfmt::skip]
-const FUNCTIONS: &[(&str, Type, &str)] = &[
-    ("member", Type::Condition, "k"), ("substring", Type::Bytes, "bnn"), ("split", Type::Bytes, "bbn"),
-    ("concat", Type::Bytes, "bb"), ("ifelse", Type::Bytes, "cbb"), ("hexstring", Type::Bytes, "bb"),
-    ("addrtotext", Type::Bytes, "b"), ("int8totext", Type::Bytes, "b"), ("int16totext", Type::Bytes, "b"),
-    ("int32totext", Type::Bytes, "b"), ("uint8totext", Type::Bytes, "b"), ("uint16totext", Type::Bytes, "b"),
-    ("uint32totext", Type::Bytes, "b"),
+const PATHS: &[&str] = &[
+    "option[].text", "option[].hex", "option[].exists",
+    "option[].option[].text", "option[].option[].hex", "option[].option[].exists",
+    "relay4[].text", "relay4[].hex", "relay4[].exists",
+    "pkt.iface", "pkt.src", "pkt.dst", "pkt.len",
+    "pkt4.mac", "pkt4.hlen", "pkt4.htype", "pkt4.msgtype", "pkt4.transid",
+    "pkt4.ciaddr", "pkt4.giaddr", "pkt4.yiaddr", "pkt4.siaddr",
+    "vendor.enterprise", "vendor[].exists",
+    "vendor[].option[].text", "vendor[].option[].hex", "vendor[].option[].exists",
+    "vendor-class.enterprise", "vendor-class[].exists", "vendor-class[].data", "vendor-class[].data[]",
 ];
+const LOCAL_PATHS: [&str; 5] = ["pkt4.giaddr", "pkt.iface", "pkt.src", "pkt.dst", "option[82]."];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Argument {
+    Value,
+    Condition,
+    Integer,
+    /// An integer, or `all`.
+    Length,
+    Quoted,
+}
+use Argument::*;
+
+#[rustfmt::skip]
+const FUNCTIONS: &[(&str, &[Argument])] = &[
+    ("substring", &[Value, Integer, Length]), ("split", &[Value, Value, Integer]), ("concat", &[Value, Value]),
+    ("ifelse", &[Condition, Value, Value]), ("hexstring", &[Value, Value]), ("addrtotext", &[Value]),
+    ("int8totext", &[Value]), ("int16totext", &[Value]), ("int32totext", &[Value]),
+    ("uint8totext", &[Value]), ("uint16totext", &[Value]), ("uint32totext", &[Value]),
+    ("lcase", &[Value]), ("ucase", &[Value]), ("sifelse", &[Condition, Value, Value]), ("match", &[Quoted, Value]),
+];
+/// What the language has gained since Kea 2.2, up to 3.0.
+const NEWER_WORDS: [&str; 6] = ["lcase", "ucase", "sifelse", "match", "sand", "sor"];
 
 const DEEPEST: usize = 50;
 
+type Parsed = Result<Expression, Invalid>;
+
 struct Parser<'a> {
-    rest: &'a str,
+    text: &'a str,
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
     depth: usize,
+    /// All but its expression is filled in on the way.
+    test: ClassTest,
 }
 
 impl<'a> Parser<'a> {
-    fn condition(&mut self) -> Result<(), Invalid> {
-        let found = self.expression()?;
-        self.require(found, Type::Condition)
+    fn condition(&mut self) -> Parsed {
+        let found = self.disjunction()?;
+        self.as_condition(found)
     }
 
-    fn bytes(&mut self) -> Result<(), Invalid> {
-        let found = self.sum()?;
-        self.require(found, Type::Bytes)
+    fn as_condition(&self, found: Expression) -> Parsed {
+        if found.is_condition() { Ok(found) } else { Err(self.expected("`==`")) }
     }
 
-    fn require(&self, found: Type, wanted: Type) -> Result<(), Invalid> {
-        match wanted {
-            _ if found == wanted => Ok(()),
-            Type::Condition => Err(self.expected("`==`")),
-            Type::Bytes => Err(Invalid::new("the test uses a condition where Kea wants a value")),
+    fn as_value(&self, found: Expression) -> Parsed {
+        if found.is_condition() {
+            Err(Invalid::new("the test uses a condition where Kea wants a value"))
+        } else {
+            Ok(found)
         }
     }
 
-    fn expression(&mut self) -> Result<Type, Invalid> {
-        let mut found = self.comparison()?;
-        while self.keyword("and") || self.keyword("or") {
-            self.require(found, Type::Condition)?;
-            found = self.comparison()?;
-            self.require(found, Type::Condition)?;
-        }
-        Ok(found)
+    fn disjunction(&mut self) -> Parsed {
+        self.chain(&["or", "sor"], Self::conjunction, Self::as_condition, Any)
     }
 
-    fn comparison(&mut self) -> Result<Type, Invalid> {
-        let negations = std::iter::from_fn(|| self.keyword("not").then_some(())).count();
-        let mut found = self.sum()?;
-        if self.symbol("==") {
-            self.require(found, Type::Bytes)?;
-            self.bytes()?;
-            found = Type::Condition;
-        }
-        if negations > 0 {
-            self.require(found, Type::Condition)?;
-        }
-        Ok(found)
+    fn conjunction(&mut self) -> Parsed {
+        self.chain(&["and", "sand"], Self::comparison, Self::as_condition, All)
     }
 
-    fn sum(&mut self) -> Result<Type, Invalid> {
+    fn sum(&mut self) -> Parsed {
         self.depth += 1;
         if self.depth > DEEPEST {
             return Err(Invalid::new(format!("the test nests more than {DEEPEST} deep")));
         }
-        let mut found = self.term()?;
-        while self.symbol("+") {
-            self.require(found, Type::Bytes)?;
-            found = self.term()?;
-            self.require(found, Type::Bytes)?;
-        }
+        let sum = self.chain(&["+"], Self::term, Self::as_value, |terms| Call("concat", terms));
         self.depth -= 1;
-        Ok(found)
+        sum
     }
 
-    fn term(&mut self) -> Result<Type, Invalid> {
-        if self.symbol("(") {
-            let found = self.expression()?;
+    /// One operand of any type, or several of the type that `typed` requires.
+    fn chain(
+        &mut self,
+        operators: &[&str],
+        operand: fn(&mut Self) -> Parsed,
+        typed: fn(&Self, Expression) -> Parsed,
+        join: fn(Vec<Expression>) -> Expression,
+    ) -> Parsed {
+        let (mut earlier, mut last) = (Vec::new(), operand(self)?);
+        while let Some(operator) = operators.iter().find(|operator| self.peek() == Some(&Token::Word(operator))) {
+            earlier.push(typed(self, last)?);
+            self.take(operator);
+            last = operand(self)?;
+        }
+        if earlier.is_empty() {
+            return Ok(last);
+        }
+        earlier.push(typed(self, last)?);
+        Ok(join(earlier))
+    }
+
+    fn comparison(&mut self) -> Parsed {
+        let negations = std::iter::from_fn(|| self.take("not").then_some(())).count();
+        let first = self.next;
+        let mut found = self.sum()?;
+        if self.take("==") {
+            let other = self.sum()?;
+            found = Equal(Box::new([self.as_value(found)?, self.as_value(other)?]));
+            if let Some(why) = matching::why_never(&found) {
+                let never = Invalid::new(format!("{} is never true", quoted(&self.text[self.since(first)])));
+                self.test.objections.push(Objection::Ignored(never.help(why)));
+            }
+        }
+        if negations > 0 {
+            found = self.as_condition(found)?;
+        }
+        Ok(if negations % 2 == 1 { Not(Box::new(found)) } else { found })
+    }
+
+    fn term(&mut self) -> Parsed {
+        if self.take("(") {
+            let found = self.disjunction()?;
             return self.expect(")").map(|()| found);
         }
-        if self.symbol("'") {
-            self.rest = self.rest.split_once('\'').ok_or_else(|| self.expected("a closing `'`"))?.1;
-            return Ok(Type::Bytes);
+        if self.take("member") {
+            return self.member();
         }
-        let unknown = self.expected("a value, a packet field or a function");
-        let word = self.word();
-        if let Some(&(_, result, arguments)) = FUNCTIONS.iter().find(|(name, ..)| *name == word) {
-            return self.arguments(arguments).map(|()| result);
+        if let Some(&(name, kinds)) = FUNCTIONS.iter().find(|(name, _)| self.take(name)) {
+            let arguments = self.arguments(kinds)?;
+            return Ok(if name == "match" { Matches(arguments) } else { Call(name, arguments) });
         }
-        let is_hex = word
-            .to_lowercase()
-            .strip_prefix("0x")
-            .is_some_and(|x| !x.is_empty() && x.bytes().all(|c| c.is_ascii_hexdigit()));
-        if is_hex || word.parse::<u32>().is_ok() || word.parse::<std::net::IpAddr>().is_ok() {
-            return Ok(Type::Bytes);
-        }
-        let mut path = word.to_owned();
-        while self.symbol("[") {
-            match path.as_str() {
-                "option" => super::option::check_reference(self.word())?,
-                "vendor" | "vendor-class" if self.symbol("*") => {}
-                _ => {
-                    let not_a_number = self.expected("a number");
-                    self.word().parse::<u32>().map_err(|_| not_a_number)?;
-                }
+        match self.peek().cloned() {
+            Some(Token::Text(_)) => self.text().map(|text| Bytes(text.into())),
+            Some(Token::Bytes(bytes)) => Ok(self.past(Bytes(bytes))),
+            Some(Token::Integer(_)) => {
+                self.integer(u32::MIN, u32::MAX).map(|number| Bytes(number.to_be_bytes().into()))
             }
-            self.expect("]")?;
-            path.push_str("[]");
-            path.push_str(if self.rest.starts_with('.') { self.word() } else { "" });
-        }
-        match FIELDS.iter().find(|field| **field == path) {
-            Some(field) if field.ends_with("exists") => Ok(Type::Condition),
-            Some(_) => Ok(Type::Bytes),
-            None => Err(unknown),
+            _ => self.path(),
         }
     }
 
-    fn arguments(&mut self, kinds: &str) -> Result<(), Invalid> {
-        for (index, kind) in kinds.chars().enumerate() {
-            self.expect(if index == 0 { "(" } else { "," })?;
-            match kind {
-                'b' => self.bytes()?,
-                'c' => self.condition()?,
-                'k' => self.built_in_class()?,
-                _ if index == 2 && self.keyword("all") => {}
-                _ => {
-                    let not_a_number = self.expected("a number");
-                    self.word().parse::<i32>().map_err(|_| not_a_number)?;
-                }
+    fn arguments(&mut self, kinds: &[Argument]) -> Result<Vec<Expression>, Invalid> {
+        let mut arguments = Vec::new();
+        for kind in kinds {
+            self.expect(if arguments.is_empty() { "(" } else { "," })?;
+            arguments.push(match kind {
+                Value => self.sum().and_then(|found| self.as_value(found))?,
+                Condition => self.condition()?,
+                Quoted => Bytes(self.text()?.into()),
+                Length if self.take("all") => Number(i32::MAX),
+                Length | Integer => Number(self.integer(i32::MIN, i32::MAX)?),
+            });
+        }
+        self.expect(")").map(|()| arguments)
+    }
+
+    fn member(&mut self) -> Parsed {
+        let first = self.next - 1;
+        self.expect("(")?;
+        let name = self.text()?;
+        self.expect(")")?;
+        if !super::is_built_in_class(name) {
+            self.test.members.push((name.into(), self.since(first)));
+        }
+        Ok(match (name, name.strip_prefix("VENDOR_CLASS_")) {
+            ("ALL", _) => All(Vec::new()),
+            ("UNKNOWN", _) => Not(Box::new(Member("KNOWN".into()))),
+            (_, Some(vendor)) => Equal(Box::new([Packet("option[60]".into()), Bytes(vendor.into())])),
+            _ => Member(name.into()),
+        })
+    }
+
+    fn path(&mut self) -> Parsed {
+        let (first, unknown) = (self.next, self.expected("a value, a packet field or a function"));
+        let (mut shape, mut path) = (String::new(), String::new());
+        while let Some(&Token::Word(word)) = self.peek() {
+            self.next += 1;
+            shape += word;
+            path += if word == "relay4" { "option[82].option" } else { word };
+            if self.take("[") {
+                path += &format!("[{}]", self.index(&shape)?);
+                shape += "[]";
+                self.expect("]")?;
             }
+            if !self.take(".") {
+                break;
+            }
+            shape += ".";
+            path += ".";
         }
-        self.expect(")")
-    }
-
-    /// Kea wants any other class defined earlier, and nothing here decides the order of classes.
-    fn built_in_class(&mut self) -> Result<(), Invalid> {
-        let other = self.expected("a built-in class, such as 'KNOWN',");
-        let (name, rest) =
-            self.rest.trim_start().strip_prefix('\'').and_then(|rest| rest.split_once('\'')).unwrap_or_default();
-        self.rest = rest;
-        let is_built_in = ["ALL", "KNOWN", "UNKNOWN"].contains(&name)
-            || ["VENDOR_CLASS_", "HA_"].iter().any(|start| name.starts_with(start));
-        if is_built_in { Ok(()) } else { Err(other) }
-    }
-
-    fn word(&mut self) -> &'a str {
-        let text = self.rest.trim_start();
-        let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.:".contains(c)).unwrap_or(text.len());
-        self.rest = &text[end..];
-        &text[..end]
-    }
-
-    fn keyword(&mut self, wanted: &str) -> bool {
-        let before = self.rest;
-        let found = self.word() == wanted;
-        if !found {
-            self.rest = before;
+        if !PATHS.contains(&&*shape) {
+            return Err(unknown);
         }
+        let is_text = |part: &str| {
+            STANDARD.iter().any(|it| it.2 == Format::One(Field::Text) && part == format!("option[{}]", it.0))
+        };
+        self.test.is_local |= LOCAL_PATHS.iter().any(|local| path.starts_with(local));
+        Ok(match path.rsplit_once('.') {
+            Some((part, "exists")) => Exists(part.into()),
+            Some((part, "hex")) => Packet(part.into()),
+            Some((part, "text")) if is_text(part) => Packet(part.into()),
+            Some((_, "text")) => {
+                let written = quoted(&self.text[self.since(first)]);
+                let dump = Invalid::new(format!("{written} is Kea's description of the option, not its content"));
+                let help = "Kea 2.2 does not define it as text; use `.hex`, which can be compared with text too";
+                self.test.objections.push(Objection::Ignored(dump.help(help)));
+                Packet(path)
+            }
+            _ => Packet(path),
+        })
+    }
+
+    /// What stands in the brackets after `shape`.
+    fn index(&mut self, shape: &str) -> Result<String, Invalid> {
+        let is_name = |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && !word.ends_with(['-', '_']);
+        match (shape, self.peek()) {
+            ("option", Some(&Token::Word(name))) if is_name(name) => {
+                let code = STANDARD.iter().find(|known| known.1 == name).map(|known| known.0.to_string());
+                if code.is_none() {
+                    self.test.objections.push(Objection::Unknown(unknown_name(name, STANDARD_SPACE)));
+                }
+                Ok(self.past(code.unwrap_or(name.into())))
+            }
+            ("vendor" | "vendor-class", Some(Token::Word("*"))) => Ok(self.past("0".into())),
+            ("vendor" | "vendor-class", _) => self.integer(u32::MIN, u32::MAX).map(|number| number.to_string()),
+            _ => self.integer(u8::MIN, u8::MAX).map(|number| number.to_string()),
+        }
+    }
+
+    fn integer<T: TryFrom<i64> + std::fmt::Display>(&mut self, least: T, most: T) -> Result<T, Invalid> {
+        let number = if let Some(&Token::Integer(number)) = self.peek() { T::try_from(number).ok() } else { None };
+        let number = number.ok_or_else(|| self.expected(&format!("a number from {least} to {most}")))?;
+        Ok(self.past(number))
+    }
+
+    fn text(&mut self) -> Result<&'a str, Invalid> {
+        match self.peek() {
+            Some(&Token::Text(text)) => Ok(self.past(text)),
+            _ => Err(self.expected("text in single quotes")),
+        }
+    }
+
+    fn peek(&self) -> Option<&Token<'a>> {
+        self.tokens.get(self.next).map(|(token, _)| token)
+    }
+
+    /// Steps past the token that gave `value`.
+    fn past<T>(&mut self, value: T) -> T {
+        self.next += 1;
+        value
+    }
+
+    fn take(&mut self, word: &str) -> bool {
+        let found = self.peek() == Some(&Token::Word(word));
+        if found && NEWER_WORDS.contains(&word) {
+            let newer = Invalid::new(format!("Kea 2.2 has no `{word}`")).help("Kea 3.0 has it");
+            self.test.objections.push(Objection::Unknown(newer));
+        }
+        self.next += usize::from(found);
         found
     }
 
-    fn symbol(&mut self, wanted: &str) -> bool {
-        self.rest.trim_start().strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
+    fn expect(&mut self, word: &str) -> Result<(), Invalid> {
+        if self.take(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
     }
 
-    fn expect(&mut self, wanted: &str) -> Result<(), Invalid> {
-        if self.symbol(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
+    /// The place of the tokens taken, from the one numbered `first`.
+    fn since(&self, first: usize) -> Range<usize> {
+        self.tokens[first].1.start..self.tokens[self.next - 1].1.end
     }
 
     fn expected(&self, wanted: &str) -> Invalid {
-        let place = if self.rest.trim().is_empty() { "its end".into() } else { quoted(self.rest.trim()) };
+        let place = self.tokens.get(self.next).map_or("its end".into(), |(_, place)| quoted(&self.text[place.start..]));
         Invalid::new(format!("the test does not parse: expected {wanted} at {place}"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_what_kea_reads() {
-        for test in [
-            "option[93].hex == 0x0007",
-            "substring(option[vendor-class-identifier].text, 0, 9) == 'PXEClient' and not option[77].exists",
-            "(member('KNOWN') or vendor[*].exists) and ('a' + pkt.iface) == ifelse(relay4[1].exists, 'x', 198.18.0.1)",
-            "substring(hexstring(pkt4.mac, ':'), -2, all) == '14'",
-        ] {
-            assert_eq!(check_class_test(test), Ok(()), "{test}");
-        }
-    }
-
-    #[test]
-    fn refuses_what_kea_refuses() {
-        for test in [
-            "option[93].hex",
-            "option[93].hex = 0x0007",
-            "option[93].hex != 0x0007",
-            "option[93] == 7",
-            "option[60].text == \"PXE\"",
-            "option[60].text == 'PXE",
-            "(option[77].exists",
-            "option[77].exists == 'a'",
-            "substring(option[60].text, 0) == 'a'",
-            "option[77].exists && option[60].exists",
-        ] {
-            assert!(check_class_test(test).is_err(), "{test}");
-        }
     }
 }

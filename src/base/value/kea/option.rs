@@ -1,6 +1,9 @@
-use std::net::Ipv4Addr;
-
-use crate::base::value::{Domain, Invalid, Line, nearest, quoted};
+use super::{
+    Objection,
+    data::{Field, Fit, Format, is_raw},
+    definitions::{self, CARRIED_SPACES, Definition, NEWER, STANDARD, STANDARD_SPACE},
+};
+use crate::base::value::{Invalid, Line, Text, nearest, quoted};
 
 /// One entry of a subnet's or class's `option_data`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -8,144 +11,151 @@ pub struct DhcpOption {
     pub name: Option<Line<100>>,
     pub code: Option<u64>,
     pub space: Option<Line<100>>,
-    pub data: Line<1024>,
+    pub data: Text<1024>,
+}
+
+/// Which option an entry sets, whether it gives a name or a code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OptionId<'a> {
+    pub space: &'a str,
+    pub code: u64,
+}
+
+impl OptionId<'_> {
+    pub fn standard(code: u64) -> Self {
+        Self { space: STANDARD_SPACE, code }
+    }
+
+    pub fn is_standard(self) -> bool {
+        self.space == STANDARD_SPACE
+    }
+
+    /// The code and name of the standard option that this one travels in.
+    pub fn carrier(self) -> Option<(u64, &'static str)> {
+        CARRIED_SPACES.iter().find(|carried| carried.0 == self.space).map(|&(_, code, name)| (code, name))
+    }
+}
+
+impl std::fmt::Display for OptionId<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "option {}", self.code)?;
+        if self.is_standard() { Ok(()) } else { write!(f, " of {}", quoted(self.space)) }
+    }
 }
 
 impl DhcpOption {
-    /// Checks the option as Kea would, and gives its code if it is in the standard space.
-    ///
-    /// Other spaces are defined on the server, which a render cannot see.
-    pub fn check(&self) -> Result<Option<u64>, Invalid> {
-        let named = |name: &str| STANDARD.iter().find(|(_, known, _)| *known == name).ok_or_else(|| unknown(name));
-        let (code, format) = match (&self.name, self.code) {
-            (None, None) => return Err(Invalid::new("the option has neither `name` nor `code`")),
-            _ if self.space.as_deref().is_some_and(|space| space != "dhcp4") => return Ok(None),
-            (Some(name), given) => match (named(name)?, given) {
-                ((code, ..), Some(given)) if *code != given => {
-                    return Err(
-                        Invalid::new(format!("`{name}` is option {code}, not {given}")).help("give only one of them")
-                    );
-                }
-                (&(code, _, format), _) => (code, format),
-            },
-            (None, Some(code)) => match STANDARD.iter().find(|known| known.0 == code) {
-                Some(known) => (code, known.2),
-                None => return Err(Invalid::new(format!("Kea has no definition of option {code}"))),
-            },
-        };
-        if format.accepts(&self.data) {
-            return Ok(Some(code));
-        }
-        Err(Invalid::new(format!("option {code} takes {}, not {}", format.describe(), quoted(&self.data))))
+    /// `None` for a name that no Kea known here defines.
+    pub fn id(&self) -> Option<OptionId<'_>> {
+        let newer = NEWER.iter().find(|newer| self.space() == STANDARD_SPACE && Some(newer.1) == self.name.as_deref());
+        let code = self.code.or(self.named().map(|known| known.0)).or(newer.map(|newer| newer.0))?;
+        Some(OptionId { space: self.space(), code })
     }
-}
 
-/// Checks an option as a class's test names it: by code or by name.
-pub fn check_reference(option: &str) -> Result<(), Invalid> {
-    if option.parse::<u8>().is_ok() || STANDARD.iter().any(|known| known.1 == option) {
-        Ok(())
-    } else {
-        Err(unknown(option))
+    /// Whether it only holds other options, and so needs no `data`.
+    pub fn is_container(&self) -> bool {
+        self.definition().is_some_and(|known| known.2 == Format::Container)
     }
-}
 
-fn unknown(name: &str) -> Invalid {
-    let invalid = Invalid::not(name, "a DHCP option that Kea knows");
-    match nearest(name, STANDARD.iter().map(|known| known.1)) {
-        Some(meant) => invalid.help(format!("did you mean `{meant}`?")),
-        None => invalid,
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Address,
-    Addresses,
-    Boolean,
-    Unsigned(u32),
-    Numbers,
-    Signed,
-    Text,
-    Domains,
-    Hex,
-    /// Kea or the client sets it, or its fields cannot be checked. A class's test may still read it.
-    Closed,
-}
-use Format::*;
-
-impl Format {
-    fn accepts(self, data: &str) -> bool {
-        let mut items = data.split(',').map(str::trim);
-        match self {
-            Address => data.parse::<Ipv4Addr>().is_ok(),
-            Addresses => items.all(|item| item.parse::<Ipv4Addr>().is_ok()),
-            Boolean => matches!(data, "true" | "false" | "0" | "1"),
-            Unsigned(bits) => data.parse::<u64>().is_ok_and(|number| number >> bits == 0),
-            Numbers => items.all(|item| item.parse::<u16>().is_ok()),
-            Signed => data.parse::<i32>().is_ok(),
-            Text => !data.replace("\\,", "").contains(','),
-            Domains => items.all(|item| item.parse::<Domain>().is_ok()),
-            Hex => data.len().is_multiple_of(2) && data.bytes().all(|digit| digit.is_ascii_hexdigit()),
-            Closed => false,
+    /// Judges the option by itself, as Kea 2.2 would with no definitions but its own.
+    pub fn check(&self) -> Result<(), Objection> {
+        self.check_spelling().map_err(Objection::Refused)?;
+        match (self.definition(), self.id()) {
+            (Some(&(code, _, format)), _) => self.check_data(OptionId { space: self.space(), code }, format),
+            _ if definitions::of_space(self.space()).is_none() => Err(Objection::Unknown(unknown_space(self.space()))),
+            _ if self.code.is_some() && is_raw(&self.data) => Ok(()),
+            (_, Some(id)) if self.name.is_none() => {
+                let why = Invalid::new(format!(
+                    "Kea 2.2 has no definition of {id}, so it takes hex, not {}",
+                    quoted(&self.data)
+                ))
+                .help("write hex, or text in single quotes inside YAML's double ones: `\"'text'\"`");
+                let may_be_defined = !id.is_standard() || NEWER.iter().any(|newer| newer.0 == id.code);
+                Err(if may_be_defined { Objection::Unknown(why) } else { Objection::Refused(why) })
+            }
+            _ => Err(Objection::Unknown(unknown_name(self.name.as_deref().unwrap_or_default(), self.space()))),
         }
     }
 
-    fn describe(self) -> String {
-        match self {
-            Address => "one IPv4 address".into(),
-            Addresses => "IPv4 addresses joined by commas".into(),
-            Boolean => "`true` or `false`".into(),
-            Unsigned(bits) => format!("a number from 0 to {}", (1_u64 << bits) - 1),
-            Numbers => "numbers joined by commas".into(),
-            Signed => "a whole number".into(),
-            Text => "text with each comma written `\\,`".into(),
-            Domains => "domain names joined by commas".into(),
-            Hex => "pairs of hex digits".into(),
-            Closed => "no value that can be set here".into(),
+    fn space(&self) -> &str {
+        self.space.as_deref().unwrap_or(STANDARD_SPACE)
+    }
+
+    fn named(&self) -> Option<&'static Definition> {
+        definitions::of_space(self.space())?.iter().find(|known| Some(known.1) == self.name.as_deref())
+    }
+
+    fn definition(&self) -> Option<&'static Definition> {
+        let code = self.id()?.code;
+        definitions::of_space(self.space())?.iter().find(|known| known.0 == code)
+    }
+
+    /// What no definition on the server could mend.
+    fn check_spelling(&self) -> Result<(), Invalid> {
+        let (space, edges) = (self.space(), ['-', '_']);
+        let is_word = space.chars().all(|c| c.is_ascii_alphanumeric() || edges.contains(&c));
+        if !is_word || space.trim_matches(edges) != space || space == "dhcp6" {
+            return Err(Invalid::not(space, "an option space of DHCPv4").help("the standard one is `dhcp4`"));
+        }
+        if let Some(c) = self.data.chars().find(|c| c.is_control()) {
+            return Err(Invalid::new(format!("{} holds the control character {c:?}", quoted(&self.data))));
+        }
+        let disagree = |message: String| Err(Invalid::new(message).help("give only one of them"));
+        match (self.name.as_deref(), self.code, self.named(), self.definition()) {
+            (None, None, ..) => Err(Invalid::new("the option has neither `name` nor `code`")),
+            (_, Some(255), ..) if space == STANDARD_SPACE => {
+                Err(Invalid::new("code 255 marks the end of a packet's options"))
+            }
+            (Some(name), ..) if name.contains(' ') => Err(Invalid {
+                message: format!("the name {} holds a space", quoted(name)),
+                ..unknown_name(name, space)
+            }),
+            (_, Some(given), Some((code, name, _)), _) if given != *code => {
+                disagree(format!("`{name}` is option {code}, not {given}"))
+            }
+            (Some(given), _, None, Some((code, name, _))) => {
+                disagree(format!("option {code} is `{name}`, not {}", quoted(given)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_data(&self, id: OptionId, format: Format) -> Result<(), Objection> {
+        let given = if self.data.is_empty() { "empty data".into() } else { quoted(&self.data) };
+        let wrong = Invalid::new(format!("{id} takes {}, not {given}", format.describe()));
+        // These two kinds of surplus stand in estates that are applied, so they cannot be errors.
+        let is_tolerated = format == Format::One(Field::Domain) || !self.data.replace("\\,", "").contains(',');
+        match (format.fit(&self.data), definitions::filled_in(id.code).filter(|_| id.is_standard())) {
+            (Fit::Whole, None) => Ok(()),
+            (Fit::Whole, Some(instead)) => Err(Objection::Ignored(Invalid::new(format!("{id} is not sent as written: {instead}")))),
+            (Fit::Surplus, _) if is_tolerated => Err(Objection::Ignored(wrong.help("Kea drops what follows the comma"))),
+            (Fit::Surplus, _) => Err(Objection::Refused(wrong.help("Kea would drop the values that are left over"))),
+            (Fit::Wrong, _) => Err(Objection::Refused(match CARRIED_SPACES.iter().find(|carried| carried.1 == id.code) {
+                Some((space, ..)) => wrong.help(format!(
+                    "leave out `data`, and list each sub-option beside it: `{{space: {space}, code: 1, data: C6121305}}`"
+                )),
+                None => wrong,
+            })),
         }
     }
 }
 
-/// The options of Kea 2.2's `dhcp4` space. It refuses any other, since the provider cannot mark data as raw.
-#[rustfmt::skip]
-const STANDARD: &[(u64, &str, Format)] = &[
-    (1, "subnet-mask", Address), (2, "time-offset", Signed), (3, "routers", Addresses), (4, "time-servers", Addresses),
-    (5, "name-servers", Addresses), (6, "domain-name-servers", Addresses), (7, "log-servers", Addresses),
-    (8, "cookie-servers", Addresses), (9, "lpr-servers", Addresses), (10, "impress-servers", Addresses),
-    (11, "resource-location-servers", Addresses), (12, "host-name", Text), (13, "boot-size", Unsigned(16)),
-    (14, "merit-dump", Text), (15, "domain-name", Text), (16, "swap-server", Address), (17, "root-path", Text),
-    (18, "extensions-path", Text), (19, "ip-forwarding", Boolean), (20, "non-local-source-routing", Boolean),
-    (21, "policy-filter", Addresses), (22, "max-dgram-reassembly", Unsigned(16)), (23, "default-ip-ttl", Unsigned(8)),
-    (24, "path-mtu-aging-timeout", Unsigned(32)), (25, "path-mtu-plateau-table", Numbers),
-    (26, "interface-mtu", Unsigned(16)), (27, "all-subnets-local", Boolean), (28, "broadcast-address", Address),
-    (29, "perform-mask-discovery", Boolean), (30, "mask-supplier", Boolean), (31, "router-discovery", Boolean),
-    (32, "router-solicitation-address", Address), (33, "static-routes", Addresses),
-    (34, "trailer-encapsulation", Boolean), (35, "arp-cache-timeout", Unsigned(32)),
-    (36, "ieee802-3-encapsulation", Boolean), (37, "default-tcp-ttl", Unsigned(8)),
-    (38, "tcp-keepalive-interval", Unsigned(32)), (39, "tcp-keepalive-garbage", Boolean), (40, "nis-domain", Text),
-    (41, "nis-servers", Addresses), (42, "ntp-servers", Addresses), (43, "vendor-encapsulated-options", Closed),
-    (44, "netbios-name-servers", Addresses), (45, "netbios-dd-server", Addresses),
-    (46, "netbios-node-type", Unsigned(8)), (47, "netbios-scope", Text), (48, "font-servers", Addresses),
-    (49, "x-display-manager", Addresses), (50, "dhcp-requested-address", Closed), (51, "dhcp-lease-time", Closed),
-    (52, "dhcp-option-overload", Unsigned(8)), (53, "dhcp-message-type", Closed),
-    (54, "dhcp-server-identifier", Address), (55, "dhcp-parameter-request-list", Closed), (56, "dhcp-message", Text),
-    (57, "dhcp-max-message-size", Unsigned(16)), (58, "dhcp-renewal-time", Closed), (59, "dhcp-rebinding-time", Closed),
-    (60, "vendor-class-identifier", Text), (61, "dhcp-client-identifier", Closed), (62, "nwip-domain-name", Text),
-    (63, "nwip-suboptions", Hex), (64, "nisplus-domain-name", Text), (65, "nisplus-servers", Addresses),
-    (66, "tftp-server-name", Text), (67, "boot-file-name", Text), (68, "mobile-ip-home-agent", Addresses),
-    (69, "smtp-server", Addresses), (70, "pop-server", Addresses), (71, "nntp-server", Addresses),
-    (72, "www-server", Addresses), (73, "finger-server", Addresses), (74, "irc-server", Addresses),
-    (75, "streettalk-server", Addresses), (76, "streettalk-directory-assistance-server", Addresses),
-    (77, "user-class", Hex), (78, "slp-directory-agent", Closed), (79, "slp-service-scope", Closed),
-    (81, "fqdn", Closed), (82, "dhcp-agent-options", Closed), (85, "nds-servers", Addresses),
-    (86, "nds-tree-name", Text), (87, "nds-context", Text), (88, "bcms-controller-names", Domains),
-    (89, "bcms-controller-address", Addresses), (93, "client-system", Numbers), (94, "client-ndi", Closed),
-    (97, "uuid-guid", Closed), (98, "uap-servers", Text), (99, "geoconf-civic", Hex), (100, "pcode", Text),
-    (101, "tcode", Text), (108, "v6-only-preferred", Unsigned(32)), (112, "netinfo-server-address", Addresses),
-    (113, "netinfo-server-tag", Text), (114, "v4-captive-portal", Text), (116, "auto-config", Unsigned(8)),
-    (117, "name-service-search", Numbers), (118, "subnet-selection", Closed), (119, "domain-search", Domains),
-    (124, "vivco-suboptions", Closed), (125, "vivso-suboptions", Unsigned(32)), (136, "pana-agent", Addresses),
-    (137, "v4-lost", Domains), (138, "capwap-ac-v4", Addresses), (141, "sip-ua-cs-domains", Domains),
-    (146, "rdnss-selection", Closed), (159, "v4-portparams", Closed), (212, "option-6rd", Closed),
-    (213, "v4-access-domain", Domains),
-];
+pub(super) fn unknown_name(name: &str, space: &str) -> Invalid {
+    let unknown = Invalid::not(name, "a DHCP option that Kea 2.2 knows");
+    let known = definitions::of_space(space).unwrap_or(STANDARD).iter().map(|known| known.1);
+    let newer = NEWER.iter().filter(|_| space == STANDARD_SPACE);
+    match (newer.clone().find(|newer| newer.1 == name), nearest(name, known.chain(newer.map(|newer| newer.1)))) {
+        (Some((code, _)), _) => {
+            unknown.help(format!("a later Kea knows it; any takes its code, {code}, with data in hex"))
+        }
+        (None, Some(meant)) => unknown.help(format!("did you mean `{meant}`?")),
+        (None, None) => unknown.help("unless the server defines it, give its code, with data in hex"),
+    }
+}
+
+fn unknown_space(space: &str) -> Invalid {
+    let unknown = Invalid::not(space, "an option space that Kea 2.2 knows");
+    match nearest(space, CARRIED_SPACES.iter().map(|carried| carried.0).chain([STANDARD_SPACE])) {
+        Some(meant) => unknown.help(format!("did you mean `{meant}`?")),
+        None => unknown.help("the option reaches a client only if the server defines the space"),
+    }
+}

@@ -1,0 +1,173 @@
+//! How Kea reads an option's `data`.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use crate::base::value::Domain;
+
+/// The values of an option that has a definition. Commas part them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    /// It has no data of its own, and holds the options of another space.
+    Container,
+    One(Field),
+    Many(Field),
+    Record(&'static [Field]),
+    /// A record whose last field may repeat.
+    OpenRecord(&'static [Field]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    Address,
+    Address6,
+    Boolean,
+    /// Of this many bits.
+    Unsigned(u32),
+    Signed,
+    Text,
+    Domain,
+    Hex,
+    FqdnFlags,
+    PortSet,
+    VendorClasses,
+}
+
+#[derive(PartialEq)]
+pub enum Fit {
+    Whole,
+    /// Kea takes it, and drops the values that the format has no place for.
+    Surplus,
+    Wrong,
+}
+
+impl Format {
+    pub fn fit(self, data: &str) -> Fit {
+        let values = values(data);
+        let (fields, repeats) = match &self {
+            Self::Container => return if values.is_empty() { Fit::Whole } else { Fit::Wrong },
+            Self::Many(Field::Address) if values.is_empty() => return Fit::Whole,
+            Self::One(field) => (std::slice::from_ref(field), false),
+            Self::Many(field) => (std::slice::from_ref(field), true),
+            Self::Record(fields) => (*fields, false),
+            Self::OpenRecord(fields) => (*fields, true),
+        };
+        let places = fields.iter().chain(fields.last().filter(|_| repeats).into_iter().cycle());
+        if values.len() < fields.len()
+            || !places.zip(&values).all(|(field, value)| field.accepts(value.trim_matches(' ')))
+        {
+            Fit::Wrong
+        } else if values.len() > fields.len() && !repeats {
+            Fit::Surplus
+        } else {
+            Fit::Whole
+        }
+    }
+
+    pub fn describe(self) -> String {
+        let listed = |fields: &[Field]| fields.iter().map(|field| field.describe()).collect::<Vec<_>>().join("; ");
+        match self {
+            Self::Container => "no data of its own".into(),
+            Self::One(field) => field.describe(),
+            Self::Many(Field::Address) => "IPv4 addresses joined by commas".into(),
+            Self::Many(field) => format!("values joined by commas, each {}", field.describe()),
+            Self::Record(fields) => format!("{} values joined by commas ({})", fields.len(), listed(fields)),
+            Self::OpenRecord(fields) => {
+                format!("{} or more values joined by commas ({})", fields.len(), listed(fields))
+            }
+        }
+    }
+}
+
+impl Field {
+    fn accepts(self, value: &str) -> bool {
+        let fits = |value: &str, bits: u32| integer(value).is_some_and(|number| (0..1 << bits).contains(&number));
+        match self {
+            Self::Address => value.parse::<Ipv4Addr>().is_ok(),
+            Self::Address6 => value.parse::<Ipv6Addr>().is_ok(),
+            Self::Boolean => {
+                ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word))
+                    || matches!(value.parse(), Ok(0 | 1))
+            }
+            Self::Unsigned(bits) => fits(value, bits),
+            Self::Signed => integer(value).is_some_and(|number| i32::try_from(number).is_ok()),
+            Self::Text => !value.is_empty(),
+            Self::Domain => value.parse::<Domain>().is_ok(),
+            Self::Hex => hex(&value.replace(' ', "")).is_some_and(|bytes| !bytes.is_empty()),
+            // Kea writes the name in wire format, which bit 4 must announce. Bits 1 and 8 exclude each other.
+            Self::FqdnFlags => matches!(integer(value), Some(4..=7 | 12 | 14)),
+            Self::PortSet => value.replace(' ', "").split_once('/').is_some_and(|(id, bits)| match integer(bits) {
+                Some(0) => fits(id, 16),
+                Some(bits @ 1..=16) => fits(id, bits as u32),
+                _ => false,
+            }),
+            Self::VendorClasses => hex(&value.replace(' ', "")).is_some_and(|bytes| is_vendor_classes(&bytes)),
+        }
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Self::Address => "one IPv4 address".into(),
+            Self::Address6 => "one IPv6 address".into(),
+            Self::Boolean => "`true` or `false`".into(),
+            Self::Unsigned(bits) => format!("a number from 0 to {}", (1_u64 << bits) - 1),
+            Self::Signed => "a whole number of 32 bits".into(),
+            Self::Text => "text with each comma written `\\,`".into(),
+            Self::Domain => "a domain name".into(),
+            Self::Hex => "pairs of hex digits, with no `0x` or `:`".into(),
+            Self::FqdnFlags => "flags from 4 to 7, 12 or 14".into(),
+            Self::PortSet => "a port set's ID and its length in bits, such as `10/6`".into(),
+            Self::VendorClasses => "hex that starts with the length of the rest".into(),
+        }
+    }
+}
+
+/// Whether Kea can read `data` for an option that has no definition: as hex, or as text in single quotes.
+pub fn is_raw(data: &str) -> bool {
+    let is_hex = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let quoted = data.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    match [':', ' '].into_iter().find(|&separator| data.contains(separator)) {
+        _ if quoted.is_some_and(|text| !text.trim_matches(' ').is_empty()) => true,
+        Some(separator) => data.split(separator).all(|byte| (1..=2).contains(&byte.len()) && is_hex(byte)),
+        None => is_hex(data.strip_prefix("0x").filter(|digits| !digits.is_empty()).unwrap_or(data)),
+    }
+}
+
+/// The bytes of an even number of hex digits.
+pub fn hex(digits: &str) -> Option<Vec<u8>> {
+    let digit = |digit: &u8| char::from(*digit).to_digit(16);
+    digits.as_bytes().chunks(2).map(|pair| Some((digit(pair.first()?)? * 16 + digit(pair.get(1)?)?) as u8)).collect()
+}
+
+/// Splits at each comma that no backslash escapes. Kea passes over empty values.
+fn values(data: &str) -> Vec<&str> {
+    let mut is_escaped = false;
+    let ends_value = |c: char| {
+        let was_escaped = is_escaped;
+        is_escaped = c == '\\' && !was_escaped;
+        c == ',' && !was_escaped
+    };
+    data.split(ends_value).filter(|value| !value.is_empty()).collect()
+}
+
+/// Kea tries decimal, and then hex with or without `0x`.
+fn integer(text: &str) -> Option<i64> {
+    let digits = || {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let digits = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")).unwrap_or(unsigned);
+        let number = i64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with(['-', '+']))?;
+        Some(if text.starts_with('-') { -number } else { number })
+    };
+    text.parse().ok().or_else(digits)
+}
+
+/// A length and that many bytes. Each further one comes after an enterprise number of four bytes.
+fn is_vendor_classes(mut bytes: &[u8]) -> bool {
+    while let Some(rest) = bytes.split_first().and_then(|(&length, rest)| rest.get(length.into()..)) {
+        match rest.len() {
+            0 => return true,
+            1..=5 => return false,
+            _ => bytes = &rest[4..],
+        }
+    }
+    false
+}

@@ -1,0 +1,52 @@
+//! What the estate sends to Kea, as the rules about options and classes walk it.
+
+use std::collections::BTreeMap;
+
+use crate::{base::diagnostic::prelude::*, model::*};
+
+/// One Kea cluster. It has one list of classes, whichever dcs they come from.
+#[derive(Default)]
+pub struct Server<'m> {
+    pub scopes: Vec<(&'m Subnet, &'m Dhcp)>,
+    pub classes: Vec<&'m Class>,
+}
+
+pub fn servers(model: &Model) -> impl Iterator<Item = Server<'_>> {
+    let key = |origin: &Origin| {
+        let dc = model.settings.dc(&origin.dc);
+        (&dc.kea_endpoint, &dc.cluster_ref)
+    };
+    let mut servers = BTreeMap::<_, Server>::new();
+    scopes(model).for_each(|scope| servers.entry(key(&scope.0.origin)).or_default().scopes.push(scope));
+    classes(model).for_each(|class| servers.entry(key(&class.origin)).or_default().classes.push(class));
+    servers.into_values()
+}
+
+pub fn scopes(model: &Model) -> impl Iterator<Item = (&Subnet, &Dhcp)> {
+    model.subnets.iter().filter_map(|subnet| Some((subnet, model.scope_of(subnet)?)))
+}
+
+pub fn classes(model: &Model) -> impl Iterator<Item = &Class> {
+    model.classes.iter().filter(|class| model.settings.dc(&class.origin.dc).kea)
+}
+
+/// Each list of options, with its subnet unless it is a class's.
+pub fn option_lists(model: &Model) -> impl Iterator<Item = (Option<&Subnet>, &[Spanned<DhcpOption>])> {
+    let of_scopes = scopes(model).map(|(subnet, dhcp)| (Some(subnet), &dhcp.options[..]));
+    of_scopes.chain(classes(model).map(|class| (None, &class.options[..])))
+}
+
+/// Each `test` that parses, as it is written.
+pub fn tests(model: &Model) -> impl Iterator<Item = (&Class, Span, ClassTest)> {
+    classes(model).filter_map(|class| class.test.as_ref().and_then(|test| Some((class, test.span, test.parse().ok()?))))
+}
+
+/// A class's whole test, as Kea is sent it.
+pub fn condition(model: &Model, class: &Class) -> Option<ClassTest> {
+    class.condition(model).ok()?.parse().ok()
+}
+
+/// An option's data without the spaces around its commas, for comparing.
+pub fn plain(data: &str) -> String {
+    data.split(',').map(str::trim).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,3 @@
+tokens: env
+dcs:
+  au/syd1: {netbox: false, kea: true}
