@@ -73,6 +73,21 @@ fn a_static_address_changes_and_a_router_moves() {
     assert_eq!(addresses, ["198.18.15.1/24", "198.18.15.15/24", "198.18.15.253/24"]);
 }
 
+/// Version 5 unsets the primary MAC with every update of an interface.
+#[test]
+fn an_interface_changes_and_keeps_its_primary_mac() {
+    let s = Scenario::with_provider("5.7.0");
+    s.device("web1", "");
+    s.reality("web1", &[&nic("eth0", "")]);
+    s.apply();
+
+    s.edit(&Estate::path("reality", "web1"), "physical: true", "physical: false");
+    s.apply();
+
+    let interface = s.netbox.one("dcim/interfaces/");
+    assert_eq!([&interface["type"]["value"], &interface["mac_address"]], ["virtual", "A4:BB:6D:00:00:01"]);
+}
+
 /// The provider leaves many empty values out of its requests, and NetBox then keeps the old ones.
 #[test]
 fn removing_every_optional_key_settles() {
