@@ -52,20 +52,20 @@ fn a_number_fails_an_update_until_custom_fields_are_not_ignored() {
 }
 
 #[test]
-fn beside_a_boolean_provider_4_writes_stale_values_back() {
+fn provider_4_blanks_a_boolean_that_was_set_since_its_last_update() {
     let s = Scenario::with_provider("4.3.0");
-    define(&s, &["boolean", "text"]);
+    define(&s, &["boolean"]);
     s.lan();
     for description in ["One", "Two"] {
         describe(&s, description);
         s.apply();
     }
-    fill(&s, &json!({"boolean": true, "text": "DBA"}));
+    fill(&s, &json!({"boolean": true}));
 
     describe(&s, "Three");
     s.apply();
 
-    assert_eq!(s.netbox.device("web1")["custom_fields"], json!({"boolean": "", "text": ""}));
+    assert_eq!(s.netbox.device("web1")["custom_fields"], json!({"boolean": ""}));
 }
 
 /// A field of devices for each type, named after it.

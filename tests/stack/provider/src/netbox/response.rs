@@ -67,7 +67,8 @@ pub fn conform(value: &Value, schema: &Value) -> Value {
 
 /// NetBox returns every field that is defined. Version 4 stores the unset ones as `""`.
 ///
-/// `None` if one value is neither text nor a number. The provider then reads none, and keeps what it had.
+/// `None` if one value is neither text nor a number. The provider stops at that one, in a random order.
+/// This is the worst case: it comes first, and the provider keeps what it had.
 fn custom_fields(version: Version, stored: &Value) -> Option<Value> {
     let kept = fields(stored).filter(|(_, value)| version == Version::V4 || !value.is_null());
     let as_text = |(name, value): (&str, &Value)| match value {
