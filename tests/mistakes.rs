@@ -1,6 +1,7 @@
 //! Each file of `tests/mistakes` lays a mistake over the small estate, and is named for the rule that it breaks.
 //! Its snapshot shows the input above what the user is told. Each is a test of its own.
 
+mod advice;
 mod support;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,9 @@ fn main() {
     for (name, mistake) in archive::all_in("tests/mistakes") {
         trials.push(trial(&name.clone(), Box::new(move || breaks_its_own_rule_and_no_other(&name, &mistake))));
     }
+    for (mistake, words, steps) in advice::ALL {
+        trials.push(trial(&format!("advice::{mistake}: {words}"), Box::new(|| advice::works(mistake, words, steps))));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
 
@@ -29,7 +33,9 @@ fn rules_in(text: &str, pattern: &str) -> BTreeSet<String> {
 fn breaks_its_own_rule_and_no_other(name: &str, mistake: &str) {
     let estate = Sandbox::small_with(mistake);
     let before = estate.files();
+    let checked = estate.run(&["check"]);
     let run = estate.run(&["render"]);
+    assert_eq!((checked.code, &checked.stderr), (run.code, &run.stderr), "{name}: `check` says what `render` does");
     insta::assert_snapshot!(name, format!("{mistake}\n{}", run.stderr));
 
     let (rule, broken) = (name.split('.').next().unwrap(), rules_in(&run.stderr, r"(?m)^\w+\[([-\w]+)\]"));

@@ -58,11 +58,15 @@ pub struct Source {
     pub path: Arc<str>,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters come before each block of bytes, so that no column is counted from afar.
+    characters: OnceLock<Vec<usize>>,
 }
+
+const BLOCK: usize = 256;
 
 impl Source {
     pub fn new(path: Arc<str>, text: String) -> Self {
-        Self { path, text, line_starts: OnceLock::new() }
+        Self { path, text, line_starts: OnceLock::new(), characters: OnceLock::new() }
     }
 
     /// The line that holds `offset`: its number, counted from 1, and its bytes without the line ending.
@@ -80,7 +84,19 @@ impl Source {
     /// The line and column of `offset`, counted in characters from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let (number, line) = self.line_at(offset);
-        (number, self.text.get(line.start..offset).map_or(0, |before| before.chars().count()) + 1)
+        (number, self.characters_before(offset).saturating_sub(self.characters_before(line.start)) + 1)
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
+        // Every byte starts a character, except those of the form 10xxxxxx.
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte >> 6 != 0b10).count();
+        let before = self.characters.get_or_init(|| {
+            let mut sums = vec![0];
+            bytes.chunks(BLOCK).for_each(|block| sums.push(sums[sums.len() - 1] + count(block)));
+            sums
+        });
+        before[offset / BLOCK] + count(&bytes[offset / BLOCK * BLOCK..offset])
     }
 }
 

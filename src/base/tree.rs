@@ -2,13 +2,17 @@
 //! git's index, an old commit or an edit that is not yet written.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    base::{git::Absent, value::printable},
+};
 
 /// A read-only view of an estate's folder. Paths are relative to its root, with `/` between their parts.
 pub trait Tree: Sync {
@@ -32,11 +36,37 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub struct Disk {
     root: PathBuf,
+    absent: Option<Arc<Absent>>,
 }
 
 impl Disk {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), absent: None }
+    }
+
+    /// Also reads what git tracks and has not checked out.
+    pub(crate) fn checkout(root: &Path) -> Result<Self> {
+        Ok(Self { root: root.into(), absent: Absent::around(root)?.map(Arc::new) })
+    }
+
+    /// Refuses to have a file written where a sparse checkout lacks its neighbours: part of a unit could be applied.
+    pub(crate) fn require_checked_out<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<()> {
+        let Some(absent) = &self.absent else { return Ok(()) };
+        let is_left_out = |path: &str| !self.root.join(path).exists() && absent.holds(path);
+        let left_out = paths.into_iter().filter_map(|path| {
+            let folder = path.rsplit_once('/').map_or(path, |(folder, _)| folder);
+            (is_left_out(path) || is_left_out(folder)).then_some(folder)
+        });
+        let folders = Vec::from_iter(left_out.collect::<BTreeSet<_>>()).join(" ");
+        if folders.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "files must change that the sparse checkout leaves out, so nothing was written. In {}, run:\n  \
+             git sparse-checkout add {}",
+            self.root.display(),
+            printable(&folders)
+        )))
     }
 
     pub fn root(&self) -> &Path {
@@ -53,8 +83,14 @@ impl Tree for Disk {
             Ok(Entry { name: found.file_name().to_string_lossy().into_owned(), is_folder, is_link: kind.is_symlink() })
         };
         let listed = fs::read_dir(self.root.join(folder)).and_then(|found| found.map(entry).collect());
-        let mut entries: Vec<Entry> = unless_absent(listed).map_err(Error::io("list", folder))?.unwrap_or_default();
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        let mut entries: Vec<Entry> =
+            unless_absent(listed).map_err(Error::io("list", printable(folder)))?.unwrap_or_default();
+        if let Some(absent) = &self.absent {
+            entries.extend(absent.list(folder)?);
+        }
+        // A link to a folder that is absent is listed twice, and only git knows where it leads.
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name).then(b.is_folder.cmp(&a.is_folder)));
+        entries.dedup_by(|a, b| a.name == b.name);
         Ok(entries)
     }
 
@@ -62,7 +98,10 @@ impl Tree for Disk {
         // Most files fit at once, which saves asking for each one's size.
         let mut bytes = Vec::with_capacity(limit.min(8 * 1024));
         let read = File::open(self.root.join(path)).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes));
-        Ok(unless_absent(read).map_err(Error::io("read", path))?.map(|_| bytes))
+        match (unless_absent(read).map_err(Error::io("read", printable(path)))?, &self.absent) {
+            (None, Some(absent)) => absent.read(path, limit),
+            (read, _) => Ok(read.map(|_| bytes)),
+        }
     }
 }
 

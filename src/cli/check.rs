@@ -1,11 +1,14 @@
+use std::path::Path;
+
 use super::{Outcome, terminal};
 use crate::{
     Result,
     base::{
         diagnostic::{counted, github},
+        git::top_of,
         tree::Disk,
     },
-    commands::compile::compile,
+    commands::render,
 };
 
 const EXAMPLES: &str = "\
@@ -13,7 +16,7 @@ Examples:
   infragen check
   infragen check --format github --deny-warnings   annotate a pull request, and fail on any finding";
 
-/// Validate config/ and write nothing
+/// Report every error and warning that a render would, and write nothing
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -34,12 +37,16 @@ enum Format {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let compilation = compile(disk)?;
-        let passed = compilation.estate.as_ref().filter(|_| !self.deny_warnings || compilation.diagnostics.is_empty());
+        let (compilation, comparison) = render::plan(disk, false)?;
+        let is_sound = comparison.is_some() && (!self.deny_warnings || compilation.diagnostics.is_empty());
+        let passed = compilation.estate.as_ref().filter(|_| is_sound);
         match self.format {
             Format::Json => terminal::print_json(&compilation.findings())?,
             Format::Github => {
-                terminal::print(&compilation.findings().iter().map(|found| github(found) + "\n").collect::<String>())?
+                let folder = from_top(disk.root()).unwrap_or_default();
+                terminal::print(
+                    &compilation.findings().iter().map(|found| github(found, &folder) + "\n").collect::<String>(),
+                )?
             }
             Format::Human => {
                 terminal::diagnostics(&compilation);
@@ -55,4 +62,10 @@ impl Args {
         }
         Ok(Outcome::findings_if(passed.is_none()))
     }
+}
+
+/// The way from the repository's top to the estate. A runner without git unpacks an archive into its workspace.
+fn from_top(root: &Path) -> Option<String> {
+    let top = top_of(root).or_else(|| Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok())?;
+    Some(root.canonicalize().ok()?.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
 }

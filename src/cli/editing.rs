@@ -10,7 +10,7 @@ use crate::{
         edit::{Attempt, Edit, Refusal},
     },
     model::Estate,
-    output::Writer,
+    output::{Change, Writer},
 };
 
 /// What a command says once its edit is written.
@@ -55,23 +55,30 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
     let (Done { summary, next, outcome }, after) =
         match gather(estate, &mut edit).and_then(|done| Ok((done, edit.validate()?))) {
             Ok(sound) => sound,
-            Err(refusal) => return refuse(refusal),
+            Err(refusal) => return refuse(refusal, &edit.passed_over),
         };
     let changes = edit.changes();
-    writer.apply(&changes)?;
+    disk.require_checked_out(changes.iter().map(Change::path))?;
+    writer.edit(&changes, &edit.moves)?;
     terminal::diagnostics(&after);
-    edit.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
+    print_notes(&edit.passed_over);
+    print_notes(&edit.notes);
     let next = if changes.is_empty() || next.is_empty() { String::new() } else { format!("Next: {next}\n") };
     terminal::print(&format!("{}{summary}\n{next}", terminal::list_changes(&changes, usize::MAX)))?;
     Ok(outcome)
 }
 
-fn refuse(refusal: Refusal) -> Result<Outcome> {
+fn print_notes(notes: &[String]) {
+    notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
+}
+
+fn refuse(refusal: Refusal, passed_over: &[String]) -> Result<Outcome> {
     match refusal {
         Refusal::Failed(error) => return Err(error),
         Refusal::Because(why) => terminal::error(why),
         Refusal::Invalid(compilation) => terminal::diagnostics(&compilation),
     }
+    print_notes(passed_over);
     terminal::note("Nothing was changed.");
     Ok(Outcome::Findings)
 }

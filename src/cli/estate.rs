@@ -2,17 +2,24 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Result, base::tree::Disk};
+use super::terminal;
+use crate::{Error, Result, base::tree::Disk, output::JOURNAL};
 
 pub fn find(named: Option<PathBuf>) -> Result<Disk> {
     let start =
         std::path::absolute(named.as_deref().unwrap_or(".".as_ref())).map_err(Error::io("find", "the estate"))?;
     let mut candidates = start.ancestors().take(if named.is_some() { 1 } else { usize::MAX });
-    candidates.find(|folder| folder.join("config").is_dir()).map(Disk::new).ok_or_else(|| {
+    let root = candidates.find(|folder| folder.join("config").is_dir()).ok_or_else(|| {
         let upward = if named.is_some() { "" } else { " or above it" };
         Error::new(format!(
             "there is no config/ folder in {}{upward}; `infragen init` starts an estate",
             start.display()
         ))
-    })
+    })?;
+    if root.join(JOURNAL).exists() {
+        terminal::note(
+            "note: an edit has not ended. If it was killed half way, the next edit or render undoes it first.",
+        );
+    }
+    Disk::checkout(root)
 }

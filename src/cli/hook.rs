@@ -46,6 +46,16 @@ pub(super) fn note_drafts(repository: &Repository) -> Result<()> {
     Ok(())
 }
 
+/// Staging does not help a commit that takes only the paths that it names.
+pub(super) fn note_named_paths(repository: &Repository, stale: &[Change]) {
+    if repository.is_committing_named_paths() && !stale.is_empty() {
+        let paths = to_stage(repository, stale);
+        terminal::note(format_args!(
+            "This commit takes only the paths that it names, so name the output too:\n  git commit <your paths> {paths}"
+        ));
+    }
+}
+
 fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     let writer = Writer::lock(disk.root())?;
     let index = repository.index()?;
@@ -65,6 +75,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     if unstaged.is_empty() {
         return terminal::print("The staged output is up to date.\n").map(|()| Outcome::Fine);
     }
+    disk.require_checked_out(written.iter().map(Change::path))?;
     writer.apply(&written)?;
     let (heading, listed) = match written.is_empty() {
         true => ("Rendered already, but not staged:", &unstaged),
@@ -72,6 +83,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     };
     let (list, paths) = (terminal::list_changes(listed, LISTED), to_stage(repository, &unstaged));
     terminal::print(&format!("{heading}\n{list}Review it, then commit again after:\n  git add {paths}\n"))?;
+    note_named_paths(repository, &unstaged);
     Ok(Outcome::Findings)
 }
 

@@ -54,7 +54,7 @@ impl Args {
         std::mem::forget(compilation);
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };
         match writer {
-            Some(writer) => write(&writer, &comparison),
+            Some(writer) => write(disk, &writer, &comparison),
             None => report_stale(&comparison, "`infragen render`"),
         }
     }
@@ -67,7 +67,11 @@ impl Args {
         let (compilation, comparison) = render::plan(&index, self.prune)?;
         terminal::diagnostics(&compilation);
         let outcome = match comparison {
-            Some(comparison) => report_stale(&comparison, "`infragen render --hook`, then `git add`")?,
+            Some(comparison) => {
+                let outcome = report_stale(&comparison, "`infragen render --hook`, then `git add`")?;
+                hook::note_named_paths(repository, &comparison.changes);
+                outcome
+            }
             None => Outcome::Findings,
         };
         if outcome == Outcome::Findings {
@@ -77,8 +81,9 @@ impl Args {
     }
 }
 
-fn write(writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
+fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
     let Comparison { changes, unchanged, litter, .. } = comparison;
+    disk.require_checked_out(changes.iter().map(Change::path))?;
     litter.iter().try_for_each(|path| writer.remove(path))?;
     writer.apply(changes)?;
     let created = changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
@@ -91,7 +96,13 @@ fn write(writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn report_stale(Comparison { changes, unchanged, .. }: &Comparison, remedy: &str) -> Result<Outcome> {
+fn report_stale(Comparison { changes, unchanged, has_crlf, .. }: &Comparison, remedy: &str) -> Result<Outcome> {
+    if *has_crlf {
+        terminal::note(
+            "note: CRLF line endings change the text of a heredoc. To keep git from writing them, add \
+             `/generated/** text eol=lf` to the estate's .gitattributes.",
+        );
+    }
     let summary = match changes.len() {
         0 => up_to_date(*unchanged),
         stale => format!("{}. Run {remedy}.\n", counted(stale, "stale file")),

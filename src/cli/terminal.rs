@@ -11,7 +11,10 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Result,
-    base::diagnostic::{self, counted},
+    base::{
+        diagnostic::{self, counted},
+        value::printable,
+    },
     commands::compile::Compilation,
     output::Change,
 };
@@ -78,7 +81,7 @@ pub fn list_changes(changes: &[Change], most: usize) -> String {
             Change::Replace(_) => (YELLOW, '~'),
             Change::Remove(_) => (RED, '-'),
         };
-        _ = writeln!(list, "{style}{mark}{style:#} {}", change.path());
+        _ = writeln!(list, "{style}{mark}{style:#} {}", printable(change.path()));
     }
     if changes.len() > most {
         _ = writeln!(list, "  and {} more", changes.len() - most);

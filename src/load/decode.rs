@@ -9,7 +9,7 @@ use crate::{
         source::{Span, Spanned},
         value::{nearest, trim},
     },
-    load::rules::{missing_key, unknown_key, wrong_type},
+    load::rules::{list_without_brackets, missing_key, unknown_key, wrong_type},
 };
 
 /// A type that YAML can hold. Its JSON Schema stands beside its decoder so that the two cannot drift apart.
@@ -104,6 +104,9 @@ impl<T: Decode> Decode for List<T> {
         };
         let sound: Vec<_> =
             items.iter().filter_map(|item| Some(item.span.holding(T::decode(item, key, found)?))).collect();
+        if let (Kind::Scalar { text, .. }, [_]) = (&node.kind, &sound[..]) {
+            found.extend(list_without_brackets::check(node.span, key, text));
+        }
         (items.is_empty() || !sound.is_empty()).then_some(Self(sound))
     }
 

@@ -28,6 +28,10 @@ pub enum Role {
         why: Invalid,
         stems: Vec<String>,
     },
+    /// It is beside a folder's files under a name that says nothing of what it holds.
+    Stray(Folder),
+    /// It stands where a folder should, and is a broken link or a link that git wrote as a file.
+    NotAFolder,
     /// It is in the right place under a name that cannot be used.
     Misnamed {
         why: Invalid,
@@ -48,6 +52,14 @@ fn layout() -> String {
 pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
     let (mut scan, mut dcs) = (Scan { tree, listed: Vec::new() }, Vec::new());
     for (path, region) in scan.entries("config")? {
+        if !region.is_folder
+            && region.is_link
+            && !region.name.contains('.')
+            && nearest(&region.name, ["infragen"]).is_none()
+        {
+            scan.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
+            continue;
+        }
         if !region.is_folder {
             scan.single(path, &region.name, "infragen", Role::Settings);
             continue;
@@ -84,17 +96,21 @@ struct Scan<'t> {
 impl Scan<'_> {
     /// The folders, and the files that look meant for us, with their paths.
     fn entries(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
-        let wanted = |entry: &Entry| {
-            !entry.name.starts_with(['.', '#', '~'])
-                && (entry.is_folder || stem(&entry.name).is_some() || is_near_miss(&entry.name))
-        };
-        let entries = self.tree.list(folder)?.into_iter().filter(wanted);
+        let mut entries = self.visible(folder)?;
+        entries.retain(|(_, entry)| looks_meant(entry));
+        Ok(entries)
+    }
+
+    fn visible(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
+        let entries = self.tree.list(folder)?.into_iter().filter(|entry| !entry.name.starts_with(['.', '#', '~']));
         Ok(entries.map(|entry| ([folder, &entry.name].join("/"), entry)).collect())
     }
 
     fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
         for (path, entry) in self.entries(path)? {
-            if !entry.is_folder {
+            if !entry.is_folder && Folder::ALL.iter().any(|folder| folder.name() == entry.name) {
+                self.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
+            } else if !entry.is_folder {
                 self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
             } else if let Some(folder) = Folder::ALL.iter().copied().find(|folder| folder.name() == entry.name) {
                 self.objects(&path, folder, dc)?;
@@ -107,8 +123,11 @@ impl Scan<'_> {
     }
 
     fn objects(&mut self, path: &str, folder: Folder, dc: &DcId) -> Result<()> {
-        for (path, entry) in self.entries(path)? {
+        for (path, entry) in
+            self.visible(path)?.into_iter().filter(|(_, entry)| looks_meant(entry) || !is_set_aside(&entry.name))
+        {
             match stem(&entry.name).map(str::parse) {
+                _ if !looks_meant(&entry) => self.listed.push(Listed { path: path.into(), role: Role::Stray(folder) }),
                 _ if entry.is_folder => {
                     self.misplaced(&path, &entry, &format!("{}/ holds files, not folders", folder.name()))?
                 }
@@ -160,6 +179,17 @@ impl Scan<'_> {
 
 fn misplaced(path: &str, help: &str, stems: Vec<String>) -> Role {
     Role::Misplaced { why: Invalid::new(format!("nothing reads `{}`", path.escape_debug())).help(help), stems }
+}
+
+fn looks_meant(entry: &Entry) -> bool {
+    entry.is_folder || stem(&entry.name).is_some() || is_near_miss(&entry.name)
+}
+
+/// Whether a name is a backup's, a sample's or a README's, which may well hold our keys.
+fn is_set_aside(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let endings = ["~", ".bak", ".orig", ".old", ".md", ".example", ".sample", ".disabled"];
+    [".yaml", ".yml", "readme"].iter().any(|part| name.contains(part)) || endings.iter().any(|end| name.ends_with(end))
 }
 
 /// A YAML file's name without its extension.

@@ -37,10 +37,11 @@ use crate::{
         diagnostic::Diagnostic,
         source::{FileId, Source, Sources, Span},
         tree::Tree,
-        value::{DcId, Name},
+        value::{DcId, Name, printable},
     },
     load::rules::{
-        duplicate_name, empty_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict, misplaced_file,
+        duplicate_name, empty_file, ignored_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict,
+        misplaced_file, unknown_provider_version,
     },
 };
 
@@ -91,6 +92,15 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
         let (rule, why, stems) = match role {
             Role::Misplaced { why, stems } => (&misplaced_file::RULE, why, stems),
             Role::Misnamed { why, stems } => (&invalid_name::RULE, why, stems),
+            Role::Stray(folder) => {
+                reader.stray(path, folder);
+                continue;
+            }
+            Role::NotAFolder => {
+                let file = reader.sources.add(Source::new(path.clone(), String::new()));
+                reader.found.push(ignored_file::not_a_folder(Span::of_file(file), &path));
+                continue;
+            }
             Role::Settings => {
                 settings.push((DcId::catalog(), Name::default(), path));
                 continue;
@@ -112,6 +122,7 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()))?.pop() {
         config.settings = body.map_or(Field::Broken, |body| Field::Given(origin.span.holding(*body)));
     }
+    reader.found.extend(config.settings.get().and_then(unknown_provider_version::check));
     config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
     config.managed = reader.documents(managed, Some(List(Vec::new())))?;
     Ok(config)
@@ -124,6 +135,17 @@ struct Reader<'r> {
 }
 
 impl Reader<'_> {
+    /// Warns of a file that is not read, if it has one of its folder's keys. One that cannot be opened has none.
+    fn stray(&mut self, path: Arc<str>, folder: Folder) {
+        let start = self.tree.read(&path, 4096).ok().flatten().unwrap_or_default();
+        let (text, schema) = (String::from_utf8_lossy(&start).into_owned(), folder.schema());
+        let mut keys = text.lines().filter_map(|line| line.trim_start_matches(['\u{feff}', '{']).split_once(':'));
+        if keys.any(|(key, _)| schema["properties"].get(key.trim_matches('"')).is_some()) {
+            let file = self.sources.add(Source::new(path.clone(), text));
+            self.found.push(ignored_file::without_extension(Span::of_file(file), &path, folder.noun()));
+        }
+    }
+
     /// Reads files of one kind. `if_empty` is what an empty one means, where one is allowed.
     fn documents<T>(&mut self, mut files: Vec<Pending>, if_empty: Option<T>) -> Result<Vec<Document<T>>>
     where
@@ -154,9 +176,9 @@ impl Reader<'_> {
 
 /// A file's text, and whether it is fit to parse. If not, the text serves only to show why.
 pub fn read_text(tree: &dyn Tree, path: &str, file: FileId, found: &mut Vec<Diagnostic>) -> Result<(String, bool)> {
-    let mut bytes = tree
-        .read(path, limit_exceeded::FILE_BYTES + 1)?
-        .ok_or_else(|| Error::new(format!("cannot read {path}: it is a broken link, or its name is not UTF-8")))?;
+    let mut bytes = tree.read(path, limit_exceeded::FILE_BYTES + 1)?.ok_or_else(|| {
+        Error::new(format!("cannot read {}: it is a broken link, or its name is not UTF-8", printable(path)))
+    })?;
     if bytes.len() > limit_exceeded::FILE_BYTES {
         found.push(limit_exceeded::file_size(Span::of_file(file)));
         return Ok((String::new(), false));

@@ -53,9 +53,9 @@ pub fn parse<'a>(text: &'a str, file: FileId, found: &mut Vec<Diagnostic>) -> Op
 }
 
 fn syntax_error(error: &ScanError, text: &str, file: FileId) -> Diagnostic {
-    // Pasted from a web page, it looks right and leaves the parser lost a line later.
-    if let Some(at) = text.find(":\u{a0}") {
-        let diagnostic = invalid_yaml::RULE.at(Span::new(file, at + 1..at + 3), "a no-break space follows this `:`");
+    if let Some(at) = no_break_space_to_blame(error, text) {
+        let place = if text[..at].ends_with(':') { "follows this `:`" } else { "is in the indentation" };
+        let diagnostic = invalid_yaml::RULE.at(Span::new(file, at..at + 2), format!("a no-break space {place}"));
         return diagnostic.help("type an ordinary space");
     }
     let at = error.marker().byte_offset().unwrap_or_default();
@@ -77,6 +77,23 @@ fn syntax_error(error: &ScanError, text: &str, file: FileId) -> Diagnostic {
         ErrorKind::UnknownAnchor => diagnostic.help("`*` starts an alias; quote text that starts with it"),
         _ => diagnostic,
     }
+}
+
+/// Pasted from a web page, one looks right and leaves the parser lost a line later. In a comment or a value it is
+/// harmless, so it is blamed only if the parser gets further with ordinary spaces.
+fn no_break_space_to_blame(error: &ScanError, text: &str) -> Option<usize> {
+    let stop = error.marker().line();
+    let gets_further = |mended: String| {
+        Parser::new_from_str(&mended).find_map(Result::err).is_none_or(|later| later.marker().line() > stop)
+    };
+    let mut start = 0;
+    let first = text.split_inclusive('\n').find_map(|line| {
+        let at = line.find('\u{a0}').map(|at| (start + at, &line[..at]));
+        start += line.len();
+        let is_syntax = |before: &str| before.ends_with(':') || before.trim_matches([' ', '-']).is_empty();
+        at.filter(|(_, before)| !before.contains('#') && is_syntax(before))
+    });
+    first.filter(|_| gets_further(text.replace('\u{a0}', " "))).map(|(at, _)| at)
 }
 
 /// What a node amounts to once its aliases are expanded.

@@ -35,6 +35,8 @@ pub struct Comparison {
     /// Sorted by path.
     pub changes: Vec<Change>,
     pub unchanged: usize,
+    /// Whether a file is stale only for its line endings.
+    pub has_crlf: bool,
     /// What is not ours and stands where we must write: its path, and what it is.
     pub obstacles: BTreeSet<(String, &'static str)>,
     /// Temporary files that a killed run left behind.
@@ -44,6 +46,7 @@ pub struct Comparison {
 enum Verdict {
     Same(String),
     Stale(Change),
+    Crlf(File),
     Blocked(String, &'static str),
 }
 
@@ -60,6 +63,11 @@ pub fn compare(tree: &dyn Tree, wanted: impl ParallelIterator<Item = File>) -> R
             Verdict::Stale(change) => {
                 present.remove(change.path());
                 comparison.changes.push(change);
+            }
+            Verdict::Crlf(file) => {
+                present.remove(&file.path);
+                comparison.changes.push(Change::Replace(file));
+                comparison.has_crlf = true;
             }
             Verdict::Blocked(path, what) => _ = comparison.obstacles.insert((path, what)),
         }
@@ -112,10 +120,19 @@ fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Res
         return Ok(Verdict::Blocked(path.clone(), what));
     }
     // A name that is not listed is read too: where the file system ignores case, another spelling answers to it.
-    Ok(match (tree.read(&file.path, (file.text.len() + 1).max(header::REACH))?, entry) {
+    Ok(match (tree.read(&file.path, (file.text.len() * 2 + 1).max(header::REACH))?, entry) {
         (Some(bytes), Some(_)) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
+        (Some(bytes), Some(_)) if is_same_but_for_crlf(&bytes, &file.text) => match file.text.contains("<<") {
+            true => Verdict::Crlf(file),
+            false => Verdict::Same(file.path),
+        },
         (Some(bytes), _) if !header::opens(&bytes) => Verdict::Blocked(file.path, "not a generated file"),
         (Some(_), Some(_)) => Verdict::Stale(Change::Replace(file)),
         _ => Verdict::Stale(Change::Create(file)),
     })
+}
+
+/// git on Windows checks files out with CRLF. Terraform reads them alike, except inside a heredoc.
+fn is_same_but_for_crlf(bytes: &[u8], text: &str) -> bool {
+    bytes.contains(&b'\r') && str::from_utf8(bytes).is_ok_and(|present| present.replace("\r\n", "\n") == text)
 }

@@ -66,11 +66,13 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
             stale.push(stale_import::unreadable(Span::new(file, at..at), &why));
             Vec::new()
         });
-        let by_hand = declared_by_hand(tree, &unit)?;
+        let mut others = declared_by_hand(tree, &unit)?;
+        let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files);
+        others.extend(targets.flat_map(|file| declared_in(&file.text)));
         for Outline { address, statement, address_bytes, .. } in blocks {
-            // Any other, such as a module's or a target's, is for its author to keep right.
+            // Any other, such as a module's or another provider's, is for its author to keep right.
             let is_ours = netbox::is_of_provider(&address) && !address.contains('[');
-            let exists = by_hand.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
+            let exists = others.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
             let span = Span::new(file, address_bytes);
             match statement {
                 Statement::Import(_) if is_ours && !exists => stale.push(stale_import::gone(span, &address)),
@@ -87,15 +89,31 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
 fn declared_by_hand(tree: &dyn Tree, unit: &DcId) -> Result<BTreeSet<String>> {
     let mut addresses = BTreeSet::new();
     let entries = tree.list(&format!("generated/{unit}"))?;
-    for entry in entries.iter().filter(|entry| !entry.is_folder && entry.name.ends_with(".tf")) {
-        let text = text_at(tree, &format!("generated/{unit}/{}", entry.name))?.unwrap_or_default();
-        if !header::opens(text.as_bytes()) {
-            let blocks = hcl::outline(&text).unwrap_or_default().into_iter();
-            let declarations = blocks.filter(|block| matches!(block.statement, Statement::Declare(_)));
-            addresses.extend(declarations.map(|block| block.address));
+    for entry in entries.iter().filter(|entry| !entry.is_folder) {
+        let is_json = entry.name.ends_with(".json");
+        if [".tf", ".tofu"].iter().any(|extension| entry.name.trim_end_matches(".json").ends_with(extension)) {
+            let text = text_at(tree, &format!("generated/{unit}/{}", entry.name))?.unwrap_or_default();
+            if is_json {
+                addresses.extend(declared_in_json(&text));
+            } else if !header::opens(text.as_bytes()) {
+                addresses.extend(declared_in(&text));
+            }
         }
     }
     Ok(addresses)
+}
+
+fn declared_in(text: &str) -> impl Iterator<Item = String> + use<> {
+    let blocks = hcl::outline(text).unwrap_or_default().into_iter();
+    blocks.filter(|block| matches!(block.statement, Statement::Declare(_))).map(|block| block.address)
+}
+
+fn declared_in_json(text: &str) -> Vec<String> {
+    let file: serde_json::Value = text.parse().unwrap_or_default();
+    let kinds = file["resource"].as_object().into_iter().flatten();
+    kinds
+        .flat_map(|(kind, all)| all.as_object().into_iter().flatten().map(move |(label, _)| format!("{kind}.{label}")))
+        .collect()
 }
 
 fn text_at(tree: &dyn Tree, path: &str) -> Result<Option<String>> {

@@ -2,8 +2,10 @@
 
 mod compare;
 pub mod imports;
+mod journal;
 mod readme;
 pub mod rules;
+mod signals;
 mod terragrunt;
 mod write;
 
@@ -11,6 +13,7 @@ use rayon::prelude::*;
 
 pub use self::{
     compare::{Change, Comparison, compare},
+    journal::PATH as JOURNAL,
     readme::escape as escape_markdown,
     write::Writer,
 };

@@ -5,13 +5,18 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use super::{Change, File};
-use crate::{Error, Result, model::lock};
+use super::{
+    Change,
+    journal::{self, Step},
+    signals::Held,
+};
+use crate::{Error, Result, base::value::printable, model::lock};
 
 /// Starts the name of a file that is not yet in place. Terraform and the loader both skip names with a leading dot.
 pub const TEMPORARY: &str = ".infragen-tmp";
@@ -20,52 +25,156 @@ pub const TEMPORARY: &str = ".infragen-tmp";
 pub struct Writer {
     root: PathBuf,
     _lock: fs::File,
+    /// From the first write on, so that a command also gets to say what it wrote.
+    signals: OnceLock<Held>,
 }
 
 impl Writer {
-    /// Waits for any other infragen that is writing here. Take it before reading what the writes depend on.
+    /// Waits for any other infragen that is writing here, and undoes an edit that was killed half way.
+    ///
+    /// Take it before reading what the writes depend on.
     pub fn lock(root: &Path) -> Result<Self> {
         let locked = fs::File::open(root).and_then(|folder| folder.lock().map(|()| folder));
-        Ok(Self { root: root.into(), _lock: locked.map_err(Error::io("lock", root.display()))? })
+        let _lock = locked.map_err(Error::io("lock", root.display()))?;
+        let writer = Self { root: root.into(), _lock, signals: OnceLock::new() };
+        if let Some(steps) = journal::read(root)? {
+            writer.run(&journal::undoing(root, &steps)?)?;
+            writer.sweep(&steps)?;
+            journal::close(root)?;
+        }
+        Ok(writer)
     }
 
-    /// Makes the changes, each atomically.
-    ///
-    /// Every new text is on disk before the first file is replaced, so a full disk or a read-only folder changes nothing.
+    /// Makes all of the changes or, if one fails, none. If the process is killed, each file is old or new.
     pub fn apply(&self, changes: &[Change]) -> Result<()> {
-        let folders: BTreeSet<_> = changes.iter().map(|change| folder_of(change.path())).collect();
-        folders.iter().try_for_each(|folder| self.refuse_links(folder))?;
+        self.run(&self.steps(changes, &BTreeMap::new())?)
+    }
 
-        let (mut files, mut removed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for change in changes {
-            match change {
-                Change::Create(file) | Change::Replace(file) => files.push(file),
-                Change::Remove(path) => removed.entry(path.to_lowercase()).or_default().push(path),
-            }
+    /// As [`apply`](Self::apply), for changes that the next run could not work out again, so they go by a journal.
+    ///
+    /// `moves` gives the old path of each file that moves, by its new one.
+    pub fn edit(&self, changes: &[Change], moves: &BTreeMap<String, String>) -> Result<()> {
+        let steps = self.steps(changes, moves)?;
+        if steps.len() < 2 {
+            return self.run(&steps);
         }
-        for folder in files.iter().map(|file| folder_of(&file.path)).collect::<BTreeSet<_>>() {
-            fs::create_dir_all(self.root.join(folder)).map_err(Error::io("create", folder))?;
+        self.hold_signals()?;
+        let outcome = journal::open(&self.root, &steps).and_then(|()| self.run(&steps));
+        // If undoing failed too, the journal stays for the next run.
+        if outcome.is_ok() || journal::undoing(&self.root, &steps).is_ok_and(|left| left.is_empty()) {
+            return outcome.and(journal::close(&self.root));
         }
-        // The lock goes first: it must know of a unit before the unit can be applied.
-        files.sort_by_key(|file| file.path != lock::PATH);
-        let stage = |file: &&File| self.stage(file).map_err(Error::io("write", &file.path));
-        let staged: Vec<_> = files.par_iter().map(stage).collect::<Result<_>>()?;
-        for (file, temporary) in files.iter().zip(staged) {
-            let path = self.root.join(&file.path);
-            // Where the file system ignores case, removing `Web1` afterwards would take the new `web1`.
-            if let Some(old) = removed.get_mut(&file.path.to_lowercase()).and_then(Vec::pop) {
-                fs::rename(self.root.join(old), &path).map_err(Error::io("rename", old))?;
-                self.remove_empty_folders(old);
-            }
-            temporary.persist(path).map_err(|failed| Error::io("replace", &file.path)(failed.error))?;
-        }
-        removed.into_values().flatten().try_for_each(|path| self.remove(path))
+        outcome
     }
 
     /// Removes a file, and the folders that this leaves empty.
     pub fn remove(&self, path: &str) -> Result<()> {
-        fs::remove_file(self.root.join(path)).map_err(Error::io("remove", path))?;
+        fs::remove_file(self.root.join(path)).map_err(Error::io("remove", printable(path)))?;
         self.remove_empty_folders(path);
+        Ok(())
+    }
+
+    /// In an order that does no harm if it stops anywhere.
+    fn steps(&self, changes: &[Change], moves: &BTreeMap<String, String>) -> Result<Vec<Step>> {
+        let twins: BTreeMap<_, _> = moves.iter().flat_map(|(new, old)| [(&**new, old), (&**old, new)]).collect();
+        let step = |change: &Change| {
+            let path = change.path();
+            let read = || fs::read(self.root.join(path)).map_err(Error::io("read", printable(path)));
+            let (before, after) = match change {
+                Change::Create(file) => (None, Some(file.text.clone().into_bytes())),
+                Change::Replace(file) => (Some(read()?), Some(file.text.clone().into_bytes())),
+                Change::Remove(_) => (Some(read()?), None),
+            };
+            Ok(Step { path: path.into(), before, after, twin: twins.get(path).map(|&twin| twin.clone()) })
+        };
+        let mut steps: Vec<_> = changes.par_iter().map(step).collect::<Result<_>>()?;
+        let created: BTreeSet<_> =
+            steps.iter().filter(|step| step.before.is_none()).map(|step| step.path.to_lowercase()).collect();
+        steps.sort_by_cached_key(|step| match step.after {
+            // The lock must know of a unit before the unit can be applied. A pin without its import releases the address.
+            Some(_) if step.path == lock::PATH || step.path.ends_with("/imports.tf") => 0,
+            // Where the file system ignores case, removing `Web1` afterwards would take the new `web1`.
+            None if created.contains(&step.path.to_lowercase()) => 1,
+            Some(_) => 2,
+            None => 3,
+        });
+        Ok(steps)
+    }
+
+    fn run(&self, steps: &[Step]) -> Result<()> {
+        if steps.is_empty() {
+            return Ok(());
+        }
+        let folders: BTreeSet<_> = steps.iter().map(|step| folder_of(&step.path)).collect();
+        folders.iter().try_for_each(|folder| self.refuse_links(folder))?;
+        self.hold_signals()?;
+        let mut taken = 0;
+        let outcome = self.take(steps, &mut taken).map_err(|error| {
+            let undoing: Vec<_> = steps[..taken].iter().rev().map(Step::reversed).collect();
+            match self.take(&undoing, &mut 0) {
+                Ok(()) => error,
+                Err(also) => Error::new(format!("{error}\nThe files changed before that stay changed: {also}")),
+            }
+        });
+        let gone = |step: &&Step| if outcome.is_ok() { step.after.is_none() } else { step.before.is_none() };
+        steps.iter().filter(gone).for_each(|step| self.remove_empty_folders(&step.path));
+        outcome
+    }
+
+    /// Every new text is on disk before the first file is replaced, so a full disk leaves nothing to undo.
+    fn take(&self, steps: &[Step], taken: &mut usize) -> Result<()> {
+        let written = steps.iter().filter(|step| step.after.is_some());
+        for folder in written.map(|step| folder_of(&step.path)).collect::<BTreeSet<_>>() {
+            fs::create_dir_all(self.root.join(folder)).map_err(Error::io("create", printable(folder)))?;
+        }
+        let stage = |step: &Step| {
+            let staged = step.after.as_ref().map(|bytes| self.stage(step, bytes)).transpose();
+            staged.map_err(Error::io("write", printable(&step.path)))
+        };
+        let staged: Vec<_> = steps.par_iter().map(stage).collect::<Result<_>>()?;
+        for (step, temporary) in steps.iter().zip(staged) {
+            let (path, shown) = (self.root.join(&step.path), printable(&step.path));
+            match temporary {
+                Some(temporary) => {
+                    temporary.persist(path).map_err(|failed| Error::io("replace", shown)(failed.error))?
+                }
+                None => fs::remove_file(path).map_err(Error::io("remove", shown))?,
+            }
+            *taken += 1;
+        }
+        Ok(())
+    }
+
+    fn stage(&self, step: &Step, bytes: &[u8]) -> io::Result<TempPath> {
+        // `tempfile` would make it private; the umask should decide, as it does for any file.
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut temporary =
+            tempfile::Builder::new().prefix(TEMPORARY).make_in(self.root.join(folder_of(&step.path)), create)?;
+        let model = if step.before.is_some() { Some(&step.path) } else { step.twin.as_ref() };
+        if let Some(model) = model.and_then(|model| fs::metadata(self.root.join(model)).ok()) {
+            inherit(temporary.as_file(), &model);
+        }
+        temporary.as_file_mut().write_all(bytes)?;
+        Ok(temporary.into_temp_path())
+    }
+
+    /// Removes what a killed run staged for these steps.
+    fn sweep(&self, steps: &[Step]) -> Result<()> {
+        for folder in steps.iter().map(|step| folder_of(&step.path)).collect::<BTreeSet<_>>() {
+            self.refuse_links(folder)?;
+            let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            names
+                .filter(|name| name.starts_with(TEMPORARY))
+                .try_for_each(|name| self.remove(&[folder, &name].join("/")))?;
+        }
+        Ok(())
+    }
+
+    fn hold_signals(&self) -> Result<()> {
+        if self.signals.get().is_none() {
+            _ = self.signals.set(Held::new().map_err(Error::io("hold back", "signals"))?);
+        }
         Ok(())
     }
 
@@ -84,15 +193,16 @@ impl Writer {
             None => Ok(()),
         }
     }
+}
 
-    fn stage(&self, file: &File) -> io::Result<TempPath> {
-        // `tempfile` would make it private; the umask should decide, as it does for any file.
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut temporary =
-            tempfile::Builder::new().prefix(TEMPORARY).make_in(self.root.join(folder_of(&file.path)), create)?;
-        temporary.as_file_mut().write_all(file.text.as_bytes())?;
-        Ok(temporary.into_temp_path())
+/// Gives a file another's group, owner and mode, as far as the user may and the file system has them.
+fn inherit(file: &fs::File, model: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(model.uid()), Some(model.gid())).or_else(|_| fchown(file, None, Some(model.gid())));
     }
+    _ = file.set_permissions(model.permissions());
 }
 
 fn folder_of(path: &str) -> &str {

@@ -7,7 +7,7 @@ use minijinja::{
     syntax::SyntaxConfig, value::ValueKind,
 };
 
-use super::{filters, library::Template, marks};
+use super::{filters, growth, library::Template, marks};
 use crate::{
     base::{diagnostic::Diagnostic, source::Span, value::quoted},
     targets::rules::{invalid_template, runaway_template, undefined_name},
@@ -18,6 +18,7 @@ const LARGEST_STACK: u64 = 1 << 30;
 
 pub struct Engine {
     environment: Environment<'static>,
+    trial: Option<Environment<'static>>,
     pub templates: Vec<Template>,
 }
 
@@ -30,12 +31,13 @@ pub struct Marked<'e> {
 
 impl Engine {
     pub fn new(templates: Vec<Template>, found: &mut Vec<Diagnostic>) -> Self {
-        let mut engine = Self { environment: environment(), templates };
+        let mut engine = Self { environment: environment(), trial: None, templates };
         for template in &engine.templates {
             if let Err(error) = engine.environment.add_template_owned(template.name.clone(), template.text.clone()) {
                 found.push(engine.diagnose(&error, template, &Value::UNDEFINED));
             }
         }
+        engine.trial = growth::trial(&engine.environment, &engine.templates);
         engine
     }
 
@@ -43,12 +45,18 @@ impl Engine {
         let mut environment = self.environment.clone();
         environment.set_fuel(Some(fuel));
         let render = || {
+            if let Some(error) = self.trial.as_ref().and_then(|it| growth::runaway(it, &template.name, context, fuel)) {
+                return Err(Box::new(runaway_template::list(
+                    self.line_of(&error).unwrap_or(Span::of_file(template.file)),
+                )));
+            }
             let rendered =
                 environment.get_template(&template.name).and_then(|it| it.render_with_spans(context.clone()));
             rendered.map_err(|error| Box::new(self.diagnose(&error, template, context)))
         };
         // minijinja frees a nested list by recursion, and only the fuel limits how deep a loop can nest one.
-        let thread = thread::Builder::new().stack_size(fuel.saturating_mul(STACK_PER_FUEL).min(LARGEST_STACK) as usize);
+        let most = if self.trial.is_some() { fuel.saturating_mul(growth::MORE_FUEL) } else { fuel };
+        let thread = thread::Builder::new().stack_size(most.saturating_mul(STACK_PER_FUEL).min(LARGEST_STACK) as usize);
         let outcome = thread::scope(|scope| thread.spawn_scoped(scope, render).ok()?.join().ok());
         let stopped = || invalid_template::found(Span::of_file(template.file), "the template could not be run".into());
         let (text, spans) = outcome.ok_or_else(stopped)??;
@@ -59,9 +67,17 @@ impl Engine {
         self.templates.iter().find(|template| template.name == name)
     }
 
+    /// The line of an error's innermost cause, without its indentation.
+    fn line_of(&self, error: &Error) -> Option<Span> {
+        let cause = causes(error).last()?;
+        let template = self.named(cause.name()?)?;
+        let line = template.line(cause.line()?)?;
+        Some(template.span(line.end - template.text[line.clone()].trim_start().len()..line.end))
+    }
+
     /// An error in an included template comes wrapped in one for each `include`. The innermost is the cause.
     fn diagnose(&self, error: &Error, template: &Template, context: &Value) -> Diagnostic {
-        let chain = std::iter::successors(Some(error), |outer| std::error::Error::source(*outer)?.downcast_ref());
+        let chain = causes(error);
         let cause = chain.clone().last().unwrap_or(error);
         let place = |error: &Error| {
             let template = self.named(error.name()?)?;
@@ -115,6 +131,11 @@ impl Marked<'_> {
         let bytes = if span.kind() == OutputSpanKind::Raw { byte..byte + 1 } else { source };
         Some(self.engine.named(span.name())?.span(bytes))
     }
+}
+
+/// An error, and each that it wraps.
+pub fn causes(error: &Error) -> impl Iterator<Item = &Error> + Clone {
+    std::iter::successors(Some(error), |outer| std::error::Error::source(*outer)?.downcast_ref())
 }
 
 fn environment() -> Environment<'static> {

@@ -8,6 +8,7 @@ mod declared;
 mod engine;
 mod escape;
 mod filters;
+mod growth;
 mod layout;
 mod library;
 mod marks;

@@ -158,3 +158,31 @@ fn a_linked_file_is_not_replaced_by_a_copy() {
     std::os::unix::fs::symlink(estate.path("shared.yaml"), estate.path(&syd1("devices/a"))).unwrap();
     assert_refused(&estate, "rename device a b", "is a symbolic link");
 }
+
+#[test]
+fn a_file_keeps_its_mode_when_it_is_edited_or_moved() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let estate = Sandbox::small();
+    let files = [("devices/prodnxsr0014", 0o664), ("devices/prodnxsr0015", 0o600), ("networks/mgmt", 0o640)];
+    for (file, mode) in files {
+        fs::set_permissions(estate.path(&syd1(file)), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    run(&estate, "rename network mgmt oob").exits(0);
+    for (file, mode) in files {
+        let path = estate.path(&syd1(&file.replace("mgmt", "oob")));
+        assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, mode, "{file}");
+    }
+}
+
+#[test]
+fn a_name_can_change_in_case_alone() {
+    for reality in ["web1", "Web1", "WEB1"] {
+        let estate = Sandbox::small();
+        estate.write(&syd1("devices/Web1"), BASICS);
+        estate.write(&syd1(&format!("reality/{reality}")), "identity: {serial: ABC1234}\n");
+        run(&estate, "rename device Web1 web1").exits(0);
+        run(&estate, "render").exits(0);
+        assert!(estate.read("generated/au/syd1/device.web1.tf").contains("ABC1234"));
+        assert!(estate.exists(&syd1("reality/web1")));
+    }
+}

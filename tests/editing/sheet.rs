@@ -13,6 +13,10 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         "sep=,\nDelivery 17\nName,Example Ltd\n\n,name,model,networks.mgmt,mac,Notes,\n\
          1, web1 ,m,198.18.15.51\u{a0},a4-bb-6d-00-00-51,\"two\nlines; 1,5\",\n\
          ,name,model,networks.mgmt,mac,Notes,\n2,\"web2\",m,next,,19\" rack,,,\n",
+        "name, model, ip, mac\nweb1\u{200b}, \"m\", \"198.18.15.51\" , a4:bb:6d:00:00:51\nweb2, \u{feff}m, next\n",
+        "name,device_type,ip,mac\nweb1,m,198.18.15.51,a4:bb:6d:00:00:51\nweb2,m,next,\n",
+        "name,model,ip\nweb2,m,next\n\nRack 2\nname,mac,model,ip\nweb1,a4:bb:6d:00:00:51,m,198.18.15.51\n",
+        "name,mac,model,ip\nweb1,a4:bb:6d:00:00:51,m,198.18.15.51\nIP,Host,Model\nnext,web2,m\n",
     ] {
         let estate = two_dcs();
         estate.write("sheet.csv", sheet);
@@ -47,8 +51,15 @@ fn cells_come_before_flags_and_a_site_can_name_the_dc() {
 #[test]
 fn a_mistake_names_its_line_and_no_row_is_written() {
     let estate = two_dcs();
-    let cases: [(&[u8], _); 11] = [
-        (b"b,m,,1.23E+11", "column `mac`: `1.23E+11` is not a MAC address"),
+    let cases: [(&[u8], _); 18] = [
+        (b"b,m,,1.23E+11", "column `mac`: `1.23E+11` is a number that a spreadsheet has rounded"),
+        (b"b,#N/A,,", "`#N/A` is a spreadsheet's error"),
+        (b"b,n/a,,", "`n/a` is a filler"),
+        (b"b,\"\"\"\",,", "is a ditto mark"),
+        (b"b,\",next,\r\nc,\",next,", "two lone quotes"),
+        (b"b,\",\",", "two lone quotes"),
+        (b"b,\"m,next,\r\nc,19\" m,next,", "a quote joins 2 lines"),
+        (b"b, \"m, n\",", "a space comes before a quote"),
         (b"b,m,dhcp,", "write an address, or `next`"),
         (b"b,m,198.18.15.14,", "duplicate-ip"),
         (b"A,m,,", "`A` is listed twice"),
@@ -73,4 +84,42 @@ fn a_mistake_names_its_line_and_no_row_is_written() {
         estate.write("sheet.csv", sheet);
         assert_refused(&estate, ADD, message);
     }
+}
+
+#[test]
+fn every_row_and_column_that_is_passed_over_is_named() {
+    let estate = two_dcs();
+    estate.write(
+        "sheet.csv",
+        "Name,Example Ltd,Site,syd1\nname,,model,ip,Device type,,notes\nweb1,198.18.15.41,m,next,Server,,\"a\nb\"\n",
+    );
+    assert_eq!(
+        run(&estate, ADD).exits(0).stderr,
+        "note: Skipped 1 row above a header:\n  line 1: `Name,Example Ltd,Site,syd1`\n\
+         note: Columns that were not used: column 2 (no title; it holds `198.18.15.41`), `Device type`, `notes`.\n\
+         note: Lines 3 to 4 are one row, web1's: a quoted cell spans them.\n"
+    );
+    estate.write("sheet.csv", "name,Modell\nweb2,m\n");
+    assert_refused(&estate, ADD, "Columns that were not used: `Modell`");
+}
+
+#[test]
+fn a_pasted_name_becomes_the_one_that_it_looks_like() {
+    let estate = two_dcs();
+    estate.write("sheet.csv", "name,model,tags\nweb1,Power\u{ad}Edge\u{a0}R640\u{200e},cafe\u{301}\n");
+    run(&estate, ADD).exits(0);
+    assert_eq!(estate.read(&syd1("devices/web1")), "role: r\nmodel_hint: PowerEdge R640\ntags:\n  - café\n");
+}
+
+#[test]
+fn a_row_that_holds_titles_is_still_a_host() {
+    let estate = two_dcs();
+    estate.write(
+        "sheet.csv",
+        "name,role,tags,model,description\nweb1,host,mgmt,m,#REF!\nRack,name,role,model\n4,web2,r,m\n",
+    );
+    let notes = run(&estate, ADD).exits(0).stderr;
+    assert!(notes.contains("web1's `description` is `#REF!`, which looks like a spreadsheet's error"), "{notes}");
+    assert!(estate.read(&syd1("devices/web1")).starts_with("role: host\n"));
+    assert_eq!(estate.read(&syd1("devices/web2")), BASICS);
 }

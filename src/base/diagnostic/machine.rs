@@ -5,7 +5,10 @@ use std::{fmt, sync::Arc};
 use serde::Serialize;
 
 use super::{Diagnostic, Severity};
-use crate::base::source::{Sources, Span};
+use crate::base::{
+    source::{Sources, Span},
+    value::printable,
+};
 
 /// A mistake in an estate, in the form that `check --format json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -63,18 +66,20 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        write!(f, "{}:{}:{}", printable(&self.file), self.line, self.column)
     }
 }
 
 /// One GitHub Actions workflow command, which annotates the line in a pull request.
-pub fn github(finding: &Finding) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+///
+/// `folder` leads from the repository's top to the estate's root: it is empty, or ends in `/`.
+pub fn github(finding: &Finding, folder: &str) -> String {
+    let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).to_string();
     let mut lines = vec![finding.message.clone()];
-    lines.extend(finding.related.iter().map(|related| format!("{}: {}", related.location, related.message)));
+    lines.extend(finding.related.iter().map(|related| format!("{folder}{}: {}", related.location, related.message)));
     lines.extend(finding.help.iter().map(|help| format!("help: {help}")));
     let Location { file, line, column } = &finding.location;
-    let file = data(file).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&format!("{folder}{file}")).replace(':', "%3A").replace(',', "%2C");
     let (severity, code) = (finding.severity.as_str(), finding.code);
     format!("::{severity} file={file},line={line},col={column},title={code}::{}", data(&lines.join("\n")))
 }

@@ -40,7 +40,7 @@ impl Index {
                 (None, Mode::File) if tag == "H" => Mode::CheckedOut,
                 (_, mode) => mode,
             };
-            Some(Listed { path, mode, id })
+            Some(Listed { path, mode, id, is_skipped: tag.eq_ignore_ascii_case("S") })
         })
     }
 }

@@ -1,7 +1,10 @@
 //! An estate as git holds it: in a commit, or in the index. Nothing here changes the repository.
 
+mod absent;
+mod attributes;
 mod blobs;
 mod index;
+mod locate;
 mod snapshot;
 
 use std::{
@@ -11,7 +14,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-pub use self::snapshot::Snapshot;
+pub use self::{absent::Absent, locate::top_of, snapshot::Snapshot};
 use self::{
     index::Index,
     snapshot::{Listed, Mode},
@@ -19,23 +22,20 @@ use self::{
 use crate::{Error, Result, base::value::quoted};
 
 /// The repository that an estate lies in.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Repository {
     top: PathBuf,
     /// From the top to the estate's root: empty, or ending in `/`.
     prefix: String,
+    /// git's own, which is usually `.git`.
+    folder: PathBuf,
+    index: PathBuf,
 }
 
 impl Repository {
-    pub fn around(root: &Path) -> Result<Self> {
-        // In a linked work tree a hook inherits GIT_DIR, and git then takes whatever folder it runs in for the top.
-        let start = if std::env::var_os("GIT_DIR").is_some() { Path::new(".") } else { root };
-        let asked = Self { top: start.into(), prefix: String::new() }.text(&["rev-parse", "--show-toplevel"])?;
-        let real = |path: &Path| path.canonicalize().map_err(Error::io("find", path.display()));
-        let (top, root) = (real(asked.trim_end_matches('\n').as_ref())?, real(root)?);
-        let outside = |_| Error::new(format!("{} is not in the repository at {}", root.display(), top.display()));
-        let prefix = root.strip_prefix(&top).map_err(outside)?.iter().map(|part| format!("{}/", part.display()));
-        Ok(Self { prefix: prefix.collect(), top })
+    /// Whether this is a hook of `git commit PATH`, for which git makes an index of those paths alone.
+    pub fn is_committing_named_paths(&self) -> bool {
+        self.index.file_name().is_some_and(|name| name.to_string_lossy().starts_with("next-index-"))
     }
 
     /// A path of the estate, from the repository's top.
@@ -45,12 +45,12 @@ impl Repository {
 
     /// The estate at a commit. Before the first commit, `HEAD` is an empty estate.
     pub fn at(&self, reference: &str) -> Result<Snapshot> {
-        let found = self.output(&["rev-parse", "--verify", "--quiet", "--end-of-options", reference])?;
+        let found = output_of(&mut self.command(&["rev-parse", "--verify", "--quiet", "--end-of-options", reference]))?;
         let id = String::from_utf8_lossy(&found.stdout);
         let (listing, index) = if found.status.success() {
             rayon::join(|| self.text(&["ls-tree", "-r", "-z", id.trim()]), || Index::read(self))
         } else if reference == "HEAD" {
-            return Snapshot::new(self, std::iter::empty(), &[]);
+            return Snapshot::new(self, Vec::new(), &[]);
         } else {
             let reference = quoted(reference);
             return Err(Error::new(format!("git knows no commit {reference}; a shallow clone may have to fetch it")));
@@ -58,11 +58,15 @@ impl Repository {
         let (listing, index) = (listing?, index?);
         let on_disk: FxHashSet<_> =
             index.files().filter(|file| file.mode == Mode::CheckedOut).map(|file| (file.path, file.id)).collect();
-        let files = records(&listing).map(|([mode, _, id], path)| match Mode::of(mode) {
-            Mode::File if on_disk.contains(&(path, id)) => Listed { path, mode: Mode::CheckedOut, id },
-            mode => Listed { path, mode, id },
+        let files = records(&listing).map(|([mode, _, id], path)| {
+            let mode = if on_disk.contains(&(path, id)) && Mode::of(mode) == Mode::File {
+                Mode::CheckedOut
+            } else {
+                Mode::of(mode)
+            };
+            Listed { path, mode, id, is_skipped: false }
         });
-        Snapshot::new(self, files, &["config/"])
+        Snapshot::new(self, files.collect(), &["config/"])
     }
 
     /// The estate as the next commit would hold it.
@@ -73,7 +77,7 @@ impl Repository {
                 "{path} has a merge conflict; mend those in config/, run `infragen render` for the rest, then `git add`"
             )));
         }
-        Snapshot::new(self, index.files(), &["config/", "generated/"])
+        Snapshot::new(self, index.files().collect(), &["config/", "generated/"])
     }
 
     /// The files under `config/` that git neither tracks nor ignores, from the repository's top.
@@ -83,23 +87,38 @@ impl Repository {
     }
 
     fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new("git");
-        command.arg("--literal-pathspecs").args(args).current_dir(&self.top).stdin(Stdio::null());
+        let mut command = git(&self.top);
+        command.envs([("GIT_DIR", &self.folder), ("GIT_WORK_TREE", &self.top), ("GIT_INDEX_FILE", &self.index)]);
+        command.args(args);
         command
     }
 
-    fn output(&self, args: &[&str]) -> Result<Output> {
-        self.command(args).output().map_err(Error::io("run", "git"))
-    }
-
     fn text(&self, args: &[&str]) -> Result<String> {
-        let Output { status, stdout, stderr } = self.output(args)?;
-        if !status.success() {
-            let why = String::from_utf8_lossy(&stderr);
-            return Err(Error::new(format!("git: {}", why.trim().trim_start_matches("fatal: "))));
-        }
-        Ok(String::from_utf8_lossy(&stdout).into_owned())
+        text_of(&mut self.command(args))
     }
+}
+
+fn git(start: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.arg("--literal-pathspecs").current_dir(start).stdin(Stdio::null());
+    command
+}
+
+fn output_of(git: &mut Command) -> Result<Output> {
+    git.output().map_err(Error::io("run", "git"))
+}
+
+fn bytes_of(git: &mut Command) -> Result<Vec<u8>> {
+    let Output { status, stdout, stderr } = output_of(git)?;
+    if !status.success() {
+        let why = String::from_utf8_lossy(&stderr);
+        return Err(Error::new(format!("git: {}", why.trim().trim_start_matches("fatal: "))));
+    }
+    Ok(stdout)
+}
+
+fn text_of(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&bytes_of(git)?).into_owned())
 }
 
 /// `ls-tree` and `ls-files` both print some words, a tab and a path.

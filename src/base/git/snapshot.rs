@@ -1,16 +1,24 @@
-//! A listing from git, as a [`Tree`]. Links are followed inside the repository, as a checkout's would be.
+//! A listing from git, as a [`Tree`] that reads as a fresh checkout would: through links, submodules and filters.
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, OnceLock, PoisonError},
 };
 
 use rustc_hash::FxHashMap;
 
-use super::{Repository, blobs::Blobs};
+use super::{
+    Repository,
+    attributes::{Conversion, conversions},
+    blobs::Blobs,
+    bytes_of,
+};
 use crate::{
     Error, Result,
-    base::tree::{Disk, Entry, Tree},
+    base::{
+        tree::{Disk, Entry, Tree},
+        value::printable,
+    },
 };
 
 /// A file this large is fetched again when it is read, so that a stray archive is not held in memory.
@@ -20,12 +28,15 @@ const MOST_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub struct Snapshot {
+    repository: Repository,
     top: Disk,
-    prefix: String,
     /// By path from the repository's top.
     files: BTreeMap<String, File>,
     /// Each link's target.
     links: FxHashMap<String, String>,
+    /// Each is opened when it is first read, or holds why it cannot be.
+    submodules: FxHashMap<String, OnceLock<Result<Snapshot, String>>>,
+    conversions: FxHashMap<String, Conversion>,
     blobs: Mutex<Blobs>,
 }
 
@@ -40,6 +51,8 @@ pub struct Listed<'l> {
     pub path: &'l str,
     pub mode: Mode,
     pub id: &'l str,
+    /// Whether git does not expect it in the work tree, as in a sparse checkout.
+    pub is_skipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,21 +76,21 @@ impl Mode {
 
 impl Snapshot {
     /// The files in the estate's `prefetched` folders are fetched at once; any other when it is read.
-    pub(super) fn new<'l>(
-        repository: &Repository,
-        listed: impl Iterator<Item = Listed<'l>>,
-        prefetched: &[&str],
-    ) -> Result<Self> {
-        let (prefix, listed) = (repository.prefix.clone(), listed.collect::<Vec<_>>());
+    pub(super) fn new(repository: &Repository, listed: Vec<Listed>, prefetched: &[&str]) -> Result<Self> {
+        let prefix = &repository.prefix;
         let is_wanted = |file: &Listed| match file.mode {
             Mode::File => {
-                file.path.strip_prefix(&prefix).is_some_and(|path| prefetched.iter().any(|it| path.starts_with(it)))
+                file.path.strip_prefix(prefix).is_some_and(|path| prefetched.iter().any(|it| path.starts_with(it)))
             }
             mode => mode == Mode::Link,
         };
         let ids: Vec<_> = listed.iter().filter(|file| is_wanted(file)).map(|file| file.id).collect();
         let mut blobs = Blobs::start(repository.command(&["cat-file", "--batch"])).map_err(Error::io("run", "git"))?;
-        let mut fetched = blobs.read(&ids, PREFETCHED_BYTES).map_err(Error::io("read", "git's objects"))?.into_iter();
+        let (fetched, conversions) = rayon::join(
+            || blobs.read(&ids, PREFETCHED_BYTES),
+            || conversions(repository, listed.iter().map(|file| file.path)),
+        );
+        let mut fetched = fetched.map_err(Error::io("read", "git's objects"))?.into_iter();
 
         let mut links = FxHashMap::default();
         let files = listed.iter().map(|file| {
@@ -88,12 +101,26 @@ impl Snapshot {
             (file.path.to_owned(), File { mode: file.mode, id: file.id.into(), bytes })
         });
         let files = files.collect();
-        Ok(Self { top: Disk::new(&repository.top), prefix, files, links, blobs: Mutex::new(blobs) })
+        let submodules = listed.iter().filter(|file| file.mode == Mode::Submodule);
+        Ok(Self {
+            repository: repository.clone(),
+            top: Disk::new(&repository.top),
+            files,
+            links,
+            submodules: submodules.map(|file| (file.path.to_owned(), OnceLock::new())).collect(),
+            conversions: conversions?,
+            blobs: Mutex::new(blobs),
+        })
+    }
+
+    /// Whether a path of the estate is a listed file, or a folder with one below it.
+    pub(super) fn holds(&self, path: &str) -> bool {
+        self.resolve(path).is_some_and(|end| self.files.contains_key(&end) || self.below(&end).next().is_some())
     }
 
     /// Where a path of the estate leads, from the repository's top; `None` if out of the repository, or in a circle.
-    fn resolve(&self, path: &str) -> Option<String> {
-        let mut ahead: Vec<_> = path.rsplit('/').chain(self.prefix.rsplit('/')).collect();
+    pub(super) fn resolve(&self, path: &str) -> Option<String> {
+        let mut ahead: Vec<_> = path.rsplit('/').chain(self.repository.prefix.rsplit('/')).collect();
         let (mut reached, mut followed) = (Vec::new(), 0);
         while let Some(part) = ahead.pop() {
             match part {
@@ -120,6 +147,62 @@ impl Snapshot {
         let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         self.files.range(start.clone()..).map_while(move |(path, file)| Some((path.strip_prefix(&start)?, file)))
     }
+
+    fn leads_to_folder(&self, link: &str) -> bool {
+        let Some(end) = self.resolve(link) else { return false };
+        match self.submodule(&end) {
+            Ok(Some((inner, rest))) => inner.leads_to_folder(rest),
+            Ok(None) => self.below(&end).next().is_some(),
+            // Whoever lists it is told why that fails.
+            Err(_) => true,
+        }
+    }
+
+    /// The submodule that a resolved path lies in, at the commit that is listed for it, and the rest of the path.
+    fn submodule<'p>(&self, resolved: &'p str) -> Result<Option<(&Self, &'p str)>> {
+        let mut ends = resolved.match_indices('/').map(|(end, _)| end).chain([resolved.len()]);
+        let Some((path, opened)) = ends.find_map(|end| self.submodules.get_key_value(&resolved[..end])) else {
+            return Ok(None);
+        };
+        let open = || {
+            let root = self.top.root().join(path);
+            if !root.join(".git").exists() {
+                return Err("it is not checked out; run `git submodule update --init`".into());
+            }
+            Repository::around(&root).and_then(|inner| inner.at(&self.files[path].id)).map_err(|why| why.to_string())
+        };
+        // Opening runs parallel work, which could come back here on this thread if it ran inside `get_or_init`.
+        if opened.get().is_none() {
+            _ = opened.set(open());
+        }
+        match opened.get_or_init(open) {
+            Ok(inner) => Ok(Some((inner, resolved[path.len()..].trim_start_matches('/')))),
+            Err(why) => Err(Error::new(format!("cannot read the submodule {}: {why}", printable(path)))),
+        }
+    }
+
+    /// A file's first bytes, as git stores them.
+    fn stored(&self, path: &str, file: &File, limit: usize) -> Result<Vec<u8>> {
+        if let Some(bytes) = &file.bytes {
+            return Ok(bytes[..bytes.len().min(limit)].to_vec());
+        }
+        // git also calls a file unchanged that it has converted itself, so only a plain one can speak for its object.
+        if file.mode == Mode::CheckedOut
+            && let Some(bytes) = self.top.read(path, limit)?.filter(|bytes| !bytes.contains(&b'\r'))
+        {
+            return Ok(bytes);
+        }
+        let mut blobs = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(blobs.read(&[&file.id], limit).map_err(Error::io("read", printable(path)))?.pop().unwrap_or_default())
+    }
+
+    /// A file's first bytes, as a checkout would write them. It takes a process, since a batch misstates the sizes.
+    fn converted(&self, path: &str, file: &File, limit: usize) -> Result<Vec<u8>> {
+        let args = ["-c", "core.autocrlf=false", "cat-file", "--filters", &format!("--path={path}"), &file.id];
+        let mut bytes = bytes_of(&mut self.repository.command(&args))?;
+        bytes.truncate(limit);
+        Ok(bytes)
+    }
 }
 
 impl Tree for Snapshot {
@@ -127,8 +210,8 @@ impl Tree for Snapshot {
         let Some(resolved) = self.resolve(folder) else {
             return Err(Error::new(format!("cannot read {folder} from git: it links out of the repository")));
         };
-        if self.files.get(&resolved).is_some_and(|file| file.mode == Mode::Submodule) {
-            return Err(Error::new(format!("cannot read {folder} from git: it is a submodule")));
+        if let Some((inner, rest)) = self.submodule(&resolved)? {
+            return inner.list(rest);
         }
         let mut entries: Vec<Entry> = Vec::new();
         for (rest, file) in self.below(&resolved) {
@@ -137,9 +220,8 @@ impl Tree for Snapshot {
                 continue;
             }
             let is_link = !is_nested && file.mode == Mode::Link;
-            let leads_to_folder =
-                || self.resolve(&[folder, name].join("/")).is_some_and(|end| self.below(&end).next().is_some());
-            let is_folder = is_nested || file.mode == Mode::Submodule || is_link && leads_to_folder();
+            let is_folder =
+                is_nested || file.mode == Mode::Submodule || is_link && self.leads_to_folder(&[folder, name].join("/"));
             entries.push(Entry { name: name.into(), is_folder, is_link });
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
@@ -148,19 +230,17 @@ impl Tree for Snapshot {
 
     fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         let Some(resolved) = self.resolve(path) else { return Ok(None) };
-        let fetch = |id: &str| {
-            let mut blobs = self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
-            Ok(blobs.read(&[id], limit).map_err(Error::io("read", path))?.pop())
-        };
-        match self.files.get(&resolved) {
-            Some(File { bytes: Some(bytes), .. }) => Ok(Some(bytes[..bytes.len().min(limit)].to_vec())),
-            Some(File { mode: Mode::CheckedOut, id, .. }) => match self.top.read(&resolved, limit)? {
-                // With `core.autocrlf`, git calls a file unchanged whose line endings it has changed itself.
-                Some(bytes) if !bytes.contains(&b'\r') => Ok(Some(bytes)),
-                _ => fetch(id),
-            },
-            Some(File { mode: Mode::File, id, .. }) => fetch(id),
-            _ => Ok(None),
+        if let Some((inner, rest)) = self.submodule(&resolved)? {
+            return inner.read(rest, limit);
         }
+        let Some(file) = self.files.get(&resolved) else { return Ok(None) };
+        let stored = || self.stored(&resolved, file, limit);
+        let is_plain = |bytes: &Vec<u8>| bytes.len() < limit && !bytes.windows(3).any(|word| word == b"$Id");
+        let plain = match self.conversions.get(&resolved).copied().unwrap_or_default() {
+            Conversion::None => Some(stored()?),
+            Conversion::Ident => Some(stored()?).filter(is_plain),
+            Conversion::Any => None,
+        };
+        plain.map_or_else(|| self.converted(&resolved, file, limit), Ok).map(Some)
     }
 }

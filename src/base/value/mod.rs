@@ -28,6 +28,7 @@ mod domain;
 mod endpoint;
 mod glob;
 mod kea;
+mod look;
 mod mac;
 mod name;
 mod range;
@@ -40,6 +41,7 @@ pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
 pub use kea::{ClassTest, DhcpOption, KeaName, Objection, OptionId};
+pub use look::{as_seen, composed, debris, silhouette};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};
 pub use range::IpRange;
@@ -78,6 +80,19 @@ pub fn quoted(text: &str) -> String {
     }
     let cut = if text.chars().nth(SHOWN).is_some() { "..." } else { "" };
     format!("`{shown}{cut}`")
+}
+
+/// Shows a path or a message whole, with its control characters spelled out: they could drive a terminal or a CI runner.
+pub fn printable(text: &str) -> impl std::fmt::Display {
+    struct Printable<'t>(&'t str);
+    impl std::fmt::Display for Printable<'_> {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            self.0.chars().try_for_each(|c| {
+                if c.is_control() { c.escape_debug().fmt(f) } else { std::fmt::Write::write_char(f, c) }
+            })
+        }
+    }
+    Printable(text)
 }
 
 /// The candidate that `text` is most likely a misspelling of.

@@ -72,6 +72,10 @@ impl FromStr for DcId {
             return Err(Invalid::new(format!("{} is where the catalogue is written", quoted(text)))
                 .help("give the region or the dc another name"));
         }
+        if ["root.hcl", "root.local.hcl"].contains(&region) {
+            return Err(Invalid::new(format!("the region `{region}` would take the place of environments/{region}"))
+                .help("give the region another name"));
+        }
         Ok(dc)
     }
 }

@@ -8,8 +8,8 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for tags in repeats(model.hosts.iter().filter_map(|host| host.plain.get("asset_tag")).map(|tag| (&tag.value, tag)))
-    {
+    let tags = model.hosts.iter().filter_map(|host| host.plain.get("asset_tag"));
+    for tags in repeats(tags.map(|tag| (tag.value.text().map(composed), tag))) {
         let message = format!("the asset tag {} is on {} devices", quoted(&tags[0].to_string()), tags.len());
         found.push(RULE.repeated(tags.iter().map(|tag| tag.span), message));
     }

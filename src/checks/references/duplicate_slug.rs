@@ -1,10 +1,12 @@
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// Two roles, models, platforms, manufacturers, tags or VRFs differ only in case or punctuation.
+    /// Two roles, models, platforms, manufacturers, tags or VRFs differ only in case, punctuation or Unicode form.
     ///
     /// `OptiPlex 3070` and `optiplex-3070` would share a slug, which NetBox refuses. They are nearly always one thing
     /// spelt two ways: pick one. Respelling every use at once renames the object in NetBox.
+    ///
+    /// `é` can be one character, or `e` and an accent. Terraform sends both as the first, so NetBox gets one name twice.
     Error in References "duplicate-slug"
 }
 
@@ -19,5 +21,14 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         found.push(
             RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("spell them alike, or further apart"),
         );
+    }
+    let accented = model.uses.iter().filter(|((_, name), _)| !name.is_ascii());
+    for twins in repeats(accented.map(|((kind, name), span)| ((*kind, composed(name)), (*kind, name, *span)))) {
+        // Two lookups of one object do no harm.
+        if twins.iter().any(|&(kind, name, _)| !model.settings.is_existing(kind, name)) {
+            let (kind, name) = (twins[0].0.word().replace('-', " "), composed(twins[0].1));
+            let message = format!("the {kind} {} is written in {} Unicode forms", quoted(&name), twins.len());
+            found.push(RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("copy one over the other"));
+        }
     }
 }

@@ -5,8 +5,10 @@ pub mod duplicate_mac;
 pub mod duplicate_name;
 pub mod duplicate_slug;
 pub mod invalid_name;
+pub mod lookalike_name;
 pub mod shared_context;
 pub mod unknown_dc;
+pub mod unlikely_name;
 pub mod unsupported_lookup;
 pub mod vlan_conflict;
 
@@ -18,8 +20,10 @@ pub static ALL: &[Check] = checks![
     duplicate_name,
     duplicate_slug,
     invalid_name,
+    lookalike_name,
     shared_context,
     unknown_dc,
+    unlikely_name,
     unsupported_lookup,
     vlan_conflict
 ];

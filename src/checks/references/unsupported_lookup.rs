@@ -22,7 +22,10 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         if *kind == CatalogKind::Manufacturer && needed.contains(&Slug::of(name)) {
             let message =
                 format!("provider {} cannot look up the manufacturer {}", settings.netbox.version, quoted(name));
-            found.push(RULE.at(*span, message).help("use provider 5.7.0, or import it with `infragen adopt`"));
+            found.push(
+                RULE.at(*span, message)
+                    .help("use provider 5.7.0; or take it off this list, then import it with `infragen adopt`"),
+            );
         }
     }
 }

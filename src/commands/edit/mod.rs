@@ -16,7 +16,7 @@ use crate::{
     Error,
     base::{
         source::{Source, Sources, Span},
-        tree::Disk,
+        tree::{Disk, Tree},
         value::Invalid,
     },
     commands::{compile::Compilation, render},
@@ -61,11 +61,23 @@ pub struct Edit<'e> {
     sheet: Option<(Source, BTreeMap<String, Span>)>,
     /// What the user should know before applying.
     pub notes: Vec<String>,
+    /// What of the input was not used. It is said even if the edit is refused, since it may be the cause.
+    pub passed_over: Vec<String>,
+    /// The old path of each file that moves, by its new one.
+    pub moves: BTreeMap<String, String>,
 }
 
 impl<'e> Edit<'e> {
     pub fn new(disk: &'e Disk, sources: &'e Sources) -> Self {
-        Self { disk, sources, files: BTreeMap::new(), sheet: None, notes: Vec::new() }
+        Self {
+            disk,
+            sources,
+            files: BTreeMap::new(),
+            sheet: None,
+            notes: Vec::new(),
+            passed_over: Vec::new(),
+            moves: BTreeMap::new(),
+        }
     }
 
     pub fn disk(&self) -> &'e Disk {
@@ -107,7 +119,17 @@ impl<'e> Edit<'e> {
     /// Moves an object's file, with the changes made to it so far, to `path` with the file's own extension.
     pub fn relocate(&mut self, origin: &Origin, path: &str) -> Attempt {
         let extension = origin.path.rsplit('.').next().unwrap_or_default();
-        self.create([path.trim_end_matches("yaml"), extension].concat(), self.text(origin))?;
+        let path = [path.trim_end_matches("yaml"), extension].concat();
+        if path == *origin.path {
+            return Ok(());
+        }
+        // Where the file system ignores case, it is the file itself that answers to the new name.
+        if path.eq_ignore_ascii_case(&origin.path) {
+            self.files.insert(path.clone(), Some(self.text(origin)));
+        } else {
+            self.create(path.clone(), self.text(origin))?;
+        }
+        self.moves.insert(path, origin.path.to_string());
         self.write(&origin.path, None)
     }
 
@@ -138,7 +160,9 @@ impl<'e> Edit<'e> {
     /// Sorted by path.
     pub fn changes(&self) -> Vec<Change> {
         let change = |(path, text): (&String, &Option<String>)| match text.clone() {
-            Some(text) if is_taken(self.disk, path) => Change::Replace(File { path: path.clone(), text }),
+            Some(text) if is_taken(self.disk, path) && !self.moves.contains_key(path) => {
+                Change::Replace(File { path: path.clone(), text })
+            }
             Some(text) => Change::Create(File { path: path.clone(), text }),
             None => Change::Remove(path.clone()),
         };
@@ -146,7 +170,7 @@ impl<'e> Edit<'e> {
     }
 }
 
-/// Whether anything is at `path`, even a broken link.
+/// Whether anything is at `path`, even a broken link or a file that a sparse checkout leaves out.
 fn is_taken(disk: &Disk, path: &str) -> bool {
-    disk.root().join(path).symlink_metadata().is_ok()
+    disk.root().join(path).symlink_metadata().is_ok() || disk.read(path, 0).is_ok_and(|start| start.is_some())
 }

@@ -3,6 +3,7 @@
 pub mod duplicate_key;
 pub mod duplicate_name;
 pub mod empty_file;
+pub mod ignored_file;
 pub mod invalid_address;
 pub mod invalid_domain;
 pub mod invalid_encoding;
@@ -13,12 +14,14 @@ pub mod invalid_text;
 pub mod invalid_value;
 pub mod invalid_yaml;
 pub mod limit_exceeded;
+pub mod list_without_brackets;
 pub mod merge_conflict;
 pub mod misplaced_file;
 pub mod missing_key;
 pub mod multiple_documents;
 pub mod redacted_mac;
 pub mod unknown_key;
+pub mod unknown_provider_version;
 pub mod wrong_type;
 
 use crate::base::diagnostic::Rule;
@@ -27,6 +30,7 @@ pub static ALL: &[&Rule] = &[
     &duplicate_key::RULE,
     &duplicate_name::RULE,
     &empty_file::RULE,
+    &ignored_file::RULE,
     &invalid_address::RULE,
     &invalid_domain::RULE,
     &invalid_encoding::RULE,
@@ -37,11 +41,13 @@ pub static ALL: &[&Rule] = &[
     &invalid_value::RULE,
     &invalid_yaml::RULE,
     &limit_exceeded::RULE,
+    &list_without_brackets::RULE,
     &merge_conflict::RULE,
     &misplaced_file::RULE,
     &missing_key::RULE,
     &multiple_documents::RULE,
     &redacted_mac::RULE,
     &unknown_key::RULE,
+    &unknown_provider_version::RULE,
     &wrong_type::RULE,
 ];

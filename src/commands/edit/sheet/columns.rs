@@ -57,9 +57,22 @@ impl Column {
             }
         })
     }
+
+    pub fn is_prose(&self) -> bool {
+        matches!(self, Self::Plain(key) if key.is_prose)
+    }
+
+    /// What NetBox's own sheets mean by a title. A supplier's "device type" may be no more than "server".
+    pub fn titled_by_netbox(title: &str) -> Option<Self> {
+        match letters(title).as_str() {
+            "devicetype" => Some(Self::Model),
+            "devicerole" => Some(Self::Role),
+            _ => None,
+        }
+    }
 }
 
 /// A title without its case, spaces and punctuation.
-fn letters(title: &str) -> String {
+pub fn letters(title: &str) -> String {
     title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

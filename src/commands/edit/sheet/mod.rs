@@ -3,12 +3,18 @@
 mod columns;
 pub mod invalid_sheet;
 mod rows;
+mod tables;
 
-use std::{collections::BTreeMap, net::IpAddr, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+    path::Path,
+};
 
 use self::{
     columns::Column,
-    rows::{Row, Table},
+    rows::Row,
+    tables::{Table, Tables},
 };
 use super::{
     Attempt, Edit, Refusal,
@@ -18,9 +24,9 @@ use super::{
 use crate::{
     Error,
     base::{
-        diagnostic::Diagnostic,
+        diagnostic::{Diagnostic, counted},
         source::{FileId, Source, Sources, Span},
-        value::{DcId, Invalid, Name, quoted, trim},
+        value::{DcId, Invalid, Name, debris, quoted, trim},
     },
     commands::compile::Compilation,
     load::boolean,
@@ -35,12 +41,12 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
     let source = Source::new(path.display().to_string().into(), text);
 
     let mut sheet = Sheet { estate, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
-    let table = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
+    let tables = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
-        None => Table::read(&source.text, |title| Column::titled(title, estate)),
+        None => Tables::read(&source.text, |title| Column::titled(title, estate)),
     };
-    match table {
-        Ok(table) => sheet.add_all(edit, &table)?,
+    match tables {
+        Ok(tables) => sheet.add_all(edit, &source, tables)?,
         Err(mistake) => sheet.mistakes.push(mistake),
     }
     let Sheet { mistakes, rows, .. } = sheet;
@@ -64,18 +70,35 @@ struct Sheet<'s> {
 }
 
 impl Sheet<'_> {
-    fn add_all(&mut self, edit: &mut Edit, table: &Table) -> Attempt {
-        let unknown = table.columns.iter().filter(|(title, column)| column.is_none() && !title.is_empty());
-        let ignored: Vec<_> = unknown.map(|(title, _)| quoted(title)).collect();
-        if !ignored.is_empty() {
-            edit.notes.push(format!("Columns that were not used: {}.", ignored.join(", ")));
-        }
-        for row in &table.rows {
+    fn add_all(&mut self, edit: &mut Edit, source: &Source, mut read: Tables) -> Attempt {
+        let lacking = [(Column::Role, &self.flags.role), (Column::Model, &self.flags.model)];
+        let lacking: Vec<_> =
+            lacking.into_iter().filter(|(_, flag)| flag.is_none()).map(|(column, _)| column).collect();
+        read.tables.iter_mut().for_each(|table| table.accept_netbox_titles(&lacking));
+        edit.passed_over.extend(passed_over(source, &read));
+        for (table, row) in read.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row))) {
+            if let Err(why) = row.check_quotes(&source.text, read.separator, table.columns.len()) {
+                self.mistakes.push(invalid_sheet::found(row.span, why));
+                continue;
+            }
             let Some((dc, name, draft)) = self.read(table, row) else { continue };
             if let Some(earlier) = self.names.insert(name.folded(), row.span) {
                 let twice = invalid_sheet::found(row.span, Invalid::new(format!("`{name}` is listed twice")));
                 self.mistakes.push(twice.also(earlier, "also here"));
                 continue;
+            }
+            if let lines @ 2.. = row.lines(&source.text).count() {
+                let first = source.line_at(row.span.bytes().start).0;
+                edit.notes.push(format!(
+                    "Lines {first} to {} are one row, {name}'s: a quoted cell spans them.",
+                    first + lines - 1
+                ));
+            }
+            for ((title, _), cell) in
+                table.columns.iter().zip(&row.cells).filter(|((_, it), _)| it.as_ref().is_some_and(Column::is_prose))
+            {
+                let note = |what| format!("{name}'s {} is {}, which looks like {what}.", quoted(title), quoted(cell));
+                edit.notes.extend(debris(cell).map(note));
             }
             if draft.networks.is_empty() {
                 edit.notes.push(format!("{name} has no address, so it joins no network."));
@@ -121,7 +144,32 @@ impl Sheet<'_> {
     }
 }
 
+/// A note on the rows that are in no table, and one on the columns that mean nothing to us.
+fn passed_over(source: &Source, read: &Tables) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !read.skipped.is_empty() {
+        let line = |row: &Row| {
+            let bytes = row.span.bytes();
+            format!("\n  line {}: {}", source.line_at(bytes.start).0, quoted(&source.text[bytes]))
+        };
+        let lines: String = read.skipped.iter().map(line).collect();
+        notes.push(format!("Skipped {} above a header:{lines}", counted(read.skipped.len(), "row")));
+    }
+    let mut seen = BTreeSet::new();
+    let unused: Vec<_> = read.tables.iter().flat_map(Table::unused).filter(|it| seen.insert(it.clone())).collect();
+    if !unused.is_empty() {
+        notes.push(format!("Columns that were not used: {}.", unused.join(", ")));
+    }
+    notes
+}
+
+fn refuse_debris(cell: &str) -> Result<(), Invalid> {
+    let why = |what| Invalid::new(format!("{} is {what}", quoted(cell)));
+    debris(cell).map_or(Ok(()), |what| Err(why(what).help("write the value out as text, or leave the cell blank")))
+}
+
 fn host_name(cell: &str) -> Result<Name, Invalid> {
+    refuse_debris(cell)?;
     if ["total", "totals", "subtotal", "sum"].contains(&cell.to_lowercase().as_str()) {
         return Err(Invalid::new(format!("{} looks like a row of totals", quoted(cell))).help("delete the row"));
     }
@@ -129,6 +177,10 @@ fn host_name(cell: &str) -> Result<Name, Invalid> {
 }
 
 fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &str) -> Result<(), Invalid> {
+    // Prose may say `n/a`, and names nothing.
+    if !column.is_prose() {
+        refuse_debris(cell)?;
+    }
     match column {
         Column::Name | Column::Dc => {}
         Column::Site if names::dc(std::slice::from_ref(dc), Some(cell)).is_ok() => draft.site = None,
@@ -143,7 +195,7 @@ fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &s
         Column::PrimaryNetwork => draft.primary_network = Some(cell.parse()?),
         Column::Tags => {
             let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());
-            draft.tags = tags.map(str::parse).collect::<Result<_, _>>()?;
+            draft.tags = tags.map(|tag| refuse_debris(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;
         }
         Column::Network(network) => draft.networks.push(Join { network: network.clone(), request: cell.parse()? }),
         Column::Address => {

@@ -1,9 +1,7 @@
-//! The hook and `diff`, against real git, pre-commit and plans.
+//! The hook and `diff`, against the real pre-commit and real plans.
 
-mod hook;
 mod plans;
 mod pre_commit;
-mod refs;
 
 use infragen_stack::{Estate, Run, RunExt};
 

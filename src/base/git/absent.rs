@@ -1,0 +1,84 @@
+//! What git tracks and has not checked out. Taken for deleted, a dc would be emptied, and the apply would destroy it.
+
+use std::path::Path;
+
+use super::{
+    Repository, Snapshot,
+    index::Index,
+    locate::{may_be_sparse, top_of},
+    snapshot::Mode,
+};
+use crate::{
+    Error, Result,
+    base::tree::{Disk, Entry, Tree},
+};
+
+/// The files that a sparse checkout leaves out, which are read from git, and the empty submodules, which cannot be read.
+#[derive(Debug)]
+pub struct Absent {
+    top: Disk,
+    snapshot: Snapshot,
+}
+
+impl Absent {
+    /// `None` for a whole checkout, for which git is seldom run, and for an estate outside git.
+    pub fn around(root: &Path) -> Result<Option<Self>> {
+        match top_of(root) {
+            Some(top) if may_be_sparse(&top) => {
+                Self::read(root).map_err(|why| Error::new(format!("cannot tell what the sparse checkout lacks: {why}")))
+            }
+            // Most submodules have nothing to do with the estate, so they do not make git a requirement.
+            Some(top) if top.join(".gitmodules").exists() => Ok(Self::read(root).ok().flatten()),
+            _ => Ok(None),
+        }
+    }
+
+    fn read(root: &Path) -> Result<Option<Self>> {
+        let repository = Repository::around(root)?;
+        let (index, top) = (Index::read(&repository)?, &repository.top);
+        let (mut listed, mut is_whole) = (Vec::new(), true);
+        for file in index.files() {
+            let path = top.join(file.path);
+            let is_absent = match file.mode {
+                Mode::Submodule if path.is_dir() => path.read_dir().is_ok_and(|mut inside| inside.next().is_none()),
+                _ => file.is_skipped && path.symlink_metadata().is_err(),
+            };
+            is_whole &= !is_absent;
+            // A link that is checked out may lead to what is not.
+            if is_absent || file.mode == Mode::Link && path.is_symlink() {
+                listed.push(file);
+            }
+        }
+        if is_whole {
+            return Ok(None);
+        }
+        let snapshot = Snapshot::new(&repository, listed, &["config/"])?;
+        Ok(Some(Self { top: Disk::new(top), snapshot }))
+    }
+
+    /// Whether git has this file, or files in this folder, that the work tree lacks.
+    pub fn holds(&self, path: &str) -> bool {
+        self.snapshot.holds(path)
+    }
+}
+
+/// Follows links both ways, between what is checked out and what is not.
+impl Tree for Absent {
+    fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+        let Some(resolved) = self.snapshot.resolve(folder) else { return Ok(Vec::new()) };
+        let mut entries = self.snapshot.list(folder)?;
+        for entry in entries.iter_mut().filter(|entry| entry.is_link) {
+            let end = self.snapshot.resolve(&[folder, &entry.name].join("/"));
+            entry.is_folder |= end.is_some_and(|end| self.top.root().join(end).is_dir());
+        }
+        entries.extend(self.top.list(&resolved)?);
+        Ok(entries)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        match (self.snapshot.read(path, limit)?, self.snapshot.resolve(path)) {
+            (None, Some(resolved)) => self.top.read(&resolved, limit),
+            (bytes, _) => Ok(bytes),
+        }
+    }
+}
