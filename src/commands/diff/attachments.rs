@@ -105,12 +105,13 @@ pub fn unclaimed(review: &Review, host: &Host, attachment: &Attachment, notes: &
     };
     let Some(&(_, ip)) = review.new.reported_allocations(attachment, report).first() else { return };
     let (dc, ip, network) = (&host.origin.dc, ip.addr(), &review.new[attachment.network].origin.name);
-    if !review.plan.imported.contains(&(dc.clone(), names::attachment(&review.new, host, attachment))) {
+    let vrf = &review.new.subnet_of(attachment).vrf;
+    let was_recorded = !review.old.addresses.held_in(vrf, ip.into()).is_empty();
+    if was_recorded || !review.plan.imported.contains(&(dc.clone(), names::attachment(&review.new, host, attachment))) {
         let message = format!("runs on {ip}, but {network} asks for the next available address, which may be another");
-        let help = format!(
-            "To keep it, write `{network}: \"{ip}\"` in `{}`. If NetBox already has it there, run `infragen adopt`.",
-            host.origin.path
-        );
+        // The apply destroys the record that reality made, even if `adopt` has imported it as the allocation.
+        let adopt = if was_recorded { "" } else { " If NetBox already has it there, run `infragen adopt`." };
+        let help = format!("To keep it, write `{network}: \"{ip}\"` in `{}`.{adopt}", host.origin.path);
         notes.dangers.push(Hazard::AddressUnclaimed.at(Some(dc), &host.origin.name, message).help(help));
         notes.explain(dc, names::host_ip(host, ip));
     }

@@ -122,7 +122,7 @@ hazards! {
     /// A running host is given `""` on a subnet where it already reports an address.
     ///
     /// NetBox gives it the lowest free address, and records the one that it runs on nowhere, so a later host may get
-    /// that too. Write the address in its file. If NetBox already has it on that host, `infragen adopt` keeps it.
+    /// that too. Write the address in its file. If people have put it on that host in NetBox, `infragen adopt` keeps it.
     AddressUnclaimed = "address-unclaimed",
 
     /// An address is given up while a `dns`, `next_server`, `gateway` or DHCP option still names it.
