@@ -115,7 +115,10 @@ fn distinct_roles_get_distinct_slugs_or_are_refused() {
         let rendered = render(devices);
         if rendered.files.is_empty() {
             return assert!(
-                rendered.findings.iter().all(|it| ["duplicate-slug", "invalid-text"].contains(&it.code)),
+                rendered
+                    .findings
+                    .iter()
+                    .all(|it| ["duplicate-slug", "invalid-text", "similar-role"].contains(&it.code)),
                 "{:?}",
                 rendered.findings
             );

@@ -1,6 +1,6 @@
 //! Roles that look like a slip of the finger.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -30,9 +30,10 @@ impl Model {
     }
 }
 
-fn remainders(name: &str) -> impl Iterator<Item = String> {
+/// Each only once: in a run of one letter, every loss leaves the same.
+fn remainders(name: &str) -> BTreeSet<String> {
     let without = |(at, lost): (usize, char)| [&name[..at], &name[at + lost.len_utf8()..]].concat();
-    name.char_indices().map(without).chain([name.to_owned()])
+    name.char_indices().map(without).chain([name.to_owned()]).collect()
 }
 
 /// Numbered roles are a series, and words as short as `db` and `lb` differ on purpose. Names that differ only in case
