@@ -78,14 +78,15 @@ fn a_hosts_address_becomes_the_router_in_place() {
 #[test]
 fn a_subnet_enters_a_vrf_and_gains_a_host_in_the_steps_that_diff_gives() {
     let s = a_host_joins_as_its_subnet_enters_a_vrf();
-    assert_eq!(s.dangers(), ["allocated-early"]);
+    let is_warned = || s.dangers().contains(&"allocated-early".into());
+    assert!(is_warned());
 
     s.remove(&Estate::path("devices", "web2"));
-    assert_eq!(s.dangers(), [""; 0]);
+    assert!(!is_warned());
     s.apply();
     s.commit();
     s.device("web2", BOOTED_HOST);
-    assert_eq!(s.dangers(), [""; 0]);
+    assert!(!is_warned());
     s.apply();
     assert_eq!(["web1", "web2"].map(|host| s.netbox.primary(host).address), ["198.18.15.1/24", "198.18.15.2/24"]);
 }

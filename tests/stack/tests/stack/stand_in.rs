@@ -1,5 +1,5 @@
 //! The stand-in provider is as awkward as the real ones, or the other scenarios would prove little.
-//! These apply HCL that infragen must never emit, and pass alike on the real NetBox provider.
+//! These apply HCL that infragen must never emit, and must pass alike on the real NetBox provider.
 
 use infragen_stack::{Run, RunExt, Scenario};
 
