@@ -8,6 +8,7 @@ include templates/init/Makefile
 docs:
 	$(INFRAGEN) schema
 	$(INFRAGEN) explain > docs/rules.md
+	INFRAGEN_WRITE_DOCS=1 cargo test --quiet --lib the_page_of_owners
 
 test:
 	cargo test

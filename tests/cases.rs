@@ -36,7 +36,7 @@ fn the_contract_check_notices_breaches() {
         ("name           = \"prodnxsr0015\"", &format!("name = \"{}\"", "x".repeat(65)), "cannot be"),
         ("data.netbox_site.syd1.id", "data.netbox_site.mel1.id", "refers to the undeclared"),
         ("prefix_id    =", "ip_range_id = 1\nprefix_id =", "exactly_one_of"),
-        ("[prefix_id, ip_range_id]", "[custom_fields]", "cannot ignore custom_fields"),
+        ("[description, dns_name, ip_range_id", "[custom_fields, ip_range_id", "cannot ignore custom_fields"),
         ("\"bootstrap\"", "\"${var.name}\"", "wrong type"),
     ] {
         let mut files = sound.clone();

@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -18,6 +19,7 @@ use crate::{Error, Result, base::value::Endpoint};
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_MIB: usize = 64;
+const HIDDEN: &str = "(the token)";
 const REDIRECTS: usize = 5;
 
 /// Runs a command's requests. Commands that make none never start a runtime.
@@ -72,6 +74,17 @@ pub struct Client {
     http: reqwest::Client,
     base: Endpoint,
     timeout: Duration,
+    /// What a server must not get us to print by repeating it.
+    token: Secret,
+}
+
+#[derive(Clone)]
+struct Secret(Option<Arc<str>>);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(HIDDEN)
+    }
 }
 
 impl Client {
@@ -98,7 +111,8 @@ impl Client {
         // Plain HTTP must work in a container that has no trust store to load.
         let builder = if base.split().0 == "http" { builder.tls_certs_only([]) } else { tls.configure(builder)? };
         let http = builder.build().map_err(|error| Error::new(format!("cannot set up HTTPS: {}", causes(&error))))?;
-        Ok(Self { http, base, timeout })
+        let token = Secret(authorization.and_then(|value| value.rsplit(' ').next()).map(Arc::from));
+        Ok(Self { http, base, timeout, token })
     }
 
     /// The URL of `path`, which starts with `/`, with `query` encoded.
@@ -156,7 +170,13 @@ impl Client {
             }
             body.extend_from_slice(&chunk);
         }
-        Ok(Response { status: answer.status(), headers: answer.headers().clone(), body, place: place.to_owned() })
+        Ok(Response {
+            status: answer.status(),
+            headers: answer.headers().clone(),
+            body,
+            place: place.to_owned(),
+            token: self.token.clone(),
+        })
     }
 }
 
@@ -173,12 +193,13 @@ pub struct Response {
     body: Vec<u8>,
     /// The URL without its query, which can run to pages.
     place: String,
+    token: Secret,
 }
 
 impl Response {
     /// Every value of a header, fit to print.
     pub fn headers(&self, name: &str) -> impl Iterator<Item = String> {
-        self.headers.get_all(name).into_iter().map(|value| excerpt(value.as_bytes()))
+        self.headers.get_all(name).into_iter().map(|value| self.excerpt(value.as_bytes()))
     }
 
     /// The body of a `200 OK`. Any other answer is an error that shows how it began.
@@ -188,14 +209,31 @@ impl Response {
             let target = target.split('?').next().unwrap_or_default();
             return Err(self.error(format!("redirects to {target}, which is not followed; give the service's own URL")));
         }
-        let start = if self.body.is_empty() { "an empty body".into() } else { format!("`{}`", excerpt(&self.body)) };
+        let start =
+            if self.body.is_empty() { "an empty body".into() } else { format!("`{}`", self.excerpt(&self.body)) };
         if status != StatusCode::OK {
             return Err(self.error(format!("answered {status} with {start}")));
         }
         serde_json::from_slice(&self.body).map_err(|error| {
-            let why = excerpt(error.to_string().as_bytes());
+            let why = self.excerpt(error.to_string().as_bytes());
             self.error(format!("did not send the expected JSON ({why}); it sent {start}"))
         })
+    }
+
+    /// Whether the body holds this word.
+    pub fn says(&self, word: &str) -> bool {
+        String::from_utf8_lossy(&self.body).contains(word)
+    }
+
+    /// The start of a server's text, on one line, and without control characters or our token.
+    fn excerpt(&self, bytes: &[u8]) -> String {
+        const SHOWN: usize = 200;
+        let text = String::from_utf8_lossy(bytes);
+        let text = self.token.0.as_deref().map_or_else(|| text.to_string(), |token| text.replace(token, HIDDEN));
+        let start = &text[..text.floor_char_boundary(SHOWN)];
+        let words: Vec<_> =
+            start.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+        words.join(" ") + if text.len() > SHOWN { "..." } else { "" }
     }
 
     /// An error whose subject is the URL: "`<url>` `did`".
@@ -216,12 +254,4 @@ fn causes(error: &reqwest::Error) -> String {
     let mut causes: Vec<_> = chain.map(ToString::to_string).collect();
     causes.dedup();
     if causes.is_empty() { error.to_string() } else { causes.join(": ") }
-}
-
-/// The start of a server's text, on one line and without control characters.
-fn excerpt(bytes: &[u8]) -> String {
-    const SHOWN: usize = 200;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]);
-    let words: Vec<_> = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
-    words.join(" ") + if bytes.len() > SHOWN { "..." } else { "" }
 }

@@ -2,19 +2,21 @@ use std::fmt::Write;
 
 use super::{
     Outcome,
-    editing::{self, Done, NetBoxUrl},
+    editing::{self, Done},
+    netbox::{Dcs, Format, NetBoxUrl},
     terminal::{RED, YELLOW},
 };
 use crate::{
-    Result,
-    base::{tree::Disk, value::DcId},
-    commands::adopt::{Verdict, Verdicts, adopt},
+    Error, Result,
+    base::{diagnostic::counted, tree::Disk, value::printable},
+    commands::adopt::{Adopted, Adoption, Status, adopt},
 };
 
 const EXAMPLES: &str = "\
 Examples:
+  infragen adopt --dry-run    what would be taken over, and which values an apply would overwrite
   infragen adopt --url https://netbox.example.net
-  infragen adopt    with NETBOX_SERVER_URL set, or endpoints.netbox in the settings
+  infragen adopt              with NETBOX_SERVER_URL set, or endpoints.netbox in the settings
 
 First set aside any old state at the same Consul path: an apply would destroy what that state holds.
 Exit status is 1 if anything is ambiguous.";
@@ -25,47 +27,84 @@ Exit status is 1 if anything is ambiguous.";
 pub struct Args {
     #[command(flatten)]
     netbox: NetBoxUrl,
+    #[command(flatten)]
+    dcs: Dcs,
+    /// Report, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// JSON has every resource
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let servers = self.netbox.servers()?;
         editing::run(disk, |estate, edit| {
-            let units = adopt(estate, edit, servers)?;
-            let mut summary: String = units.iter().map(|(unit, verdicts)| report(unit, verdicts)).collect();
-            let verdicts = || units.values().flat_map(Verdicts::values);
-            let is_ambiguous = verdicts().any(|verdict| matches!(verdict, Verdict::Ambiguous(_)));
-            if verdicts().any(|verdict| verdict.object().is_some()) {
+            let units = adopt(estate, edit, servers, &self.dcs.of(estate)?)?;
+            let resources = || units.iter().flat_map(|unit| &unit.resources);
+            let is_ambiguous = resources().any(|it| matches!(it.status, Status::Ambiguous { .. }));
+            edit.is_dry_run = self.dry_run;
+            if !self.dry_run && resources().any(|it| matches!(it.status, Status::Matched { .. })) {
                 let note =
                     "Set aside any old state at the same Consul path first: an apply would destroy what it holds.";
                 edit.notes.push(note.into());
             }
-            if is_ambiguous {
-                summary
-                    .push_str("Do not apply yet: settle what is ambiguous, in NetBox or in config/, and adopt again.");
-                return Ok(Done { summary, next: "", outcome: Outcome::Findings });
+            let outcome = Outcome::findings_if(is_ambiguous);
+            if self.format == Format::Json {
+                return Ok(Done::json(serde_json::to_string_pretty(&units).map_err(Error::new)?, outcome));
             }
-            summary.push_str("An apply imports what is matched, and creates what is missing.");
-            Ok(Done::new(summary, "run `infragen render`, read the plan, apply, then delete each imports.tf."))
+
+            let mut summary: String = units.iter().map(report).collect();
+            if let overwritten @ 1.. = resources().map(|it| it.overwrites.len()).sum::<usize>() {
+                let values = counted(overwritten, "value");
+                _ = writeln!(
+                    summary,
+                    "An apply overwrites {values}. To keep one, write it in config/, or list its object under `existing`."
+                );
+            }
+            summary.push_str(match (is_ambiguous, self.dry_run) {
+                (true, _) => "Do not apply yet: settle what is ambiguous, in NetBox or in config/, and adopt again.",
+                (false, true) => "Nothing was written.",
+                (false, false) => "An apply imports what is matched, and creates what is missing.",
+            });
+            let next = if is_ambiguous {
+                ""
+            } else {
+                "run `infragen render`, read the plan, apply, then delete each imports.tf."
+            };
+            Ok(Done { outcome, ..Done::new(summary, next) })
         })
     }
 }
 
-fn report(unit: &DcId, verdicts: &Verdicts) -> String {
-    let (mut lines, mut missing, mut ambiguous) = (String::new(), 0, 0);
-    for (at, verdict) in verdicts {
-        match verdict {
-            Verdict::Matched(_) => {}
-            Verdict::Missing => {
+fn report(Adoption { unit, resources }: &Adoption) -> String {
+    let (mut lines, mut matched, mut missing, mut ambiguous) = (String::new(), 0, 0, 0);
+    for Adopted { resource, status, overwrites, warning } in resources {
+        match status {
+            Status::Matched { .. } => matched += 1,
+            Status::Missing => {
                 missing += 1;
-                _ = writeln!(lines, "  {YELLOW}missing{YELLOW:#}    {at}");
+                _ = writeln!(lines, "  {YELLOW}missing{YELLOW:#}    {resource}");
             }
-            Verdict::Ambiguous(why) => {
+            Status::Ambiguous { why } => {
                 ambiguous += 1;
-                _ = writeln!(lines, "  {RED}ambiguous{RED:#}  {at}: {why}");
+                _ = writeln!(lines, "  {RED}ambiguous{RED:#}  {resource}: {}", printable(why));
             }
+            Status::Set => {}
+        }
+        if let Some(warning) = warning {
+            _ = writeln!(lines, "  {YELLOW}warning{YELLOW:#}    {resource}: {}", printable(warning));
+        }
+        for change in overwrites {
+            let [old, new] =
+                [&change.netbox, &change.estate].map(|it| it.as_ref().map_or("nothing".into(), |it| format!("`{it}`")));
+            _ = writeln!(
+                lines,
+                "  {RED}overwrites{RED:#} {resource}: {}",
+                printable(&format!("{} {old} with {new}", change.field))
+            );
         }
     }
-    let matched = verdicts.len() - missing - ambiguous;
     format!("{unit}: {matched} matched, {missing} missing, {ambiguous} ambiguous\n{lines}")
 }

@@ -2,10 +2,9 @@
 
 use super::{Outcome, terminal};
 use crate::{
-    Error, Result,
+    Result,
     base::tree::Disk,
     commands::{
-        adopt::Servers,
         compile::compile,
         edit::{Attempt, Edit, Refusal},
     },
@@ -19,26 +18,17 @@ pub struct Done {
     /// Left out if no file changed.
     pub next: &'static str,
     pub outcome: Outcome,
+    /// Whether the summary is for a program, and so must be all that is printed.
+    pub is_json: bool,
 }
 
 impl Done {
     pub fn new(summary: String, next: &'static str) -> Self {
-        Self { summary, next, outcome: Outcome::Fine }
+        Self { summary, next, outcome: Outcome::Fine, is_json: false }
     }
-}
 
-#[derive(clap::Args)]
-pub struct NetBoxUrl {
-    /// NetBox's URL, without /api [default: endpoints.netbox in the settings]. The token is NETBOX_API_TOKEN
-    #[arg(long, env = "NETBOX_SERVER_URL", hide_env_values = true)]
-    url: Option<String>,
-}
-
-impl NetBoxUrl {
-    /// The URL is parsed here, since clap would repeat one that holds a password.
-    pub fn servers(&self) -> Result<Servers> {
-        let given = self.url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose();
-        given.map(Servers::new).map_err(Error::new)
+    pub fn json(summary: String, outcome: Outcome) -> Self {
+        Self { summary, next: "", outcome, is_json: true }
     }
 }
 
@@ -52,19 +42,20 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
         return Ok(Outcome::Findings);
     };
     let mut edit = Edit::new(disk, &before.sources);
-    let (Done { summary, next, outcome }, after) =
+    let (Done { summary, next, outcome, is_json }, after) =
         match gather(estate, &mut edit).and_then(|done| Ok((done, edit.validate()?))) {
             Ok(sound) => sound,
             Err(refusal) => return refuse(refusal, &edit.passed_over),
         };
-    let changes = edit.changes();
+    let changes = if edit.is_dry_run { Vec::new() } else { edit.changes() };
     disk.require_checked_out(changes.iter().map(Change::path))?;
     writer.edit(&changes, &edit.moves)?;
     terminal::diagnostics(&after);
     print_notes(&edit.passed_over);
     print_notes(&edit.notes);
     let next = if changes.is_empty() || next.is_empty() { String::new() } else { format!("Next: {next}\n") };
-    terminal::print(&format!("{}{summary}\n{next}", terminal::list_changes(&changes, usize::MAX)))?;
+    let files = if is_json { String::new() } else { terminal::list_changes(&changes, usize::MAX) };
+    terminal::print(&format!("{files}{summary}\n{next}"))?;
     Ok(outcome)
 }
 

@@ -4,7 +4,7 @@ use crate::{
     base::{diagnostic::counted, tree::Disk},
     commands::{
         compile::compile,
-        ips::{self, Claims, Offer, Usage},
+        ips::{self, Claims, HostAddresses, Offer, Usage},
     },
     model::SubnetId,
 };
@@ -14,13 +14,15 @@ Examples:
   infragen ips                                  how full each subnet is
   infragen ips net-198-18-15                    a map of one, and who holds what
   infragen ips 198.18.15.0/24 --next 3          three addresses that are safe to write as static ones
+  infragen ips web1                             the addresses that a host has
   infragen ips au/syd1/lan --format json";
 
 /// Show who holds which address, and offer free ones
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A subnet's name, region/dc/name or prefix; or an address in it, or a network on it
+    /// A subnet's name, region/dc/name or prefix; or an address in it, a network on it, or a host
+    #[arg(value_name = "SUBNET|HOST")]
     subnet: Option<String>,
     /// Print this many free addresses, one a line; exit 1 if there are fewer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -53,8 +55,16 @@ impl Args {
         let model = compilation.model();
         let claims = Claims::of(model);
         let usage = |id| Usage::of(model, &claims, id);
-        let named = self.subnet.as_deref().map(|wanted| ips::find(model, wanted)).transpose()?;
-        match (named, self.next, self.format) {
+        let named = self.subnet.as_deref().map(|wanted| ips::find(model, wanted)).transpose();
+        let host = self.subnet.as_deref().filter(|_| named.is_err() && self.next.is_none());
+        if let Some(host) = host.and_then(|wanted| HostAddresses::find(model, wanted)) {
+            return match self.format {
+                Format::Human => terminal::print(&host.draw()),
+                Format::Json => terminal::print_json(&host),
+            }
+            .map(|()| Outcome::Fine);
+        }
+        match (named?, self.next, self.format) {
             (Some(id), Some(count), _) => return self.offer(&usage(id), count as usize),
             (None, Some(count), _) => {
                 let usage = usage(ips::only_candidate(&compilation)?);

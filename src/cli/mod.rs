@@ -5,6 +5,7 @@ mod backfill;
 mod check;
 mod completions;
 mod diff;
+mod drift;
 mod editing;
 mod estate;
 mod explain;
@@ -12,8 +13,10 @@ mod help;
 mod hook;
 mod init;
 mod ips;
+mod netbox;
 mod new;
 mod pin;
+mod pull;
 mod rename;
 mod render;
 mod schema;
@@ -54,6 +57,8 @@ enum Command {
     Rename(rename::Args),
     Pin(pin::Args),
     Adopt(adopt::Args),
+    Drift(drift::Args),
+    Pull(pull::Args),
     Init(init::Args),
     Explain(explain::Args),
     Schema(schema::Args),
@@ -89,6 +94,8 @@ pub fn main() -> ExitCode {
         Command::Rename(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Pin(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Adopt(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Drift(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Pull(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Init(args) => args.run(root),
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),

@@ -1,6 +1,7 @@
 use super::{
     Outcome,
-    editing::{self, Done, NetBoxUrl},
+    editing::{self, Done},
+    netbox::NetBoxUrl,
 };
 use crate::{
     Result,

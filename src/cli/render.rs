@@ -6,8 +6,8 @@ use crate::{
         git::Repository,
         tree::{Disk, Tree},
     },
-    commands::render,
-    output::{Change, Comparison, Writer},
+    commands::{compile::Compilation, render},
+    output::{Change, Comparison, Writer, rules::unsettled_import},
 };
 
 const EXAMPLES: &str = "\
@@ -50,12 +50,14 @@ impl Args {
         let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
         let (compilation, comparison) = render::plan(disk, self.prune)?;
         terminal::diagnostics(&compilation);
+        let is_unsettled = is_unsettled(&compilation);
         // The process is about to end, so freeing a large estate piece by piece would be time wasted.
         std::mem::forget(compilation);
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };
         match writer {
             Some(writer) => write(disk, &writer, &comparison),
-            None => report_stale(&comparison, "`infragen render`"),
+            None => report_stale(&comparison, "`infragen render`")
+                .map(|stale| if is_unsettled { Outcome::Findings } else { stale }),
         }
     }
 
@@ -77,8 +79,13 @@ impl Args {
         if outcome == Outcome::Findings {
             hook::note_drafts(repository)?;
         }
-        Ok(outcome)
+        Ok(if is_unsettled(&compilation) { Outcome::Findings } else { outcome })
     }
+}
+
+/// Output that is up to date is still not fit to apply while an adoption is ambiguous.
+fn is_unsettled(compilation: &Compilation) -> bool {
+    compilation.diagnostics.iter().any(|found| found.rule.name == unsettled_import::RULE.name)
 }
 
 fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     base::{
-        diagnostic,
+        diagnostic::{self, Diagnostic},
         source::{Source, Span},
         tree::Tree,
     },
@@ -41,10 +41,10 @@ fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
     let mut compilation = compile(tree)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
-    let stale = imports::check(tree, estate, &lock, &mut compilation.sources)?;
-    if !stale.is_empty() {
-        compilation.diagnostics.extend(stale);
+    let found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    if found.iter().any(Diagnostic::is_error) {
         compilation.estate = None;
     }
+    compilation.diagnostics.extend(found);
     Ok((compilation, lock))
 }

@@ -198,6 +198,15 @@ impl Block {
         self.attributes().find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 
+    /// Its first literal, which is its name or its address: identity comes first in every block.
+    pub fn title(&self) -> Option<String> {
+        match self.attributes().next()? {
+            (_, Expr::Text(text)) => Some(text.clone()),
+            (_, Expr::Number(number)) => Some(number.to_string()),
+            _ => None,
+        }
+    }
+
     pub fn nested(&self) -> impl Iterator<Item = &Self> {
         self.items.iter().filter_map(|item| if let Item::Block(nested) = item { Some(nested) } else { None })
     }
@@ -239,7 +248,7 @@ impl Block {
 
     /// Adds a nested block, unless it is empty.
     pub fn nest(self, block: Self) -> Self {
-        if block.items.is_empty() { self } else { self.gap().with(Item::Block(block)) }
+        if block.items.iter().all(|item| *item == Item::Gap) { self } else { self.gap().with(Item::Block(block)) }
     }
 
     pub fn gap(self) -> Self {

@@ -126,6 +126,25 @@ impl Printer<'_> {
                 }
                 self.out.push(']');
             }
+            // A long `ignore_changes` is the same on every resource of its kind, so it is kept short on the page.
+            Expr::List(items) if items.iter().all(|item| matches!(item, Expr::Verbatim(_))) => {
+                self.open("[");
+                let mut room = 0;
+                for item in items {
+                    if width(item) > room {
+                        self.out.push('\n');
+                        self.indent();
+                        room = WIDTH;
+                    } else {
+                        self.out.push(' ');
+                    }
+                    room = room.saturating_sub(width(item));
+                    self.expr(item);
+                    self.out.push(',');
+                }
+                self.out.push('\n');
+                self.close("]");
+            }
             Expr::List(items) | Expr::Column(items) => {
                 self.open("[\n");
                 for item in items {

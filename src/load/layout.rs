@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// The stem of the file that `infragen pull` writes in each dc.
+pub const PULLED: &str = "netbox-ips";
+
 pub struct Listed {
     pub path: Arc<str>,
     pub role: Role,
@@ -22,6 +25,7 @@ pub struct Listed {
 pub enum Role {
     Settings,
     Managed(DcId),
+    Pulled(DcId),
     Object(Folder, DcId, Name),
     /// It, or its folder, is where nothing reads it. `stems` names what it holds.
     Misplaced {
@@ -110,6 +114,8 @@ impl Scan<'_> {
         for (path, entry) in self.entries(path)? {
             if !entry.is_folder && Folder::ALL.iter().any(|folder| folder.name() == entry.name) {
                 self.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
+            } else if !entry.is_folder && entry.name == format!("{PULLED}.yaml") {
+                self.listed.push(Listed { path: path.into(), role: Role::Pulled(dc.clone()) });
             } else if !entry.is_folder {
                 self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
             } else if let Some(folder) = Folder::ALL.iter().copied().find(|folder| folder.name() == entry.name) {

@@ -26,6 +26,7 @@ use self::{
 pub use self::{
     decode::{Field, List, Map},
     folders::{Documents, Folder},
+    layout::PULLED,
     plain::{Plain, PlainKey, PlainValues},
     scalars::{Number, boolean},
     schema::{Schema, schemas},
@@ -50,6 +51,7 @@ use crate::{
 pub struct Config {
     pub settings: Field<SettingsFile>,
     pub documents: Documents,
+    pub pulled: Vec<Document<PulledFile>>,
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
     pub unread: FxHashSet<String>,
@@ -86,7 +88,7 @@ pub struct Origin {
 /// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
 pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
     let (mut config, mut folders) = (Config::default(), vec![Vec::new(); Folder::ALL.len()]);
-    let (mut settings, mut managed) = (Vec::new(), Vec::new());
+    let (mut settings, mut managed, mut pulled) = (Vec::new(), Vec::new(), Vec::new());
     let mut reader = Reader { tree, sources, found };
     for Listed { path, role } in layout::scan(tree)? {
         let (rule, why, stems) = match role {
@@ -109,6 +111,10 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
                 managed.push((dc, Name::default(), path));
                 continue;
             }
+            Role::Pulled(dc) => {
+                pulled.push((dc, Name::default(), path));
+                continue;
+            }
             Role::Object(folder, dc, name) => {
                 folders[folder as usize].push((dc, name, path));
                 continue;
@@ -125,6 +131,7 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     reader.found.extend(config.settings.get().and_then(unknown_provider_version::check));
     config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
     config.managed = reader.documents(managed, Some(List(Vec::new())))?;
+    config.pulled = reader.documents(pulled, Some(PulledFile::default()))?;
     Ok(config)
 }
 

@@ -33,6 +33,8 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
     let (object, slug) = (Object::new(kind.row(), names::catalog_entry(kind, name).label), Slug::of(name));
     let named = |object: Object| object.set("name", &**name).set("slug", &*slug);
     let object = match kind {
+        // A network's config context names its tag by the slug that we derive.
+        CatalogKind::Tag if name.starts_with("net:") => named(object).claim(&["slug"]),
         CatalogKind::Tag | CatalogKind::Platform | CatalogKind::Manufacturer => named(object),
         CatalogKind::IpamRole => named(object).set("weight", 1000),
         // Provider 4.3.0 cannot turn `vm_role` off, so only `true` converges.

@@ -8,7 +8,7 @@ use super::names;
 use crate::{
     base::value::{DcId, Slug, Title},
     hcl::{Block, Expr, Label},
-    model::{CatalogKind, Estate, Vrf, dhcp_role, in_dc},
+    model::{CatalogKind, Estate, Vrf, in_dc},
     netbox::{Object, SITE, TERRAFORM_DATA},
 };
 
@@ -32,7 +32,7 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     );
     for (kind, name) in entries(estate, dc) {
         let slug = Slug::of(&name);
-        let lookup = kind.row().lookup(Label::of(&slug), &name, &slug);
+        let lookup = kind.row().lookup(Label::of(&slug), &name, &estate.settings.slug_of(kind, &name));
         if estate.settings.is_existing(kind, &name) {
             blocks.push(lookup);
             continue;
@@ -47,7 +47,6 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
 }
 
 fn entries(estate: &Estate, dc: &DcId) -> BTreeSet<(CatalogKind, Title)> {
-    let dhcp = dhcp_role();
     let mut entries = FxHashSet::default();
     let mut vrfs = Vec::new();
     for host in in_dc(&estate.hosts, dc) {
@@ -59,7 +58,7 @@ fn entries(estate: &Estate, dc: &DcId) -> BTreeSet<(CatalogKind, Title)> {
     }
     for subnet in in_dc(&estate.subnets, dc) {
         entries.extend(subnet.tags.iter().map(|name| (CatalogKind::Tag, name)));
-        entries.extend(subnet.pools().first().map(|_| (CatalogKind::IpamRole, &dhcp)));
+        entries.extend(subnet.pools().first().map(|_| (CatalogKind::IpamRole, &estate.settings.dhcp_role)));
         vrfs.extend(&subnet.vrf);
     }
     vrfs.extend(in_dc(&estate.managed, dc).iter().flat_map(|managed| &managed.vrf));

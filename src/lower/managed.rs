@@ -11,6 +11,7 @@ pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
     let origin = &of_one_dc.first()?.origin;
     let block = |managed: &ManagedIp| {
         fixed(estate, &origin.dc, names::managed_ip(managed), *managed.address, &managed.vrf)
+            .claim(&["status", "role", "dns_name", "description"])
             .set("status", managed.status.as_str())
             .maybe("role", managed.role.map(AddressRole::as_str))
             .maybe("dns_name", managed.dns_name.as_deref())

@@ -101,7 +101,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
         }
         files
     });
-    let subnets = estate.subnets.par_iter().map(|subnet| subnet::file(estate, subnet));
+    let subnets = estate.subnets.par_iter().map(|subnet| subnet::file(estate, lock, subnet));
     let classes = estate.classes.par_iter().filter_map(|class| dhcp::class_file(estate, class));
     let networks =
         estate.networks.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| network::file(estate, it));

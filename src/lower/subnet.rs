@@ -6,16 +6,19 @@ use super::{TfFile, address, dhcp, family::Family, lookups, names, with_plain};
 use crate::{
     base::value::{AddressRole, DcId, IpRange, Name},
     hcl::{Block, Expr, Label, TfAddress},
-    model::{CatalogKind, Estate, Subnet, dhcp_role, in_dc},
+    model::{
+        CatalogKind, Estate, Subnet, in_dc,
+        lock::{Entry, Lock},
+    },
     netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA, VLAN},
 };
 
-pub fn file(estate: &Estate, subnet: &Subnet) -> TfFile {
+pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
     let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
     if is_in_netbox {
-        [prefix(subnet)].into_iter().chain(gateway(estate, subnet)).for_each(|object| family.add(object));
-        add_ranges(subnet, &mut family);
+        [prefix(subnet)].into_iter().chain(gateway(estate, lock, subnet)).for_each(|object| family.add(object));
+        add_ranges(estate, subnet, &mut family);
         closed_pools(estate, subnet).into_iter().for_each(|object| family.add(object));
     }
     for object in dhcp::scope(estate, subnet).into_iter().chain(barrier(estate, subnet)) {
@@ -36,12 +39,15 @@ fn prefix(subnet: &Subnet) -> Object {
         .maybe("tags", lookups::tags(&subnet.tags))
 }
 
-fn gateway(estate: &Estate, subnet: &Subnet) -> Option<Object> {
+fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
     let router = subnet.prefix.host(*subnet.router?);
     let gateway = address::fixed(estate, &subnet.origin.dc, names::gateway(subnet), router, &subnet.vrf)
         .set("status", "active")
         .maybe("role", subnet.router_role.map(AddressRole::as_str))
         .set("description", Expr::Text(format!("Gateway of {}", subnet.origin.name)));
+    let mut names = subnet.renamed_from.iter().chain([&subnet.origin.name]);
+    let was_held = names.any(|name| lock.0.contains(&Entry::Gateway(subnet.origin.dc.clone(), name.clone())));
+    let gateway = gateway.claim(if was_held { &["role", "object_type", "interface_id"] } else { &["role"] });
     Some(match subnet.gateway_host {
         Some((id, index)) => address::on_interface(gateway, &estate[id], &estate[id].attachments[index].interface),
         None => gateway,
@@ -80,7 +86,7 @@ fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<Object> {
     Some(object.after(Expr::list(names::pools(subnet).map(Expr::from))))
 }
 
-fn add_ranges(subnet: &Subnet, family: &mut Family) {
+fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
     let range = |at: &TfAddress, range: IpRange, purpose: &str| {
         Object::new(&RANGE, at.label.clone())
             .set("start_address", Expr::text(subnet.prefix.host(range.first)))
@@ -99,7 +105,7 @@ fn add_ranges(subnet: &Subnet, family: &mut Family) {
     {
         let after = (index > 0).then(|| Expr::List(vec![addresses[0].clone().into(), order.clone().into()]));
         let object = range(at, **pool, "DHCP pool")
-            .set("role_id", names::lookup(CatalogKind::IpamRole, &dhcp_role()).id())
+            .set("role_id", names::lookup(CatalogKind::IpamRole, &estate.settings.dhcp_role).id())
             .set(MARK_POPULATED.name, true);
         family.add_renamed(object.after(after), &before_vrf(label));
     }

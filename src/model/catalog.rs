@@ -51,8 +51,3 @@ impl CatalogKind {
 
 /// The catalogue entries that the estate uses now, each with one place that uses it.
 pub type Uses = BTreeMap<(CatalogKind, Title), Span>;
-
-/// The IPAM role of every DHCP pool.
-pub fn dhcp_role() -> Title {
-    Title::composed("dhcp")
-}

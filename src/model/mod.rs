@@ -7,6 +7,7 @@ mod catalog;
 mod host;
 pub mod lock;
 mod mention;
+mod pulled;
 mod report;
 mod roles;
 mod settings;
@@ -22,6 +23,7 @@ pub use addresses::*;
 pub use catalog::*;
 pub use host::*;
 pub use mention::*;
+pub use pulled::*;
 pub use report::*;
 pub use settings::*;
 pub use subnet::*;
@@ -73,6 +75,7 @@ pub struct Model {
     /// Reality of hosts that have no device file.
     pub reports_without_host: Vec<HostReport>,
     pub addresses: AddressPlan,
+    pub pulled: Pulled,
     pub uses: Uses,
     /// Empty until the rest has been accepted, since templates are rendered from it.
     pub targets: Modules,

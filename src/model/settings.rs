@@ -1,5 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::CatalogKind;
 use crate::{
     base::{
@@ -22,6 +24,10 @@ pub struct Settings {
     /// By model.
     pub manufacturers: BTreeMap<Title, Spanned<Title>>,
     pub existing: BTreeMap<(CatalogKind, Title), Span>,
+    /// The same entries by the slug that their name gives, each with the slug that NetBox has.
+    pub existing_slugs: FxHashMap<(CatalogKind, Slug), Slug>,
+    /// The IPAM role of every DHCP pool, as `existing` spells it.
+    pub dhcp_role: Title,
     pub silenced: BTreeSet<&'static str>,
     pub ignore_interfaces: Vec<Glob>,
     pub anycast_interfaces: Vec<Glob>,
@@ -39,7 +45,13 @@ impl Settings {
 
     /// By slug, so that an entry of the lock is found under the spelling that it had before.
     pub fn is_existing(&self, kind: CatalogKind, name: &Title) -> bool {
-        self.existing.keys().any(|(of_kind, listed)| *of_kind == kind && Slug::of(listed) == Slug::of(name))
+        self.existing_slugs.contains_key(&(kind, Slug::of(name)))
+    }
+
+    /// The slug that a lookup finds an entry by.
+    pub fn slug_of(&self, kind: CatalogKind, name: &Title) -> Slug {
+        let derived = Slug::of(name);
+        self.existing_slugs.get(&(kind, derived.clone())).cloned().unwrap_or(derived)
     }
 
     /// Whether the addresses on an interface of this name are shared between hosts.

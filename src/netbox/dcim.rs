@@ -1,6 +1,9 @@
 //! Sites, devices, and what a device has.
 
-use super::kind::{Owner::*, Shape::*, *};
+use super::{
+    dependents,
+    kind::{Owner::*, Shape::*, *},
+};
 use crate::base::value::Version;
 
 /// The kinds that one sort of host is made of.
@@ -38,9 +41,10 @@ pub static SITE: Kind = Kind {
 pub static DEVICE: Kind = Kind {
     resource: "netbox_device",
     api: Some("dcim/devices"),
+    object_type: "dcim.device",
     noun: "device",
     attrs: &[
-        Attr::new("name", Caseless),
+        Attr::new("name", HostName),
         SITE_ID,
         ROLE_ID,
         Attr::reference("device_type_id", "device_type"),
@@ -48,7 +52,7 @@ pub static DEVICE: Kind = Kind {
         Attr::reference("platform_id", "platform").owner(OursIfSet),
         STATUS,
         DESCRIPTION,
-        Attr::text("serial"),
+        Attr::text("serial").owner(OursIfSet),
         Attr::text("asset_tag"),
         TAGS,
         Attr::new("local_context_data", Json).after_gap(),
@@ -58,11 +62,18 @@ pub static DEVICE: Kind = Kind {
         Attr::reference("rack_id", "rack").owner(People),
         Attr::new("rack_position", Number).field("position").owner(People),
         TENANT_ID,
+        Attr::reference("cluster_id", "cluster").people(),
+        COMMENTS,
+        Attr::reference("config_template_id", "config_template").people(),
+        Attr::reference("virtual_chassis_id", "virtual_chassis").people(),
+        flag("virtual_chassis_master").people(),
+        Attr::new("virtual_chassis_position", Number).field("vc_position").people(),
+        Attr::new("virtual_chassis_priority", Number).field("vc_priority").people(),
     ],
     keys: &[&["site_id", "name"]],
     within: Some("site_id"),
     create_before_destroy: true,
-    ignore_note: Some("People may set these in NetBox."),
+    dependents: dependents::OF_DEVICE,
     ..Kind::PLAIN
 };
 
@@ -71,8 +82,29 @@ const OF_DEVICE: Kind = Kind { keys: &[&["device_id", "name"]], within: Some("de
 pub static INTERFACE: Kind = Kind {
     resource: "netbox_device_interface",
     api: Some("dcim/interfaces"),
+    object_type: "dcim.interface",
     noun: "interface",
-    attrs: &[NAME, DEVICE_ID, Attr::new("type", Choice)],
+    attrs: &[
+        NAME,
+        DEVICE_ID,
+        Attr::new("type", Choice).create_only(),
+        DESCRIPTION.people(),
+        flag("enabled").unset("true").people(),
+        Attr::text("label").people(),
+        Attr::reference("lag_device_interface_id", "lag").people(),
+        flag("mgmtonly").field("mgmt_only").people(),
+        Attr::new("mode", Choice).people(),
+        Attr::reference("module_id", "module").since(5, 7).people(),
+        Attr::new("mtu", Number).people(),
+        Attr::reference("parent_device_interface_id", "parent").people(),
+        Attr::new("speed", Number).people(),
+        Attr::new("tagged_vlans", Refs).people(),
+        TAGS.people(),
+        Attr::new("untagged_vlan", Ref).people(),
+        VRF_ID.since(5, 4).people(),
+    ],
+    wiped: &["vdcs", "wireless_lans"],
+    dependents: dependents::OF_INTERFACE,
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,
     ..OF_DEVICE
@@ -81,17 +113,44 @@ pub static INTERFACE: Kind = Kind {
 pub static INVENTORY_ITEM: Kind = Kind {
     resource: "netbox_inventory_item",
     api: Some("dcim/inventory-items"),
+    object_type: "dcim.inventoryitem",
     noun: "inventory item",
-    attrs: &[NAME, DEVICE_ID, DESCRIPTION, Attr::text("serial"), Attr::new("discovered", Bool), CUSTOM_FIELDS],
+    attrs: &[
+        NAME,
+        DEVICE_ID,
+        DESCRIPTION,
+        Attr::text("serial").owner(OursIfSet),
+        flag("discovered").create_only(),
+        Attr::text("asset_tag").people(),
+        Attr::new("component_id", Ref).people(),
+        Attr::text("component_type").people(),
+        CUSTOM_FIELDS,
+        Attr::text("label").people(),
+        MANUFACTURER_ID.people(),
+        Attr::reference("parent_id", "parent").people(),
+        Attr::text("part_id").people(),
+        ROLE_ID.people(),
+        TAGS.people(),
+    ],
     ..OF_DEVICE
 };
 
 pub static MAC: Kind = Kind {
     resource: "netbox_mac_address",
     api: Some("dcim/mac-addresses"),
+    object_type: "dcim.macaddress",
     noun: "MAC",
-    attrs: &[Attr::new("mac_address", Caseless), OBJECT_TYPE, INTERFACE_ID, CUSTOM_FIELDS],
+    attrs: &[
+        Attr::new("mac_address", Caseless),
+        OBJECT_TYPE,
+        INTERFACE_ID,
+        COMMENTS,
+        CUSTOM_FIELDS,
+        DESCRIPTION.people(),
+        TAGS.people(),
+    ],
     keys: &[&["mac_address", "object_type", "interface_id"]],
+    within: Some("device_id"),
     ..Kind::PLAIN
 };
 
@@ -101,6 +160,7 @@ pub static PRIMARY_IP: Kind = Kind {
     noun: "primary address",
     is_plumbing: true,
     attrs: &[DEVICE_ID, Attr::reference("ip_address_id", "primary_ip4"), Attr::new("ip_address_version", Number)],
+    field_of: Some("device_id"),
     ..Kind::PLAIN
 };
 
@@ -111,16 +171,36 @@ pub static PRIMARY_MAC: Kind = Kind {
     is_plumbing: true,
     since: Version(5, 4, 0),
     attrs: &[Attr::new("interface_id", Ref), Attr::reference("mac_address_id", "primary_mac_address")],
+    field_of: Some("interface_id"),
     ..Kind::PLAIN
 };
 
 pub static CONFIG_CONTEXT: Kind = Kind {
     resource: "netbox_config_context",
     api: Some("extras/config-contexts"),
+    object_type: "extras.configcontext",
     noun: "config context",
     is_plumbing: true,
     // Its tags are slugs, and select the devices that it is for.
-    attrs: &[NAME, Attr::new("sites", Refs), Attr::new("tags", List), Attr::new("data", Json).after_gap()],
+    attrs: &[
+        NAME,
+        Attr::new("sites", Refs),
+        Attr::new("tags", List),
+        Attr::new("data", Json).after_gap(),
+        DESCRIPTION.people(),
+        Attr::new("weight", Number).unset("1000").people(),
+        Attr::new("cluster_groups", Refs).people(),
+        Attr::new("cluster_types", Refs).people(),
+        Attr::new("clusters", Refs).people(),
+        Attr::new("device_types", Refs).people(),
+        Attr::new("locations", Refs).people(),
+        Attr::new("platforms", Refs).people(),
+        Attr::new("regions", Refs).people(),
+        Attr::new("roles", Refs).people(),
+        Attr::new("site_groups", Refs).people(),
+        Attr::new("tenant_groups", Refs).people(),
+        Attr::new("tenants", Refs).people(),
+    ],
     keys: &[&["name"]],
     ..Kind::PLAIN
 };

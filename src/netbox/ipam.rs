@@ -1,91 +1,142 @@
 //! VLANs, prefixes, ranges and addresses.
 
-use super::kind::{Owner::*, Shape::*, *};
+use super::{
+    dependents,
+    kind::{Owner::*, Shape::*, *},
+};
+use crate::base::value::Version;
 
 pub static VLAN: Kind = Kind {
     resource: "netbox_vlan",
     api: Some("ipam/vlans"),
+    object_type: "ipam.vlan",
     noun: "VLAN",
-    attrs: &[Attr::new("vid", Number), NAME, SITE_ID, STATUS, CUSTOM_FIELDS.since(5, 7)],
+    attrs: &[
+        Attr::new("vid", Number),
+        NAME,
+        // The site is in the label, so it never changes. A VLAN that is adopted from a group has none.
+        SITE_ID.create_only(),
+        STATUS.create_only(),
+        CUSTOM_FIELDS.since(5, 7),
+        DESCRIPTION.people(),
+        Attr::reference("group_id", "group").people(),
+        ROLE_ID.people(),
+        TAGS.people(),
+        TENANT_ID,
+    ],
     keys: &[&["vid", "site_id"]],
     // NetBox will not delete a VLAN until its prefixes have moved on.
     create_before_destroy: true,
+    blocking: &["qinq_svlan"],
+    dependents: dependents::OF_VLAN,
     ..Kind::PLAIN
 };
+
+const fn scope(name: &'static str, of: &'static str) -> Attr {
+    Attr::new(name, Scope(of)).field("scope")
+}
 
 pub static PREFIX: Kind = Kind {
     resource: "netbox_prefix",
     api: Some("ipam/prefixes"),
+    object_type: "ipam.prefix",
     noun: "prefix",
     attrs: &[
         Attr::text("prefix"),
         VRF_ID,
-        SITE_ID.field("scope"),
+        scope("site_id", "dcim.site"),
         Attr::reference("vlan_id", "vlan"),
         STATUS,
         DESCRIPTION,
         TAGS,
         CUSTOM_FIELDS,
+        flag("is_pool").people(),
+        flag("mark_utilized").people(),
+        scope("location_id", "dcim.location").people(),
+        scope("region_id", "dcim.region").people(),
+        scope("site_group_id", "dcim.sitegroup").people(),
+        ROLE_ID.people(),
+        TENANT_ID,
     ],
     keys: &[&["prefix", "vrf_id"]],
     ..Kind::PLAIN
 };
 
 /// Keeps allocations out of a range.
-pub const MARK_POPULATED: Attr = Attr::new("mark_populated", Bool).since(5, 6);
+pub const MARK_POPULATED: Attr = flag("mark_populated").since(5, 6).owner(OursIfSet);
 
 pub static RANGE: Kind = Kind {
     resource: "netbox_ip_range",
     api: Some("ipam/ip-ranges"),
+    object_type: "ipam.iprange",
     noun: "ip range",
     attrs: &[
         Attr::new("start_address", Address),
         Attr::new("end_address", Address),
-        VRF_ID,
-        STATUS,
-        DESCRIPTION,
-        ROLE_ID,
+        Attr { misses_clearing: true, ..VRF_ID },
+        STATUS.create_only(),
+        DESCRIPTION.create_only(),
+        ROLE_ID.create_only(),
         MARK_POPULATED,
         CUSTOM_FIELDS.since(5, 3),
+        flag("mark_utilized").since(5, 6).people(),
+        TAGS.people(),
+        TENANT_ID,
     ],
     // Ranges cannot overlap, so one that shares an end is this one, resized.
     keys: &[&["start_address", "vrf_id"], &["end_address", "vrf_id"]],
     ..Kind::PLAIN
 };
 
+/// The first provider that sees what an address is assigned to, where we do not assign it.
+pub const SEES_ASSIGNMENTS: Version = Version(5, 1, 0);
+
+const DNS_NAME: Attr = Attr { misses_clearing: true, ..Attr::new("dns_name", Caseless) };
+const WHEN_MANAGED: &str = "ours in `managed-ips.yaml`";
+
 pub static ADDRESS: Kind = Kind {
     resource: "netbox_ip_address",
     api: Some("ipam/ip-addresses"),
+    object_type: "ipam.ipaddress",
     noun: "address",
     attrs: &[
         Attr::new("ip_address", Address).field("address"),
         VRF_ID,
-        STATUS,
-        Attr::new("role", Choice),
-        Attr::new("dns_name", Caseless),
-        DESCRIPTION,
-        OBJECT_TYPE,
-        INTERFACE_ID,
+        STATUS.create_only().except(WHEN_MANAGED),
+        Attr::new("role", Choice).owner(OursIfSet).except("ours in `managed-ips.yaml` and on a gateway"),
+        DNS_NAME.people().except(WHEN_MANAGED),
+        DESCRIPTION.create_only().except(WHEN_MANAGED),
+        Attr { read_since: SEES_ASSIGNMENTS, ..OBJECT_TYPE.owner(OursIfSet) },
+        Attr { read_since: SEES_ASSIGNMENTS, ..INTERFACE_ID.owner(OursIfSet) },
         CUSTOM_FIELDS,
+        Attr::reference("nat_inside_address_id", "nat_inside").people(),
+        TAGS.people(),
+        TENANT_ID,
     ],
     keys: &[&["ip_address", "vrf_id"]],
+    dependents: dependents::OF_ADDRESS,
     ..Kind::PLAIN
 };
 
 /// An address that NetBox picks. It has no keys, since the estate does not know which address it is.
 pub static ALLOCATION: Kind = Kind {
     resource: "netbox_available_ip_address",
-    api: ADDRESS.api,
     noun: "allocation",
     attrs: &[
         // From provider 5.2.0 on, a change to either of these would give the host another address.
-        Attr::new("prefix_id", Ref).owner(CreateOnly),
-        Attr::new("ip_range_id", Ref).owner(CreateOnly),
+        Attr::new("prefix_id", Ref).create_only(),
+        Attr::new("ip_range_id", Ref).create_only(),
         VRF_ID,
-        STATUS,
+        STATUS.create_only(),
         OBJECT_TYPE,
         INTERFACE_ID,
         CUSTOM_FIELDS.since(5, 3),
+        DESCRIPTION.people(),
+        DNS_NAME.people(),
+        TAGS.people(),
+        TENANT_ID,
     ],
-    ..Kind::PLAIN
+    keys: &[],
+    wiped: &["nat_inside", "role"],
+    ..ADDRESS
 };

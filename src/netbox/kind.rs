@@ -1,6 +1,8 @@
 //! The columns of the table.
 
-use super::KINDS;
+use serde_json::Value;
+
+use super::{Dependent, KINDS};
 use crate::{
     base::value::Version,
     hcl::{Label, TfAddress},
@@ -12,6 +14,8 @@ pub struct Kind {
     pub resource: &'static str,
     /// Its list, under `/api/`. `None` if it is not an object of its own in NetBox.
     pub api: Option<&'static str>,
+    /// Its type in NetBox's change log.
+    pub object_type: &'static str,
     /// What an operator calls it.
     pub noun: &'static str,
     /// Whether destroying one takes nothing that anyone wrote.
@@ -24,12 +28,17 @@ pub struct Kind {
     pub keys: &'static [&'static [&'static str]],
     /// The attribute that its data source finds one by.
     pub looked_up_by: Option<&'static str>,
-    /// An attribute that is also a filter of its list, where the whole list could be long.
+    /// The filter of its list that narrows it to our sites or devices, where the whole list could be long.
     pub within: Option<&'static str>,
     /// Whether what refers to an old one must move on before that is destroyed.
     pub create_before_destroy: bool,
-    /// The comment above its `ignore_changes`.
-    pub ignore_note: Option<&'static str>,
+    /// The attribute that names the object of which this is only a field.
+    pub field_of: Option<&'static str>,
+    /// Fields of NetBox's that the provider cannot see, and empties whenever it updates the object.
+    pub wiped: &'static [&'static str],
+    /// Fields of NetBox's that the provider leaves out, so that NetBox refuses an update while one has a value.
+    pub blocking: &'static [&'static str],
+    pub dependents: &'static [Dependent],
 }
 
 /// One argument of a resource.
@@ -42,6 +51,14 @@ pub struct Attr {
     pub owner: Owner,
     /// The first provider that has it.
     pub since: Version,
+    /// The first provider that reads it where the block does not set it. An earlier one empties it on an update.
+    pub read_since: Version,
+    /// Whether the provider fails to notice that someone has emptied it.
+    pub misses_clearing: bool,
+    /// What NetBox holds where nobody has set it, as it is shown, if that is not nothing.
+    pub unset: &'static str,
+    /// For the page of owners: where the owner is another than the row says.
+    pub exception: &'static str,
     /// Whether a change destroys the object and creates another.
     pub replaces: bool,
     /// Whether a blank line comes before it.
@@ -52,8 +69,10 @@ pub struct Attr {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Text,
-    /// Text whose case does not tell two objects apart.
+    /// Text that is the same in any case.
     Caseless,
+    /// Text whose case is kept, but does not tell two objects apart.
+    HostName,
     /// An address with its mask. The mask does not tell two objects apart.
     Address,
     Number,
@@ -67,6 +86,8 @@ pub enum Shape {
     List,
     /// Another object, or its ID.
     Ref,
+    /// The object that it is scoped to, if that is of this type.
+    Scope(&'static str),
     /// A list of other objects.
     Refs,
 }
@@ -92,6 +113,7 @@ impl Kind {
     pub(super) const PLAIN: Self = Self {
         resource: "",
         api: None,
+        object_type: "",
         noun: "",
         is_plumbing: false,
         since: ALWAYS,
@@ -100,7 +122,10 @@ impl Kind {
         looked_up_by: None,
         within: None,
         create_before_destroy: false,
-        ignore_note: None,
+        field_of: None,
+        wiped: &[],
+        blocking: &[],
+        dependents: &[],
     };
 
     pub fn of(address: &TfAddress) -> Option<&'static Self> {
@@ -128,7 +153,19 @@ impl Kind {
 impl Attr {
     /// An attribute that is ours, and has the same name in the API.
     pub(super) const fn new(name: &'static str, shape: Shape) -> Self {
-        Self { name, field: name, shape, owner: Owner::Ours, since: ALWAYS, replaces: false, starts_paragraph: false }
+        Self {
+            name,
+            field: name,
+            shape,
+            owner: Owner::Ours,
+            since: ALWAYS,
+            read_since: ALWAYS,
+            misses_clearing: false,
+            unset: "",
+            exception: "",
+            replaces: false,
+            starts_paragraph: false,
+        }
     }
 
     pub(super) const fn text(name: &'static str) -> Self {
@@ -151,6 +188,22 @@ impl Attr {
         Self { since: Version(major, minor, 0), ..self }
     }
 
+    pub(super) const fn people(self) -> Self {
+        self.owner(Owner::People)
+    }
+
+    pub(super) const fn create_only(self) -> Self {
+        self.owner(Owner::CreateOnly)
+    }
+
+    pub(super) const fn unset(self, unset: &'static str) -> Self {
+        Self { unset, ..self }
+    }
+
+    pub(super) const fn except(self, exception: &'static str) -> Self {
+        Self { exception, ..self }
+    }
+
     pub(super) const fn replacing(self) -> Self {
         Self { replaces: true, ..self }
     }
@@ -159,17 +212,36 @@ impl Attr {
         Self { starts_paragraph: true, ..self }
     }
 
-    /// A value in the form by which NetBox tells two objects apart.
-    pub fn identity(&self, value: &str) -> String {
-        match self.shape {
-            Shape::Address => value.split('/').next().unwrap_or_default().into(),
-            Shape::Caseless => value.to_lowercase(),
-            _ => value.into(),
+    /// One form for values that the provider takes for the same.
+    pub fn normal(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) if text.is_empty() => Value::Null,
+            Value::String(text) if self.shape == Shape::Caseless => text.to_lowercase().into(),
+            Value::Array(items) if items.is_empty() => Value::Null,
+            Value::Array(mut items) => {
+                items.sort_by_cached_key(Value::to_string);
+                items.into()
+            }
+            other => other,
+        }
+    }
+
+    /// A normal value in the form by which NetBox tells two objects apart.
+    pub fn identity(&self, value: &Value) -> String {
+        match (value, self.shape) {
+            (Value::String(text), Shape::Address) => text.split('/').next().unwrap_or_default().into(),
+            (Value::String(text), Shape::HostName) => text.to_lowercase(),
+            (other, _) => other.to_string(),
         }
     }
 }
 
+pub(super) const fn flag(name: &'static str) -> Attr {
+    Attr::new(name, Shape::Bool).unset("false")
+}
+
 // Attributes that several kinds have.
+pub(super) const COMMENTS: Attr = Attr::text("comments").people();
 pub(super) const NAME: Attr = Attr::text("name");
 pub(super) const SLUG: Attr = Attr::text("slug");
 pub(super) const DESCRIPTION: Attr = Attr::text("description");
@@ -177,6 +249,7 @@ pub(super) const STATUS: Attr = Attr::new("status", Shape::Choice);
 pub(super) const TAGS: Attr = Attr::new("tags", Shape::Tags);
 pub(super) const SITE_ID: Attr = Attr::reference("site_id", "site");
 pub(super) const DEVICE_ID: Attr = Attr::reference("device_id", "device");
+pub(super) const MANUFACTURER_ID: Attr = Attr::reference("manufacturer_id", "manufacturer");
 pub(super) const ROLE_ID: Attr = Attr::reference("role_id", "role");
 pub(super) const VRF_ID: Attr = Attr::reference("vrf_id", "vrf");
 pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").owner(Owner::People);

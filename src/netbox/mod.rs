@@ -5,18 +5,24 @@
 pub mod api;
 mod catalog;
 mod dcim;
+mod dependents;
 mod ipam;
 mod kind;
 mod object;
 mod others;
+#[cfg(test)]
+mod page;
+mod versions;
 
 pub use self::{
     catalog::*,
     dcim::*,
+    dependents::{Dependent, Fate},
     ipam::*,
     kind::{Attr, Kind, Owner, Shape},
     object::Object,
     others::*,
+    versions::{provider_for, servers_of},
 };
 
 /// Each kind comes after those that its keys refer to.

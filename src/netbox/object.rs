@@ -12,6 +12,8 @@ pub struct Object {
     address: TfAddress,
     /// Each with its attribute's position in the kind's row.
     values: Vec<(usize, Expr)>,
+    /// Attributes that are ours for this object, whatever the row says.
+    claimed: &'static [&'static str],
     comment: Option<&'static str>,
     depends_on: Option<Expr>,
     /// The comment above `depends_on`.
@@ -25,6 +27,7 @@ impl Object {
             kind,
             address: kind.at(label),
             values: Vec::with_capacity(8),
+            claimed: &[],
             comment: None,
             depends_on: None,
             reason: None,
@@ -49,6 +52,11 @@ impl Object {
             Some(value) if !matches!(&value, Expr::Text(text) if text.is_empty()) => self.set(name, value),
             _ => self,
         }
+    }
+
+    /// Makes attributes ours for this one object, where its file has keys for them. Those that it does not set are cleared.
+    pub fn claim(self, claimed: &'static [&'static str]) -> Self {
+        Self { claimed, ..self }
     }
 
     /// Has it wait for a list of resources that it does not refer to.
@@ -80,8 +88,9 @@ impl Object {
             if attr.since > provider {
                 continue;
             }
-            if attr.owner != Owner::Ours && !(attr.owner == Owner::OursIfSet && value.is_some()) {
-                ignored.push(attr);
+            let is_ours = attr.owner == Owner::Ours || attr.owner == Owner::OursIfSet && value.is_some();
+            if !is_ours && !self.claimed.contains(&attr.name) {
+                ignored.push(attr.name);
             }
             if attr.starts_paragraph {
                 block = block.gap();
@@ -92,14 +101,12 @@ impl Object {
             block = self.reason.into_iter().fold(block.gap(), Block::note).set("depends_on", resources);
         }
 
-        // Those that the block sets come first, in its order.
-        ignored.sort_by_key(|attr| (attr.owner != Owner::CreateOnly).then_some(attr.name));
-        let mut lifecycle =
-            Block::new("lifecycle").maybe("create_before_destroy", self.create_before_destroy.then_some(true));
-        if let Some(note) = self.kind.ignore_note {
-            lifecycle = lifecycle.gap().note(note);
-        }
-        block.nest(lifecycle.maybe("ignore_changes", Expr::list(ignored.iter().map(|attr| Expr::Verbatim(attr.name)))))
+        ignored.sort_unstable();
+        let lifecycle = Block::new("lifecycle")
+            .maybe("create_before_destroy", self.create_before_destroy.then_some(true))
+            .gap()
+            .maybe("ignore_changes", Expr::list(ignored.into_iter().map(Expr::Verbatim)));
+        block.nest(lifecycle)
     }
 }
 

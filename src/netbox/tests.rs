@@ -39,10 +39,30 @@ fn a_provider_has_exactly_the_kinds_and_attributes_that_are_dated_before_it() {
 }
 
 #[test]
-fn keys_and_filters_name_attributes_of_their_own_row() {
+fn keys_name_attributes_of_their_own_row() {
     for kind in KINDS {
-        for name in kind.keys.concat().into_iter().chain(kind.within) {
+        for name in kind.keys.concat().into_iter().chain(kind.field_of) {
             assert!(kind.attr(name).is_some(), "{}.{name}", kind.resource);
+        }
+    }
+}
+
+/// An argument that a row leaves out would be cleared by every update.
+#[test]
+fn every_argument_of_a_netbox_resource_has_an_owner() {
+    // Other spellings of an assignment, and arguments that the provider never reads back.
+    let exempt = |kind: &Kind, name: &str| {
+        ["id", "device_interface_id", "virtual_machine_interface_id"].contains(&name)
+            || kind.wiped.contains(&name)
+            || (kind.resource, name) == (TAG.resource, "tags")
+    };
+    for (contract, _) in &CONTRACTS[..2] {
+        let schema = schema(contract);
+        for kind in KINDS.iter().filter(|kind| kind.resource != SITE.resource) {
+            let attributes = schema["resource_schemas"][kind.resource]["block"]["attributes"].as_object();
+            for (name, _) in attributes.into_iter().flatten().filter(|(_, about)| about["optional"] == true) {
+                assert!(kind.attr(name).is_some() || exempt(kind, name), "{contract} {}.{name}", kind.resource);
+            }
         }
     }
 }

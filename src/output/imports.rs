@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::{
     Error, Result,
@@ -18,7 +19,7 @@ use crate::{
     lower,
     model::{Estate, lock::Lock},
     netbox,
-    output::rules::stale_import,
+    output::rules::{stale_import, unsettled_import},
 };
 
 pub fn path(unit: &DcId) -> String {
@@ -46,6 +47,36 @@ pub fn outline(unit: &DcId, text: &str) -> Result<Vec<Outline>> {
     })
 }
 
+/// What the next apply takes over or lets go of, by address as Terraform spells it.
+#[derive(Debug, Default)]
+pub struct Waiting {
+    pub imported: FxHashSet<String>,
+    pub forgotten: FxHashSet<String>,
+}
+
+impl Waiting {
+    pub fn read(tree: &dyn Tree, unit: &DcId) -> Result<Self> {
+        Ok(Self::of(&outline(unit, &read(tree, unit)?.unwrap_or_default())?))
+    }
+
+    pub fn of<'b>(blocks: impl IntoIterator<Item = &'b Outline>) -> Self {
+        let mut imports = Self::default();
+        for Outline { address, statement, .. } in blocks {
+            match statement {
+                Statement::Import(_) => _ = imports.imported.insert(address.clone()),
+                Statement::Remove { destroys: false } => _ = imports.forgotten.insert(address.clone()),
+                _ => {}
+            }
+        }
+        imports
+    }
+}
+
+/// Any other, such as a module's or another provider's, is for its author to keep right.
+pub fn is_ours(address: &str) -> bool {
+    netbox::is_of_provider(address) && !address.contains('[')
+}
+
 /// Reports the blocks that would fail a plan of the output that `estate` renders to.
 pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Sources) -> Result<Vec<Diagnostic>> {
     let files = read_all(tree, lock)?;
@@ -62,6 +93,7 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
     for (unit, text) in files {
         let (blocks, mut stale) = (hcl::outline(&text), Vec::new());
         let file = sources.add(Source::new(path(&unit).into(), text));
+        found.extend(unsettled_import::find(&sources[file].text, file));
         let blocks = blocks.unwrap_or_else(|(at, why)| {
             stale.push(stale_import::unreadable(Span::new(file, at..at), &why));
             Vec::new()
@@ -70,12 +102,10 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
         let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files);
         others.extend(targets.flat_map(|file| declared_in(&file.text)));
         for Outline { address, statement, address_bytes, .. } in blocks {
-            // Any other, such as a module's or another provider's, is for its author to keep right.
-            let is_ours = netbox::is_of_provider(&address) && !address.contains('[');
             let exists = others.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
             let span = Span::new(file, address_bytes);
             match statement {
-                Statement::Import(_) if is_ours && !exists => stale.push(stale_import::gone(span, &address)),
+                Statement::Import(_) if is_ours(&address) && !exists => stale.push(stale_import::gone(span, &address)),
                 Statement::Remove { .. } if exists => stale.push(stale_import::back(span, &address)),
                 _ => {}
             }
@@ -86,7 +116,7 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
 }
 
 /// What the hand-written files beside a unit's output declare.
-fn declared_by_hand(tree: &dyn Tree, unit: &DcId) -> Result<BTreeSet<String>> {
+pub fn declared_by_hand(tree: &dyn Tree, unit: &DcId) -> Result<BTreeSet<String>> {
     let mut addresses = BTreeSet::new();
     let entries = tree.list(&format!("generated/{unit}"))?;
     for entry in entries.iter().filter(|entry| !entry.is_folder) {

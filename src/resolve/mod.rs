@@ -5,6 +5,7 @@ mod managed;
 mod names;
 mod network;
 mod placement;
+mod pulled;
 mod reconcile;
 mod report;
 pub mod rules;
@@ -14,6 +15,7 @@ mod uses;
 
 use std::collections::BTreeSet;
 
+pub use self::placement::PLACEHOLDER;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
@@ -49,6 +51,7 @@ pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut 
     model.addresses.add(intended);
 
     reconcile::reconcile(&config, &mut model, found);
+    model.pulled = pulled::resolve(&config, &model);
     model.uses = uses::collect(&config, &model);
     // Freeing the documents need not hold up the rules.
     rayon::spawn(move || drop(config));

@@ -8,7 +8,7 @@ use crate::{
     model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
 };
 
-const PLACEHOLDER: &str = "bootstrap";
+pub const PLACEHOLDER: &str = "bootstrap";
 /// How the names start that an operating system gives to a host's own interfaces.
 const OWN_NICS: [&str; 10] = ["eth", "en", "em", "wl", "bond", "team", "lagg", "br", "vmbr", "vlan"];
 

@@ -4,7 +4,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
         source::Span,
-        value::{Glob, Title, TokenSource, Version},
+        value::{Glob, Slug, Title, TokenSource, Version},
     },
     load::{Field, List, documents::*},
     model::{CatalogKind, DcSettings, Provider, Secret, Settings},
@@ -14,6 +14,8 @@ use crate::{
 const NETBOX: (&str, Version) = ("e-breuninger/netbox", Version(4, 3, 0));
 const KEA: (&str, Version) = ("artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea", Version(0, 0, 1));
 const VAULT: (&str, Version) = ("hashicorp/vault", Version(5, 6, 0));
+
+const DHCP_ROLE: &str = "dhcp";
 
 pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut Vec<Diagnostic>) -> Settings {
     let in_file = |diagnostic: &Diagnostic| given.given().is_some_and(|file| file.span.file == diagnostic.span.file);
@@ -31,6 +33,12 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         targets: Vec::new(),
     };
     let docker_bridge = format!("br-{}", "[0-9a-f]".repeat(12));
+    let listed = block(&file.existing);
+    let existing = existing(&listed);
+    let derived = existing.keys().map(|(kind, name)| ((*kind, Slug::of(name)), Slug::of(name)));
+    let given = listed.device_types.items().iter().map(|item| &item.0);
+    let given = given.filter_map(|it| Some(((CatalogKind::DeviceType, Slug::of(it.name.get()?)), it.slug.value()?)));
+    let dhcp_role = listed.ipam_roles.values().into_iter().find(|name| &*Slug::of(name) == DHCP_ROLE);
     Settings {
         netbox: provider(&providers.netbox, NETBOX),
         kea: provider(&providers.kea, KEA),
@@ -46,7 +54,9 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         manufacturers: (file.manufacturers.entries().iter())
             .filter_map(|(model, maker)| Some((model.value.clone(), maker.spanned()?)))
             .collect(),
-        existing: existing(block(&file.existing)),
+        existing_slugs: derived.chain(given).collect(),
+        existing,
+        dhcp_role: dhcp_role.unwrap_or_else(|| Title::composed(DHCP_ROLE)),
         silenced: (file.silence.items().iter())
             .filter_map(|name| unknown_rule::warning_named(name, rules).map_err(|error| found.push(error)).ok())
             .collect(),
@@ -78,20 +88,19 @@ fn patterns(given: &Field<List<Glob>>, default: &[&str]) -> Vec<Glob> {
     if given.is_absent() { default.iter().filter_map(|pattern| pattern.parse().ok()).collect() } else { given.values() }
 }
 
-fn existing(lists: ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
+fn existing(lists: &ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
     let by_kind = [
         (CatalogKind::Tag, &lists.tags),
         (CatalogKind::Role, &lists.roles),
         (CatalogKind::Platform, &lists.platforms),
         (CatalogKind::Manufacturer, &lists.manufacturers),
-        (CatalogKind::DeviceType, &lists.device_types),
         (CatalogKind::IpamRole, &lists.ipam_roles),
         (CatalogKind::Vrf, &lists.vrfs),
     ];
-    by_kind
-        .iter()
-        .flat_map(|(kind, names)| names.items().iter().map(|name| ((*kind, name.value.clone()), name.span)))
-        .collect()
+    let names = by_kind.iter().flat_map(|(kind, names)| names.items().iter().map(|name| (*kind, name)));
+    let types =
+        lists.device_types.items().iter().filter_map(|item| Some((CatalogKind::DeviceType, item.0.name.given()?)));
+    names.chain(types).map(|(kind, name)| ((kind, name.value.clone()), name.span)).collect()
 }
 
 fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {

@@ -8,7 +8,7 @@ use crate::{
         value::Title,
     },
     load::{Config, Document},
-    model::{CatalogKind, Model, Origin, Uses, dhcp_role},
+    model::{CatalogKind, Model, Origin, Uses},
 };
 
 pub fn collect(config: &Config, model: &Model) -> Uses {
@@ -46,7 +46,7 @@ pub fn collect(config: &Config, model: &Model) -> Uses {
     if let Some(pool) =
         model.subnets.iter().filter(|subnet| in_netbox(&subnet.origin)).find_map(|subnet| subnet.pools().first())
     {
-        uses.insert((CatalogKind::IpamRole, dhcp_role()), pool.span);
+        uses.insert((CatalogKind::IpamRole, model.settings.dhcp_role.clone()), pool.span);
     }
     let created = |(kind, name): &(CatalogKind, Title)| {
         *kind == CatalogKind::DeviceType && !model.settings.is_existing(*kind, name)

@@ -117,6 +117,7 @@ fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
         allocated => attachment.address.fixed().is_none(),
         interface => &*attachment.interface,
         mac => text(interface.and_then(|interface| interface.mac)),
+        pulled_ip => text(model.pulled.allocation(host, attachment)),
     }
 }
 

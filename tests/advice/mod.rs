@@ -94,8 +94,7 @@ pub const ALL: &[(&str, &str, &[Step])] = &[
     ("shared-context", "`site`", &[Open("../mel1/devices/web1.yaml"), Replace("syd1", "mel1")]),
     ("stale-import", "delete it", &[Delete]),
     ("stranded-reality", "reality/web1.yaml", &[Move("reality/web1.yaml")]),
-    // The command needs `--model` for a host that reports none.
-    ("unclaimed-address", "ROLE old1", &[Append("identity: {model: m}"), Run]),
+    ("unclaimed-address", "ROLE --model MODEL old1", &[Run]),
     ("undefined-name", "did you mean", &[Take("nmae")]),
     ("unknown-class", "did you mean", &[Take("uefy")]),
     ("unknown-dc", "did you mean", &[Take("au/sdy1")]),

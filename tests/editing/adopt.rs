@@ -7,11 +7,6 @@ use crate::{
 
 const ALLOCATION: &str = "netbox_available_ip_address.prodnxsr0015_mgmt";
 
-#[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
-}
-
 #[test]
 fn objects_made_by_hand_are_found_by_their_natural_keys_across_pages() {
     let (estate, netbox, elsewhere) = (Sandbox::small(), NetBox::start(), NetBox::start());
@@ -52,13 +47,14 @@ fn objects_made_by_hand_are_found_by_their_natural_keys_across_pages() {
 #[test]
 fn what_is_ambiguous_or_anothers_is_reported_and_not_imported() {
     let (estate, netbox) = (Sandbox::small(), NetBox::start());
-    netbox.host("fw1", &["198.18.15.254/24"]);
+    netbox.host("fw1", &["198.18.15.16/24"]);
+    estate.write(&syd1("devices/web1"), format!("{BASICS}networks: {{mgmt: 198.18.15.16}}"));
     netbox.host("prodnxsr0014", &[]);
     netbox.host("prodnxsr0014", &[]);
     netbox.host("prodnxsr0015", &["198.18.15.7/24", "198.18.15.8/24"]);
     let report = netbox.run(&estate, "adopt").exits(1).stdout;
     let reasons = [
-        "net-198-18-15_gateway: NetBox has it on `fw1 bootstrap`",
+        "web1_198-18-15-16: NetBox has it on `fw1 bootstrap`",
         "netbox_device.prodnxsr0014: it could be ID 5 or ID 7",
         "it belongs to netbox_device.prodnxsr0014",
         "it could be 198.18.15.7/24 (ID 11) or 198.18.15.8/24 (ID 12)",
@@ -67,6 +63,80 @@ fn what_is_ambiguous_or_anothers_is_reported_and_not_imported() {
     assert_holds(&report, &reasons);
     let imports = estate.read(IMPORTS);
     assert!(imports.contains("netbox_device.prodnxsr0015") && !imports.contains("ip_address"), "{imports}");
+
+    // A render goes through, so that config/ can be mended, but CI does not.
+    run(&estate, "render").exits(0);
+    assert_holds(&run(&estate, "render --check").exits(1).stderr, &["unsettled-import"]);
+}
+
+#[test]
+fn a_second_run_drops_what_no_longer_matches_and_settles_the_rest() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    let second = netbox.host("prodnxsr0015", &["198.18.15.7/24", "198.18.15.8/24"])[1];
+    netbox.host("prodnxsr0014", &[]);
+    netbox.run(&estate, "adopt").exits(1);
+    netbox.set(second, json!({"role": {"value": "vip"}}));
+    netbox.set(netbox.id("dcim/devices", "prodnxsr0014"), json!({"name": "other"}));
+    netbox.run(&estate, "adopt").exits(0);
+    let imports = estate.read(IMPORTS);
+    assert!(imports.contains(ALLOCATION) && !imports.contains("prodnxsr0014"), "{imports}");
+    run(&estate, "render").exits(0);
+    run(&estate, "render --check").exits(0);
+
+    estate.remove(&syd1("devices/prodnxsr0015"));
+    netbox.run(&estate, "adopt").exits(0);
+    assert!(!estate.exists(IMPORTS));
+}
+
+#[test]
+fn a_dry_run_lists_each_overwritten_value_and_writes_nothing() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    let theirs =
+        json!({"prefix": "198.18.15.0/24", "description": "Office\u{1b}[2J", "tenant": {"id": 9, "name": "Acme"}});
+    netbox.add("ipam/prefixes", theirs);
+    let on_vrrp =
+        json!({"address": "198.18.15.254/32", "assigned_object_id": 4, "assigned_object": {"display": "edge"}});
+    netbox.add("ipam/ip-addresses", on_vrrp);
+    let before = estate.files();
+    let report = netbox.run(&estate, "adopt --dry-run --dc syd1").exits(0).stdout;
+    let lines = [
+        "netbox_prefix.net-198-18-15: description `Office\\u{1b}[2J` with `syd1 production`",
+        "net-198-18-15_gateway: address `198.18.15.254/32` with `198.18.15.254/24`",
+        "net-198-18-15_gateway: assigned_object_id `edge` with nothing",
+        "An apply overwrites 3 values.",
+    ];
+    assert_holds(&report, &lines);
+    assert!(estate.files() == before);
+
+    let units: serde_json::Value = netbox.run(&estate, "adopt --format json").exits(0).stdout.parse().unwrap();
+    let prefix = units[1]["resources"].as_array().unwrap().last().unwrap();
+    let overwrites = json!([{"field": "description", "netbox": "Office\u{1b}[2J", "estate": "syd1 production"}]);
+    assert_eq!(
+        *prefix,
+        json!({"resource": "netbox_prefix.net-198-18-15", "status": "matched", "id": 2, "overwrites": overwrites})
+    );
+}
+
+#[test]
+fn a_managed_address_is_never_taken_for_an_allocation() {
+    let (estate, netbox) = (Sandbox::small(), NetBox::start());
+    let held = netbox.host("prodnxsr0015", &["198.18.15.50/24", "198.18.15.1/24"]);
+    estate.write(&syd1("managed-ips"), "- {address: 198.18.15.50}");
+    netbox.run(&estate, "adopt").exits(0);
+    assert_holds(&estate.read(IMPORTS), &[&import(ALLOCATION, held[1])]);
+    netbox.run(&estate, "pin prodnxsr0015").exits(0);
+    assert_holds(&estate.read(&syd1("devices/prodnxsr0015")), &["198.18.15.1/24"]);
+}
+
+#[test]
+fn existing_entries_are_looked_up_as_netbox_spells_them() {
+    let estate = Sandbox::small();
+    estate.write(
+        "config/infragen.yaml",
+        "existing: {ipam_roles: DHCP, device_types: {name: optiplex-3070, slug: Dell-3070}}",
+    );
+    run(&estate, "render").exits(0);
+    assert_holds(&estate.read("generated/au/syd1/lookups.tf"), &["slug = \"Dell-3070\"\n}", "name = \"DHCP\"\n}"]);
 }
 
 #[test]

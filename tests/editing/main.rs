@@ -1,10 +1,13 @@
-//! The commands that edit an estate: `rename`, `new`, `adopt`, `pin` and `init`.
+//! The commands that edit an estate or read NetBox.
 
 mod adopt;
+mod applied;
+mod drift;
 mod init;
 mod netbox;
 mod new;
 mod pin;
+mod pull;
 mod rename;
 mod sheet;
 #[path = "../support/mod.rs"]
@@ -33,6 +36,11 @@ fn assert_stops(estate: &Sandbox, code: i32, message: &str, command: impl FnOnce
     assert!(stderr.contains(message), "no {message:?} in:\n{stderr}");
     assert!(estate.files() == before, "files changed");
     stderr
+}
+
+#[track_caller]
+fn assert_holds(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
 }
 
 #[track_caller]

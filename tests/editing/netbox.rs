@@ -15,6 +15,9 @@ use crate::{Run, Sandbox};
 
 pub const TOKEN: &str = "0123456789abcdef";
 
+/// It is served below the root, as behind a proxy.
+const PREFIX: &str = "/netbox";
+
 #[derive(Default)]
 struct State {
     lists: BTreeMap<String, Vec<Value>>,
@@ -23,6 +26,8 @@ struct State {
     lost: usize,
     next: String,
     requests: usize,
+    /// Whole answers, by the path that gets them in place of a page.
+    spoilt: BTreeMap<String, String>,
 }
 
 /// It serves until the process ends.
@@ -35,10 +40,11 @@ impl NetBox {
     /// Holds the site `syd1`, whose ID is 1.
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let netbox = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let netbox = Self { url: format!("http://{}{PREFIX}", listener.local_addr().unwrap()), state: Arc::default() };
         let state = netbox.state.clone();
         thread::spawn(move || listener.incoming().flatten().for_each(|stream| serve(&stream, &state)));
         netbox.add("dcim/sites", json!({"slug": "syd1"}));
+        netbox.spoil("status", 200, "\r\n{\"netbox-version\": \"4.2.9\"}");
         netbox
     }
 
@@ -71,6 +77,26 @@ impl NetBox {
         state.lists.get_mut("/api/dcim/devices/").unwrap().last_mut().unwrap()["primary_ip4"] = json!({"id": address});
     }
 
+    /// Changes the fields of one object.
+    pub fn set(&self, id: u64, fields: Value) {
+        let mut state = self.state.lock().unwrap();
+        let object = state.lists.values_mut().flatten().find(|object| object["id"] == id).unwrap();
+        object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    }
+
+    /// The ID of the first object of a list that has `value` in any field.
+    pub fn id(&self, list: &str, value: &str) -> u64 {
+        let state = self.state.lock().unwrap();
+        let has = |object: &&Value| object.as_object().unwrap().values().any(|field| field == value);
+        state.lists[&format!("/api/{list}/")].iter().find(has).unwrap()["id"].as_u64().unwrap()
+    }
+
+    /// Answers every request for a list with this status, and these headers and body.
+    pub fn spoil(&self, list: &str, status: u16, rest: &str) {
+        let answer = format!("HTTP/1.1 {status} -\r\nConnection: close\r\n{rest}");
+        self.state.lock().unwrap().spoilt.insert(format!("/api/{list}/"), answer);
+    }
+
     pub fn lose_an_object(&self) {
         self.state.lock().unwrap().lost = 1;
     }
@@ -91,15 +117,25 @@ impl NetBox {
 }
 
 fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
-    let head: Vec<_> = BufReader::new(stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<_> =
+        BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut state = state.lock().unwrap();
     state.requests += 1;
-    let (status, body) = match head[0].strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) {
+    let target = head
+        .first()
+        .and_then(|line| line.strip_prefix(&format!("GET {PREFIX}")))
+        .and_then(|rest| rest.split(' ').next());
+    if let Some(answer) = target.and_then(|target| state.spoilt.get(target.split('?').next()?)) {
+        _ = stream.write_all(answer.as_bytes());
+        return;
+    }
+    let (status, body) = match target {
         _ if !head.contains(&format!("authorization: Token {TOKEN}")) => (403, json!({"detail": "Invalid token"})),
         Some(target) => (200, state.page(&Url::parse(&format!("http://netbox{target}")).unwrap())),
         None => (405, Value::Null),
     };
-    write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}").unwrap();
+    // A command that has failed hangs up on its other requests.
+    _ = write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}");
 }
 
 impl State {
@@ -109,13 +145,16 @@ impl State {
         };
         let passes = |object: &&Value| {
             let holder = object.get("assigned_object").unwrap_or(object);
-            let filters = [("site_id", &object["site"]["id"]), ("device_id", &holder["device"]["id"])];
+            let filters =
+                [("site_id", &object["site"]["id"]), ("device_id", &holder["device"]["id"]), ("id", &object["id"])];
             filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))
         };
         let all: Vec<_> = self.lists.get(url.path()).into_iter().flatten().filter(passes).collect();
-        let (offset, fields): (usize, _) = (values("offset")[0].parse().unwrap(), values("fields").remove(0));
-        let cut =
-            |object: &&Value| -> Value { fields.split(',').map(|field| (field, object[field].clone())).collect() };
+        let offset: usize = values("offset").first().map_or(0, |offset| offset.parse().unwrap());
+        let cut = |object: &&Value| match values("fields").first() {
+            Some(fields) => fields.split(',').map(|field| (field, object[field].clone())).collect(),
+            None => (*object).clone(),
+        };
         json!({
             "count": all.len() + self.lost,
             "next": (offset + 2 < all.len()).then(|| format!("{}{}?offset={}", self.next, url.path(), offset + 2)),

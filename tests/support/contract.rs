@@ -159,7 +159,7 @@ impl<'b> Module<'b> {
                 let ignored = nested.body.attributes().filter(|attribute| attribute.key() == "ignore_changes");
                 for name in ignored.flat_map(|attribute| items(&attribute.expr)).map(Expression::to_string) {
                     self.require(
-                        schema["attributes"][&name]["optional"] == true,
+                        ["optional", "required"].iter().any(|key| schema["attributes"][&name][key] == true),
                         address,
                         &format!("cannot ignore {name}"),
                     );

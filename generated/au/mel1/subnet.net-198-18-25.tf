@@ -8,7 +8,9 @@ resource "netbox_prefix" "net-198-18-25" {
   tags        = [data.netbox_tag.net-mgmt.name]
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, is_pool, location_id, mark_utilized, region_id, role_id, site_group_id, tenant_id,
+    ]
   }
 }
 
@@ -18,7 +20,10 @@ resource "netbox_ip_address" "net-198-18-25_gateway" {
   description = "Gateway of net-198-18-25"
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, description, dns_name, interface_id, nat_inside_address_id, object_type, status, tags,
+      tenant_id,
+    ]
   }
 }
 
@@ -28,6 +33,10 @@ resource "netbox_ip_range" "net-198-18-25_dhcp" {
   status        = "active"
   description   = "DHCP pool of net-198-18-25"
   role_id       = data.netbox_ipam_role.dhcp.id
+
+  lifecycle {
+    ignore_changes = [description, role_id, status, tags, tenant_id]
+  }
 }
 
 resource "netbox_ip_range" "net-198-18-25_allocate" {
@@ -35,6 +44,10 @@ resource "netbox_ip_range" "net-198-18-25_allocate" {
   end_address   = "198.18.25.199/24"
   status        = "active"
   description   = "Next-available addresses of net-198-18-25"
+
+  lifecycle {
+    ignore_changes = [description, role_id, status, tags, tenant_id]
+  }
 }
 
 resource "kea_subnet" "net-198-18-25" {

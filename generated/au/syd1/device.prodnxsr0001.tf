@@ -21,8 +21,11 @@ resource "netbox_device" "prodnxsr0001" {
   lifecycle {
     create_before_destroy = true
 
-    # People may set these in NetBox.
-    ignore_changes = [custom_fields, location_id, platform_id, rack_face, rack_id, rack_position, tenant_id]
+    ignore_changes = [
+      cluster_id, comments, config_template_id, custom_fields, location_id, platform_id, rack_face, rack_id,
+      rack_position, tenant_id, virtual_chassis_id, virtual_chassis_master, virtual_chassis_position,
+      virtual_chassis_priority,
+    ]
   }
 }
 
@@ -33,6 +36,11 @@ resource "netbox_device_interface" "prodnxsr0001_enp1s0" {
 
   lifecycle {
     create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, mtu, parent_device_interface_id, speed,
+      tagged_vlans, tags, type, untagged_vlan,
+    ]
   }
 }
 
@@ -42,7 +50,7 @@ resource "netbox_mac_address" "prodnxsr0001_enp1s0" {
   interface_id = netbox_device_interface.prodnxsr0001_enp1s0.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [comments, custom_fields, description, tags]
   }
 }
 
@@ -53,6 +61,11 @@ resource "netbox_device_interface" "prodnxsr0001_flannel-dot-1" {
 
   lifecycle {
     create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, mtu, parent_device_interface_id, speed,
+      tagged_vlans, tags, type, untagged_vlan,
+    ]
   }
 }
 
@@ -62,7 +75,7 @@ resource "netbox_mac_address" "prodnxsr0001_flannel-dot-1" {
   interface_id = netbox_device_interface.prodnxsr0001_flannel-dot-1.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [comments, custom_fields, description, tags]
   }
 }
 
@@ -73,6 +86,11 @@ resource "netbox_device_interface" "prodnxsr0001_kube-lb0" {
 
   lifecycle {
     create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, mtu, parent_device_interface_id, speed,
+      tagged_vlans, tags, type, untagged_vlan,
+    ]
   }
 }
 
@@ -82,7 +100,7 @@ resource "netbox_mac_address" "prodnxsr0001_kube-lb0" {
   interface_id = netbox_device_interface.prodnxsr0001_kube-lb0.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [comments, custom_fields, description, tags]
   }
 }
 
@@ -93,7 +111,9 @@ resource "netbox_ip_address" "prodnxsr0001_198-18-15-1" {
   interface_id = netbox_device_interface.prodnxsr0001_enp1s0.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, description, dns_name, nat_inside_address_id, role, status, tags, tenant_id,
+    ]
   }
 }
 
@@ -105,7 +125,7 @@ resource "netbox_ip_address" "prodnxsr0001_198-18-200-7" {
   interface_id = netbox_device_interface.prodnxsr0001_kube-lb0.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [custom_fields, description, dns_name, nat_inside_address_id, status, tags, tenant_id]
   }
 }
 
@@ -116,7 +136,9 @@ resource "netbox_ip_address" "prodnxsr0001_198-19-1-0" {
   interface_id = netbox_device_interface.prodnxsr0001_flannel-dot-1.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, description, dns_name, nat_inside_address_id, role, status, tags, tenant_id,
+    ]
   }
 }
 
@@ -132,7 +154,10 @@ resource "netbox_inventory_item" "prodnxsr0001_cpu" {
   discovered  = true
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      asset_tag, component_id, component_type, custom_fields, discovered, label, manufacturer_id, parent_id,
+      part_id, role_id, serial, tags,
+    ]
   }
 }
 
@@ -143,7 +168,10 @@ resource "netbox_inventory_item" "prodnxsr0001_memory" {
   discovered  = true
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      asset_tag, component_id, component_type, custom_fields, discovered, label, manufacturer_id, parent_id,
+      part_id, role_id, serial, tags,
+    ]
   }
 }
 
@@ -155,7 +183,10 @@ resource "netbox_inventory_item" "prodnxsr0001_disk_sda" {
   discovered  = true
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      asset_tag, component_id, component_type, custom_fields, discovered, label, manufacturer_id, parent_id,
+      part_id, role_id, tags,
+    ]
   }
 }
 

@@ -20,8 +20,11 @@ resource "netbox_device" "prodnxsr0014" {
   lifecycle {
     create_before_destroy = true
 
-    # People may set these in NetBox.
-    ignore_changes = [custom_fields, location_id, rack_face, rack_id, rack_position, tenant_id]
+    ignore_changes = [
+      cluster_id, comments, config_template_id, custom_fields, location_id, rack_face, rack_id, rack_position,
+      serial, tenant_id, virtual_chassis_id, virtual_chassis_master, virtual_chassis_position,
+      virtual_chassis_priority,
+    ]
   }
 }
 
@@ -33,6 +36,11 @@ resource "netbox_device_interface" "prodnxsr0014_bootstrap" {
 
   lifecycle {
     create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, mtu, parent_device_interface_id, speed,
+      tagged_vlans, tags, type, untagged_vlan,
+    ]
   }
 }
 
@@ -42,7 +50,7 @@ resource "netbox_mac_address" "prodnxsr0014_bootstrap" {
   interface_id = netbox_device_interface.prodnxsr0014_bootstrap.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [comments, custom_fields, description, tags]
   }
 }
 
@@ -53,7 +61,9 @@ resource "netbox_ip_address" "prodnxsr0014_198-18-15-14" {
   interface_id = netbox_device_interface.prodnxsr0014_bootstrap.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, description, dns_name, nat_inside_address_id, role, status, tags, tenant_id,
+    ]
   }
 }
 

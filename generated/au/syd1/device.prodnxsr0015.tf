@@ -20,8 +20,11 @@ resource "netbox_device" "prodnxsr0015" {
   lifecycle {
     create_before_destroy = true
 
-    # People may set these in NetBox.
-    ignore_changes = [custom_fields, location_id, rack_face, rack_id, rack_position, tenant_id]
+    ignore_changes = [
+      cluster_id, comments, config_template_id, custom_fields, location_id, rack_face, rack_id, rack_position,
+      serial, tenant_id, virtual_chassis_id, virtual_chassis_master, virtual_chassis_position,
+      virtual_chassis_priority,
+    ]
   }
 }
 
@@ -33,6 +36,11 @@ resource "netbox_device_interface" "prodnxsr0015_bootstrap" {
 
   lifecycle {
     create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, mtu, parent_device_interface_id, speed,
+      tagged_vlans, tags, type, untagged_vlan,
+    ]
   }
 }
 
@@ -42,7 +50,7 @@ resource "netbox_mac_address" "prodnxsr0015_bootstrap" {
   interface_id = netbox_device_interface.prodnxsr0015_bootstrap.id
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [comments, custom_fields, description, tags]
   }
 }
 
@@ -56,7 +64,7 @@ resource "netbox_available_ip_address" "prodnxsr0015_mgmt" {
   depends_on = [terraform_data.net-198-18-15_fixed_addresses]
 
   lifecycle {
-    ignore_changes = [prefix_id, ip_range_id]
+    ignore_changes = [description, dns_name, ip_range_id, prefix_id, status, tags, tenant_id]
   }
 }
 

@@ -8,7 +8,7 @@ resource "netbox_ip_address" "managed_ip_198-18-19-16" {
   description = "Recursive DNS"
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [custom_fields, interface_id, nat_inside_address_id, object_type, tags, tenant_id]
   }
 }
 
@@ -19,6 +19,6 @@ resource "netbox_ip_address" "managed_ip_198-18-19-19" {
   description = "Boot service"
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [custom_fields, interface_id, nat_inside_address_id, object_type, tags, tenant_id]
   }
 }

@@ -17,4 +17,11 @@ resource "netbox_config_context" "mgmt" {
   })
 
   depends_on = [data.netbox_tag.net-mgmt]
+
+  lifecycle {
+    ignore_changes = [
+      cluster_groups, cluster_types, clusters, description, device_types, locations, platforms, regions, roles,
+      site_groups, tenant_groups, tenants, weight,
+    ]
+  }
 }

@@ -7,7 +7,9 @@ resource "netbox_prefix" "net-198-18-19" {
   description = "syd1 services"
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, is_pool, location_id, mark_utilized, region_id, role_id, site_group_id, tenant_id,
+    ]
   }
 }
 
@@ -17,6 +19,9 @@ resource "netbox_ip_address" "net-198-18-19_gateway" {
   description = "Gateway of net-198-18-19"
 
   lifecycle {
-    ignore_changes = [custom_fields]
+    ignore_changes = [
+      custom_fields, description, dns_name, interface_id, nat_inside_address_id, object_type, status, tags,
+      tenant_id,
+    ]
   }
 }

@@ -4,16 +4,28 @@ resource "netbox_device_type" "optiplex-3060" {
   model           = "optiplex-3060"
   slug            = "optiplex-3060"
   manufacturer_id = netbox_manufacturer.dell.id
+
+  lifecycle {
+    ignore_changes = [is_full_depth, model, part_number, slug, subdevice_role, tags, u_height]
+  }
 }
 
 resource "netbox_device_type" "optiplex-3070" {
   model           = "optiplex-3070"
   slug            = "optiplex-3070"
   manufacturer_id = netbox_manufacturer.dell.id
+
+  lifecycle {
+    ignore_changes = [is_full_depth, model, part_number, slug, subdevice_role, tags, u_height]
+  }
 }
 
 resource "netbox_device_type" "optiplex-7080" {
   model           = "optiplex-7080"
   slug            = "optiplex-7080"
   manufacturer_id = netbox_manufacturer.dell.id
+
+  lifecycle {
+    ignore_changes = [is_full_depth, model, part_number, slug, subdevice_role, tags, u_height]
+  }
 }

@@ -4,4 +4,8 @@ resource "netbox_ipam_role" "dhcp" {
   name   = "dhcp"
   slug   = "dhcp"
   weight = 1000
+
+  lifecycle {
+    ignore_changes = [description, slug, weight]
+  }
 }

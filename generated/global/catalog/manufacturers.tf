@@ -3,4 +3,8 @@
 resource "netbox_manufacturer" "dell" {
   name = "Dell"
   slug = "dell"
+
+  lifecycle {
+    ignore_changes = [slug]
+  }
 }

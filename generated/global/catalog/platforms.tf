@@ -3,4 +3,8 @@
 resource "netbox_platform" "almalinux9" {
   name = "almalinux9"
   slug = "almalinux9"
+
+  lifecycle {
+    ignore_changes = [manufacturer_id, slug]
+  }
 }

@@ -5,6 +5,10 @@ resource "netbox_device_role" "roles-base" {
   slug      = "roles-base"
   color_hex = "9e9e9e"
   vm_role   = true
+
+  lifecycle {
+    ignore_changes = [color_hex, description, slug, tags, vm_role]
+  }
 }
 
 resource "netbox_device_role" "roles-k8s-node" {
@@ -12,4 +16,8 @@ resource "netbox_device_role" "roles-k8s-node" {
   slug      = "roles-k8s-node"
   color_hex = "9e9e9e"
   vm_role   = true
+
+  lifecycle {
+    ignore_changes = [color_hex, description, slug, tags, vm_role]
+  }
 }

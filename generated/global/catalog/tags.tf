@@ -3,4 +3,8 @@
 resource "netbox_tag" "net-mgmt" {
   name = "net:mgmt"
   slug = "net-mgmt"
+
+  lifecycle {
+    ignore_changes = [color_hex, description]
+  }
 }

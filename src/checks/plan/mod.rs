@@ -3,9 +3,11 @@
 pub mod allocation_reaches_pool;
 pub mod cannot_allocate;
 pub mod duplicate_ip;
+pub mod foreign_ip;
 pub mod gateway_not_router;
 pub mod host_in_container;
 pub mod ip_in_pool;
+pub mod ip_on_allocation;
 pub mod overlapping_ranges;
 pub mod pool_covers_router;
 pub mod reserved_ip;
@@ -21,9 +23,11 @@ pub static ALL: &[Check] = checks![
     allocation_reaches_pool,
     cannot_allocate,
     duplicate_ip,
+    foreign_ip,
     gateway_not_router,
     host_in_container,
     ip_in_pool,
+    ip_on_allocation,
     overlapping_ranges,
     pool_covers_router,
     reserved_ip,

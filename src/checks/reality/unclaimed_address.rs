@@ -35,11 +35,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                     }
                     _ => continue,
                 };
-                let name = &report.origin.name;
+                let (name, model) = (&report.origin.name, if report.model.is_none() { " --model MODEL" } else { "" });
                 found.push(
                     RULE.at(reported.span, format!("{name} holds {ip}, but has no device file to claim it"))
                         .also(rival, part)
-                        .help(format!("run `infragen new device --from-reality --role ROLE {name}`")),
+                        .help(format!("run `infragen new device --from-reality --role ROLE{model} {name}`")),
                 );
             }
         }

@@ -1,4 +1,4 @@
-//! Adds blocks to a unit's `imports.tf`, and keeps those that are there.
+//! Brings a unit's `imports.tf` up to date, and keeps what people wrote in it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,37 +6,40 @@ use crate::{
     Result,
     base::{tree::Tree, value::DcId},
     hcl::{self, Block, Expr, Outline, Statement, TfAddress},
-    output::imports,
+    output::{imports, rules::unsettled_import},
 };
 
 const PREFACE: &str =
     "# For one apply, from `infragen adopt` or `infragen pin`. Delete this file once it has been applied.\n";
 
-/// What to add to one unit's file.
+/// What one unit's file should say.
 #[derive(Debug, Default)]
 pub struct Imports {
     /// What Terraform is to forget without destroying it.
     pub forgotten: BTreeSet<TfAddress>,
     /// Each resource's ID in NetBox.
     pub imported: BTreeMap<TfAddress, u64>,
+    /// How many resources are ambiguous, if all of the unit was looked for. Any other import of ours is then stale.
+    pub ambiguous: Option<usize>,
 }
 
 impl Imports {
-    /// The file's text with these blocks in it, or `None` if it has them all.
-    ///
-    /// An earlier block stays, unless it imports what is now forgotten or has another ID.
-    pub fn merged(&self, tree: &dyn Tree, unit: &DcId) -> Result<Option<String>> {
-        let before = imports::read(tree, unit)?.unwrap_or_else(|| PREFACE.into());
-        let earlier = imports::outline(unit, &before)?;
+    /// The file's text with these blocks in it; `None` if that leaves nothing to say.
+    pub fn merged(&self, tree: &dyn Tree, unit: &DcId, before: Option<&str>) -> Result<Option<String>> {
+        let mut text = before.unwrap_or(PREFACE).to_owned();
+        let (earlier, by_hand) = (imports::outline(unit, &text)?, imports::declared_by_hand(tree, unit)?);
         let mut forgotten: BTreeMap<_, _> = self.forgotten.iter().map(|at| (at.to_string(), at)).collect();
         let mut imported: BTreeMap<_, _> = self.imported.iter().map(|(at, id)| (at.to_string(), (at, id))).collect();
+        let is_stale = |address: &String| {
+            forgotten.contains_key(address)
+                || self.ambiguous.is_some() && imports::is_ours(address) && !by_hand.contains(address)
+        };
 
-        let mut text = before.clone();
         for Outline { address, statement, bytes, .. } in earlier.iter().rev() {
             let Statement::Import(id) = statement else { continue };
             match imported.get(address) {
                 Some((_, new)) if *id == Some(new.to_string()) => _ = imported.remove(address),
-                None if !forgotten.contains_key(address) => {}
+                None if !is_stale(address) => {}
                 _ => text.replace_range(text[..bytes.start].trim_end().len()..bytes.end, ""),
             }
         }
@@ -51,6 +54,9 @@ impl Imports {
             text.push('\n');
         }
         hcl::print(&blocks, &mut text);
-        Ok((text != before).then_some(text))
+        if let Some(count) = self.ambiguous {
+            text = unsettled_import::marked(&text, count);
+        }
+        Ok((text.trim() != PREFACE.trim()).then_some(text))
     }
 }

@@ -1,56 +1,147 @@
-//! Ties resources to the objects that NetBox already holds. NetBox is only ever read.
+//! Takes over the objects that NetBox already holds, by writing the imports that Terraform needs.
 
 mod imports;
-mod matching;
 pub mod pin;
-mod servers;
 
-use std::collections::BTreeMap;
+use serde::Serialize;
 
-use rayon::prelude::*;
-
-use self::{imports::Imports, matching::Matcher};
-pub use self::{matching::Verdict, servers::Servers};
+use self::imports::Imports;
+use super::{
+    edit::{Attempt, Edit},
+    survey::{self, CustomFields, Difference, Purpose, Resource, Servers, Survey, Verdict, View},
+};
 use crate::{
     Result,
-    base::{http, value::DcId},
-    commands::edit::{Attempt, Edit},
-    hcl::{Block, Mode, TfAddress},
-    lower::{self, names},
-    model::{Assignment, Estate, in_dc, lock::Lock},
-    netbox::{self, KINDS, SITE},
+    base::{
+        http,
+        value::{DcId, quoted},
+    },
+    hcl::{Mode, TfAddress},
+    lower::names,
+    model::{Assignment, Estate},
+    netbox::{DEVICE_TYPE, SITE, api::Record},
+    output,
 };
 
-/// What NetBox has for each of a unit's resources.
-pub type Verdicts = BTreeMap<TfAddress, Verdict>;
-
-/// Looks for every resource of every unit, and adds the imports of those that are found.
-pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers) -> Attempt<BTreeMap<DcId, Verdicts>> {
-    let mut units = http::block_on(look_for_all(estate, &mut servers))?;
-    edit.notes.extend(servers.notes);
-    for (unit, verdicts) in &mut units {
-        for (lookup, verdict) in verdicts.iter().filter(|(at, _)| at.mode != Mode::Resource) {
-            if SITE.is(lookup) && verdict.object().is_none() {
-                edit.notes.push(format!("NetBox has no site for {lookup}, which {unit} needs before it can apply."));
-            }
-        }
-        verdicts.retain(|at, _| at.mode == Mode::Resource);
-        note_new_allocations(estate, edit, unit, verdicts);
-        let imported = verdicts.iter().filter_map(|(at, verdict)| Some((at.clone(), verdict.object()?.id))).collect();
-        add(edit, unit, &Imports { imported, ..Imports::default() })?;
-    }
-    units.retain(|_, verdicts| !verdicts.is_empty());
-    Ok(units)
+/// What an apply would do with one unit. Its fields are the JSON format.
+#[derive(Debug, Serialize)]
+pub struct Adoption {
+    pub unit: String,
+    /// Sorted by address.
+    pub resources: Vec<Adopted>,
 }
 
-/// An address that sits on no interface cannot be traced to its host, which the apply would then re-address.
-fn note_new_allocations(estate: &Estate, edit: &mut Edit, unit: &DcId, verdicts: &Verdicts) {
-    let is_matched = |at| matches!(verdicts.get(&at), Some(Verdict::Matched(_)));
-    for host in in_dc(&estate.hosts, unit).iter().filter(|host| is_matched(names::host(host))) {
+#[derive(Debug, Serialize)]
+pub struct Adopted {
+    pub resource: String,
+    #[serde(flatten)]
+    pub status: Status,
+    /// The values of NetBox's that the apply would replace or empty.
+    pub overwrites: Vec<Difference>,
+    /// Why its update would go wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum Status {
+    Matched {
+        id: u64,
+    },
+    Missing,
+    Ambiguous {
+        why: String,
+    },
+    /// A field of another object, which is set and never imported.
+    Set,
+}
+
+/// Looks for every resource of the wanted dcs and of the catalogue, and writes the imports of those that are found.
+pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
+    let views = View::all(estate, |dc| dcs.contains(dc));
+    let (mut adoptions, mut custom_fields) = (Vec::new(), CustomFields::of(edit.disk())?);
+    let surveys = http::block_on(async {
+        let surveys = survey::survey(&mut servers, &views, &[], Purpose::Import).await?;
+        for survey in &surveys {
+            adoptions.push(adoption(&mut servers, &mut custom_fields, survey).await?);
+        }
+        Ok(surveys)
+    })?;
+    edit.notes.extend(servers.notes);
+    for (survey, Adoption { resources, .. }) in surveys.iter().zip(&adoptions) {
+        note_missing(survey, &mut edit.notes);
+        let mut imports = Imports::default();
+        for (at, _) in survey.view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
+            imports
+                .imported
+                .extend(survey.record(at).filter(|it| doubt(survey, at, it).is_none()).map(|it| (at.clone(), it.id)));
+        }
+        imports.ambiguous = Some(resources.iter().filter(|it| matches!(it.status, Status::Ambiguous { .. })).count());
+        add(edit, &survey.view.unit, &imports)?;
+    }
+    adoptions.retain(|adoption| !adoption.resources.is_empty());
+    Ok(adoptions)
+}
+
+async fn adoption(servers: &mut Servers, custom_fields: &mut CustomFields, survey: &Survey<'_>) -> Result<Adoption> {
+    let view = survey.view;
+    let (mut resources, mut updated) = (Vec::new(), Vec::<(usize, &Resource, u64)>::new());
+    for (at, resource) in view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
+        let (status, mut overwrites) = match survey.verdicts.get(at) {
+            None => (Status::Set, survey.field_difference(resource).into_iter().map(|(_, it)| it).collect()),
+            Some(Verdict::Missing) => (Status::Missing, Vec::new()),
+            Some(Verdict::Taken(why) | Verdict::Ambiguous(why)) => (Status::Ambiguous { why: why.clone() }, Vec::new()),
+            Some(Verdict::Matched(record)) => match doubt(survey, at, record) {
+                Some(why) => (Status::Ambiguous { why }, Vec::new()),
+                None => {
+                    let differences = survey.differences(resource, record);
+                    if survey.is_updated_on_import(resource) || !differences.is_empty() {
+                        updated.push((resources.len(), resource, record.id));
+                    }
+                    (Status::Matched { id: record.id }, differences)
+                }
+            },
+        };
+        overwrites.retain(|difference: &Difference| difference.overwrites);
+        if !(matches!(status, Status::Set) && overwrites.is_empty()) {
+            resources.push(Adopted { resource: at.to_string(), status, overwrites, warning: None });
+        }
+    }
+    let netbox = servers.of(&view.estate.settings, &view.unit)?;
+    let whole = survey::in_full(netbox, updated.iter().map(|(_, resource, id)| (resource.kind, *id))).await?;
+    for (index, resource, id) in updated {
+        let Some(record) = resource.kind.api.and_then(|list| whole.get(&(list, id))) else { continue };
+        resources[index].overwrites.extend(survey.wiped(resource, record));
+        let trouble = custom_fields.trouble(netbox, survey, resource, record).await?;
+        resources[index].warning = trouble.map(|trouble| trouble.message);
+    }
+    Ok(Adoption { unit: view.unit.to_string(), resources })
+}
+
+/// A device type keeps its slug, and a dc looks it up by the one that we derive.
+fn doubt(survey: &Survey, at: &TfAddress, record: &Record) -> Option<String> {
+    let block = &survey.view.resources.get(at).filter(|_| DEVICE_TYPE.is(at))?.block;
+    let (model, slug) = (serde_json::Value::from(block.title()?), record.text("/slug"));
+    (block.attribute("slug") != Some(&slug.into())).then(|| {
+        format!(
+            "its slug is {}, so list it under `existing.device_types` as `{{name: {model}, slug: {slug}}}`",
+            quoted(slug)
+        )
+    })
+}
+
+fn note_missing(survey: &Survey, notes: &mut Vec<String>) {
+    let View { estate, unit, .. } = survey.view;
+    for lookup in survey.failing_lookups.iter().filter(|at| SITE.is(at)) {
+        notes.push(format!("NetBox has no site for {lookup}, which {unit} needs before it can apply."));
+    }
+    // An address that sits on no interface cannot be traced to its host, which the apply would then re-address.
+    for host in survey.view.hosts().filter(|host| survey.record(&names::host(host)).is_some()) {
         for own in host.attachments.iter().filter(|own| *own.address == Assignment::NextAvailable) {
-            if matches!(verdicts.get(&names::attachment(estate, host, own)), Some(Verdict::Missing)) {
+            if matches!(survey.verdicts.get(&names::attachment(estate, host, own)), Some(Verdict::Missing)) {
                 let (host, network) = (&host.origin.name, &estate[own.network].origin.name);
-                edit.notes.push(format!(
+                notes.push(format!(
                     "{host} is in NetBox with no address on {network}, so the apply allocates one. \
                      If it has one already, write that in its file and adopt again."
                 ));
@@ -59,33 +150,8 @@ fn note_new_allocations(estate: &Estate, edit: &mut Edit, unit: &DcId, verdicts:
     }
 }
 
-async fn look_for_all(estate: &Estate, servers: &mut Servers) -> Result<BTreeMap<DcId, Verdicts>> {
-    let mut units = BTreeMap::new();
-    for (unit, blocks) in blocks_by_unit(estate) {
-        if blocks.iter().filter_map(Block::address).any(|at| netbox::is_of_provider(at.kind)) {
-            let netbox = servers.of(&estate.settings, &unit)?;
-            let mut matcher = Matcher::new(estate, &unit, &blocks);
-            for kind in KINDS {
-                matcher.match_kind(netbox, kind).await?;
-            }
-            matcher.match_allocations(netbox).await?;
-            units.insert(unit, matcher.verdicts);
-        }
-    }
-    Ok(units)
-}
-
-fn blocks_by_unit(estate: &Estate) -> BTreeMap<DcId, Vec<Block>> {
-    let mut units: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for file in lower::files(estate, &Lock::extended(estate)).collect::<Vec<_>>() {
-        units.entry(file.unit).or_default().extend(file.blocks);
-    }
-    units
-}
-
 fn add(edit: &mut Edit, unit: &DcId, imports: &Imports) -> Attempt {
-    match imports.merged(edit.disk(), unit)? {
-        Some(text) => edit.write(&crate::output::imports::path(unit), Some(text)),
-        None => Ok(()),
-    }
+    let before = output::imports::read(edit.disk(), unit)?;
+    let after = imports.merged(edit.disk(), unit, before.as_deref())?;
+    if after == before { Ok(()) } else { edit.write(&output::imports::path(unit), after) }
 }

@@ -5,21 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ipnet::IpNet;
 
-use super::{
-    Servers, Verdict,
-    imports::Imports,
-    matching::{Matcher, address_of},
-};
+use super::imports::Imports;
 use crate::{
     base::{
         http,
         value::{DcId, Name},
     },
-    commands::edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
-    hcl::{Block, TfAddress},
+    commands::{
+        edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
+        survey::{Purpose, Servers, Verdict, View, survey},
+    },
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
-    netbox::{DEVICE, SITE, TERRAFORM_DATA, VRF},
+    netbox::{ALLOCATION, DEVICE, SITE, TERRAFORM_DATA, VRF},
 };
 
 pub struct Pinned {
@@ -37,35 +35,28 @@ pub fn pin(
     only: Option<&Name>,
 ) -> Attempt<Vec<Pinned>> {
     let requests = requests(estate, edit, hosts, only)?;
-    let mut units = super::blocks_by_unit(estate);
-    units.retain(|unit, _| requests.contains_key(unit));
-    let verdicts = http::block_on(async {
-        let mut verdicts = BTreeMap::new();
-        for (unit, blocks) in &mut units {
-            let wanted: BTreeSet<_> = requests[unit].iter().map(|(host, _)| names::host(host)).collect();
-            blocks.retain(|block| block.address().is_none_or(|at| !DEVICE.is(at) || wanted.contains(at)));
-            let netbox = servers.of(&estate.settings, unit)?;
-            let mut matcher = Matcher::new(estate, unit, blocks);
-            for kind in [&SITE, &VRF, &DEVICE] {
-                matcher.match_kind(netbox, kind).await?;
-            }
-            matcher.match_allocations(netbox).await?;
-            verdicts.insert(unit.clone(), matcher.verdicts);
-        }
-        Ok(verdicts)
-    })?;
+    let mut views = View::all(estate, |dc| requests.contains_key(dc));
+    views.retain(|view| !view.is_catalog());
+    let wanted: BTreeSet<_> = requests.values().flatten().map(|(host, _)| &host.origin.path).collect();
+    for view in &mut views {
+        view.resources.retain(|at, resource| match resource.host {
+            Some(host) => wanted.contains(&host.origin.path) && (DEVICE.is(at) || ALLOCATION.is(at)),
+            None => SITE.is(at) || VRF.is(at),
+        });
+    }
+    let surveys = http::block_on(survey(&mut servers, &views, &[], Purpose::Import))?;
     edit.notes.extend(servers.notes);
 
     let mut pinned = Vec::new();
-    for (unit, blocks) in &units {
-        let (mut imports, moves) = (Imports::default(), moves(blocks));
+    for survey in &surveys {
+        let (unit, mut imports) = (&survey.view.unit, Imports::default());
         for &(host, attachment) in &requests[unit] {
             let (name, network) = (&host.origin.name, &estate[attachment.network].origin.name);
             let at = names::attachment(estate, host, attachment);
-            let verdict = verdicts[unit].get(&at).unwrap_or(&Verdict::Missing);
-            let Some((id, address)) = verdict.object().and_then(|object| Some((object.id, address_of(object)?))) else {
-                return Err(Refusal::Because(match verdict {
-                    Verdict::Ambiguous(why) => format!("{name}'s address on {network} is unclear: {why}"),
+            let verdict = survey.verdicts.get(&at).unwrap_or(&Verdict::Missing);
+            let Some((id, address)) = verdict.record().and_then(|record| Some((record.id, record.address()?))) else {
+                return Err(Refusal::Because(match verdict.doubt() {
+                    Some(why) => format!("{name}'s address on {network} is unclear: {why}"),
                     _ => format!("NetBox has no address for {name} on {network}; apply first, so that it gets one"),
                 }));
             };
@@ -73,7 +64,7 @@ pub fn pin(
             imports.imported.insert(names::host_ip(host, address.addr()), id);
             // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
             for present in [TERRAFORM_DATA.at(at.label.clone()), at] {
-                imports.forgotten.extend(std::iter::successors(Some(&present), |to| moves.get(to).copied()).cloned());
+                imports.forgotten.extend(survey.view.spellings(&present).cloned());
             }
             pinned.push(Pinned { host: name.clone(), network: network.clone(), address });
         }
@@ -107,9 +98,4 @@ fn requests<'e>(
         }
     }
     Ok(requests)
-}
-
-/// Where each `moved` block comes from, by where it goes.
-fn moves(blocks: &[Block]) -> BTreeMap<&TfAddress, &TfAddress> {
-    blocks.iter().filter_map(|block| block.referent("to").zip(block.referent("from"))).collect()
 }

@@ -1,36 +1,28 @@
 //! What a unit takes over or lets go of, without creating or destroying it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Mark, Notes, UnitPlan, fields::some};
 use crate::{
     Result,
     base::{tree::Tree, value::DcId},
-    hcl::{Outline, Statement},
     model::lock::Lock,
-    output::imports,
+    output::imports::{self, Waiting},
 };
 
-/// Resource addresses, as Terraform spells them.
-#[derive(Debug, Default)]
-pub struct Imports {
-    pub imported: FxHashSet<String>,
-    pub forgotten: FxHashSet<String>,
-}
-
 /// What each unit's `imports.tf` says.
-pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Imports>> {
+pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Waiting>> {
     let of_unit = |(unit, text): (DcId, String)| {
         let blocks = imports::outline(&unit, &text)?;
-        Ok((unit, Imports::of(&blocks)))
+        Ok((unit, Waiting::of(&blocks)))
     };
     imports::read_all(tree, lock)?.into_iter().map(of_unit).collect()
 }
 
 /// Lists every block that is waiting. Only the state can tell that one has been applied, so that goes for a resource
 /// that the base has too.
-pub fn review(files: &FxHashMap<DcId, Imports>, notes: &mut Notes, units: &mut Vec<UnitPlan>) {
-    for (unit, Imports { imported, forgotten }) in files {
+pub fn review(files: &FxHashMap<DcId, Waiting>, notes: &mut Notes, units: &mut Vec<UnitPlan>) {
+    for (unit, Waiting { imported, forgotten }) in files {
         let [import, forget] = [imported, forgotten].map(|addresses| {
             let mut addresses = Vec::from_iter(addresses.iter().cloned());
             addresses.sort_unstable();
@@ -42,19 +34,5 @@ pub fn review(files: &FxHashMap<DcId, Imports>, notes: &mut Notes, units: &mut V
         if !import.is_empty() {
             UnitPlan::among(units, unit).absorb(UnitPlan { import, ..UnitPlan::default() });
         }
-    }
-}
-
-impl Imports {
-    pub fn of<'b>(blocks: impl IntoIterator<Item = &'b Outline>) -> Self {
-        let mut imports = Self::default();
-        for Outline { address, statement, .. } in blocks {
-            match statement {
-                Statement::Import(_) => _ = imports.imported.insert(address.clone()),
-                Statement::Remove { destroys: false } => _ = imports.forgotten.insert(address.clone()),
-                _ => {}
-            }
-        }
-        imports
     }
 }

@@ -101,6 +101,11 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
         });
         fields.set(&format!("existing {}", kind.word()), from, to);
     }
+    for (kind, name) in
+        new.existing.keys().filter(|(kind, name)| *kind == CatalogKind::DeviceType && old.is_existing(*kind, name))
+    {
+        fields.value(&format!("slug of {name}"), old.slug_of(*kind, name), new.slug_of(*kind, name));
+    }
     let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).collect();
     for model in models.into_iter().filter(|model| is_unused(CatalogKind::DeviceType, model)) {
         let [from, to] = [old, new].map(|side| side.manufacturers.get(model).map(|maker| &maker.value));

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Mark, Notes, Review, UnitPlan, fields::some, imports::Imports, plan::follow};
+use super::{Hazard, Mark, Notes, Review, UnitPlan, fields::some, plan::follow};
 use crate::{
     base::value::DcId,
     hcl::{self, File, Outline, Statement},
     lower,
+    output::imports::Waiting,
 };
 
 /// Adds the targets' resources to `units`.
@@ -63,7 +64,7 @@ fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap
             _ => None,
         })
         .collect();
-    let Imports { imported, forgotten } = Imports::of(others());
+    let Waiting { imported, forgotten } = Waiting::of(others());
 
     let (old, mut new) = (declared(old), declared(new));
     let mut plans = BTreeMap::<_, UnitPlan>::new();

@@ -6,7 +6,7 @@ use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn, pla
 use crate::{
     base::{
         diagnostic::counted,
-        value::{DcId, Slug, Title},
+        value::{DcId, Name, Slug, Title},
     },
     lower::names,
     model::{
@@ -33,6 +33,13 @@ pub fn review(review: &Review, notes: &mut Notes) {
     let was_in_use = Lock::in_use(old);
     for entry in was_in_use.0.difference(&new.lock.0) {
         let (dc, provider) = match entry {
+            Entry::Gateway(dc, subnet) if is_let_go(review, dc, subnet) => {
+                let message = format!(
+                    "drops the gateway of {subnet} as its host lets go of it; NetBox may delete it with the interface"
+                );
+                notes.dangers.push(Hazard::PrunedEarly.at(Some(dc), "infragen.lock", message).help(TWO_STEPS));
+                continue;
+            }
             Entry::Kea(dc) if !review.gone.contains(dc) => (dc, "Kea"),
             Entry::Netbox(dc) if !review.gone.contains(dc) => (dc, "NetBox"),
             Entry::Provider(dc, pin)
@@ -47,6 +54,14 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.dangers.push(Hazard::PrunedEarly.at(Some(dc), "infragen.lock", message).help(TWO_STEPS));
     }
     catalog(review, &was_in_use, notes);
+}
+
+/// Whether a subnet keeps its router, and no host holds that any more.
+fn is_let_go(review: &Review, dc: &DcId, name: &Name) -> bool {
+    let mut kept = review.subnets.kept.iter();
+    kept.any(|(old, new)| {
+        old.origin.dc == *dc && old.origin.name == *name && new.router.is_some() && new.gateway_host.is_none()
+    })
 }
 
 fn removed(review: &Review, dc: &DcId, is_kept: bool, notes: &mut Notes) {

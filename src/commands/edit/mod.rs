@@ -10,7 +10,7 @@ pub mod starter;
 
 use std::collections::BTreeMap;
 
-pub use self::names::Qualified;
+pub use self::names::{Qualified, dc as find_dc};
 use self::overlay::Overlay;
 use crate::{
     Error,
@@ -63,6 +63,8 @@ pub struct Edit<'e> {
     pub notes: Vec<String>,
     /// What of the input was not used. It is said even if the edit is refused, since it may be the cause.
     pub passed_over: Vec<String>,
+    /// Whether it is only to be validated.
+    pub is_dry_run: bool,
     /// The old path of each file that moves, by its new one.
     pub moves: BTreeMap<String, String>,
 }
@@ -76,6 +78,7 @@ impl<'e> Edit<'e> {
             sheet: None,
             notes: Vec::new(),
             passed_over: Vec::new(),
+            is_dry_run: false,
             moves: BTreeMap::new(),
         }
     }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Kind;
 use crate::{
-    base::value::DcId,
-    model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, SubnetId, Vrf},
+    base::value::{DcId, printable},
+    model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, PulledHolder, PulledIp, SubnetId, Vrf},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +34,7 @@ impl Claims {
         for report in &model.reports_without_host {
             gatherer.reported(report, None);
         }
+        gatherer.foreign();
         gatherer.mentions();
         for claims in &mut gatherer.claims {
             claims.sort_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
@@ -102,8 +103,15 @@ impl Gatherer<'_> {
             match *attachment.address {
                 Assignment::Static(address) => self.add(&subnet.vrf, address.addr(), Kind::Static, (dc, name), note),
                 Assignment::Gateway(address) => self.add(&subnet.vrf, address.addr(), Kind::Gateway, (dc, name), note),
-                Assignment::NextAvailable => match sighting(attachment) {
-                    Some(ip) => self.add(&subnet.vrf, ip, Kind::Allocated, (dc, name), format!("{note}, as reported")),
+                Assignment::NextAvailable => match model
+                    .pulled
+                    .allocation(device, attachment)
+                    .map(|ip| (ip, "pulled"))
+                    .or_else(|| Some((sighting(attachment)?, "reported")))
+                {
+                    Some((ip, how)) => {
+                        self.add(&subnet.vrf, ip, Kind::Allocated, (dc, name), format!("{note}, as {how}"))
+                    }
                     None => {
                         let note = format!("{}, known only to NetBox", network.origin.name);
                         let claim = Claim { address: None, kind: Kind::Allocated, holder: name.to_string(), note };
@@ -132,6 +140,15 @@ impl Gatherer<'_> {
                 let lease = if self.is_lease(vrf, ip.addr()) { ", a lease" } else { "" };
                 let intent = if device.is_none() { ", no device file" } else { "" };
                 self.add(vrf, ip.addr(), Kind::Reported, (dc, name), format!("on {}{lease}{intent}", interface.name));
+            }
+        }
+    }
+
+    fn foreign(&mut self) {
+        for PulledIp { dc, vrf, ip, holder } in self.model.pulled.all() {
+            if let PulledHolder::Other(holder) = holder {
+                let holder = printable(holder.as_deref().unwrap_or("-")).to_string();
+                self.add(vrf, **ip, Kind::Foreign, (dc, &holder), "not ours, as pulled".into());
             }
         }
     }

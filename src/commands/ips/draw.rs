@@ -24,6 +24,7 @@ impl Kind {
             Self::Managed => ('M', plain(AnsiColor::Magenta), "managed"),
             Self::Allocated => ('A', plain(AnsiColor::Cyan).bold(), "allocated"),
             Self::Reported => ('R', plain(AnsiColor::Yellow).bold(), "reported"),
+            Self::Foreign => ('F', plain(AnsiColor::Yellow), "foreign"),
             Self::Named => ('N', plain(AnsiColor::Yellow), "named"),
             Self::Subnet => ('=', plain(AnsiColor::Magenta), "subnet"),
             Self::Pool => ('~', plain(AnsiColor::Blue), "pool"),

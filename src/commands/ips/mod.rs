@@ -2,6 +2,7 @@
 
 mod claims;
 mod draw;
+mod host;
 mod select;
 mod usage;
 
@@ -10,6 +11,7 @@ use std::net::IpAddr;
 pub use self::{
     claims::{Claim, Claims},
     draw::{detail, overview},
+    host::HostAddresses,
     select::{find, only_candidate, shows_every_address},
     usage::{Kind, Usage},
 };

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Errors that are found after every address has its place. Any other may have hidden a file or a line.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: [&str; 14] = [
     "allocation-reaches-pool",
     "cannot-allocate",
     "duplicate-asset-tag",
@@ -20,6 +20,7 @@ const HARMLESS: [&str; 13] = [
     "duplicate-subnet-id",
     "host-in-container",
     "ip-in-pool",
+    "ip-on-allocation",
     "pool-covers-router",
     "reserved-ip",
     "subnet-full",

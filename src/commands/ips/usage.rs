@@ -20,6 +20,8 @@ pub enum Kind {
     Managed,
     Allocated,
     Reported,
+    /// Someone else has it in NetBox.
+    Foreign,
     /// A file names it as a gateway or a server, and nothing holds it.
     Named,
     /// It belongs to a smaller subnet.

@@ -3,6 +3,7 @@
 mod device;
 mod dhcp;
 mod network;
+mod pulled;
 mod reality;
 mod settings;
 mod subnet;
@@ -10,6 +11,7 @@ mod subnet;
 pub use device::*;
 pub use dhcp::*;
 pub use network::*;
+pub use pulled::*;
 pub use reality::*;
 pub use settings::*;
 pub use subnet::*;

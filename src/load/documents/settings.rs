@@ -116,12 +116,39 @@ record! {
         optional platforms: List<Title>,
         /// Manufacturers, by name. Looking one up needs NetBox provider 5.7.0.
         optional manufacturers: List<Title>,
-        /// Device types, by model_hint. They are found by its slug.
-        optional device_types: List<Title>,
-        /// IPAM roles, by name. The only one in use is dhcp.
+        /// Device types, by model_hint. Each is found by the slug that its name gives, unless it has a `slug`.
+        optional device_types: List<ExistingType>,
+        /// IPAM roles, by name. The only one in use is dhcp, which may be spelt as NetBox has it.
         optional ipam_roles: List<Title>,
         /// VRFs, by name.
         optional vrfs: List<Title>,
+    }
+}
+
+record! {
+    /// A device type whose slug is not the one that its name gives.
+    SluggedType {
+        /// Its model_hint.
+        required name: Title,
+        /// Its slug in NetBox.
+        required slug: Slug,
+    }
+}
+
+/// An item of `existing.device_types`: the long form, or a name alone.
+#[derive(Clone, Debug)]
+pub struct ExistingType(pub SluggedType);
+
+impl Decode for ExistingType {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if matches!(node.kind, Kind::Map(_)) {
+            return SluggedType::decode(node, key, found).map(Self);
+        }
+        Some(Self(SluggedType { name: Field::decode(node, key, node.span, found), slug: Field::Absent }))
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [Title::schema(), SluggedType::schema()]})
     }
 }
 

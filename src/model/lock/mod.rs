@@ -10,7 +10,7 @@ use crate::{
         diagnostic::Diagnostic,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
-        value::{DcId, Invalid, Slug, Title},
+        value::{DcId, Invalid, Name, Slug, Title},
     },
     load::read_text,
     model::{CatalogKind, Model, Pin, Settings, in_dc},
@@ -30,6 +30,8 @@ pub enum Entry {
     Netbox(DcId),
     /// The same for a provider that a target declares.
     Provider(DcId, Pin),
+    /// A subnet whose gateway a host holds. When that host goes, the apply must detach the gateway or lose it.
+    Gateway(DcId, Name),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +70,8 @@ impl Lock {
             let settings = model.settings.dc(dc);
             let subnets = in_dc(&model.subnets, dc);
             let has_dhcp = subnets.iter().any(|subnet| subnet.dhcp.is_some()) || !in_dc(&model.classes, dc).is_empty();
+            let held = subnets.iter().filter(|subnet| settings.netbox && subnet.gateway_host.is_some());
+            entries.extend(held.map(|subnet| Entry::Gateway(dc.clone(), subnet.origin.name.clone())));
             entries.insert(Entry::Dc(dc.clone()));
             entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
             entries.extend((settings.kea && has_dhcp).then(|| Entry::Kea(dc.clone())));
@@ -147,6 +151,7 @@ impl fmt::Display for Entry {
             Self::Dc(dc) => write!(f, "dc {dc}"),
             Self::Kea(dc) => write!(f, "kea {dc}"),
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
+            Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
@@ -161,6 +166,10 @@ impl std::str::FromStr for Entry {
             ("dc", dc) => Ok(Self::Dc(dc.parse()?)),
             ("kea", dc) => Ok(Self::Kea(dc.parse()?)),
             ("netbox", dc) => Ok(Self::Netbox(dc.parse()?)),
+            ("gateway", rest) => {
+                let (dc, subnet) = rest.split_once(' ').ok_or_else(unknown)?;
+                Ok(Self::Gateway(dc.parse()?, subnet.parse()?))
+            }
             ("provider", rest) => {
                 let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Provider(dc.parse()?, pin.parse()?))

@@ -2,7 +2,8 @@
 
 pub mod file_in_the_way;
 pub mod stale_import;
+pub mod unsettled_import;
 
 use crate::base::diagnostic::Rule;
 
-pub static ALL: &[&Rule] = &[&file_in_the_way::RULE, &stale_import::RULE];
+pub static ALL: &[&Rule] = &[&file_in_the_way::RULE, &stale_import::RULE, &unsettled_import::RULE];

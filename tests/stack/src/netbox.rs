@@ -64,6 +64,11 @@ impl NetBox {
     }
 
     #[track_caller]
+    pub fn delete(&self, path: &str) {
+        self.request("DELETE", path, &Value::Null).expect(&self.url);
+    }
+
+    #[track_caller]
     pub fn list(&self, path: &str) -> Vec<Value> {
         let page = self.get(path);
         assert!(page["next"].is_null(), "{path} has more than a page: add a limit");
@@ -134,8 +139,13 @@ impl NetBox {
 
     #[track_caller]
     fn send(&self, method: &str, path: &str, body: &Value) -> Value {
-        let authorization = format!("Token {}", self.token);
-        let request = Request { authorization, ..Request::new(method, &format!("/api/{path}"), body) };
-        serde_json::from_str(&request.expect(&self.url)).unwrap()
+        serde_json::from_str(&self.request(method, path, body).expect(&self.url)).unwrap()
+    }
+
+    fn request(&self, method: &str, path: &str, body: &Value) -> Request {
+        Request {
+            authorization: format!("Token {}", self.token),
+            ..Request::new(method, &format!("/api/{path}"), body)
+        }
     }
 }

@@ -107,12 +107,3 @@ impl Context<'_> {
         if key == "id" { None } else { self.file.0.get(address)?.attribute(key) }
     }
 }
-
-/// Identity comes first in every block.
-pub fn title(block: &Block) -> Option<String> {
-    match block.attributes().next()? {
-        (_, Expr::Text(text)) => Some(text.clone()),
-        (_, Expr::Number(number)) => Some(number.to_string()),
-        _ => None,
-    }
-}

@@ -17,11 +17,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::digest::{Digest, Neighbours};
-use super::{Side, UnitPlan, imports::Imports};
+use super::{Side, UnitPlan};
 use crate::{
     base::value::DcId,
     hcl::{Block, Head, Mode, TfAddress},
     lower::{self, TfFile},
+    output::imports::Waiting,
 };
 
 pub type Resource = (DcId, TfAddress);
@@ -73,7 +74,7 @@ enum Action {
 }
 
 impl Plan {
-    pub(super) fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Imports>) -> Self {
+    pub(super) fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Waiting>) -> Self {
         let wanted = wanted(new);
         // A unit that was pruned is never run again, so nothing in it is destroyed.
         let mut fates: Vec<_> = lower::files(old.estate, old.lock)
@@ -203,7 +204,7 @@ impl Wanted {
                     resource: (file.unit.clone(), from.clone()),
                     source: file.source.clone(),
                     file: file.name.clone(),
-                    title: digest::title(block),
+                    title: block.title(),
                 },
                 new: new.map(|action| (to.clone(), action)),
             })

@@ -21,6 +21,7 @@ mod removal;
 mod renames;
 mod review;
 mod shapes;
+mod shared_netbox;
 mod stand_in;
 mod story;
 mod targets;

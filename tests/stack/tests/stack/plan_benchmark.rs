@@ -41,19 +41,25 @@ fn first_plan() {
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
 fn plan_with_nothing_to_change() {
+    const DEVICES: usize = 300;
+    let s = dc(DEVICES, 200);
+    let (apply, applied) = tofu(&s, OURS, &["apply", "-auto-approve"]);
+    let [plan, offline] = ["true", "false"]
+        .map(|refresh| tofu(&s, OURS, &["plan", "-detailed-exitcode", &format!("-refresh={refresh}")]).0);
+    let mut drifts = [(); 5].map(|()| {
+        let started = Instant::now();
+        s.infragen(&["drift"]).succeeds().says("No drift");
+        started.elapsed().as_secs_f64()
+    });
+    drifts.sort_by(f64::total_cmp);
+    let (resources, drift) = (applied.matches("will be created").count(), drifts[2]);
+    let megabytes = s.read(&format!("{OURS}/terraform.tfstate")).len() as f64 / 1e6;
     println!(
-        "\n| Devices | Resources | First apply | Plan with nothing to change | The same with `-refresh=false` | State |"
+        "\n| Devices | Resources | State | First apply | Plan with nothing to change | With `-refresh=false` | `drift` | Plan / `drift` |"
     );
-    println!("|---|---|---|---|---|---|");
-    for devices in [100, 300] {
-        let s = dc(devices, 200);
-        let (apply, applied) = tofu(&s, OURS, &["apply", "-auto-approve"]);
-        let [plan, offline] = ["true", "false"]
-            .map(|refresh| tofu(&s, OURS, &["plan", "-detailed-exitcode", &format!("-refresh={refresh}")]).0);
-        let resources = applied.matches("will be created").count();
-        let megabytes = s.read(&format!("{OURS}/terraform.tfstate")).len() as f64 / 1e6;
-        println!("| {devices} | {resources} | {apply:.0} s | {plan:.0} s | {offline:.0} s | {megabytes:.1} MB |");
-    }
+    println!("|---|---|---|---|---|---|---|---|");
+    let times = format!("{apply:.0} s | {plan:.0} s | {offline:.0} s | {drift:.2} s | {:.0}", plan / drift);
+    println!("| {DEVICES} | {resources} | {megabytes:.1} MB | {times} |");
 }
 
 /// A rendered dc whose catalogue is applied. Half static and half allocated gives the barriers the most to do.

@@ -1,6 +1,8 @@
 //! Which NetBox a unit is read from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+
+use indicatif::ProgressBar;
 
 use crate::{
     Error, Result,
@@ -13,13 +15,14 @@ use crate::{
 pub struct Servers {
     given: Option<Endpoint>,
     open: BTreeMap<Endpoint, NetBox>,
+    progress: ProgressBar,
     pub notes: BTreeSet<String>,
 }
 
 impl Servers {
-    /// `given` comes before the settings.
-    pub fn new(given: Option<Endpoint>) -> Self {
-        Self { given, open: BTreeMap::new(), notes: BTreeSet::new() }
+    /// `given` comes before the settings. `progress` counts pages, and is cleared when this is dropped.
+    pub fn new(given: Option<Endpoint>, progress: ProgressBar) -> Self {
+        Self { given, open: BTreeMap::new(), progress, notes: BTreeSet::new() }
     }
 
     pub fn of(&mut self, settings: &Settings, unit: &DcId) -> Result<&mut NetBox> {
@@ -33,8 +36,8 @@ impl Servers {
             self.notes.insert(format!("The IDs are from {url}, but the apply goes to {set}: they must be one NetBox."));
         }
         Ok(match self.open.entry(url.clone()) {
-            std::collections::btree_map::Entry::Occupied(open) => open.into_mut(),
-            std::collections::btree_map::Entry::Vacant(slot) => slot.insert(NetBox::connect(url)?),
+            Entry::Occupied(open) => open.into_mut(),
+            Entry::Vacant(slot) => slot.insert(NetBox::connect(url, self.progress.clone())?),
         })
     }
 }

@@ -1,0 +1,135 @@
+//! The resources that the estate has: those that are changed or missing, and those that cannot be made.
+
+use super::{Entry, Sort};
+use crate::{
+    Result,
+    commands::survey::{self, CustomFields, Difference, Resource, Survey, Verdict},
+    hcl::{Mode, TfAddress},
+    lower::names,
+    netbox::{
+        ALLOCATION, DEVICE, INTERFACE, PRIMARY_IP, SITE,
+        api::{NetBox, Record},
+    },
+    output::imports::Waiting,
+};
+
+pub async fn of(
+    survey: &Survey<'_>,
+    waiting: &Waiting,
+    custom_fields: &mut CustomFields,
+    netbox: &mut NetBox,
+) -> Result<Vec<Entry>> {
+    let (mut entries, mut updated) = (Vec::new(), Vec::new());
+    let is_anothers = |at: &TfAddress| !waiting.imported.contains(&at.to_string()) && survey.is_anothers(at);
+    for (at, resource) in &survey.view.resources {
+        let subject = || resource.subject(survey.record(at).map(|record| record.title()));
+        let entry = |code, message: &str| Entry::new(code, subject(), message).at(at.clone());
+        // One entry for a host says it for all of its parts.
+        let host = resource.host.map(names::host).filter(|host| host != at);
+        let is_told = host.is_some_and(|host| survey.record(&host).is_none() || is_anothers(&host));
+        match survey.verdicts.get(at) {
+            _ if at.mode == Mode::Data => {
+                entries.extend(failing_lookup(survey, at, resource).map(|why| entry(Sort::NotFound, &why)))
+            }
+            Some(Verdict::Taken(why)) => entries.push(entry(Sort::Taken, why)),
+            Some(Verdict::Matched(record))
+                if is_anothers(at) && !(is_told && survey.record(&host_of(resource, at)).is_some()) =>
+            {
+                let why = format!(
+                    "NetBox has one already (ID {}) that infragen did not make; `infragen adopt` takes it over",
+                    record.id
+                );
+                entries.push(entry(Sort::Taken, &why).of(resource.kind, record.id));
+            }
+            _ if is_told => {}
+            Some(Verdict::Missing) => entries.push(entry(Sort::Missing, "it is not in NetBox; the apply creates it")),
+            Some(Verdict::Ambiguous(why)) => entries.push(entry(Sort::Unclear, why)),
+            Some(Verdict::Matched(record)) => {
+                let differences = survey.differences(resource, record);
+                let is_imported = survey.is_updated_on_import(resource) && waiting.imported.contains(&at.to_string());
+                if is_imported || differences.iter().any(|difference| !difference.is_unseen) {
+                    updated.push((at, resource, record.id));
+                }
+                entries.extend(
+                    differences
+                        .into_iter()
+                        .map(|it| changed(subject(), it).at(at.clone()).of(resource.kind, record.id)),
+                );
+                entries.extend(in_pool(survey, at, resource, record).map(|why| entry(Sort::InPool, &why)));
+            }
+            None => entries.extend(survey.field_difference(resource).and_then(|(parent, difference)| {
+                let (kind, owner) = (
+                    if PRIMARY_IP.is(at) { &DEVICE } else { &INTERFACE },
+                    resource.block.referent(resource.kind.field_of?)?,
+                );
+                Some(
+                    changed(survey.view.resources.get(owner)?.subject(None), difference)
+                        .at(at.clone())
+                        .of(kind, parent.id),
+                )
+            })),
+        }
+    }
+
+    let whole = survey::in_full(netbox, updated.iter().map(|(_, resource, id)| (resource.kind, *id))).await?;
+    for (at, resource, id) in updated {
+        let Some(record) = resource.kind.api.and_then(|list| whole.get(&(list, id))) else { continue };
+        let entry = |code, message| {
+            Entry::new(code, resource.subject(Some(record.title())), message).at(at.clone()).of(resource.kind, id)
+        };
+        if let Some(trouble) = custom_fields.trouble(netbox, survey, resource, record).await? {
+            entries.push(entry(if trouble.fails { Sort::Blocked } else { Sort::Lost }, trouble.message));
+        }
+        for difference in survey.wiped(resource, record) {
+            let message = format!("the update empties {}, which is {}", difference.field, side(&difference.netbox));
+            entries.push(Entry { difference: Some(difference), ..entry(Sort::Lost, message) });
+        }
+    }
+    Ok(entries)
+}
+
+fn host_of(resource: &Resource, own: &TfAddress) -> TfAddress {
+    resource.host.map_or_else(|| own.clone(), names::host)
+}
+
+fn changed(subject: String, difference: Difference) -> Entry {
+    let Difference { field, netbox, estate, is_unseen, .. } = &difference;
+    let message = format!("{field} is {} in NetBox, and {} here", side(netbox), side(estate));
+    let entry = match is_unseen {
+        true => Entry::new(Sort::Unseen, subject, message + "; the provider does not notice, so set it by hand"),
+        false => Entry::new(Sort::Changed, subject, message),
+    };
+    Entry { difference: Some(difference), ..entry }
+}
+
+fn side(value: &Option<String>) -> String {
+    value.as_ref().map_or("empty".into(), |value| format!("`{value}`"))
+}
+
+/// A lookup that finds nothing fails the plan, unless the catalogue is about to create its object.
+fn failing_lookup(survey: &Survey, at: &TfAddress, resource: &Resource) -> Option<String> {
+    let is_gated = resource.block.attribute("depends_on").is_some();
+    let key = resource.kind.looked_up_by.unwrap_or("name");
+    Some(match survey.verdicts.get(at).filter(|_| survey.failing_lookups.contains(at))? {
+        Verdict::Matched(record) if key == "slug" => {
+            format!(
+                "its slug is now `{}`; put that back, or give it under `existing.device_types`",
+                record.text("/slug")
+            )
+        }
+        Verdict::Matched(record) => {
+            format!("it is now named `{}`; apply the catalogue first, which names it back", record.title())
+        }
+        Verdict::Missing if is_gated => return None,
+        Verdict::Missing if SITE.is(at) => "NetBox has no site with this slug; create it there".into(),
+        Verdict::Missing => format!("it is listed under `existing`, but NetBox has none with this {key}"),
+        Verdict::Taken(why) | Verdict::Ambiguous(why) => format!("its lookup needs one match, and {why}"),
+    })
+}
+
+fn in_pool(survey: &Survey, at: &TfAddress, resource: &Resource, record: &Record) -> Option<String> {
+    let (estate, host) = (survey.view.estate, resource.host.filter(|_| ALLOCATION.is(at))?);
+    let own = host.attachments.iter().find(|own| names::attachment(estate, host, own) == *at)?;
+    let pool = estate.addresses.pool_holding(&estate.subnet_of(own).vrf, record.address()?.addr())?;
+    Some(format!("it lies in the DHCP pool {}, so Kea may lease it too", pool.range.value))
+}

@@ -1,0 +1,35 @@
+use super::*;
+
+record! {
+    /// The addresses in a dc's subnets that only NetBox knows, as `infragen pull` found them.
+    PulledFile {
+        /// The address that each host on "" was given.
+        optional allocations: List<PulledAllocation>,
+        /// The addresses that are not ours.
+        optional others: List<PulledAddress>,
+    }
+}
+
+record! {
+    /// An address that NetBox allocated.
+    PulledAllocation {
+        /// The host that has it.
+        required host: Name,
+        /// The network that it has it on.
+        required network: Name,
+        /// The address, with its mask.
+        required address: Address,
+    }
+}
+
+record! {
+    /// An address that someone else put in NetBox.
+    PulledAddress {
+        /// The address, with its mask.
+        required address: Address,
+        /// Its VRF. Default: the global table.
+        optional vrf: Title,
+        /// What it is assigned to, else its DNS name or its description.
+        optional holder: String,
+    }
+}

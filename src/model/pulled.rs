@@ -1,0 +1,59 @@
+//! The addresses that only NetBox knows, as they were last pulled. Checks and `ips` read them; lowering never does.
+
+use std::net::IpAddr;
+
+use rustc_hash::FxHashMap;
+
+use super::{Attachment, Host, HostId, NetworkId, Vrf};
+use crate::base::{
+    source::{FileId, Spanned},
+    value::{DcId, IpRange},
+};
+
+#[derive(Debug, Default)]
+pub struct Pulled {
+    /// Sorted by VRF, then address.
+    addresses: Vec<PulledIp>,
+    /// By the host's file and the network.
+    allocations: FxHashMap<(FileId, NetworkId), IpAddr>,
+}
+
+#[derive(Debug)]
+pub struct PulledIp {
+    pub dc: DcId,
+    pub vrf: Vrf,
+    pub ip: Spanned<IpAddr>,
+    pub holder: PulledHolder,
+}
+
+#[derive(Debug)]
+pub enum PulledHolder {
+    Allocation(HostId, NetworkId),
+    /// Someone else's, or an allocation that the estate no longer asks for. The text says whose, if that is known.
+    Other(Option<String>),
+}
+
+impl Pulled {
+    pub fn new(mut addresses: Vec<PulledIp>, hosts: &[Host]) -> Self {
+        addresses.sort_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
+        let allocations = addresses.iter().filter_map(|pulled| match pulled.holder {
+            PulledHolder::Allocation(host, network) => Some(((hosts[host.0].origin.span.file, network), *pulled.ip)),
+            PulledHolder::Other(_) => None,
+        });
+        Self { allocations: allocations.collect(), addresses }
+    }
+
+    pub fn all(&self) -> &[PulledIp] {
+        &self.addresses
+    }
+
+    pub fn within(&self, vrf: &Vrf, range: IpRange) -> &[PulledIp] {
+        let rest = &self.addresses[self.addresses.partition_point(|it| (&it.vrf, *it.ip) < (vrf, range.first))..];
+        &rest[..rest.partition_point(|it| (&it.vrf, *it.ip) <= (vrf, range.last))]
+    }
+
+    /// The address that a host on `""` was given.
+    pub fn allocation(&self, host: &Host, attachment: &Attachment) -> Option<IpAddr> {
+        self.allocations.get(&(host.origin.span.file, attachment.network)).copied()
+    }
+}

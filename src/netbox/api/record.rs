@@ -1,0 +1,102 @@
+//! One of NetBox's objects, read through the table.
+
+use ipnet::IpNet;
+use serde_json::Value;
+
+use crate::netbox::{Attr, Shape};
+
+/// It has the fields that were asked for.
+#[derive(Debug, serde::Deserialize)]
+pub struct Record {
+    pub id: u64,
+    #[serde(flatten)]
+    pub fields: Value,
+}
+
+impl Record {
+    /// An attribute as the provider holds it: a relation as its ID, a list sorted, and nothing as null.
+    pub fn value(&self, attr: &Attr) -> Value {
+        let field = &self.fields[attr.field];
+        let each = |inner: &str| field.as_array().into_iter().flatten().map(|item| item[inner].clone()).collect();
+        attr.normal(match attr.shape {
+            Shape::Choice => field["value"].clone(),
+            Shape::Scope(of) if self.fields["scope_type"] != of => Value::Null,
+            Shape::Ref | Shape::Scope(_) if field.is_object() => field["id"].clone(),
+            Shape::Tags => each("name"),
+            Shape::Refs => each("id"),
+            _ => field.clone(),
+        })
+    }
+
+    /// The ID at a JSON pointer.
+    pub fn id_at(&self, pointer: &str) -> Option<u64> {
+        self.fields.pointer(pointer)?.as_u64()
+    }
+
+    /// The text at a JSON pointer; empty if there is none.
+    pub fn text(&self, pointer: &str) -> &str {
+        self.fields.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub fn address(&self) -> Option<IpNet> {
+        self.text("/address").parse().ok()
+    }
+
+    /// What people call it.
+    pub fn title(&self) -> String {
+        title(&self.fields).unwrap_or_else(|| format!("#{}", self.id))
+    }
+
+    /// A field as people would say it; `None` if it is empty.
+    pub fn shown(&self, field: &str) -> Option<String> {
+        if field == "assigned_object_id" { self.holder() } else { shown(&self.fields[field]) }
+    }
+
+    /// What an address or a MAC is assigned to, such as `web1 eth0`.
+    pub fn holder(&self) -> Option<String> {
+        let holder = &self.fields["assigned_object"];
+        let parts = [&holder["device"], &holder["virtual_machine"], holder].into_iter().filter_map(title);
+        let named = parts.collect::<Vec<_>>().join(" ");
+        self.id_at("/assigned_object_id").map(|id| if named.is_empty() { format!("#{id}") } else { named })
+    }
+
+    /// The ID of each object of `list` that it refers to, however deeply.
+    pub fn mentions(&self, list: &str) -> Vec<u64> {
+        let (mut mentioned, mut values) =
+            (Vec::new(), Vec::from_iter(self.fields.as_object().into_iter().flat_map(|fields| fields.values())));
+        let marker = format!("/api/{list}/");
+        while let Some(value) = values.pop() {
+            match value {
+                Value::Array(items) => values.extend(items),
+                Value::Object(fields) => {
+                    let is_of_list = value["url"].as_str().is_some_and(|url| url.contains(&marker));
+                    mentioned.extend(value["id"].as_u64().filter(|_| is_of_list));
+                    values.extend(fields.values());
+                }
+                _ => {}
+            }
+        }
+        mentioned
+    }
+}
+
+fn title(object: &Value) -> Option<String> {
+    let names = ["name", "address", "prefix", "mac_address", "model", "display", "value", "slug"];
+    names.into_iter().find_map(|field| object[field].as_str().filter(|text| !text.is_empty())).map(String::from)
+}
+
+fn shown(value: &Value) -> Option<String> {
+    let listed = |items: Vec<String>| (!items.is_empty()).then(|| items.join(", "));
+    match value {
+        Value::Null => None,
+        Value::String(text) => (!text.is_empty()).then(|| text.clone()),
+        Value::Array(items) => listed(items.iter().filter_map(shown).collect()),
+        Value::Object(fields) if fields.contains_key("id") || fields.contains_key("label") => {
+            title(value).or_else(|| Some(format!("#{}", value["id"])))
+        }
+        Value::Object(fields) => {
+            listed(fields.iter().filter_map(|(key, value)| Some(format!("{key}={}", shown(value)?))).collect())
+        }
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+    }
+}

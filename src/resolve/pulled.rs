@@ -1,0 +1,55 @@
+//! `netbox-ips.yaml` to the addresses that it records. The estate may have moved on since, which is no mistake.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    base::value::{DcId, Name},
+    load::{Config, documents::PulledAllocation},
+    model::{Host, HostId, Model, Origin, Pulled, PulledHolder, PulledIp},
+};
+
+type Hosts<'m> = FxHashMap<(&'m DcId, &'m Name), HostId>;
+
+pub fn resolve(config: &Config, model: &Model) -> Pulled {
+    if config.pulled.is_empty() {
+        return Pulled::default();
+    }
+    fn names((index, host): (usize, &Host)) -> impl Iterator<Item = ((&DcId, &Name), HostId)> {
+        host.renamed_from.iter().chain([&host.origin.name]).map(move |name| ((&host.origin.dc, name), HostId(index)))
+    }
+    let hosts: Hosts = model.hosts.iter().enumerate().flat_map(names).collect();
+    let mut addresses = Vec::new();
+    for (Origin { dc, .. }, file) in config.pulled.iter().filter_map(|it| Some((&it.origin, it.body.as_deref()?))) {
+        addresses.extend(file.allocations.items().iter().filter_map(|entry| allocation(model, &hosts, dc, entry)));
+        addresses.extend(file.others.items().iter().filter_map(|entry| {
+            let (address, holder) = (entry.address.given()?, PulledHolder::Other(entry.holder.value()));
+            Some(PulledIp { dc: dc.clone(), vrf: entry.vrf.value(), ip: address.span.holding(address.ip), holder })
+        }));
+    }
+    Pulled::new(addresses, &model.hosts)
+}
+
+/// `None` for an allocation that has since been pinned, which intent now speaks for.
+fn allocation(model: &Model, hosts: &Hosts, dc: &DcId, entry: &PulledAllocation) -> Option<PulledIp> {
+    let (name, network, address) = (entry.host.get()?, entry.network.get()?, entry.address.given()?);
+    let attachment = hosts.get(&(dc, name)).and_then(|&id| {
+        let is_named = |own: &&crate::model::Attachment| {
+            model[own.network].origin.name == *network || model[own.network].renamed_from.contains(network)
+        };
+        Some((id, model[id].attachments.iter().find(is_named)?))
+    });
+    let holder = match attachment.map(|(id, own)| (id, own.network, own.address.fixed())) {
+        Some((id, network, None)) => PulledHolder::Allocation(id, network),
+        Some((.., Some(fixed))) if fixed.addr() == address.ip => return None,
+        _ => PulledHolder::Other(Some(format!("{name}, until its allocation on {network} is released"))),
+    };
+    let subnet = attachment
+        .map(|(_, own)| model.subnet_of(own))
+        .or_else(|| model.subnets_holding(model.vrfs_of(dc), address.ip).next());
+    Some(PulledIp {
+        dc: dc.clone(),
+        vrf: subnet.and_then(|it| it.vrf.clone()),
+        ip: address.span.holding(address.ip),
+        holder,
+    })
+}

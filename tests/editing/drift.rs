@@ -1,0 +1,150 @@
+use serde_json::{Value, json};
+
+use crate::{netbox::TOKEN, *};
+
+#[test]
+fn peoples_fields_and_objects_are_no_finding() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    assert_eq!(netbox.run(&estate, "drift").exits(0).stdout, "No drift in 18 resources.\n");
+    netbox.set(
+        netbox.id("dcim/devices", "prodnxsr0014"),
+        json!({"serial": "S1", "comments": "Theirs", "rack": {"id": 1}}),
+    );
+    netbox.host("sw1", &["198.18.15.9/24", "198.19.0.1/24"]);
+    let report = netbox.run(&estate, "drift").exits(0).stdout;
+    assert_holds(
+        &report,
+        &[
+            "foreign    device sw1",
+            "address 198.18.15.9/24: in net-198-18-15, on sw1 bootstrap",
+            "Not ours: 2 objects.",
+        ],
+    );
+}
+
+#[test]
+fn a_change_is_told_with_both_values_and_its_author_in_each_format() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    let device = netbox.id("dcim/devices", "prodnxsr0014");
+    netbox.set(device, json!({"description": "a | b @ops\u{1b}[2J", "primary_ip4": null}));
+    netbox.set(netbox.id("ipam/ip-ranges", "198.18.15.200/24"), json!({"vrf": {"id": 9}}));
+    netbox.add(
+        "core/object-changes",
+        json!({
+            "changed_object_id": device, "user_name": "noc", "time": "2031-02-03T04:05:06Z",
+            "prechange_data": {"description": ""}, "postchange_data": {"description": "a | b"},
+        }),
+    );
+    let printed = ["human", "markdown", "json"]
+        .map(|format| netbox.run(&estate, &format!("drift --format {format}")).exits(1).stdout);
+    insta::assert_snapshot!("drift", printed.join("\n"));
+
+    netbox.spoil(
+        "core/object-changes",
+        403,
+        "\r\n{\"detail\": \"You do not have permission to perform this action.\"}",
+    );
+    let run = netbox.run(&estate, "drift").exits(1);
+    assert!(run.stderr.contains("may not read the change log") && !run.stdout.contains("set by"), "{run:?}");
+}
+
+#[test]
+fn the_base_commit_tells_an_edited_key_from_a_removal() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    for line in ["init -q", "add -A", "-c user.name=test -c user.email=test@example.net commit -qm first"] {
+        Run::of(
+            std::process::Command::new("git")
+                .args(line.split(' '))
+                .current_dir(estate.root())
+                .env_remove("GIT_DIR")
+                .env_remove("GIT_INDEX_FILE"),
+        )
+        .exits(0);
+    }
+    estate.replace(&syd1("subnets/net-198-18-15"), "router: 254", "router: 253");
+    estate.replace(&syd1("subnets/net-198-18-15"), "enabled: true", "enabled: false");
+    estate.replace(&syd1("networks/mgmt"), ".254", ".253");
+    netbox.set(netbox.id("ipam/ip-ranges", "198.18.15.200/24"), json!({"tenant": {"id": 9, "name": "Acme"}}));
+    let lines = [
+        "address is `198.18.15.254/24` in NetBox, and `198.18.15.253/24` here",
+        "removed    ip range",
+        "it goes with tenant `Acme`",
+    ];
+    assert_holds(&netbox.run(&estate, "drift").exits(1).stdout, &lines);
+    assert_stops(&estate, 2, "nowhere", || netbox.run(&estate, "drift --base nowhere"));
+}
+
+#[test]
+fn what_would_fail_the_next_apply_is_a_finding() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    netbox.host("sw1", &[]);
+    estate.write(&syd1("devices/sw1"), BASICS);
+    estate.write(&syd1("devices/web1"), format!("{BASICS}site: mel1\n"));
+    estate.write("config/infragen.yaml", "providers: {netbox: {version: 5.7.0}}\nexisting: {roles: r}");
+    estate.remove(&syd1("devices/prodnxsr0014"));
+    let device = netbox.id("dcim/devices", "prodnxsr0014");
+    netbox.add(
+        "virtualization/virtual-machines",
+        json!({"name": "dns1", "device": {"id": device, "url": format!("/api/dcim/devices/{device}/")}}),
+    );
+    let report: Value = netbox.run(&estate, "drift --format json").exits(1).stdout.parse().unwrap();
+    let said: Vec<_> = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["code"], it["subject"]).replace('"', ""))
+        .collect();
+    let wanted = [
+        "taken device sw1",
+        "not-found site mel1",
+        "not-found role r",
+        "provider provider 5.7.0",
+        "blocked device prodnxsr0014",
+    ];
+    assert_holds(&said.join("\n"), &wanted);
+}
+
+#[test]
+fn a_provider_that_is_only_old_is_a_warning() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    netbox.spoil("status", 200, "\r\n{\"netbox-version\": \"4.4.1-Docker-3.4.0\"}");
+    assert_holds(
+        &netbox.run(&estate, "drift").exits(0).stdout,
+        &["this is 4.4.1; set `providers.netbox.version` to 5.7.0"],
+    );
+}
+
+#[test]
+fn a_bad_answer_stops_every_command_with_nothing_written_and_no_token_shown() {
+    let elsewhere = applied::netbox();
+    for (status, rest, message) in [
+        (
+            403,
+            "\r\n{\"detail\": \"You do not have permission to perform this action.\"}".into(),
+            "ipam/prefixes/ may not be read",
+        ),
+        (200, "Content-Length: 999\r\n\r\n{\"count\": 1, \"results\": [".into(), "the answer was cut off"),
+        (200, "\r\n{\"count\": 3, \"results\": []}".into(), "sent too few objects"),
+        (200, "\r\n{\"count\": 2, \"results\": [{\"id\": 1}]}".into(), "sent too few objects"),
+        (200, "\r\n<html>Sign in</html>".into(), "did not send the expected JSON"),
+        (500, format!("\r\n{}Authorization: Token {TOKEN}", "x".repeat(170)), "Token (the tok"),
+        (302, format!("Location: {}/{TOKEN}\r\n\r\n", elsewhere.url), "is not followed"),
+    ] {
+        let (estate, netbox) = (Sandbox::small(), applied::netbox());
+        netbox.spoil("ipam/prefixes", status, &rest);
+        for command in ["drift", "pull", "adopt"] {
+            let stderr = assert_stops(&estate, 2, message, || netbox.run(&estate, command));
+            assert!(!stderr.contains(&TOKEN[..8]), "{stderr}");
+        }
+    }
+    assert_eq!(elsewhere.requests(), 0);
+}
+
+#[test]
+fn a_list_that_the_estate_has_nothing_in_is_not_read() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    for list in ["ipam/vlans", "ipam/vrfs", "dcim/inventory-items", "dcim/cables", "core/object-changes"] {
+        netbox.spoil(list, 500, "\r\n");
+    }
+    netbox.run(&estate, "drift").exits(0);
+}
