@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::value::AddressRole,
-    hcl::{Block, Expr, TfAddress},
+    hcl::{Expr, TfAddress},
     model::{Assignment, Attachment, CatalogKind, Estate, Host, Interface, InterfaceKind, Vrf},
     netbox::{ALLOCATION, MAC, Object, TERRAFORM_DATA},
 };
@@ -27,16 +27,7 @@ pub fn file(estate: &Estate, host: &Host) -> TfFile {
         inventory::add(report, &file.address, &mut file.family);
     }
     file.output();
-    let mut file = file.family.into_file("device");
-    file.blocks = file.blocks.into_iter().map(|block| renewed_with_its_interface(host, block)).collect();
-    file
-}
-
-/// The provider unsets the primary MAC with every update of an interface, so the link has to be made again.
-fn renewed_with_its_interface(host: &Host, block: Block) -> Block {
-    let is_link = block.address().is_some_and(|address| host.kind.primary_mac.is(address));
-    let interface = block.referent("interface_id").filter(|_| is_link).cloned();
-    block.nest(Block::new("lifecycle").maybe("replace_triggered_by", Expr::list(interface.map(Expr::from))))
+    file.family.into_file("device")
 }
 
 struct HostFile<'e> {

@@ -172,6 +172,8 @@ pub static PRIMARY_MAC: Kind = Kind {
     since: Version(5, 4, 0),
     attrs: &[Attr::new("interface_id", Ref), Attr::reference("mac_address_id", "primary_mac_address")],
     field_of: Some("interface_id"),
+    // The provider unsets the primary MAC with every update of an interface.
+    renewed_with: Some("interface_id"),
     ..Kind::PLAIN
 };
 

@@ -34,6 +34,8 @@ pub struct Kind {
     pub create_before_destroy: bool,
     /// The attribute that names the object of which this is only a field.
     pub field_of: Option<&'static str>,
+    /// The attribute that names a resource whose every update has this one made again.
+    pub renewed_with: Option<&'static str>,
     /// Fields of NetBox's that the provider cannot see, and empties whenever it updates the object.
     pub wiped: &'static [&'static str],
     /// Fields of NetBox's that the provider leaves out, so that NetBox refuses an update while one has a value.
@@ -123,6 +125,7 @@ impl Kind {
         within: None,
         create_before_destroy: false,
         field_of: None,
+        renewed_with: None,
         wiped: &[],
         blocking: &[],
         dependents: &[],

@@ -102,7 +102,9 @@ impl Object {
         }
 
         ignored.sort_unstable();
+        let trigger = self.kind.renewed_with.and_then(|name| block.referent(name)).cloned().map(Expr::from);
         let lifecycle = Block::new("lifecycle")
+            .maybe("replace_triggered_by", Expr::list(trigger))
             .maybe("create_before_destroy", self.create_before_destroy.then_some(true))
             .gap()
             .maybe("ignore_changes", Expr::list(ignored.into_iter().map(Expr::Verbatim)));

@@ -63,20 +63,7 @@ impl Context<'_> {
         for nested in block.nested().filter(|nested| !nested.is_lifecycle()) {
             self.hashes(nested, &[]).hash(&mut hashers[0]);
         }
-        for trigger in self.replacement_triggers(block) {
-            self.hashes(trigger, &trigger.ignored_changes()).hash(&mut hashers[1]);
-        }
         hashers.map(|hasher| hasher.finish())
-    }
-
-    /// The neighbours that its `replace_triggered_by` lists.
-    fn replacement_triggers<'b>(&'b self, block: &'b Block) -> impl Iterator<Item = &'b Block> {
-        let listed = block.nested().find_map(|nested| nested.attribute("replace_triggered_by"));
-        let triggers = if let Some(Expr::List(triggers)) = listed { &triggers[..] } else { &[] };
-        triggers.iter().filter_map(|trigger| match trigger {
-            Expr::Reference(address, _) => self.file.0.get(address).copied(),
-            _ => None,
-        })
     }
 
     fn hash(&self, value: &Expr, hasher: &mut DefaultHasher) {

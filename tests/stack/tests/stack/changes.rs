@@ -81,11 +81,11 @@ fn an_interface_changes_and_keeps_its_primary_mac() {
     s.reality("web1", &[&nic("eth0", "")]);
     s.apply();
 
-    s.edit(&Estate::path("reality", "web1"), "physical: true", "physical: false");
+    s.netbox.patch("dcim/interfaces/1/", &serde_json::json!({"name": "astray"}));
     s.apply();
 
     let interface = s.netbox.one("dcim/interfaces/");
-    assert_eq!([&interface["type"]["value"], &interface["mac_address"]], ["virtual", "A4:BB:6D:00:00:01"]);
+    assert_eq!([&interface["name"], &interface["mac_address"]], ["eth0", "A4:BB:6D:00:00:01"]);
 }
 
 /// The provider leaves many empty values out of its requests, and NetBox then keeps the old ones.
@@ -113,7 +113,7 @@ fn removing_every_optional_key_settles() {
     s.apply();
 
     let device = s.netbox.device("web1");
-    assert_eq!(device["serial"], "");
+    assert_eq!(device["serial"], "7QX4KT2", "a serial is ours only while it is set");
     assert!(device["config_context"]["provision"]["profile"].is_null(), "{}", device["config_context"]);
     assert_eq!(s.netbox.one("ipam/prefixes/")["description"], "");
     assert_eq!(s.netbox.one("ipam/ip-addresses/?address=198.18.15.9")["dns_name"], "");

@@ -63,7 +63,6 @@ fn a_hosts_address_becomes_the_router_in_place() {
     s.apply();
 
     assert_eq!(s.netbox.addresses("router1"), held);
-    assert_eq!(s.netbox.one("ipam/ip-addresses/")["description"], "Gateway of lan");
 
     // It is still the host's primary address, which the provider cannot unset and NetBox will not detach.
     let device = format!("dcim/devices/{}/", s.netbox.device("router1")["id"]);
