@@ -21,7 +21,9 @@ pub fn plan(kind: &Kind, prior: Option<&Planned>, config: &Planned) -> Planned {
             let tags = config.get("tags").filter(|tags| **tags != Attribute::NULL);
             // The provider's diff hook takes unknown tags for none. On an update, the apply then contradicts the plan.
             let tags = tags.filter(|tags| tags.known().is_some() || prior.is_none());
-            tags.cloned().unwrap_or(Attribute::Known(json!([])))
+            // No tags are no change from tags that were never read, as an imported VRF's are not.
+            let unread = prior.filter(|prior| **prior == Attribute::NULL);
+            tags.or(unread).cloned().unwrap_or(Attribute::Known(json!([])))
         } else if kind.is_computed(name) {
             prior.cloned().unwrap_or(Attribute::UNKNOWN)
         } else {

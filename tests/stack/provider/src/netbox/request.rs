@@ -39,6 +39,10 @@ impl NetBox {
                 _ => continue,
             };
         }
+        mapping.wiped.iter().for_each(|field| body[field] = json!([]));
+        if kind.name == "available_ip_address" {
+            body["nat_inside"] = Value::Null;
+        }
         if is_attachable {
             assign(&mut body, state);
         }

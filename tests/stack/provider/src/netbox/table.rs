@@ -19,6 +19,8 @@ pub struct Mapping {
     /// Attributes whose state stays as it was when NetBox has no value.
     pub read_if_set: &'static [&'static str],
     pub fails_to_delete_missing: bool,
+    /// Lists of NetBox's that the resource has no attribute for, and that every request sends empty.
+    pub wiped: &'static [&'static str],
 }
 
 pub fn mapping(name: &str) -> Result<&'static Mapping> {
@@ -80,6 +82,7 @@ const fn patch(name: &'static str, path: &'static str) -> Mapping {
         never_read: &[],
         read_if_set: &[],
         fails_to_delete_missing: false,
+        wiped: &[],
     }
 }
 
@@ -117,6 +120,7 @@ const MAPPINGS: &[Mapping] = &[
     Mapping {
         sent_empty: &["enabled", "tagged_vlans"],
         zeroed: &["lag_device_interface_id", "mtu", "parent_device_interface_id", "speed", "untagged_vlan"],
+        wiped: &["vdcs", "wireless_lans"],
         ..patch("device_interface", "dcim/interfaces/")
     },
     patch("device_role", "dcim/device-roles/"),
@@ -147,10 +151,10 @@ const MAPPINGS: &[Mapping] = &[
         read_if_set: &["description", "role_id", "tenant_id", "vrf_id"],
         ..put("ip_range", "ipam/ip-ranges/")
     },
-    Mapping { sent_empty: &["weight"], second_step: Some(&[]), ..put("ipam_role", "ipam/roles/") },
+    Mapping { sent_empty: &["weight"], second_step: Some(&[]), wiped: &["tags"], ..put("ipam_role", "ipam/roles/") },
     Mapping { sent_empty: &["comments", "description"], ..patch("mac_address", "dcim/mac-addresses/") },
-    patch("manufacturer", "dcim/manufacturers/"),
-    patch("platform", "dcim/platforms/"),
+    Mapping { wiped: &["tags"], ..patch("manufacturer", "dcim/manufacturers/") },
+    Mapping { wiped: &["tags"], ..patch("platform", "dcim/platforms/") },
     Mapping {
         sent_empty: &["is_pool", "mark_utilized", "role_id", "tenant_id", "vlan_id", "vrf_id"],
         blanked: &["description"],
@@ -164,6 +168,7 @@ const MAPPINGS: &[Mapping] = &[
         sent_empty: &["enforce_unique", "rd"],
         blanked: &["description"],
         never_read: &["tags", "tags_all"],
+        wiped: &["export_targets", "import_targets"],
         ..patch("vrf", "ipam/vrfs/")
     },
 ];
