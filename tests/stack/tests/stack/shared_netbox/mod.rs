@@ -51,7 +51,16 @@ fn plain(value: &Value) -> Value {
     }
 }
 
-/// The fields whose value has gone, as `list id field`. Filling an empty one or adding to a list loses nothing.
+/// Filling an empty value or adding to a list loses nothing.
+fn keeps(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Array(old), Value::Array(new)) => old.iter().all(|item| new.contains(item)),
+        (Value::Object(old), Value::Object(_)) => old.iter().all(|(key, value)| keeps(value, &new[key])),
+        _ => old == new || old.is_null() || old == "",
+    }
+}
+
+/// The fields whose value has gone, as `list id field`.
 fn lost(before: &Snapshot, after: &Snapshot) -> BTreeSet<String> {
     let is_derived = |field: &str| {
         ["display", "last_updated", "config_context", "primary_ip", "tagged_items", "children", "_depth"]
@@ -61,10 +70,7 @@ fn lost(before: &Snapshot, after: &Snapshot) -> BTreeSet<String> {
     let mut lost = BTreeSet::new();
     for (key @ (list, id), old) in before {
         for (field, value) in old.as_object().unwrap().iter().filter(|(field, _)| !is_derived(field)) {
-            let is_kept = match (plain(value), plain(after.get(key).map_or(&Value::Null, |new| &new[field]))) {
-                (Value::Array(old), Value::Array(new)) => old.iter().all(|item| new.contains(item)),
-                (old, new) => old == new || old.is_null() || old == "",
-            };
+            let is_kept = keeps(&plain(value), &plain(after.get(key).map_or(&Value::Null, |new| &new[field])));
             lost.extend((!is_kept).then(|| format!("{list} {id} {field}")));
         }
     }
