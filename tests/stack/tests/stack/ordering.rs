@@ -70,6 +70,9 @@ fn a_hosts_address_becomes_the_router_in_place() {
     s.render();
     s.terragrunt(&["apply"]).run().exits(1).says("primary IP");
     s.netbox.patch(&device, &json!({"primary_ip4": null}));
+    // After the failure, the state no longer has the address wait for the interface, which would take it along.
+    let detached = json!({"assigned_object_type": null, "assigned_object_id": null});
+    s.netbox.patch(&format!("ipam/ip-addresses/{}/", held[0].id), &detached);
     s.apply();
     assert_eq!(Address::of(&s.netbox.one("ipam/ip-addresses/")), held[0]);
 }
