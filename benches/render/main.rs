@@ -95,17 +95,7 @@ fn growth() {
         ("an error in each", Shape::AllWrong),
     ] {
         let estates = [1_000, 10_000, 100_000].map(|devices| Estate::rendered(shape, devices));
-        let status = u8::from(shape == Shape::AllWrong);
-        let renders = estates
-            .each_ref()
-            .map(|estate| format!("$INFRAGEN -C {} render; test $? = {status}", estate.root().display()));
-        let [small, middle, large] =
-            estates[0].time(&["--warmup", "1", "--min-runs", "5"], renders.each_ref().map(String::as_str));
-        println!(
-            "| {name} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
-            middle / small,
-            large / middle
-        );
+        print_growth(name, &estates, "render", u8::from(shape == Shape::AllWrong));
     }
 }
 
@@ -124,17 +114,22 @@ fn one_file() {
             one_file::write(estate.root(), shape, entries, 1);
             estate
         });
-        let runs = estates
-            .each_ref()
-            .map(|estate| format!("$INFRAGEN -C {} {command}; test $? = {status}", estate.root().display()));
-        let [small, middle, large] =
-            estates[0].time(&["--warmup", "1", "--min-runs", "5"], runs.each_ref().map(String::as_str));
-        println!(
-            "| {name} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
-            middle / small,
-            large / middle
-        );
+        print_growth(name, &estates, command, status);
     }
+}
+
+/// One row of a table: a command's time on three sizes of estate, and each time over the one before.
+fn print_growth(name: &str, estates: &[Estate; 3], command: &str, status: u8) {
+    let runs = estates
+        .each_ref()
+        .map(|estate| format!("$INFRAGEN -C {} {command}; test $? = {status}", estate.root().display()));
+    let [small, middle, large] =
+        estates[0].time(&["--warmup", "1", "--min-runs", "5"], runs.each_ref().map(String::as_str));
+    println!(
+        "| {name} | {small:.0} ms | {middle:.0} ms | {large:.0} ms | {:.1} | {:.1} |",
+        middle / small,
+        large / middle
+    );
 }
 
 struct Estate(TempDir);
