@@ -26,22 +26,21 @@ pub async fn of(
         let entry = |code, message: &str| Entry::new(code, subject(), message).at(at.clone());
         // One entry for a host says it for all of its parts.
         let host = resource.host.map(names::host).filter(|host| host != at);
-        let is_told = host.is_some_and(|host| survey.record(&host).is_none() || is_anothers(&host));
+        let has_no_host = host.as_ref().is_some_and(|host| survey.record(host).is_none());
+        let is_on_anothers = !has_no_host && host.as_ref().is_some_and(is_anothers);
         match survey.verdicts.get(at) {
             _ if at.mode == Mode::Data => {
                 entries.extend(failing_lookup(survey, at, resource).map(|why| entry(Sort::NotFound, &why)))
             }
             Some(Verdict::Taken(why)) => entries.push(entry(Sort::Taken, why)),
-            Some(Verdict::Matched(record))
-                if is_anothers(at) && !(is_told && survey.record(&host_of(resource, at)).is_some()) =>
-            {
+            Some(Verdict::Matched(record)) if is_anothers(at) && !is_on_anothers => {
                 let why = format!(
                     "NetBox has one already (ID {}) that infragen did not make; `infragen adopt` takes it over",
                     record.id
                 );
                 entries.push(entry(Sort::Taken, &why).of(resource.kind, record.id));
             }
-            _ if is_told => {}
+            _ if has_no_host || is_on_anothers => {}
             Some(Verdict::Missing) => entries.push(entry(Sort::Missing, "it is not in NetBox; the apply creates it")),
             Some(Verdict::Ambiguous(why)) => entries.push(entry(Sort::Unclear, why)),
             Some(Verdict::Matched(record)) => {
@@ -86,10 +85,6 @@ pub async fn of(
         }
     }
     Ok(entries)
-}
-
-fn host_of(resource: &Resource, own: &TfAddress) -> TfAddress {
-    resource.host.map_or_else(|| own.clone(), names::host)
 }
 
 fn changed(subject: String, difference: Difference) -> Entry {
