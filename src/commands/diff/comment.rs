@@ -109,6 +109,6 @@ fn subjects(kind: &[Danger], room: usize) -> String {
 }
 
 /// An `@` in a description would notify whoever has that name.
-fn text(plain: &str) -> String {
+pub(in crate::commands) fn text(plain: &str) -> String {
     escape_markdown(plain).replace('@', "@&#8203;")
 }

@@ -6,7 +6,7 @@
 mod addresses;
 mod asset_tags;
 mod attachments;
-mod comment;
+pub(super) mod comment;
 mod fields;
 mod hazard;
 mod hosts;

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::{Entry, Report, Sort};
 use crate::{
     base::{diagnostic::counted, value::printable},
-    output::escape_markdown,
+    commands::diff::comment::text,
 };
 
 /// Foreign objects that are shown. A shared NetBox may have thousands.
@@ -41,8 +41,6 @@ pub fn human(report: &Report) -> String {
 }
 
 pub fn markdown(report: &Report) -> String {
-    // An `@` in a description would notify whoever has that name.
-    let text = |plain: &str| escape_markdown(plain).replace('@', "@&#8203;");
     let mut out = format!("### infragen drift\n\n{}\n", text(&verdict(report)));
     let mut entries = by_unit(report);
     entries.sort_by_key(|entry| entry.code);
