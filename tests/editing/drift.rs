@@ -148,3 +148,15 @@ fn a_list_that_the_estate_has_nothing_in_is_not_read() {
     }
     netbox.run(&estate, "drift").exits(0);
 }
+
+#[test]
+fn fields_that_are_slow_to_serve_are_asked_for_only_where_they_are_needed() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    netbox.run(&estate, "drift").exits(0);
+    for (list, field) in [("ip-addresses", "assigned_object"), ("devices", "tenant"), ("mac-addresses", "device_id")] {
+        assert_eq!(netbox.requests_for(list, field), 0, "{field} of {list}");
+    }
+    netbox.host("sw1", &["198.18.15.9/24"]);
+    netbox.run(&estate, "drift").exits(0);
+    assert_eq!(netbox.requests_for("ip-addresses", "assigned_object"), 1);
+}

@@ -25,7 +25,8 @@ struct State {
     /// Added to every page's count, as if objects had gone while the list was read.
     lost: usize,
     next: String,
-    requests: usize,
+    /// The first line of each.
+    requests: Vec<String>,
     /// Whole answers, by the path that gets them in place of a page.
     spoilt: BTreeMap<String, String>,
 }
@@ -107,7 +108,15 @@ impl NetBox {
     }
 
     pub fn requests(&self) -> usize {
-        self.state.lock().unwrap().requests
+        self.state.lock().unwrap().requests.len()
+    }
+
+    /// How many requests have asked a list for a field by name.
+    pub fn requests_for(&self, list: &str, field: &str) -> usize {
+        let asks = |line: &&String| {
+            line.contains(list) && line.split(['=', '&']).flat_map(|it| it.split("%2C")).any(|it| it == field)
+        };
+        self.state.lock().unwrap().requests.iter().filter(asks).count()
     }
 
     pub fn run(&self, estate: &Sandbox, line: &str) -> Run {
@@ -120,7 +129,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
     let head: Vec<_> =
         BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut state = state.lock().unwrap();
-    state.requests += 1;
+    state.requests.push(head.first().cloned().unwrap_or_default());
     let target = head
         .first()
         .and_then(|line| line.strip_prefix(&format!("GET {PREFIX}")))
@@ -145,8 +154,14 @@ impl State {
         };
         let passes = |object: &&Value| {
             let holder = object.get("assigned_object").unwrap_or(object);
-            let filters =
-                [("site_id", &object["site"]["id"]), ("device_id", &holder["device"]["id"]), ("id", &object["id"])];
+            let mut devices = self.lists.get("/api/dcim/devices/").into_iter().flatten();
+            let placed = devices.find(|device| device["id"] == holder["device"]["id"]).unwrap_or(object);
+            let filters = [
+                ("site_id", &placed["site"]["id"]),
+                ("device_id", &holder["device"]["id"]),
+                ("interface_id", &object["assigned_object_id"]),
+                ("id", &object["id"]),
+            ];
             filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))
         };
         let all: Vec<_> = self.lists.get(url.path()).into_iter().flatten().filter(passes).collect();

@@ -8,7 +8,7 @@ use serde::Serialize;
 use self::imports::Imports;
 use super::{
     edit::{Attempt, Edit},
-    survey::{self, CustomFields, Difference, Purpose, Resource, Servers, Survey, Verdict, View},
+    survey::{self, CustomFields, Difference, Purpose, Resource, Servers, SideEffects, Survey, Verdict, View},
 };
 use crate::{
     Result,
@@ -33,7 +33,8 @@ pub struct Adoption {
 
 #[derive(Debug, Serialize)]
 pub struct Adopted {
-    pub resource: String,
+    #[serde(serialize_with = "as_text")]
+    pub resource: TfAddress,
     #[serde(flatten)]
     pub status: Status,
     /// The values of NetBox's that the apply would replace or empty.
@@ -57,6 +58,10 @@ pub enum Status {
     Set,
 }
 
+fn as_text<S: serde::Serializer>(at: &TfAddress, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(at)
+}
+
 /// Looks for every resource of the wanted dcs and of the catalogue, and writes the imports of those that are found.
 pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
     let views = View::all(estate, |dc| dcs.contains(dc));
@@ -72,10 +77,10 @@ pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId
     for (survey, Adoption { resources, .. }) in surveys.iter().zip(&adoptions) {
         note_missing(survey, &mut edit.notes);
         let mut imports = Imports::default();
-        for (at, _) in survey.view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
-            imports
-                .imported
-                .extend(survey.record(at).filter(|it| doubt(survey, at, it).is_none()).map(|it| (at.clone(), it.id)));
+        for Adopted { resource, status, .. } in resources {
+            if let Status::Matched { id } = status {
+                imports.imported.insert(resource.clone(), *id);
+            }
         }
         imports.ambiguous = Some(resources.iter().filter(|it| matches!(it.status, Status::Ambiguous { .. })).count());
         add(edit, &survey.view.unit, &imports)?;
@@ -105,15 +110,14 @@ async fn adoption(servers: &mut Servers, custom_fields: &mut CustomFields, surve
         };
         overwrites.retain(|difference: &Difference| difference.overwrites);
         if !(matches!(status, Status::Set) && overwrites.is_empty()) {
-            resources.push(Adopted { resource: at.to_string(), status, overwrites, warning: None });
+            resources.push(Adopted { resource: at.clone(), status, overwrites, warning: None });
         }
     }
     let netbox = servers.of(&view.estate.settings, &view.unit)?;
-    let whole = survey::in_full(netbox, updated.iter().map(|(_, resource, id)| (resource.kind, *id))).await?;
-    for (index, resource, id) in updated {
-        let Some(record) = resource.kind.api.and_then(|list| whole.get(&(list, id))) else { continue };
-        resources[index].overwrites.extend(survey.wiped(resource, record));
-        let trouble = custom_fields.trouble(netbox, survey, resource, record).await?;
+    let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
+    for ((index, ..), effects) in updated.into_iter().zip(effects) {
+        let Some(SideEffects { wiped, trouble, .. }) = effects else { continue };
+        resources[index].overwrites.extend(wiped);
         resources[index].warning = trouble.map(|trouble| trouble.message);
     }
     Ok(Adoption { unit: view.unit.to_string(), resources })

@@ -3,7 +3,7 @@
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, CustomFields, Difference, Resource, Survey, Verdict},
+    commands::survey::{CustomFields, Difference, Resource, SideEffects, Survey, Verdict},
     hcl::{Mode, TfAddress},
     lower::names,
     netbox::{
@@ -70,16 +70,16 @@ pub async fn of(
         }
     }
 
-    let whole = survey::in_full(netbox, updated.iter().map(|(_, resource, id)| (resource.kind, *id))).await?;
-    for (at, resource, id) in updated {
-        let Some(record) = resource.kind.api.and_then(|list| whole.get(&(list, id))) else { continue };
+    let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
+    for ((at, resource, id), effects) in updated.into_iter().zip(effects) {
+        let Some(SideEffects { record, wiped, trouble }) = effects else { continue };
         let entry = |code, message| {
             Entry::new(code, resource.subject(Some(record.title())), message).at(at.clone()).of(resource.kind, id)
         };
-        if let Some(trouble) = custom_fields.trouble(netbox, survey, resource, record).await? {
+        if let Some(trouble) = trouble {
             entries.push(entry(if trouble.fails { Sort::Blocked } else { Sort::Lost }, trouble.message));
         }
-        for difference in survey.wiped(resource, record) {
+        for difference in wiped {
             let message = format!("the update empties {}, which is {}", difference.field, side(&difference.netbox));
             entries.push(Entry { difference: Some(difference), ..entry(Sort::Lost, message) });
         }

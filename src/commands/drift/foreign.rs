@@ -1,10 +1,8 @@
 //! Hosts and addresses in our sites and prefixes that are not ours. They are listed, and are no finding.
 
-use std::collections::BTreeSet;
-
 use super::{Entry, Sort, removals::Removed};
 use crate::{
-    commands::survey::Survey,
+    commands::survey::{Survey, folded_names},
     netbox::{ADDRESS, DEVICE, Kind, api::Record},
 };
 
@@ -15,12 +13,12 @@ pub fn of(survey: &Survey, removed: &Removed) -> Vec<Entry> {
         Entry::new(Sort::Foreign, format!("{} {}", kind.noun, record.title()), message).of(kind, record.id)
     };
     // Another dc may have hosts at the same site.
-    let names: BTreeSet<_> = survey.view.estate.hosts.iter().map(|host| host.origin.name.to_lowercase()).collect();
+    let names = folded_names(&survey.view.estate.hosts);
     let devices = survey.contents.of(&DEVICE).iter().filter(|device| {
         survey.contents.is_at_our_site(device)
             && survey.is_free(&DEVICE, device)
             && !is_removed(&DEVICE, device)
-            && !names.contains(&device.text("/name").to_lowercase())
+            && !names.contains(&device.folded_name())
     });
     let devices = devices.map(|device| entry(&DEVICE, device, format!("at {}", device.text("/site/name"))));
     let addresses = survey.foreign_addresses().into_iter().filter(|(_, address)| !is_removed(&ADDRESS, address));

@@ -10,7 +10,7 @@ use std::{
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, Survey, is_made_by_us},
+    commands::survey::{self, Survey, folded_names, is_made_by_us},
     hcl::{Mode, TfAddress},
     netbox::{
         ADDRESS, DEVICE, Dependent, Fate, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
@@ -59,11 +59,10 @@ pub fn of(survey: &Survey, waiting: &Waiting) -> Removed {
         }
     }
 
-    let names = view.estate.hosts.iter().flat_map(|host| host.renamed_from.iter().chain([&host.origin.name]));
-    let names: BTreeSet<_> = names.map(|name| name.to_lowercase()).collect();
+    let names = folded_names(&view.estate.hosts);
     for device in contents.of(&DEVICE).iter().filter(|device| is_made_by_us(device) && contents.is_at_our_site(device))
     {
-        if !names.contains(&device.text("/name").to_lowercase()) {
+        if !names.contains(&device.folded_name()) {
             add(&mut removed, &DEVICE, device, format!("device {}", device.title()), None, false);
         }
     }

@@ -88,7 +88,7 @@ impl Survey<'_> {
     }
 
     /// What the provider empties, unasked, whenever it updates the object. `whole` has every field.
-    pub fn wiped(&self, Resource { kind, block, .. }: &Resource, whole: &Record) -> Vec<Difference> {
+    pub(super) fn wiped(&self, Resource { kind, block, .. }: &Resource, whole: &Record) -> Vec<Difference> {
         let provider = self.view.estate.settings.netbox.version;
         let unread = kind.attrs.iter().filter(|attr| attr.read_since > provider && attr.shape == Shape::Ref);
         let unread = unread.filter(|attr| block.attribute(attr.name).is_none()).map(|attr| attr.field);

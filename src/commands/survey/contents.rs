@@ -7,13 +7,12 @@ use std::{
 
 use ipnet::IpNet;
 
-use super::{Purpose, View};
+use super::{Purpose, View, folded_names};
 use crate::{
     Result,
-    base::value::Name,
     hcl::Block,
     netbox::{
-        ADDRESS, ALLOCATION, DEVICE, INTERFACE, KINDS, Kind, Owner, PREFIX, SITE, VLAN,
+        ADDRESS, ALLOCATION, Attr, DEVICE, INTERFACE, KINDS, Kind, MAC, Owner, PREFIX, SITE, Shape, VLAN,
         api::{NetBox, Query, Record, Records},
     },
 };
@@ -53,6 +52,9 @@ impl Contents {
         let has = |kind| blocks(kind).next().is_some();
         let titles = |kind| blocks(kind).filter_map(Block::title).collect::<BTreeSet<_>>();
         let inspects_dc = purpose == Purpose::Inspect && !view.is_catalog();
+        let any_of = |kind, filter, values: Vec<String>| {
+            query(kind, &views).map(|query| query.any_of(filter, values)).unwrap_or_default()
+        };
         let mut contents = Self::default();
 
         let is_short = |kind: &&&Kind| kind.within.is_none() && kind.api != ADDRESS.api;
@@ -65,8 +67,9 @@ impl Contents {
         };
         let fixed = titles(&ADDRESS).into_iter().filter_map(|address| address.parse().ok());
         let outside = fixed.filter(|address| !is_in_prefix(address)).map(|address: IpNet| address.addr());
-        let mut queries = any_of(&ADDRESS, "parent", &prefixes);
-        queries.extend(any_of(&ADDRESS, "address", outside).into_iter().chain(short.filter_map(|kind| query(kind))));
+        let mut queries = any_of(&ADDRESS, "parent", texts(&prefixes));
+        queries.extend(any_of(&ADDRESS, "address", texts(outside)));
+        queries.extend(short.filter_map(|kind| query(kind, &views)));
         contents.add(netbox, queries).await?;
 
         // A dc whose last device has gone no longer names its site.
@@ -75,43 +78,73 @@ impl Contents {
         let sites = contents.of(&SITE).iter().filter(|site| slugs.contains(site.text("/slug")));
         contents.sites = sites.map(|site| site.id).collect();
         if has(&DEVICE) || inspects_dc {
-            contents.add(netbox, any_of(&DEVICE, "site_id", &contents.sites)).await?;
+            contents.add(netbox, any_of(&DEVICE, "site_id", texts(&contents.sites))).await?;
         }
         if has(&VLAN) {
             contents.read_vlans_at_sites(netbox).await?;
         }
 
         let hosts = || views.iter().flat_map(|view| view.hosts());
-        let names: BTreeSet<_> =
-            hosts().flat_map(|host| host.renamed_from.iter().chain([&host.origin.name])).map(Name::folded).collect();
-        let name_of = |device: &Record| device.text("/name").parse().ok().map(|name: Name| name.folded());
+        let names = folded_names(hosts());
         if purpose == Purpose::Inspect {
-            let present: BTreeSet<_> = contents.of(&DEVICE).iter().filter_map(|device| name_of(device)).collect();
-            let absent = hosts().map(|host| &host.origin.name).filter(|name| !present.contains(&name.folded()));
-            contents.add(netbox, any_of(&DEVICE, "name", absent)).await?;
+            let present: BTreeSet<_> = contents.of(&DEVICE).iter().map(|device| device.folded_name()).collect();
+            let absent = hosts().map(|host| &host.origin.name).filter(|name| !present.contains(&name.to_lowercase()));
+            contents.add(netbox, any_of(&DEVICE, "name", texts(absent))).await?;
         }
 
-        let is_ours = |device: &&Rc<Record>| {
-            name_of(device).is_some_and(|name| names.contains(&name)) || inspects_dc && is_made_by_us(device)
-        };
-        let devices: Records = contents.of(&DEVICE).iter().filter(is_ours).cloned().collect();
-        let ids = || devices.iter().map(|device| device.id);
-        let parts = KINDS.iter().filter(|kind| kind.within == Some("device_id") && has(kind));
-        let mut queries: Vec<_> = parts.flat_map(|kind| any_of(kind, "device_id", ids())).collect();
+        let is_ours =
+            |device: &Rc<Record>| names.contains(&device.folded_name()) || inspects_dc && is_made_by_us(device);
+        let (devices, others): (Records, Records) = contents.of(&DEVICE).iter().cloned().partition(is_ours);
+        let ids = || texts(devices.iter().map(|device| device.id));
+        // One site is much less work for NetBox than a list of its devices.
+        let is_all_ours = others.is_empty() && devices.iter().all(|device| contents.is_at_our_site(device));
+        let parts = KINDS.iter().filter(|kind| kind.attr("device_id").is_some() && kind.within.is_some() && has(kind));
+        let mut queries: Vec<_> = (parts.filter(|_| !devices.is_empty()))
+            .flat_map(|kind| match is_all_ours {
+                true => any_of(kind, "site_id", texts(&contents.sites)),
+                false => any_of(kind, "device_id", ids()),
+            })
+            .collect();
         if has(&ALLOCATION) && prefixes.is_empty() {
             queries.extend(any_of(&ADDRESS, "device_id", ids()));
         } else if has(&ALLOCATION) && purpose == Purpose::Inspect {
             // An allocation stays where it is when its subnet is renumbered.
             let primaries =
                 devices.iter().flat_map(|device| ["/primary_ip4/id", "/primary_ip6/id"].map(|at| device.id_at(at)));
-            queries.extend(any_of(
-                &ADDRESS,
-                "id",
-                primaries.flatten().filter(|&id| contents.get(&ADDRESS, id).is_none()),
-            ));
+            let unread = primaries.flatten().filter(|&id| contents.get(&ADDRESS, id).is_none());
+            queries.extend(any_of(&ADDRESS, "id", texts(unread)));
         }
         contents.add(netbox, queries).await?;
+        if has(&MAC) {
+            // For `device_id`, NetBox would ask its database once for each device.
+            let interfaces = texts(contents.of(&INTERFACE).iter().map(|interface| interface.id));
+            contents.add(netbox, any_of(&MAC, "interface_id", interfaces)).await?;
+        }
+        contents.name_holders(netbox).await?;
         Ok(contents)
+    }
+
+    /// Gives each address its `assigned_object`. That field costs NetBox more than all the rest, so it is asked for
+    /// only where the address is not on an interface that has been read.
+    async fn name_holders(&mut self, netbox: &mut NetBox) -> Result<()> {
+        const FIELD: &str = "assigned_object";
+        let Some(list) = ADDRESS.api else { return Ok(()) };
+        let mut addresses = self.lists.remove(list).unwrap_or_default();
+        let interface = |address: &Record| {
+            let id = address.id_at("/assigned_object_id")?;
+            self.get(&INTERFACE, id).filter(|_| address.text("/assigned_object_type") == INTERFACE.object_type)
+        };
+        let unknown =
+            addresses.iter().filter(|it| it.id_at("/assigned_object_id").is_some() && interface(it).is_none());
+        let told = netbox.read(Query::of(list).fields([FIELD]).any_of("id", unknown.map(|it| it.id))).await?;
+        let told: BTreeMap<_, _> = told.values().flatten().map(|it| (it.id, &it.fields[FIELD])).collect();
+        for address in &mut addresses {
+            if let Some(holder) = interface(address).map(|it| &it.fields).or(told.get(&address.id).copied()) {
+                *address = Rc::new(address.with(FIELD, holder.clone()));
+            }
+        }
+        self.lists.insert(list, addresses);
+        Ok(())
     }
 
     /// Only NetBox knows which regions and groups a site lies in.
@@ -157,14 +190,24 @@ pub async fn in_full(
 }
 
 /// A kind's list, with the fields that can be ours, those of its keys, and those that tell whose an object is.
-fn query(kind: &Kind) -> Option<Query> {
+///
+/// A field that holds other objects is slow to serve, so a long list has it only if one of the views compares it.
+/// A short list is asked for alike by every unit, and so is read once.
+fn query(kind: &Kind, views: &[&View]) -> Option<Query> {
     let keys = kind.keys.concat();
-    let is_needed = |attr: &&crate::netbox::Attr| {
-        matches!(attr.owner, Owner::Ours | Owner::OursIfSet) || !attr.exception.is_empty() || keys.contains(&attr.name)
+    let is_long = kind.within.is_some() || kind.api == ADDRESS.api;
+    let resources = || views.iter().flat_map(|view| view.resources.values()).filter(|it| it.kind.api == kind.api);
+    let is_compared = |attr: &Attr| {
+        resources().any(|it| it.kind.attr(attr.name).is_some() && !it.block.ignored_changes().contains(&attr.name))
+    };
+    let is_needed = |attr: &&Attr| {
+        let can_be_ours = matches!(attr.owner, Owner::Ours | Owner::OursIfSet) || !attr.exception.is_empty();
+        let is_slow = is_long && matches!(attr.shape, Shape::Ref | Shape::Refs | Shape::Tags | Shape::Json);
+        keys.contains(&attr.name) || can_be_ours && (!is_slow || is_compared(attr))
     };
     let further: [(&Kind, &[&str]); 5] = [
-        (&ADDRESS, &["assigned_object", "description"]),
-        (&DEVICE, &["primary_ip4", "primary_ip6"]),
+        (&ADDRESS, &["assigned_object_id", "description"]),
+        (&DEVICE, &["local_context_data", "primary_ip4", "primary_ip6"]),
         (&INTERFACE, &["cable", "mgmt_only", "primary_mac_address", "type"]),
         (&PREFIX, &["scope_type"]),
         (&VLAN, &["group"]),
@@ -178,6 +221,6 @@ fn query(kind: &Kind) -> Option<Query> {
     )
 }
 
-fn any_of(kind: &Kind, filter: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Vec<Query> {
-    query(kind).map(|query| query.any_of(filter, values)).unwrap_or_default()
+fn texts(values: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    values.into_iter().map(|value| value.to_string()).collect()
 }

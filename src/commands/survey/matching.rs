@@ -138,7 +138,7 @@ impl<'v> Survey<'v> {
         let mut by_name = FxHashMap::<_, Records>::default();
         for record in self.contents.of(kind).iter().filter(|record| is_made_by_us(record) && self.is_free(kind, record))
         {
-            by_name.entry(record.text("/name").to_lowercase()).or_default().push(record.clone());
+            by_name.entry(record.folded_name()).or_default().push(record.clone());
         }
         by_name
     }

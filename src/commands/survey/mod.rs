@@ -18,8 +18,8 @@ pub use self::{
     contents::{Contents, in_full, is_made_by_us},
     matching::Survey,
     servers::Servers,
-    trouble::CustomFields,
-    view::{Resource, View},
+    trouble::{CustomFields, SideEffects},
+    view::{Resource, View, folded_names},
 };
 use crate::{Result, hcl::TfAddress, netbox::api::Record};
 

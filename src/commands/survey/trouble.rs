@@ -1,10 +1,10 @@
 //! What an update trips over: custom fields, which the provider sends back as text, and fields that it leaves out.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, rc::Rc};
 
 use serde_json::Value;
 
-use super::{Resource, Survey};
+use super::{Difference, Resource, Survey, in_full};
 use crate::{
     Result,
     base::{tree::Tree, value::Version},
@@ -29,6 +29,38 @@ pub struct Trouble {
     pub message: String,
 }
 
+/// What updating an object does, beyond the change that is meant.
+pub struct SideEffects {
+    /// The object, with every field.
+    pub record: Rc<Record>,
+    pub wiped: Vec<Difference>,
+    pub trouble: Option<Trouble>,
+}
+
+impl Survey<'_> {
+    /// For each resource and the ID of its object; `None` if that has gone since it was surveyed.
+    pub async fn side_effects<'r>(
+        &self,
+        netbox: &mut NetBox,
+        custom_fields: &mut CustomFields,
+        updated: impl Iterator<Item = (&'r Resource<'r>, u64)> + Clone,
+    ) -> Result<Vec<Option<SideEffects>>> {
+        let whole = in_full(netbox, updated.clone().map(|(resource, id)| (resource.kind, id))).await?;
+        let mut effects = Vec::new();
+        for (resource, id) in updated {
+            effects.push(match resource.kind.api.and_then(|list| whole.get(&(list, id))) {
+                None => None,
+                Some(record) => Some(SideEffects {
+                    wiped: self.wiped(resource, record),
+                    trouble: custom_fields.trouble(netbox, self, resource, record).await?,
+                    record: record.clone(),
+                }),
+            });
+        }
+        Ok(effects)
+    }
+}
+
 impl CustomFields {
     pub fn of(tree: &dyn Tree) -> Result<Self> {
         let local = tree.read("environments/root.local.hcl", usize::MAX)?.unwrap_or_default();
@@ -36,7 +68,7 @@ impl CustomFields {
     }
 
     /// Why updating an object would go wrong. `whole` has every field.
-    pub async fn trouble(
+    async fn trouble(
         &mut self,
         netbox: &NetBox,
         survey: &Survey<'_>,

@@ -1,6 +1,6 @@
 //! One unit's blocks, as the commands that read NetBox need them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -91,4 +91,10 @@ impl Resource<'_> {
             None => format!("{}{title}", self.kind.noun),
         }
     }
+}
+
+/// Every name that NetBox may have these hosts under, as [`Record::folded_name`](netbox::api::Record::folded_name) spells it.
+pub fn folded_names<'e>(hosts: impl IntoIterator<Item = &'e Host>) -> BTreeSet<String> {
+    let names = hosts.into_iter().flat_map(|host| host.renamed_from.iter().chain([&host.origin.name]));
+    names.map(|name| name.to_lowercase()).collect()
 }

@@ -38,6 +38,18 @@ impl Record {
         self.fields.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
     }
 
+    /// Its name in the form in which NetBox compares hosts' names.
+    pub fn folded_name(&self) -> String {
+        self.text("/name").to_lowercase()
+    }
+
+    /// A copy with one more field.
+    pub fn with(&self, field: &str, value: Value) -> Self {
+        let mut fields = self.fields.clone();
+        fields[field] = value;
+        Self { id: self.id, fields }
+    }
+
     pub fn address(&self) -> Option<IpNet> {
         self.text("/address").parse().ok()
     }

@@ -2,7 +2,6 @@
 
 mod allocation;
 mod anycast;
-mod backfill_tls;
 mod by_hand;
 mod catalogue;
 mod changes;
@@ -25,6 +24,7 @@ mod shared_netbox;
 mod stand_in;
 mod story;
 mod targets;
+mod tls;
 mod tokens;
 mod upgrade;
 mod walk;

@@ -1,4 +1,4 @@
-//! `backfill` over real TLS, to a stand-in that wants a client certificate as a stock PuppetDB does.
+//! Real TLS with a private CA, to stand-ins. PuppetDB's wants a client certificate, as a stock one does.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -22,12 +22,12 @@ cat client.key client.pem >both.pem
 "#;
 
 const SERVER: &str = r#"
-import http.server, json, ssl
+import http.server, json, ssl, sys
 
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
-        rows = {"certname": "web1.example.net", "name": "networking", "value": {}}
-        body = json.dumps([rows]).encode()
+        rows = [{"certname": "web1.example.net", "name": "networking", "value": {}}]
+        body = json.dumps({"count": 0, "results": []} if sys.argv[1] == "netbox" else rows).encode()
         self.send_response(404 if self.path == "/healthz" else 200)
         self.send_header("Content-Length", len(body))
         self.end_headers()
@@ -35,7 +35,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile="ca.pem")
 context.load_cert_chain("server.pem", "server.key")
-context.verify_mode = ssl.CERT_REQUIRED
+context.verify_mode = ssl.CERT_NONE if sys.argv[1] == "netbox" else ssl.CERT_REQUIRED
 server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
 server.socket = context.wrap_socket(server.socket, server_side=True)
 print(f"https://127.0.0.1:{server.server_port}", flush=True)
@@ -51,14 +51,35 @@ impl Drop for Server {
     }
 }
 
-#[test]
-fn a_private_ca_is_trusted_and_a_certificate_presented() {
-    let mut estate = Estate::new();
+/// An estate with the certificates, and the stand-in for `service` with its URL.
+fn start(service: &str) -> (Estate, Server, String) {
+    let estate = Estate::new();
     estate.write(&Estate::path("devices", "web1"), "role: r\nmodel_hint: m\n");
     estate.shell(CERTIFICATES).succeeds();
     let mut python = estate.command("python3");
-    let mut server = Server(python.args(["-c", SERVER]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    python.args(["-c", SERVER, service]).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut server = Server(python.spawn().unwrap());
     let url = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (estate, server, url)
+}
+
+#[test]
+fn netbox_is_read_only_once_its_ca_is_trusted() {
+    let (mut estate, _server, url) = start("netbox");
+    estate.set_variable("NETBOX_SERVER_URL", &url);
+    estate.set_variable("NETBOX_API_TOKEN", "0123456789abcdef");
+    for (ca_file, cause) in [("other-ca.pem", "UnknownIssuer"), ("ca.key", "no certificate"), ("none.pem", "none.pem")]
+    {
+        estate.set_variable("NETBOX_CA_CERT_FILE", ca_file);
+        estate.infragen(&["adopt", "--dry-run"]).exits(2).says(cause);
+    }
+    estate.set_variable("NETBOX_CA_CERT_FILE", "ca.pem");
+    estate.infragen(&["adopt", "--dry-run"]).succeeds().says("0 matched");
+}
+
+#[test]
+fn backfill_trusts_a_private_ca_and_presents_a_certificate() {
+    let (mut estate, _server, url) = start("puppetdb");
     estate.set_variable("PDBMUX_URL", &url);
     // As CI leaves a variable that nobody set.
     estate.set_variable("PDBMUX_KEY_FILE", "");
