@@ -67,6 +67,28 @@ pub static PLATFORM: Kind = Kind {
     ..NAMED
 };
 
+pub static TENANT: Kind = Kind {
+    resource: "netbox_tenant",
+    api: Some("tenancy/tenants"),
+    object_type: "tenancy.tenant",
+    noun: "tenant",
+    attrs: &[NAME, FIRST_SLUG, DESCRIPTION.people(), Attr::reference("group_id", "group").people()],
+    wiped: &["tags"],
+    dependents: dependents::OF_TENANT,
+    ..NAMED
+};
+
+pub static CLUSTER_TYPE: Kind = Kind {
+    resource: "netbox_cluster_type",
+    api: Some("virtualization/cluster-types"),
+    object_type: "virtualization.clustertype",
+    noun: "cluster type",
+    attrs: &[NAME, FIRST_SLUG],
+    wiped: &["tags"],
+    dependents: dependents::OF_CLUSTER_TYPE,
+    ..NAMED
+};
+
 pub static MANUFACTURER: Kind = Kind {
     resource: "netbox_manufacturer",
     api: Some("dcim/manufacturers"),
@@ -98,11 +120,11 @@ pub static DEVICE_TYPE: Kind = Kind {
         FIRST_SLUG,
         MANUFACTURER_ID,
         CUSTOM_FIELDS.since(5, 5),
-        flag("is_full_depth").people(),
-        Attr::text("part_number").people(),
+        flag("is_full_depth").if_set(),
+        Attr::text("part_number").if_set(),
         Attr::new("subdevice_role", Choice).people(),
         TAGS.people(),
-        Attr::new("u_height", Number).unset("1.0").people(),
+        Attr::new("u_height", Number).unset("1.0").if_set(),
     ],
     keys: &[&["slug", "manufacturer_id"], &["slug"], &["model"]],
     looked_up_by: Some("slug"),

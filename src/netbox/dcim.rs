@@ -1,4 +1,4 @@
-//! Sites, devices, and what a device has.
+//! Devices, and what a device has.
 
 use super::{
     dependents,
@@ -28,16 +28,6 @@ pub static DEVICE_HOST: HostKind = HostKind {
     object_type: "dcim.interface",
 };
 
-pub static SITE: Kind = Kind {
-    resource: "netbox_site",
-    api: Some("dcim/sites"),
-    noun: "site",
-    attrs: &[SLUG],
-    keys: &[&["slug"]],
-    looked_up_by: Some("slug"),
-    ..Kind::PLAIN
-};
-
 pub static DEVICE: Kind = Kind {
     resource: "netbox_device",
     api: Some("dcim/devices"),
@@ -54,15 +44,15 @@ pub static DEVICE: Kind = Kind {
         DESCRIPTION,
         Attr::text("serial").owner(OursIfSet),
         Attr::text("asset_tag"),
+        Attr::reference("rack_id", "rack").if_set(),
+        Attr::new("rack_position", Number).field("position").if_set(),
+        Attr::new("rack_face", Choice).field("face").if_set(),
+        TENANT_ID.if_set(),
+        Attr::reference("cluster_id", "cluster").if_set(),
         TAGS,
         Attr::new("local_context_data", Json).after_gap(),
-        CUSTOM_FIELDS,
-        Attr::reference("location_id", "location").owner(People),
-        Attr::new("rack_face", Choice).field("face").owner(People),
-        Attr::reference("rack_id", "rack").owner(People),
-        Attr::new("rack_position", Number).field("position").owner(People),
-        TENANT_ID,
-        Attr::reference("cluster_id", "cluster").people(),
+        CUSTOM_FIELDS.if_set(),
+        LOCATION_ID,
         COMMENTS,
         Attr::reference("config_template_id", "config_template").people(),
         Attr::reference("virtual_chassis_id", "virtual_chassis").people(),
@@ -79,6 +69,13 @@ pub static DEVICE: Kind = Kind {
 
 const OF_DEVICE: Kind = Kind { keys: &[&["device_id", "name"]], within: Some("device_id"), ..Kind::PLAIN };
 
+// What a VM's interface has too.
+pub(super) const ENABLED: Attr = flag("enabled").unset("true").if_set();
+pub(super) const MTU: Attr = Attr::new("mtu", Number).if_set();
+pub(super) const MODE: Attr = Attr::new("mode", Choice).missing_clearing().if_set();
+pub(super) const UNTAGGED_VLAN: Attr = Attr::new("untagged_vlan", Ref).missing_clearing().if_set();
+pub(super) const TAGGED_VLANS: Attr = Attr::new("tagged_vlans", Refs).if_set();
+
 pub static INTERFACE: Kind = Kind {
     resource: "netbox_device_interface",
     api: Some("dcim/interfaces"),
@@ -87,26 +84,51 @@ pub static INTERFACE: Kind = Kind {
     attrs: &[
         NAME,
         DEVICE_ID,
-        Attr::new("type", Choice).create_only(),
-        DESCRIPTION.people(),
-        flag("enabled").unset("true").people(),
+        Attr::new("type", Choice).claimed_if_set(),
+        DESCRIPTION.if_set(),
+        ENABLED,
+        flag("mgmtonly").field("mgmt_only").if_set(),
+        Attr::reference("lag_device_interface_id", "lag").missing_clearing().if_set(),
+        Attr::reference("parent_device_interface_id", "parent").missing_clearing().if_set(),
+        MTU,
+        MODE,
+        UNTAGGED_VLAN,
+        TAGGED_VLANS,
         Attr::text("label").people(),
-        Attr::reference("lag_device_interface_id", "lag").people(),
-        flag("mgmtonly").field("mgmt_only").people(),
-        Attr::new("mode", Choice).people(),
         Attr::reference("module_id", "module").since(5, 7).people(),
-        Attr::new("mtu", Number).people(),
-        Attr::reference("parent_device_interface_id", "parent").people(),
         Attr::new("speed", Number).people(),
-        Attr::new("tagged_vlans", Refs).people(),
         TAGS.people(),
-        Attr::new("untagged_vlan", Ref).people(),
         VRF_ID.since(5, 4).people(),
     ],
     wiped: &["vdcs", "wireless_lans"],
     dependents: dependents::OF_INTERFACE,
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,
+    ..OF_DEVICE
+};
+
+/// Between two interfaces. A port holds one cable, so either end tells it from another.
+pub static CABLE: Kind = Kind {
+    resource: "netbox_cable",
+    api: Some("dcim/cables"),
+    object_type: "dcim.cable",
+    noun: "cable",
+    attrs: &[
+        STATUS.create_only(),
+        Attr::new("a_termination", CableEnd).field("a_terminations"),
+        Attr::new("b_termination", CableEnd).field("b_terminations"),
+        Attr::text("color_hex").field("color").people(),
+        COMMENTS,
+        CUSTOM_FIELDS,
+        DESCRIPTION.people(),
+        Attr::text("label").people(),
+        Attr::new("length", Number).people(),
+        Attr::new("length_unit", Choice).people(),
+        TAGS.people(),
+        TENANT_ID,
+        Attr::text("type").people(),
+    ],
+    keys: &[&["a_termination"], &["b_termination"]],
     ..OF_DEVICE
 };
 
@@ -162,6 +184,15 @@ pub static PRIMARY_IP: Kind = Kind {
     attrs: &[DEVICE_ID, Attr::reference("ip_address_id", "primary_ip4"), Attr::new("ip_address_version", Number)],
     field_of: Some("device_id"),
     ..Kind::PLAIN
+};
+
+/// A field of the device too. Destroying it leaves the field set.
+pub static OOB_IP: Kind = Kind {
+    resource: "netbox_device_oob_ip",
+    noun: "out-of-band address",
+    since: Version(5, 7, 0),
+    attrs: &[DEVICE_ID, Attr::reference("ip_address_id", "oob_ip")],
+    ..PRIMARY_IP
 };
 
 /// A field of the interface, in the same way.

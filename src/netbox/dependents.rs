@@ -23,11 +23,15 @@ type List = (&'static str, &'static str);
 
 const ADDRESSES: List = ("address", "ipam/ip-addresses");
 const CABLES: List = ("cable", "dcim/cables");
+const CLUSTERS: List = ("cluster", "virtualization/clusters");
 const DEVICES: List = ("device", "dcim/devices");
 const INTERFACES: List = ("interface", "dcim/interfaces");
 const PREFIXES: List = ("prefix", "ipam/prefixes");
+const RACKS: List = ("rack", "dcim/racks");
 const RANGES: List = ("ip range", "ipam/ip-ranges");
 const SERVICES: List = ("service", "ipam/services");
+const VLANS: List = ("VLAN", "ipam/vlans");
+const VM_INTERFACES: List = ("VM interface", "virtualization/interfaces");
 const VMS: List = ("VM", "virtualization/virtual-machines");
 
 const fn blocks((noun, list): List, filter: &'static str) -> Dependent {
@@ -42,6 +46,30 @@ const fn detached(list: List, filter: &'static str) -> Dependent {
     Dependent { fate: Fate::Detached, ..blocks(list, filter) }
 }
 
+pub(super) const OF_SITE: &[Dependent] = &[
+    blocks(DEVICES, "site_id"),
+    blocks(RACKS, "site_id"),
+    blocks(VLANS, "site_id"),
+    blocks(VMS, "site_id"),
+    blocks(("power panel", "dcim/power-panels"), "site_id"),
+    deleted(("location", "dcim/locations"), "site_id"),
+    deleted(CLUSTERS, "site_id"),
+    deleted(PREFIXES, "site_id"),
+];
+pub(super) const OF_RACK: &[Dependent] = &[
+    blocks(DEVICES, "rack_id"),
+    blocks(("power feed", "dcim/power-feeds"), "rack_id"),
+    deleted(("rack reservation", "dcim/rack-reservations"), "rack_id"),
+];
+pub(super) const OF_CLUSTER: &[Dependent] = &[blocks(VMS, "cluster_id"), detached(DEVICES, "cluster_id")];
+pub(super) const OF_VM: &[Dependent] = &[
+    deleted(VM_INTERFACES, "virtual_machine_id"),
+    deleted(ADDRESSES, "virtual_machine_id"),
+    deleted(SERVICES, "virtual_machine_id"),
+    deleted(("virtual disk", "virtualization/virtual-disks"), "virtual_machine_id"),
+];
+pub(super) const OF_VM_INTERFACE: &[Dependent] =
+    &[blocks(VM_INTERFACES, "parent_id"), deleted(ADDRESSES, "vminterface_id")];
 pub(super) const OF_DEVICE: &[Dependent] = &[
     blocks(VMS, "device_id"),
     blocks(("virtual device context", "dcim/virtual-device-contexts"), "device_id"),
@@ -69,5 +97,16 @@ pub(super) const OF_TAG: &[Dependent] =
 pub(super) const OF_DEVICE_ROLE: &[Dependent] = &[blocks(DEVICES, "role_id"), blocks(VMS, "role_id")];
 pub(super) const OF_IPAM_ROLE: &[Dependent] = &[detached(PREFIXES, "role_id"), detached(RANGES, "role_id")];
 pub(super) const OF_PLATFORM: &[Dependent] = &[detached(DEVICES, "platform_id"), detached(VMS, "platform_id")];
+pub(super) const OF_TENANT: &[Dependent] = &[
+    blocks(("site", "dcim/sites"), "tenant_id"),
+    blocks(RACKS, "tenant_id"),
+    blocks(DEVICES, "tenant_id"),
+    blocks(CLUSTERS, "tenant_id"),
+    blocks(VMS, "tenant_id"),
+    blocks(VLANS, "tenant_id"),
+    blocks(PREFIXES, "tenant_id"),
+    blocks(ADDRESSES, "tenant_id"),
+];
+pub(super) const OF_CLUSTER_TYPE: &[Dependent] = &[blocks(CLUSTERS, "type_id")];
 pub(super) const OF_MANUFACTURER: &[Dependent] = &[blocks(("device type", "dcim/device-types"), "manufacturer_id")];
 pub(super) const OF_DEVICE_TYPE: &[Dependent] = &[blocks(DEVICES, "device_type_id")];

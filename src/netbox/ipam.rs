@@ -6,6 +6,17 @@ use super::{
 };
 use crate::base::value::Version;
 
+/// It is only ever looked up.
+pub static VLAN_GROUP: Kind = Kind {
+    resource: "netbox_vlan_group",
+    api: Some("ipam/vlan-groups"),
+    noun: "VLAN group",
+    attrs: &[SLUG],
+    keys: &[&["slug"]],
+    looked_up_by: Some("slug"),
+    ..Kind::PLAIN
+};
+
 pub static VLAN: Kind = Kind {
     resource: "netbox_vlan",
     api: Some("ipam/vlans"),
@@ -19,7 +30,7 @@ pub static VLAN: Kind = Kind {
         STATUS.create_only(),
         CUSTOM_FIELDS.since(5, 7),
         DESCRIPTION.people(),
-        Attr::reference("group_id", "group").people(),
+        Attr::reference("group_id", "group").if_set(),
         ROLE_ID.people(),
         TAGS.people(),
         TENANT_ID,
@@ -31,10 +42,6 @@ pub static VLAN: Kind = Kind {
     dependents: dependents::OF_VLAN,
     ..Kind::PLAIN
 };
-
-const fn scope(name: &'static str, of: &'static str) -> Attr {
-    Attr::new(name, Scope(of)).field("scope")
-}
 
 pub static PREFIX: Kind = Kind {
     resource: "netbox_prefix",
@@ -49,14 +56,14 @@ pub static PREFIX: Kind = Kind {
         STATUS,
         DESCRIPTION,
         TAGS,
-        CUSTOM_FIELDS,
-        flag("is_pool").people(),
+        CUSTOM_FIELDS.if_set(),
+        flag("is_pool").if_set(),
         flag("mark_utilized").people(),
         scope("location_id", "dcim.location").people(),
         scope("region_id", "dcim.region").people(),
         scope("site_group_id", "dcim.sitegroup").people(),
-        ROLE_ID.people(),
-        TENANT_ID,
+        ROLE_ID.if_set(),
+        TENANT_ID.if_set(),
     ],
     keys: &[&["prefix", "vrf_id"]],
     ..Kind::PLAIN
@@ -73,7 +80,7 @@ pub static RANGE: Kind = Kind {
     attrs: &[
         Attr::new("start_address", Address),
         Attr::new("end_address", Address),
-        Attr { misses_clearing: true, ..VRF_ID },
+        VRF_ID.missing_clearing(),
         STATUS.create_only(),
         DESCRIPTION.create_only(),
         ROLE_ID.create_only(),
@@ -91,7 +98,7 @@ pub static RANGE: Kind = Kind {
 /// The first provider that sees what an address is assigned to, where we do not assign it.
 pub const SEES_ASSIGNMENTS: Version = Version(5, 1, 0);
 
-const DNS_NAME: Attr = Attr { misses_clearing: true, ..Attr::new("dns_name", Caseless) };
+const DNS_NAME: Attr = Attr::new("dns_name", Caseless).missing_clearing().if_set();
 const WHEN_MANAGED: &str = "ours in `managed-ips.yaml`";
 
 pub static ADDRESS: Kind = Kind {
@@ -104,7 +111,7 @@ pub static ADDRESS: Kind = Kind {
         VRF_ID,
         STATUS.create_only().except(WHEN_MANAGED),
         Attr::new("role", Choice).owner(OursIfSet).except("ours in `managed-ips.yaml` and on a gateway"),
-        DNS_NAME.people().except(WHEN_MANAGED),
+        DNS_NAME.except(WHEN_MANAGED),
         DESCRIPTION.create_only().except(WHEN_MANAGED),
         Attr { read_since: SEES_ASSIGNMENTS, ..OBJECT_TYPE.owner(OursIfSet) },
         Attr { read_since: SEES_ASSIGNMENTS, ..INTERFACE_ID.owner(OursIfSet) },
@@ -132,7 +139,7 @@ pub static ALLOCATION: Kind = Kind {
         INTERFACE_ID,
         CUSTOM_FIELDS.since(5, 3),
         DESCRIPTION.people(),
-        DNS_NAME.people(),
+        DNS_NAME,
         TAGS.people(),
         TENANT_ID,
     ],

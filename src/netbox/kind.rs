@@ -53,6 +53,8 @@ pub struct Attr {
     pub owner: Owner,
     /// The first provider that has it.
     pub since: Version,
+    /// The first provider that no longer takes it.
+    pub until: Option<Version>,
     /// The first provider that reads it where the block does not set it. An earlier one empties it on an update.
     pub read_since: Version,
     /// Whether the provider fails to notice that someone has emptied it.
@@ -92,6 +94,8 @@ pub enum Shape {
     Scope(&'static str),
     /// A list of other objects.
     Refs,
+    /// One end of a cable. In HCL it is a nested block, with `object_type` and `object_id`.
+    CableEnd,
 }
 
 /// Who decides an attribute's value.
@@ -162,6 +166,7 @@ impl Attr {
             shape,
             owner: Owner::Ours,
             since: ALWAYS,
+            until: None,
             read_since: ALWAYS,
             misses_clearing: false,
             unset: "",
@@ -195,6 +200,19 @@ impl Attr {
         self.owner(Owner::People)
     }
 
+    pub(super) const fn if_set(self) -> Self {
+        self.owner(Owner::OursIfSet)
+    }
+
+    /// For a required argument that is ours if set: lowering gives it a first value, or the file's and claims it.
+    pub(super) const fn claimed_if_set(self) -> Self {
+        self.create_only().except("ours where the estate gives it")
+    }
+
+    pub(super) const fn missing_clearing(self) -> Self {
+        Self { misses_clearing: true, ..self }
+    }
+
     pub(super) const fn create_only(self) -> Self {
         self.owner(Owner::CreateOnly)
     }
@@ -213,6 +231,11 @@ impl Attr {
 
     pub(super) const fn after_gap(self) -> Self {
         Self { starts_paragraph: true, ..self }
+    }
+
+    /// Whether a provider takes it as an argument.
+    pub fn is_in(&self, provider: Version) -> bool {
+        self.since <= provider && self.until.is_none_or(|until| provider < until)
     }
 
     /// One form for values that the provider takes for the same.
@@ -243,6 +266,10 @@ pub(super) const fn flag(name: &'static str) -> Attr {
     Attr::new(name, Shape::Bool).unset("false")
 }
 
+pub(super) const fn scope(name: &'static str, of: &'static str) -> Attr {
+    Attr::new(name, Shape::Scope(of)).field("scope")
+}
+
 // Attributes that several kinds have.
 pub(super) const COMMENTS: Attr = Attr::text("comments").people();
 pub(super) const NAME: Attr = Attr::text("name");
@@ -253,6 +280,7 @@ pub(super) const TAGS: Attr = Attr::new("tags", Shape::Tags);
 pub(super) const SITE_ID: Attr = Attr::reference("site_id", "site");
 pub(super) const DEVICE_ID: Attr = Attr::reference("device_id", "device");
 pub(super) const MANUFACTURER_ID: Attr = Attr::reference("manufacturer_id", "manufacturer");
+pub(super) const LOCATION_ID: Attr = Attr::reference("location_id", "location").people();
 pub(super) const ROLE_ID: Attr = Attr::reference("role_id", "role");
 pub(super) const VRF_ID: Attr = Attr::reference("vrf_id", "vrf");
 pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").owner(Owner::People);

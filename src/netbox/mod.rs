@@ -4,6 +4,8 @@
 
 pub mod api;
 mod catalog;
+#[allow(dead_code)]
+pub mod choices;
 mod dcim;
 mod dependents;
 mod ipam;
@@ -12,7 +14,10 @@ mod object;
 mod others;
 #[cfg(test)]
 mod page;
+mod places;
 mod versions;
+#[allow(dead_code)]
+mod virtualization;
 
 pub use self::{
     catalog::*,
@@ -22,12 +27,17 @@ pub use self::{
     kind::{Attr, Kind, Owner, Shape},
     object::Object,
     others::*,
+    places::*,
     versions::{provider_for, servers_of},
+    virtualization::*,
 };
 
 /// Each kind comes after those that its keys refer to.
 pub static KINDS: &[&Kind] = &[
+    &TENANT,
     &SITE,
+    &RACK,
+    &RACKS,
     &VRF,
     &TAG,
     &DEVICE_ROLE,
@@ -36,18 +46,27 @@ pub static KINDS: &[&Kind] = &[
     &MANUFACTURER,
     &MANUFACTURERS,
     &DEVICE_TYPE,
+    &CLUSTER_TYPE,
+    &CLUSTER,
     &CONFIG_CONTEXT,
+    &VLAN_GROUP,
     &VLAN,
     &PREFIX,
     &RANGE,
     &DEVICE,
     &INTERFACE,
+    &CABLE,
+    &VM,
+    &VM_INTERFACE,
     &INVENTORY_ITEM,
     &MAC,
     &ADDRESS,
     &ALLOCATION,
     &PRIMARY_IP,
+    &OOB_IP,
     &PRIMARY_MAC,
+    &VM_PRIMARY_IP,
+    &VM_PRIMARY_MAC,
     &KEA_CLASS,
     &KEA_SUBNET,
     &TERRAFORM_DATA,

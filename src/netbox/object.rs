@@ -85,7 +85,7 @@ impl Object {
         let mut values = self.values.into_iter().peekable();
         for (position, attr) in self.kind.attrs.iter().enumerate() {
             let value = values.next_if(|(of, _)| *of == position).map(|(_, value)| value);
-            if attr.since > provider {
+            if !attr.is_in(provider) {
                 continue;
             }
             let is_ours = attr.owner == Owner::Ours || attr.owner == Owner::OursIfSet && value.is_some();

@@ -1,5 +1,7 @@
 //! Holds each row against the providers' own schemas.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::*;
@@ -30,8 +32,10 @@ fn a_provider_has_exactly_the_kinds_and_attributes_that_are_dated_before_it() {
                 kind.resource
             );
             for attr in kind.attrs.iter().filter(|_| kind.since <= version) {
-                let is_argument = ["optional", "required"].iter().any(|key| resource[attr.name][key] == true);
-                assert_eq!(is_argument, attr.since <= version, "{contract} {}.{}", kind.resource, attr.name);
+                let declared = &(if resource.is_object() { resource } else { lookup })[attr.name];
+                let is_argument = ["optional", "required"].iter().any(|key| declared[key] == true)
+                    || schema["resource_schemas"][kind.resource]["block"]["block_types"][attr.name].is_object();
+                assert_eq!(is_argument, attr.is_in(version), "{contract} {}.{}", kind.resource, attr.name);
             }
             assert!(kind.looked_up_by.is_none_or(|key| lookup[key].is_object()), "{contract} {}", kind.resource);
         }
@@ -55,14 +59,35 @@ fn every_argument_of_a_netbox_resource_has_an_owner() {
         ["id", "device_interface_id", "virtual_machine_interface_id"].contains(&name)
             || kind.wiped.contains(&name)
             || (kind.resource, name) == (TAG.resource, "tags")
+            || (kind.resource, name) == (VM_INTERFACE.resource, "type")
     };
     for (contract, _) in &CONTRACTS[..2] {
         let schema = schema(contract);
-        for kind in KINDS.iter().filter(|kind| kind.resource != SITE.resource) {
+        for kind in KINDS {
             let attributes = schema["resource_schemas"][kind.resource]["block"]["attributes"].as_object();
-            for (name, _) in attributes.into_iter().flatten().filter(|(_, about)| about["optional"] == true) {
+            for (name, _) in attributes
+                .into_iter()
+                .flatten()
+                .filter(|(_, about)| about["optional"] == true || about["required"] == true)
+            {
                 assert!(kind.attr(name).is_some() || exempt(kind, name), "{contract} {}.{name}", kind.resource);
             }
         }
+    }
+}
+
+#[test]
+fn the_lists_of_choices_are_those_of_the_contracts() {
+    for (contract, version) in &CONTRACTS[..2] {
+        let path = format!("{}/tests/contracts/{contract}.rules.json", env!("CARGO_MANIFEST_DIR"));
+        let rules: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let of = |kind: &Kind| &rules["resources"][kind.resource];
+        for (kind, statuses) in
+            [(&SITE, choices::SITE_STATUSES), (&RACK, choices::RACK_STATUSES), (&VM, choices::VM_STATUSES)]
+        {
+            assert_eq!(of(kind)["status"]["allowed"], Value::from(statuses), "{contract} {}", kind.resource);
+        }
+        let allowed = of(&INTERFACE)["type"]["server_allowed"].as_array().unwrap().iter().filter_map(Value::as_str);
+        assert_eq!(choices::interface_types(*version).collect::<BTreeSet<_>>(), allowed.collect(), "{contract}");
     }
 }

@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 use serde_json::Value;
 
-use crate::netbox::{Attr, Shape};
+use crate::netbox::{Attr, INTERFACE, Shape};
 
 /// It has the fields that were asked for.
 #[derive(Debug, serde::Deserialize)]
@@ -24,6 +24,10 @@ impl Record {
             Shape::Ref | Shape::Scope(_) if field.is_object() => field["id"].clone(),
             Shape::Tags => each("name"),
             Shape::Refs => each("id"),
+            Shape::CableEnd => match field.as_array().map(Vec::as_slice) {
+                Some([end]) if end["object_type"] == INTERFACE.object_type => end["object_id"].clone(),
+                _ => field.clone(),
+            },
             _ => field.clone(),
         })
     }

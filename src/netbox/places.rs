@@ -1,0 +1,78 @@
+//! Sites and racks.
+
+use super::{
+    dependents,
+    kind::{Shape::*, *},
+};
+
+pub static SITE: Kind = Kind {
+    resource: "netbox_site",
+    api: Some("dcim/sites"),
+    object_type: "dcim.site",
+    noun: "site",
+    attrs: &[
+        NAME.claimed_if_set(),
+        SLUG,
+        STATUS.unset("active").if_set(),
+        DESCRIPTION.if_set(),
+        Attr::text("facility").if_set(),
+        Attr::text("timezone").field("time_zone").if_set(),
+        TENANT_ID.if_set(),
+        Attr::new("asn_ids", Refs).field("asns").people(),
+        COMMENTS,
+        CUSTOM_FIELDS,
+        Attr::reference("group_id", "group").people(),
+        Attr::new("latitude", Number).people(),
+        Attr::new("longitude", Number).people(),
+        Attr::text("physical_address").people(),
+        Attr::reference("region_id", "region").people(),
+        Attr::text("shipping_address").people(),
+        TAGS.people(),
+    ],
+    keys: &[&["slug"]],
+    looked_up_by: Some("slug"),
+    dependents: dependents::OF_SITE,
+    ..Kind::PLAIN
+};
+
+pub static RACK: Kind = Kind {
+    resource: "netbox_rack",
+    api: Some("dcim/racks"),
+    object_type: "dcim.rack",
+    noun: "rack",
+    attrs: &[
+        NAME,
+        SITE_ID,
+        STATUS.claimed_if_set(),
+        Attr::new("u_height", Number).unset("42").if_set(),
+        DESCRIPTION.if_set(),
+        TENANT_ID.if_set(),
+        Attr::text("asset_tag").people(),
+        COMMENTS,
+        CUSTOM_FIELDS,
+        flag("desc_units").people(),
+        Attr::text("facility_id").people(),
+        Attr::new("form_factor", Choice).people(),
+        LOCATION_ID,
+        Attr::new("max_weight", Number).people(),
+        Attr::new("mounting_depth", Number).people(),
+        Attr::new("outer_depth", Number).people(),
+        Attr::new("outer_unit", Choice).people(),
+        Attr::new("outer_width", Number).people(),
+        Attr::reference("rack_type_id", "rack_type").since(5, 7).people(),
+        ROLE_ID.people(),
+        Attr::text("serial").people(),
+        TAGS.people(),
+        Attr::new("weight", Number).people(),
+        Attr::new("weight_unit", Choice).people(),
+        Attr::new("width", Choice).unset("19").people(),
+    ],
+    keys: &[&["site_id", "name"]],
+    // NetBox will not delete a rack until its devices have moved on.
+    create_before_destroy: true,
+    dependents: dependents::OF_RACK,
+    ..Kind::PLAIN
+};
+
+/// The only way to look a rack up: a list, filtered by `name` and `site_id`.
+pub static RACKS: Kind = Kind { resource: "netbox_racks", api: RACK.api, noun: "rack", ..Kind::PLAIN };
