@@ -53,6 +53,11 @@ impl Kind {
         fields(&self.block["attributes"])
     }
 
+    /// The names of its nested blocks.
+    pub fn blocks(&self) -> impl Iterator<Item = &str> {
+        fields(&self.block["block_types"]).map(|(name, _)| name)
+    }
+
     pub fn rule(&self, attribute: &str) -> &Value {
         &self.rules[attribute]
     }

@@ -11,7 +11,7 @@ use tf_provider::{AttributePath, DataSource, Diagnostics, DynamicDataSource, Dyn
 
 use crate::backend::Backend;
 use crate::contract::{Contract, Kind};
-use crate::value::{Attribute, Object, Planned, known};
+use crate::value::{Attribute, Object, Planned, items, known};
 use crate::{plan, validate};
 
 pub struct StandIn {
@@ -201,7 +201,9 @@ impl Served {
             Some(_) => Attribute::typed(object[name].clone()),
             None => Attribute::Known(object[name].clone()),
         };
-        self.kind.attributes().map(|(name, _)| (name.to_owned(), attribute(name))).collect()
+        let block = |name: &str| (name.to_owned(), Attribute::Known(items(&object[name]).cloned().collect()));
+        let attributes = self.kind.attributes().map(|(name, _)| (name.to_owned(), attribute(name)));
+        attributes.chain(self.kind.blocks().map(block)).collect()
     }
 }
 

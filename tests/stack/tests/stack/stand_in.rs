@@ -1,7 +1,7 @@
 //! The stand-in provider is as awkward as the real ones, or the other scenarios would prove little.
 //! These apply HCL that infragen must never emit, and must pass alike on the real NetBox provider.
 
-use infragen_stack::{Run, RunExt, Scenario};
+use infragen_stack::{Run, RunExt, Scenario, repository};
 
 #[test]
 fn mistakes_fail_as_they_do_with_the_real_providers() {
@@ -105,6 +105,63 @@ fn tags_that_are_unknown_at_plan_time_fail_an_update() {
     };
     tofu(&s, &context("old"), "apply -auto-approve").succeeds();
     tofu(&s, &context("new"), "apply -auto-approve").exits(1).says("inconsistent final plan");
+}
+
+#[test]
+fn a_rack_a_cable_and_a_vm_change_as_with_provider_4() {
+    change_a_small_site("4.3.0");
+}
+
+#[test]
+fn a_rack_a_cable_and_a_vm_change_as_with_provider_5() {
+    let s = change_a_small_site("5.7.0");
+    let primaries = r#"resource "netbox_device_oob_ip" "o" {
+          device_id     = netbox_device.d.id
+          ip_address_id = netbox_ip_address.bmc.id
+        }
+        resource "netbox_virtual_machine_interface_primary_mac_address" "m" {
+          interface_id   = netbox_interface.i.id
+          mac_address_id = netbox_mac_address.m.id
+        }"#;
+    let site = s.read("main.tf");
+    tofu(&s, &format!("{site}\n{primaries}"), "apply -auto-approve").succeeds();
+    assert_eq!(s.netbox.one("virtualization/interfaces/")["mac_address"], "02:00:00:00:00:01");
+
+    // The MAC's resource sends the old MAC along with its null, and the address's leaves its null out.
+    tofu(&s, &site, "apply -auto-approve")
+        .exits(1)
+        .says("values conflict")
+        .says("netbox_device_oob_ip.o: Destruction complete");
+    assert_eq!(s.netbox.device("d")["oob_ip"]["address"], "198.18.15.2/24");
+}
+
+fn change_a_small_site(version: &str) -> Scenario {
+    let s = unit(version);
+    s.netbox.post("ipam/vlan-groups/", &serde_json::json!({"name": "Lab", "slug": "lab"}));
+    let first = std::fs::read_to_string(repository().join("tests/stack/fixtures/small-site/main.tf")).unwrap();
+    tofu(&s, &first, "apply -auto-approve").succeeds().says("found = true");
+    tofu(&s, &first, "plan -detailed-exitcode").succeeds();
+    let cable = s.netbox.one("dcim/cables/")["id"].clone();
+
+    let kept: Vec<_> = first.lines().filter(|line| !line.ends_with("# goes")).collect();
+    let second = kept.join("\n").replace("port[1]", "port[2]").replace("\"old\"", "\"new\"");
+    let second = second.replace("netbox_ip_address.old", "netbox_ip_address.new").replace("15.10/", "15.11/");
+    // The VM's update names the primary address that has just been destroyed.
+    tofu(&s, &second, "apply -auto-approve").exits(1).says("primary_ip4");
+    tofu(&s, &second, "apply -auto-approve").succeeds();
+
+    let [site, rack, vm, moved] =
+        ["dcim/sites/?slug=lab1", "dcim/racks/", "virtualization/virtual-machines/", "dcim/cables/"]
+            .map(|list| s.netbox.one(list));
+    assert!(site["facility"] == "Hall 1" && site["description"] == "" && !site["tenant"].is_null(), "{site}");
+    assert!(rack["tenant"].is_null() && rack["description"] == "", "{rack}");
+    assert!(
+        vm["device"].is_null() && vm["memory"].is_null() && vm["primary_ip"]["address"] == "198.18.15.11/24",
+        "{vm}"
+    );
+    assert!(moved["id"] == cable && moved["b_terminations"][0]["object"]["name"] == "eth2", "{moved}");
+    tofu(&s, &second, "plan -detailed-exitcode").exits(2).says("netbox_site.s will be updated").says(" 1 to change");
+    s
 }
 
 /// A folder of plain HCL with local state, initialised.

@@ -1,4 +1,4 @@
-//! The two resources that are a field of another object: a device's primary address and an interface's primary MAC.
+//! The resources that are a field of another object: a host's primary and out-of-band addresses, and a primary MAC.
 //! Each reads its owner and writes it back, and keeps the ID of the owner that it was created on.
 
 use anyhow::Result;
@@ -8,32 +8,71 @@ use crate::contract::Kind;
 use crate::http::Client;
 use crate::value::{Object, items, text};
 
+#[derive(Clone, Copy)]
 pub struct Primary {
     path: &'static str,
     method: &'static str,
     owner: &'static str,
     target: &'static str,
+    /// Its name in the API. `ip_address_version` completes it, where the resource has that.
+    field: &'static str,
     /// The owner's fields that are written back as they were read.
     echoed: &'static [&'static str],
 }
 
+const DEVICE_IP: Primary = Primary {
+    path: "dcim/devices",
+    method: "PATCH",
+    owner: "device_id",
+    target: "ip_address_id",
+    field: "primary_ip",
+    echoed: &["name", "device_type", "site", "role", "primary_ip4", "primary_ip6"],
+};
+
+const VM_IP: Primary = Primary {
+    path: "virtualization/virtual-machines",
+    method: "PUT",
+    owner: "virtual_machine_id",
+    echoed: &[
+        "name",
+        "site",
+        "cluster",
+        "device",
+        "role",
+        "platform",
+        "tenant",
+        "vcpus",
+        "memory",
+        "disk",
+        "primary_ip4",
+        "primary_ip6",
+    ],
+    ..DEVICE_IP
+};
+
+const DEVICE_MAC: Primary = Primary {
+    path: "dcim/interfaces",
+    method: "PUT",
+    owner: "interface_id",
+    target: "mac_address_id",
+    field: "primary_mac_address",
+    echoed: &["device", "name", "type", "description", "enabled", "label", "mtu", "parent", "lag"],
+};
+
+const VM_MAC: Primary = Primary {
+    path: "virtualization/interfaces",
+    echoed: &["virtual_machine", "name", "description", "enabled", "mac_address", "mtu", "parent", "bridge"],
+    ..DEVICE_MAC
+};
+
 impl Primary {
     pub fn of(kind: &Kind) -> Option<Self> {
         match kind.name.as_str() {
-            "device_primary_ip" => Some(Self {
-                path: "dcim/devices",
-                method: "PATCH",
-                owner: "device_id",
-                target: "ip_address_id",
-                echoed: &["name", "device_type", "site", "role", "primary_ip4", "primary_ip6"],
-            }),
-            "device_interface_primary_mac_address" => Some(Self {
-                path: "dcim/interfaces",
-                method: "PUT",
-                owner: "interface_id",
-                target: "mac_address_id",
-                echoed: &["device", "name", "type", "description", "enabled", "label", "mtu", "parent", "lag"],
-            }),
+            "device_primary_ip" => Some(DEVICE_IP),
+            "device_oob_ip" => Some(Self { field: "oob_ip", ..DEVICE_IP }),
+            "primary_ip" => Some(VM_IP),
+            "device_interface_primary_mac_address" => Some(DEVICE_MAC),
+            "virtual_machine_interface_primary_mac_address" => Some(VM_MAC),
             _ => None,
         }
     }
@@ -45,9 +84,9 @@ impl Primary {
         self.set(client, state, Some(&state[self.target]))
     }
 
-    /// A MAC is unset. An address stays, since its null is left out of the request.
+    /// The field is unset. A device's address stays, since its null is left out of the request.
     pub fn delete(&self, client: &Client, state: &Object) -> Result<()> {
-        self.set(client, state, (self.target == "mac_address_id").then_some(&Value::Null))
+        self.set(client, state, (self.path != DEVICE_IP.path).then_some(&Value::Null))
     }
 
     pub fn read(&self, client: &Client, state: &Object) -> Result<Option<Object>> {
@@ -75,10 +114,7 @@ impl Primary {
     }
 
     fn field(&self, state: &Object) -> String {
-        match self.owner {
-            "device_id" => format!("primary_ip{}", state["ip_address_version"]),
-            _ => "primary_mac_address".to_owned(),
-        }
+        self.field.to_owned() + &state.get("ip_address_version").map(text).unwrap_or_default()
     }
 
     fn url(&self, id: &Value) -> String {

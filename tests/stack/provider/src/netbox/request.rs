@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
+use super::table::{ASSIGNMENTS, SCOPED, SCOPES, field, mapping};
 use super::{NetBox, Version, lookup};
 use crate::contract::{Kind, type_name};
 use crate::value::{Object, is_empty, items, text};
@@ -13,6 +13,7 @@ impl NetBox {
     pub(super) fn body(&self, kind: &Kind, prior: Option<&Object>, state: &Object) -> Result<Value> {
         let mapping = mapping(&kind.name)?;
         let is_attachable = kind.is_settable("object_type");
+        let is_scoped = SCOPED.contains(&kind.name.as_str());
         let mut body = json!({});
         for (name, schema) in kind.attributes() {
             let value = &state[name];
@@ -20,9 +21,12 @@ impl NetBox {
             body[field(name)] = match name {
                 "id" | "object_type" | "prefix_id" | "ip_range_id" | "virtual_chassis_master" => continue,
                 "ip_address" => value.clone(),
+                // A VM's update sends back the IDs that the plan read, whether or not those addresses still exist.
+                "primary_ipv4" | "primary_ipv6" if kind.name == "virtual_machine" => value.clone(),
+                "type" if kind.name == "interface" => continue,
                 _ if !kind.is_settable(name) => continue,
                 _ if is_attachable && ASSIGNMENTS.iter().any(|(attribute, _)| *attribute == name) => continue,
-                _ if kind.name == "prefix" && SCOPES.iter().any(|(attribute, _)| *attribute == name) => continue,
+                _ if is_scoped && SCOPES.iter().any(|(attribute, _)| *attribute == name) => continue,
                 "tags" if kind.name == "tag" => continue,
                 "tags" => self.tags(kind, value)?,
                 "slug" if is_empty(value) => slug(state.get("model").unwrap_or(&state["name"])).into(),
@@ -30,15 +34,19 @@ impl NetBox {
                 "vm_role" if self.version == Version::V5 => value.clone(),
                 "data" | "local_context_data" => match value.as_str().map(serde_json::from_str) {
                     Some(Ok(document)) => document,
+                    _ if kind.name == "virtual_machine" => Value::Null,
                     _ => continue,
                 },
+                _ if mapping.zeroed.contains(&name) && prior.is_some_and(|prior| prior[name] == *value) => continue,
                 _ if !is_empty(value) => value.clone(),
                 _ if was_set && mapping.blanked.contains(&name) => json!(" "),
                 _ if was_set && mapping.zeroed.contains(&name) => json!(0),
+                _ if mapping.nulled.contains(&name) => Value::Null,
                 _ if mapping.sent_empty.contains(&name) => empty(name, &schema["type"]),
                 _ => continue,
             };
         }
+        kind.blocks().for_each(|end| body[format!("{end}s")] = state[end].clone());
         mapping.wiped.iter().for_each(|field| body[field] = json!([]));
         if kind.name == "available_ip_address" {
             body["nat_inside"] = Value::Null;
@@ -47,10 +55,10 @@ impl NetBox {
             assign(&mut body, state);
         }
         // This client never leaves the field out, so every update of an interface unsets its primary MAC.
-        if kind.name == "device_interface" && self.version == Version::V5 {
+        if kind.name.ends_with("interface") && self.version == Version::V5 {
             body["primary_mac_address"] = Value::Null;
         }
-        if kind.name == "prefix" {
+        if is_scoped {
             let scope = SCOPES.iter().find(|(attribute, _)| !is_empty(&state[attribute]));
             body["scope_type"] = json!(scope.map(|(_, scope_type)| scope_type));
             body["scope_id"] = json!(scope.map(|(attribute, _)| &state[attribute]));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Version;
-use super::table::{ASSIGNMENTS, SCOPES, field, mapping};
+use super::table::{ASSIGNMENTS, SCOPED, SCOPES, field, mapping};
 use crate::contract::{Kind, type_name};
 use crate::plan::is_same;
 use crate::value::{Object, fields, is_empty, items, text};
@@ -29,6 +29,10 @@ pub fn refreshed(version: Version, kind: &Kind, state: &Object, stored: &Value) 
             new[name] = Value::Null;
         }
     }
+    for end in kind.blocks() {
+        let port = |port: &Value| json!({"object_type": port["object_type"], "object_id": port["object_id"]});
+        new[end] = items(&stored[format!("{end}s")]).map(port).collect();
+    }
     if kind.is_settable("object_type") {
         read_assignment(version, kind, &mut new, stored);
     }
@@ -40,8 +44,8 @@ pub fn attributes(kind: &Kind, stored: &Value) -> Object {
     let attribute = |name: &str, schema: &Value| match name {
         "data" | "local_context_data" if !stored[name].is_null() => Some(go_json(&stored[name]).into()),
         "mac_address" if kind.name == "device_interface" => Some(stored["mac_addresses"][0][name].clone()),
-        "site_id" if kind.name == "site" => Some(stored["id"].clone()),
-        _ => match SCOPES.iter().find(|(attribute, _)| kind.name == "prefix" && *attribute == name) {
+        _ if name.strip_suffix("_id") == Some(&kind.name) => Some(stored["id"].clone()),
+        _ => match SCOPES.iter().find(|(attribute, _)| SCOPED.contains(&kind.name.as_str()) && *attribute == name) {
             Some((_, scope)) => Some(json!((stored["scope_type"] == *scope).then(|| &stored["scope_id"]))),
             None => Some(conform(stored.get(field(name))?, &schema["type"])),
         },

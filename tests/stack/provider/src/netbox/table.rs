@@ -9,9 +9,11 @@ pub struct Mapping {
     pub update: &'static str,
     /// Attributes that are sent when empty. Any other is left out, so NetBox keeps its old value.
     pub sent_empty: &'static [&'static str],
+    /// Numbers that are sent as null when empty.
+    pub nulled: &'static [&'static str],
     /// Attributes that an update clears by sending a space, which NetBox trims.
     pub blanked: &'static [&'static str],
-    /// Attributes that an update sends as 0 when they are removed, which NetBox refuses.
+    /// Attributes that an update sends only if they change, and as 0 when they are removed, which NetBox refuses.
     pub zeroed: &'static [&'static str],
     /// With `Some`, creation is a POST without these attributes, then an update.
     pub second_step: Option<&'static [&'static str]>,
@@ -34,10 +36,15 @@ pub fn field(attribute: &str) -> &str {
     match attribute {
         "asn_ids" => "asns",
         "address_family" => "family",
+        "bridge_interface_id" => "bridge",
+        "cluster_group_id" => "group",
+        "cluster_type_id" => "type",
         "color_hex" => "color",
         "content_types" => "object_types",
+        "disk_size_mb" => "disk",
         "ip_address" => "address",
         "lag_device_interface_id" => "lag",
+        "memory_mb" => "memory",
         "mgmtonly" => "mgmt_only",
         "nat_inside_address_id" => "nat_inside",
         "nat_outside_addresses" => "nat_outside",
@@ -50,12 +57,14 @@ pub fn field(attribute: &str) -> &str {
         "timezone" => "time_zone",
         "virtual_chassis_position" => "vc_position",
         "virtual_chassis_priority" => "vc_priority",
-        "component_id" | "part_id" => attribute,
+        "component_id" | "facility_id" | "part_id" => attribute,
         _ => attribute.strip_suffix("_id").unwrap_or(attribute),
     }
 }
 
-/// The attributes that scope a prefix, and their `scope_type`.
+pub const SCOPED: [&str; 2] = ["cluster", "prefix"];
+
+/// The attributes that scope a prefix or a cluster, and their `scope_type`.
 pub const SCOPES: [(&str, &str); 4] = [
     ("site_id", "dcim.site"),
     ("site_group_id", "dcim.sitegroup"),
@@ -76,6 +85,7 @@ const fn patch(name: &'static str, path: &'static str) -> Mapping {
         path,
         update: "PATCH",
         sent_empty: &[],
+        nulled: &[],
         blanked: &[],
         zeroed: &[],
         second_step: None,
@@ -97,6 +107,15 @@ const MAPPINGS: &[Mapping] = &[
         read_if_set: &["dns_name"],
         ..put("available_ip_address", "ipam/ip-addresses/")
     },
+    Mapping {
+        sent_empty: &["color_hex", "tenant_id", "type"],
+        nulled: &["length"],
+        blanked: &["comments", "description", "label"],
+        fails_to_delete_missing: true,
+        ..patch("cable", "dcim/cables/")
+    },
+    Mapping { blanked: &["comments", "description"], ..patch("cluster", "virtualization/clusters/") },
+    Mapping { wiped: &["tags"], ..patch("cluster_type", "virtualization/cluster-types/") },
     Mapping {
         sent_empty: &[
             "cluster_groups",
@@ -120,11 +139,18 @@ const MAPPINGS: &[Mapping] = &[
     Mapping {
         sent_empty: &["enabled", "tagged_vlans"],
         zeroed: &["lag_device_interface_id", "mtu", "parent_device_interface_id", "speed", "untagged_vlan"],
+        read_if_set: &["lag_device_interface_id", "mode", "parent_device_interface_id", "untagged_vlan"],
         wiped: &["vdcs", "wireless_lans"],
         ..patch("device_interface", "dcim/interfaces/")
     },
     patch("device_role", "dcim/device-roles/"),
     Mapping { sent_empty: &["is_full_depth"], ..patch("device_type", "dcim/device-types/") },
+    Mapping {
+        sent_empty: &["bridge_interface_id", "enabled", "tagged_vlans"],
+        zeroed: &["mtu", "untagged_vlan"],
+        read_if_set: &["mode", "untagged_vlan"],
+        ..patch("interface", "virtualization/interfaces/")
+    },
     Mapping {
         sent_empty: &[
             "asset_tag",
@@ -160,10 +186,39 @@ const MAPPINGS: &[Mapping] = &[
         blanked: &["description"],
         ..put("prefix", "ipam/prefixes/")
     },
+    Mapping {
+        sent_empty: &[
+            "asset_tag",
+            "desc_units",
+            "facility_id",
+            "form_factor",
+            "location_id",
+            "outer_unit",
+            "role_id",
+            "tenant_id",
+            "weight_unit",
+        ],
+        nulled: &["max_weight", "mounting_depth", "outer_depth", "outer_width", "weight"],
+        blanked: &["comments", "description", "serial"],
+        ..patch("rack", "dcim/racks/")
+    },
     patch("region", "dcim/regions/"),
-    patch("site", "dcim/sites/"),
+    Mapping {
+        sent_empty: &["asn_ids"],
+        nulled: &["latitude", "longitude"],
+        blanked: &["comments", "description", "physical_address", "shipping_address"],
+        ..patch("site", "dcim/sites/")
+    },
     Mapping { sent_empty: &["description"], ..put("tag", "extras/tags/") },
+    Mapping { never_read: &["tags", "tags_all"], read_if_set: &["group_id"], ..patch("tenant", "tenancy/tenants/") },
+    Mapping {
+        sent_empty: &["cluster_id", "device_id", "platform_id", "role_id", "site_id", "tenant_id"],
+        nulled: &["disk_size_mb", "memory_mb", "vcpus"],
+        blanked: &["comments", "description"],
+        ..put("virtual_machine", "virtualization/virtual-machines/")
+    },
     put("vlan", "ipam/vlans/"),
+    put("vlan_group", "ipam/vlan-groups/"),
     Mapping {
         sent_empty: &["enforce_unique", "rd"],
         blanked: &["description"],
