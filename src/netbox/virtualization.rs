@@ -70,6 +70,7 @@ pub static VM: Kind = Kind {
     keys: &[&["site_id", "name"]],
     within: Some("site_id"),
     create_before_destroy: true,
+    wiped: &["config_template", "virtual_machine_type"],
     dependents: dependents::OF_VM,
     ..Kind::PLAIN
 };
