@@ -15,7 +15,7 @@ use crate::{
     load::{self, PULLED, to_yaml},
     lower::names,
     model::{Estate, in_dc},
-    netbox::{ADDRESS, ALLOCATION, DEVICE, INTERFACE, PREFIX, SITE, VRF},
+    netbox::{ADDRESS, ALLOCATION, CLUSTER, DEVICE, INTERFACE, PREFIX, SITE, VM, VM_INTERFACE, VRF},
 };
 
 const HEADER: &str = "# Written by `infragen pull` from NetBox. Do not edit: pull again after each apply.\n";
@@ -50,7 +50,7 @@ pub async fn pull(estate: &Estate, mut servers: Servers, dcs: &[DcId]) -> Result
     let has_subnets = |dc: &DcId| estate.settings.dc(dc).netbox && !in_dc(&estate.subnets, dc).is_empty();
     let mut views = View::all(estate, |dc| dcs.contains(dc) && has_subnets(dc));
     views.retain(|view| !view.is_catalog());
-    let needed = [&SITE, &VRF, &PREFIX, &DEVICE, &INTERFACE, &ADDRESS, &ALLOCATION];
+    let needed = [&SITE, &VRF, &PREFIX, &DEVICE, &INTERFACE, &CLUSTER, &VM, &VM_INTERFACE, &ADDRESS, &ALLOCATION];
     views.iter_mut().for_each(|view| view.resources.retain(|at, _| needed.iter().any(|kind| kind.is(at))));
     Ok(survey::survey(&mut servers, &views, &[], Purpose::Inspect).await?.iter().map(Pulled::of).collect())
 }

@@ -19,7 +19,7 @@ use crate::{
     hcl::{Mode, TfAddress},
     lower::names,
     model::{Assignment, Estate},
-    netbox::{DEVICE_TYPE, SITE, api::Record},
+    netbox::{CLUSTER, DEVICE_TYPE, RACKS, SITE, VLAN_GROUP, api::Record},
     output,
 };
 
@@ -116,7 +116,7 @@ async fn adoption(servers: &mut Servers, custom_fields: &mut CustomFields, surve
     let netbox = servers.of(&view.estate.settings, &view.unit)?;
     let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
     for ((index, ..), effects) in updated.into_iter().zip(effects) {
-        let Some(SideEffects { wiped, trouble, .. }) = effects else { continue };
+        let Some(SideEffects { wiped, trouble }) = effects else { continue };
         resources[index].overwrites.extend(wiped);
         resources[index].warning = trouble.map(|trouble| trouble.message);
     }
@@ -137,8 +137,14 @@ fn doubt(survey: &Survey, at: &TfAddress, record: &Record) -> Option<String> {
 
 fn note_missing(survey: &Survey, notes: &mut Vec<String>) {
     let View { estate, unit, .. } = survey.view;
-    for lookup in survey.failing_lookups.iter().filter(|at| SITE.is(at)) {
-        notes.push(format!("NetBox has no site for {lookup}, which {unit} needs before it can apply."));
+    for kind in [&SITE, &RACKS, &CLUSTER, &VLAN_GROUP] {
+        for lookup in survey.failing_lookups.iter().filter(|at| kind.is(at)) {
+            let why = survey.verdicts.get(lookup).and_then(Verdict::doubt).map(|why| format!(": {why}"));
+            let (noun, single, why) = (kind.noun, if why.is_some() { "single " } else { "" }, why.unwrap_or_default());
+            notes.push(format!(
+                "NetBox has no {single}{noun} for {lookup}, which {unit} needs before it can apply{why}."
+            ));
+        }
     }
     // An address that sits on no interface cannot be traced to its host, which the apply would then re-address.
     for host in survey.view.hosts().filter(|host| survey.record(&names::host(host)).is_some()) {

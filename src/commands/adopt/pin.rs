@@ -17,7 +17,7 @@ use crate::{
     },
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
-    netbox::{ALLOCATION, DEVICE, SITE, TERRAFORM_DATA, VRF},
+    netbox::{ALLOCATION, CLUSTER, SITE, TERRAFORM_DATA, VRF},
 };
 
 pub struct Pinned {
@@ -40,8 +40,8 @@ pub fn pin(
     let wanted: BTreeSet<_> = requests.values().flatten().map(|(host, _)| &host.origin.path).collect();
     for view in &mut views {
         view.resources.retain(|at, resource| match resource.host {
-            Some(host) => wanted.contains(&host.origin.path) && (DEVICE.is(at) || ALLOCATION.is(at)),
-            None => SITE.is(at) || VRF.is(at),
+            Some(host) => wanted.contains(&host.origin.path) && (host.kind.host.is(at) || ALLOCATION.is(at)),
+            None => CLUSTER.is(at) || SITE.is(at) || VRF.is(at),
         });
     }
     let surveys = http::block_on(survey(&mut servers, &views, &[], Purpose::Import))?;

@@ -7,7 +7,7 @@ use crate::{
     hcl::{Mode, TfAddress},
     lower::names,
     netbox::{
-        ALLOCATION, DEVICE, INTERFACE, PRIMARY_IP, SITE,
+        ALLOCATION, CLUSTER, RACKS, SITE, VLAN_GROUP,
         api::{NetBox, Record},
     },
     output::imports::Waiting,
@@ -22,7 +22,7 @@ pub async fn of(
     let (mut entries, mut updated) = (Vec::new(), Vec::new());
     let is_anothers = |at: &TfAddress| !waiting.imported.contains(&at.to_string()) && survey.is_anothers(at);
     for (at, resource) in &survey.view.resources {
-        let subject = || resource.subject(survey.record(at).map(|record| record.title()));
+        let subject = || survey.subject(at, resource);
         let entry = |code, message: &str| Entry::new(code, subject(), message).at(at.clone());
         // One entry for a host says it for all of its parts.
         let host = resource.host.map(names::host).filter(|host| host != at);
@@ -57,24 +57,17 @@ pub async fn of(
                 entries.extend(in_pool(survey, at, resource, record).map(|why| entry(Sort::InPool, &why)));
             }
             None => entries.extend(survey.field_difference(resource).and_then(|(parent, difference)| {
-                let (kind, owner) = (
-                    if PRIMARY_IP.is(at) { &DEVICE } else { &INTERFACE },
-                    resource.block.referent(resource.kind.field_of?)?,
-                );
-                Some(
-                    changed(survey.view.resources.get(owner)?.subject(None), difference)
-                        .at(at.clone())
-                        .of(kind, parent.id),
-                )
+                let owner = survey.view.resources.get(resource.block.referent(resource.kind.field_of?)?)?;
+                Some(changed(owner.subject(None), difference).at(at.clone()).of(owner.kind, parent.id))
             })),
         }
     }
 
     let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
     for ((at, resource, id), effects) in updated.into_iter().zip(effects) {
-        let Some(SideEffects { record, wiped, trouble }) = effects else { continue };
+        let Some(SideEffects { wiped, trouble }) = effects else { continue };
         let entry = |code, message| {
-            Entry::new(code, resource.subject(Some(record.title())), message).at(at.clone()).of(resource.kind, id)
+            Entry::new(code, survey.subject(at, resource), message).at(at.clone()).of(resource.kind, id)
         };
         if let Some(trouble) = trouble {
             entries.push(entry(if trouble.fails { Sort::Blocked } else { Sort::Lost }, trouble.message));
@@ -88,11 +81,15 @@ pub async fn of(
 }
 
 fn changed(subject: String, difference: Difference) -> Entry {
-    let Difference { field, netbox, estate, is_unseen, .. } = &difference;
+    let Difference { field, netbox, estate, is_unseen, is_endless, .. } = &difference;
     let message = format!("{field} is {} in NetBox, and {} here", side(netbox), side(estate));
-    let entry = match is_unseen {
-        true => Entry::new(Sort::Unseen, subject, message + "; the provider does not notice, so set it by hand"),
-        false => Entry::new(Sort::Changed, subject, message),
+    let entry = match (is_unseen, is_endless) {
+        (true, _) => Entry::new(Sort::Unseen, subject, message + "; the provider does not notice, so set it by hand"),
+        (_, true) => {
+            let remedy = "; no plan will be empty until it is listed under `existing.custom_fields`";
+            Entry::new(Sort::Changed, subject, message + remedy)
+        }
+        _ => Entry::new(Sort::Changed, subject, message),
     };
     Entry { difference: Some(difference), ..entry }
 }
@@ -116,7 +113,12 @@ fn failing_lookup(survey: &Survey, at: &TfAddress, resource: &Resource) -> Optio
             format!("it is now named `{}`; apply the catalogue first, which names it back", record.title())
         }
         Verdict::Missing if is_gated => return None,
-        Verdict::Missing if SITE.is(at) => "NetBox has no site with this slug; create it there".into(),
+        Verdict::Missing if SITE.is(at) || VLAN_GROUP.is(at) => {
+            format!("NetBox has no {} with this slug; create it there", resource.kind.noun)
+        }
+        Verdict::Missing if RACKS.is(at) || CLUSTER.is(at) => {
+            format!("NetBox has no such {}; create it there, or give it a file", resource.kind.noun)
+        }
         Verdict::Missing => format!("it is listed under `existing`, but NetBox has none with this {key}"),
         Verdict::Taken(why) | Verdict::Ambiguous(why) => format!("its lookup needs one match, and {why}"),
     })

@@ -2,8 +2,8 @@
 
 use super::{Entry, Sort, removals::Removed};
 use crate::{
-    commands::survey::{Survey, folded_names},
-    netbox::{ADDRESS, DEVICE, Kind, api::Record},
+    commands::survey::{HOST_KINDS, Survey, folded_names},
+    netbox::{ADDRESS, Kind, api::Record},
 };
 
 pub fn of(survey: &Survey, removed: &Removed) -> Vec<Entry> {
@@ -12,19 +12,22 @@ pub fn of(survey: &Survey, removed: &Removed) -> Vec<Entry> {
     let entry = |kind: &Kind, record: &Record, message: String| {
         Entry::new(Sort::Foreign, format!("{} {}", kind.noun, record.title()), message).of(kind, record.id)
     };
-    // Another dc may have hosts at the same site.
-    let names = folded_names(&survey.view.estate.hosts);
-    let devices = survey.contents.of(&DEVICE).iter().filter(|device| {
-        survey.contents.is_at_our_site(device)
-            && survey.is_free(&DEVICE, device)
-            && !is_removed(&DEVICE, device)
-            && !names.contains(&device.folded_name())
-    });
-    let devices = devices.map(|device| entry(&DEVICE, device, format!("at {}", device.text("/site/name"))));
+    let mut hosts = Vec::new();
+    for kind in HOST_KINDS {
+        // Another dc may have hosts at the same site.
+        let names = folded_names(kind, &survey.view.estate.hosts);
+        let others = survey.contents.of(kind.host).iter().filter(|host| {
+            survey.contents.is_at_our_site(host)
+                && survey.is_free(kind.host, host)
+                && !is_removed(kind.host, host)
+                && !names.contains(&host.folded_name())
+        });
+        hosts.extend(others.map(|host| entry(kind.host, host, format!("at {}", host.text("/site/name")))));
+    }
     let addresses = survey.foreign_addresses().into_iter().filter(|(_, address)| !is_removed(&ADDRESS, address));
     let addresses = addresses.map(|(subnet, address)| {
         let holder = address.holder().map(|holder| format!(", on {holder}")).unwrap_or_default();
         entry(&ADDRESS, address, format!("in {}{holder}", subnet.origin.name))
     });
-    devices.chain(addresses).collect()
+    hosts.into_iter().chain(addresses).collect()
 }

@@ -1,6 +1,6 @@
 //! What NetBox has of ours that the estate no longer does, and what hangs on it.
 //!
-//! An earlier estate says exactly which objects those are. Without one, only devices and interfaces can be told.
+//! An earlier estate says exactly which objects those are. Without one, only hosts and interfaces can be told.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,10 +10,10 @@ use std::{
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, Survey, folded_names, is_made_by_us},
+    commands::survey::{self, HOST_KINDS, Survey, folded_names, host_field, is_made_by_us},
     hcl::{Mode, TfAddress},
     netbox::{
-        ADDRESS, DEVICE, Dependent, Fate, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
+        ADDRESS, Attr, DEVICE, Dependent, Fate, HostKind, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
         api::{NetBox, Query, Record},
     },
     output::imports::Waiting,
@@ -28,96 +28,104 @@ pub struct Removal {
     record: Rc<Record>,
     subject: String,
     resource: Option<TfAddress>,
-    /// The ID of the removed device that takes it along.
-    with_device: Option<u64>,
+    /// The list and the ID of the removed host that takes it along.
+    with_host: Option<(&'static str, u64)>,
     /// Whether only its looks say that it is ours.
     is_guessed: bool,
 }
 
 pub fn of(survey: &Survey, waiting: &Waiting) -> Removed {
-    let (view, contents, mut removed) = (survey.view, &survey.contents, Removed::new());
-    let add = |removed: &mut Removed, kind: &'static Kind, record: &Rc<Record>, subject, resource, is_guessed| {
-        if let Some(list) = kind.api.filter(|list| !survey.has_claimed(list, record.id)) {
-            let removal = Removal { kind, record: record.clone(), subject, resource, with_device: None, is_guessed };
-            removed.entry((list, record.id)).or_insert(removal);
-        }
-    };
-    if let Some(earlier) = &survey.earlier {
+    let mut found = Finder { survey, removed: Removed::new() };
+    found.since_the_earlier_estate(waiting);
+    HOST_KINDS.iter().for_each(|kind| found.hosts_that_look_ours(kind));
+    found.interfaces_that_look_ours();
+    HOST_KINDS.iter().for_each(|kind| found.parts_of_hosts(kind));
+    found.removed
+}
+
+struct Finder<'f> {
+    survey: &'f Survey<'f>,
+    removed: Removed,
+}
+
+impl Finder<'_> {
+    /// `None` if a resource has it.
+    fn add(&mut self, kind: &'static Kind, record: &Rc<Record>, subject: String) -> Option<&mut Removal> {
+        let list = kind.api.filter(|list| !self.survey.has_claimed(list, record.id))?;
+        let removal =
+            Removal { kind, record: record.clone(), subject, resource: None, with_host: None, is_guessed: false };
+        Some(self.removed.entry((list, record.id)).or_insert(removal))
+    }
+
+    fn since_the_earlier_estate(&mut self, waiting: &Waiting) {
+        let (view, Some(earlier)) = (self.survey.view, &self.survey.earlier) else { return };
         let kept: BTreeSet<_> = view.resources.keys().flat_map(|at| view.spellings(at)).chain(&view.released).collect();
         for (at, resource) in earlier.view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
             let is_kept = kept.contains(at) || waiting.forgotten.contains(&at.to_string());
-            if let Some(record) = earlier.record(at).filter(|_| !is_kept && !earlier.is_anothers(at)) {
-                add(
-                    &mut removed,
-                    resource.kind,
-                    record,
-                    resource.subject(Some(record.title())),
-                    Some(at.clone()),
-                    false,
-                );
+            if let Some(record) = earlier.record(at).filter(|_| !is_kept && !earlier.is_anothers(at))
+                && let Some(removal) = self.add(resource.kind, record, earlier.subject(at, resource))
+            {
+                removal.resource.get_or_insert(at.clone());
             }
         }
     }
 
-    let names = folded_names(&view.estate.hosts);
-    for device in contents.of(&DEVICE).iter().filter(|device| is_made_by_us(device) && contents.is_at_our_site(device))
-    {
-        if !names.contains(&device.folded_name()) {
-            add(&mut removed, &DEVICE, device, format!("device {}", device.title()), None, false);
-        }
-    }
-
-    let devices: BTreeSet<_> = removed.values().filter(|it| it.kind.api == DEVICE.api).map(|it| it.record.id).collect();
-    let on_interfaces =
-        |kind| contents.of(kind).iter().filter(|it| it.text("/assigned_object_type") == INTERFACE.object_type);
-    let with_mac: BTreeSet<_> = on_interfaces(&MAC).filter_map(|mac| mac.id_at("/assigned_object_id")).collect();
-    for interface in contents.of(&INTERFACE) {
-        let is_on_our_device =
-            DEVICE.api.zip(interface.id_at("/device/id")).is_some_and(|(list, id)| survey.has_claimed(list, id));
-        let is_placeholder = interface.text("/name") == PLACEHOLDER;
-        let looks_reported = interface.text("/type/value") == "other"
-            && with_mac.contains(&interface.id)
-            && interface.fields["mgmt_only"] != true;
-        if is_on_our_device && (is_placeholder || looks_reported && interface.fields["cable"].is_object()) {
-            let subject = format!("interface {} of {}", interface.title(), interface.text("/device/name"));
-            add(&mut removed, &INTERFACE, interface, subject, None, !is_placeholder);
-        }
-    }
-
-    for kind in [&INTERFACE, &INVENTORY_ITEM, &ADDRESS, &MAC] {
-        for part in contents.of(kind) {
-            let interface = || {
-                contents
-                    .get(&INTERFACE, part.id_at("/assigned_object_id")?)
-                    .filter(|_| part.text("/assigned_object_type") == INTERFACE.object_type)
-            };
-            let Some(owner) = [Some(part), interface()]
-                .into_iter()
-                .flatten()
-                .find(|it| it.id_at("/device/id").is_some_and(|id| devices.contains(&id)))
-            else {
-                continue;
-            };
-            let subject = format!("{} {} of {}", kind.noun, part.title(), owner.text("/device/name"));
-            add(&mut removed, kind, part, subject, None, false);
-            if let Some(removal) = kind.api.and_then(|list| removed.get_mut(&(list, part.id))) {
-                removal.with_device = owner.id_at("/device/id");
+    fn hosts_that_look_ours(&mut self, kind: &HostKind) {
+        let (contents, names) = (&self.survey.contents, folded_names(kind, &self.survey.view.estate.hosts));
+        for host in contents.of(kind.host).iter().filter(|host| is_made_by_us(host) && contents.is_at_our_site(host)) {
+            if !names.contains(&host.folded_name()) {
+                self.add(kind.host, host, format!("{} {}", kind.host.noun, host.title()));
             }
         }
     }
-    removed
+
+    fn interfaces_that_look_ours(&mut self) {
+        let (survey, contents) = (self.survey, &self.survey.contents);
+        let macs = contents.of(&MAC).iter().filter(|it| it.text("/assigned_object_type") == INTERFACE.object_type);
+        let with_mac: BTreeSet<_> = macs.filter_map(|mac| mac.id_at("/assigned_object_id")).collect();
+        for interface in contents.of(&INTERFACE) {
+            let is_on_our_device =
+                DEVICE.api.zip(interface.id_in("device")).is_some_and(|(list, id)| survey.has_claimed(list, id));
+            let is_placeholder = interface.text("/name") == PLACEHOLDER;
+            let looks_reported = interface.text("/type/value") == "other"
+                && with_mac.contains(&interface.id)
+                && interface.fields["mgmt_only"] != true;
+            if is_on_our_device && (is_placeholder || looks_reported && interface.fields["cable"].is_object()) {
+                let subject = format!("interface {} of {}", interface.title(), interface.text("/device/name"));
+                let removal = self.add(&INTERFACE, interface, subject).filter(|removal| removal.resource.is_none());
+                removal.into_iter().for_each(|removal| removal.is_guessed = !is_placeholder);
+            }
+        }
+    }
+
+    fn parts_of_hosts(&mut self, host: &HostKind) {
+        let (contents, field, Some(list)) = (&self.survey.contents, host_field(host), host.host.api) else { return };
+        for kind in [host.interface, &INVENTORY_ITEM, &ADDRESS, &MAC] {
+            for part in contents.of(kind) {
+                let interface = part.id_at("/assigned_object_id").and_then(|id| contents.get(host.interface, id));
+                let owner =
+                    interface.filter(|_| part.text("/assigned_object_type") == host.object_type).unwrap_or(part);
+                let Some(key) = owner.id_in(field).map(|id| (list, id)).filter(|key| self.removed.contains_key(key))
+                else {
+                    continue;
+                };
+                let subject = format!("{} {} of {}", kind.noun, part.title(), owner.text(&format!("/{field}/name")));
+                self.add(kind, part, subject).into_iter().for_each(|removal| removal.with_host = Some(key));
+            }
+        }
+    }
 }
 
 /// An entry for each removal, and for each thing that it would fail on or take with it.
 pub async fn consequences(survey: &Survey<'_>, removed: &Removed, netbox: &mut NetBox) -> Result<Vec<Entry>> {
     let mut parts = BTreeMap::<_, Vec<_>>::new();
     for part in removed.values().filter(|it| it.kind.api != MAC.api) {
-        parts.entry(part.with_device).or_default().push(format!("{} {}", part.kind.noun, part.record.title()));
+        parts.entry(part.with_host).or_default().push(format!("{} {}", part.kind.noun, part.record.title()));
     }
     let whole = survey::in_full(netbox, removed.values().map(|removal| (removal.kind, removal.record.id))).await?;
     let mut entries = Vec::new();
     for (key, removal) in removed {
-        let own_parts = parts.get(&Some(removal.record.id)).filter(|_| removal.kind.api == DEVICE.api);
+        let own_parts = parts.get(&Some(*key));
         let fate = match removal.is_guessed {
             true => {
                 "it looks like one that infragen made, and if so the apply deletes it; if not, give it its real type"
@@ -130,11 +138,11 @@ pub async fn consequences(survey: &Survey<'_>, removed: &Removed, netbox: &mut N
         };
         entries.extend(
             removal
-                .with_device
+                .with_host
                 .is_none()
                 .then(|| removal.entry(Sort::Removed, format!("the estate no longer has it; {fate}"))),
         );
-        let set_by_hand = whole.get(key).map(|record| set_by_hand(removal.kind, record)).unwrap_or_default();
+        let set_by_hand = whole.get(key).map(|record| set_by_hand(survey, removal, record)).unwrap_or_default();
         entries.extend(
             (!set_by_hand.is_empty())
                 .then(|| removal.entry(Sort::Lost, format!("it goes with {}", set_by_hand.join(", ")))),
@@ -172,16 +180,22 @@ async fn dependents(survey: &Survey<'_>, removed: &Removed, netbox: &mut NetBox)
 
 /// Where a cable runs; nothing for any other object.
 fn ends(record: &Record) -> String {
-    let end = |side| {
-        let part = |name| record.text(&format!("/{side}_terminations/0/object/{name}")).to_owned();
-        Some(format!("{} {}", part("device/name"), part("display")).trim().to_owned()).filter(|end| !end.is_empty())
-    };
-    end("a").zip(end("b")).map(|(a, b)| format!(", from {a} to {b},")).unwrap_or_default()
+    let ends = record.shown("a_terminations").zip(record.shown("b_terminations"));
+    ends.map(|(a, b)| format!(", from {a} to {b},")).unwrap_or_default()
 }
 
-/// People's fields that have a value.
-fn set_by_hand(kind: &Kind, record: &Record) -> Vec<String> {
-    let people = kind.attrs.iter().filter(|attr| attr.owner == Owner::People && !record.value(attr).is_null());
+/// The fields that have a value which the estate did not give.
+fn set_by_hand(survey: &Survey, Removal { kind, resource, .. }: &Removal, record: &Record) -> Vec<String> {
+    /// With no block to say, these are taken to have come from it.
+    const OFTEN_OURS: [&str; 5] = ["platform_id", "serial", "object_type", "interface_id", "role"];
+    let earlier = survey.earlier.as_ref().zip(resource.as_ref()).and_then(|(it, at)| it.view.resources.get(at));
+    let ignored = earlier.map(|resource| resource.block.ignored_changes());
+    let is_peoples = |attr: &&Attr| match (attr.owner, &ignored) {
+        (Owner::OursIfSet, Some(ignored)) => ignored.contains(&attr.name) && attr.name != "object_type",
+        (Owner::OursIfSet, None) => !OFTEN_OURS.contains(&attr.name),
+        (owner, _) => owner == Owner::People,
+    };
+    let people = kind.attrs.iter().filter(is_peoples).filter(|attr| !record.value(attr).is_null());
     let fields = people.map(|attr| (attr.field, attr.unset)).chain(kind.wiped.iter().map(|field| (*field, "")));
     fields
         .filter_map(|(field, unset)| Some(format!("{field} `{}`", record.shown(field).filter(|it| it != unset)?)))

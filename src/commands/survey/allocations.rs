@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Purpose, Survey, Verdict,
-    matching::{HOLDER, Judged, one_of, preferring},
+    hosts::{HOST_KINDS, holder},
+    matching::{Judged, one_of, preferring},
 };
 use crate::{
     hcl::TfAddress,
@@ -23,7 +24,8 @@ impl Survey<'_> {
         let (view, contents) = (self.view, self.contents.clone());
         let mut held = FxHashMap::<_, Records>::default();
         for address in contents.of(&ADDRESS) {
-            held.entry(address.id_at(HOLDER)).or_default().push(address.clone());
+            let host = HOST_KINDS.iter().find_map(|kind| Some((kind.object_type, holder(kind, address)?)));
+            held.entry(host).or_default().push(address.clone());
         }
         let mut requests: Vec<_> = (view.hosts().flat_map(|host| host.attachments.iter().map(move |own| (host, own))))
             .map(|(host, own)| (host, own, names::attachment(view.estate, host, own)))
@@ -32,8 +34,9 @@ impl Survey<'_> {
         // Of two networks on one subnet, the primary can tell which address is its own.
         requests.sort_by_key(|(_, own, _)| !own.is_primary_ip());
         for (host, own, at) in requests {
-            let verdict = self.parent(&names::host(host)).and_then(|device| {
-                self.allocation(host, own, &at, device, held.get(&Some(device.id)).map_or(&[], Vec::as_slice))
+            let verdict = self.parent(&names::host(host)).and_then(|record| {
+                let held = held.get(&Some((host.kind.object_type, record.id)));
+                self.allocation(host, own, &at, record, held.map_or(&[], Vec::as_slice))
             });
             self.settle(&ALLOCATION, &at, verdict.unwrap_or_else(|of_parent| of_parent));
         }
@@ -44,13 +47,13 @@ impl Survey<'_> {
         host: &Host,
         own: &Attachment,
         at: &TfAddress,
-        device: &Record,
+        machine: &Record,
         held: &[Rc<Record>],
     ) -> Judged<Verdict> {
         let (estate, block) = (self.view.estate, &self.view.resources[at].block);
         let subnet = estate.subnet_of(own);
         let vrf = block.referent("vrf_id").map(|vrf| self.parent(vrf)).transpose()?.map(|vrf| vrf.id);
-        let primary = device.id_at(if subnet.prefix.is_ipv4() { "/primary_ip4/id" } else { "/primary_ip6/id" });
+        let primary = machine.id_at(if subnet.prefix.is_ipv4() { "/primary_ip4/id" } else { "/primary_ip6/id" });
         let free = || held.iter().filter(|record| self.is_free(&ADDRESS, record));
         let candidate = |record: &Rc<Record>| {
             let (role, is_primary) = (record.text("/role/value").parse().ok(), Some(record.id) == primary);

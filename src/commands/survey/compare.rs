@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Resource, Survey, Verdict};
+use super::{Resource, Survey, Verdict, lookups::condition, trouble::SKIPS_UNSET};
 use crate::{
-    hcl::Expr,
-    netbox::{ADDRESS, Attr, SEES_ASSIGNMENTS, Shape, api::Record},
+    hcl::{Expr, TfAddress},
+    netbox::{ADDRESS, Attr, CABLE, SEES_ASSIGNMENTS, Shape, api::Record},
 };
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -23,6 +23,15 @@ pub struct Difference {
     /// Whether the provider fails to see it, so that no plan shows it.
     #[serde(skip)]
     pub is_unseen: bool,
+    /// Whether no apply ends it: a custom field that the provider reads, and that the estate neither sets nor lists.
+    #[serde(skip)]
+    pub is_endless: bool,
+}
+
+impl Difference {
+    fn new(field: impl Into<String>, netbox: Option<String>, estate: Option<String>) -> Self {
+        Self { field: field.into(), overwrites: netbox.is_some(), netbox, estate, is_unseen: false, is_endless: false }
+    }
 }
 
 impl Survey<'_> {
@@ -31,21 +40,24 @@ impl Survey<'_> {
         let (Resource { kind, block, .. }, provider) = (resource, self.view.estate.settings.netbox.version);
         let ignored = block.ignored_changes();
         let is_compared = |attr: &&Attr| {
-            attr.since <= provider
+            attr.is_in(provider)
                 && !ignored.contains(&attr.name)
                 && (attr.read_since <= provider || block.attribute(attr.name).is_some())
         };
         let mut differences = Vec::new();
         for attr in kind.attrs.iter().filter(is_compared) {
-            let (held, wanted) = (record.value(attr), self.value(block, attr));
+            let (held, wanted) = (record.value(attr), self.value(resource, attr));
             match wanted {
-                Ok(wanted) if wanted == held => {}
+                Ok(wanted) if is_same(&wanted, &held) => {}
+                Ok(wanted) if attr.name == "custom_fields" => {
+                    differences.extend(self.in_custom_fields(resource, &held, &wanted))
+                }
                 Err(Verdict::Ambiguous(_)) => {}
                 Ok(wanted) if attr.shape == Shape::Json => in_json(attr.field, &held, &wanted, &mut differences),
                 wanted => differences.push(Difference {
                     field: attr.field.into(),
                     netbox: record.shown(attr.field),
-                    estate: block.attribute(attr.name).map(|expr| self.in_words(expr)),
+                    estate: resource.given(attr.name).map(|expr| self.in_words(expr)),
                     overwrites: match (&held, wanted) {
                         (Value::Array(held), Ok(Value::Array(wanted))) => {
                             !held.iter().all(|item| wanted.contains(item))
@@ -53,6 +65,7 @@ impl Survey<'_> {
                         _ => record.shown(attr.field).is_some(),
                     },
                     is_unseen: attr.misses_clearing && held.is_null(),
+                    is_endless: false,
                 }),
             }
         }
@@ -63,21 +76,46 @@ impl Survey<'_> {
         differences
     }
 
+    /// The provider compares the whole mapping, but for the keys that the block ignores. NetBox merges what it is sent.
+    fn in_custom_fields(&self, Resource { block, .. }: &Resource, held: &Value, wanted: &Value) -> Vec<Difference> {
+        let listed = block.nested().find_map(|nested| nested.attribute("ignore_changes"));
+        let listed = if let Some(Expr::List(items) | Expr::Column(items)) = listed { &items[..] } else { &[] };
+        let is_ignored = |name: &str| listed.iter().any(|item| matches!(item, Expr::Index(_, key) if key == name));
+        let skips_unset = self.view.estate.settings.supports(SKIPS_UNSET);
+        let text = |value: &Value| value.as_str().map(String::from).or((!value.is_null()).then(|| value.to_string()));
+        let difference = |name: String| {
+            let difference = Difference::new(format!("custom_fields.{name}"), text(&held[&name]), text(&wanted[&name]));
+            match wanted.get(&name) {
+                Some(_) => Some(difference).filter(|it| it.netbox != it.estate),
+                None if is_ignored(&name) || skips_unset && held[&name].is_null() => None,
+                None => Some(Difference { overwrites: false, is_endless: true, ..difference }),
+            }
+        };
+        keys(held, wanted).into_iter().filter_map(difference).collect()
+    }
+
     /// For a resource that is one field of another object, such as a primary address: that object, and how it differs.
-    pub fn field_difference(&self, Resource { kind, block, .. }: &Resource) -> Option<(&Record, Difference)> {
+    pub fn field_difference(
+        &self,
+        resource @ Resource { kind, block, .. }: &Resource,
+    ) -> Option<(&Record, Difference)> {
         let parent = self.record(block.referent(kind.field_of?)?)?;
         let attr = kind.attrs.iter().find(|attr| attr.shape == Shape::Ref && Some(attr.name) != kind.field_of)?;
         let field = if block.attribute("ip_address_version").is_some() { "primary_ip6" } else { attr.field };
-        let differs = match self.value(block, attr) {
+        let differs = match self.value(resource, attr) {
             Ok(wanted) => wanted != parent.fields[field]["id"],
             Err(verdict) => matches!(verdict, Verdict::Missing),
         };
-        let (netbox, estate) = (parent.shown(field), block.attribute(attr.name).map(|expr| self.in_words(expr)));
-        differs.then(|| {
-            (
-                &**parent,
-                Difference { field: field.into(), overwrites: netbox.is_some(), netbox, estate, is_unseen: false },
-            )
+        let estate = block.attribute(attr.name).map(|expr| self.in_words(expr));
+        differs.then(|| (&**parent, Difference::new(field, parent.shown(field), estate)))
+    }
+
+    /// What an operator calls a resource or a lookup, such as `interface eth0 of web1`.
+    pub fn subject(&self, at: &TfAddress, resource: &Resource) -> String {
+        resource.subject(match self.record(at) {
+            _ if CABLE.is(at) => Some(self.cable_title(resource)),
+            Some(record) => Some(record.title()),
+            None => condition(&resource.block, "name").map(|name| self.in_words(name)),
         })
     }
 
@@ -93,13 +131,12 @@ impl Survey<'_> {
         let unread = kind.attrs.iter().filter(|attr| attr.read_since > provider && attr.shape == Shape::Ref);
         let unread = unread.filter(|attr| block.attribute(attr.name).is_none()).map(|attr| attr.field);
         let wiped = |field: &str| {
-            let netbox = Some(whole.shown(field)?);
-            Some(Difference { field: field.into(), netbox, estate: None, overwrites: true, is_unseen: true })
+            Some(Difference { is_unseen: true, ..Difference::new(field, Some(whole.shown(field)?), None) })
         };
         kind.wiped.iter().copied().chain(unread).filter_map(wiped).collect()
     }
 
-    fn in_words(&self, expr: &Expr) -> String {
+    pub(super) fn in_words(&self, expr: &Expr) -> String {
         match expr {
             Expr::Text(text) => text.clone(),
             Expr::Reference(at, _) => {
@@ -118,23 +155,31 @@ impl Survey<'_> {
 
 /// One difference for each key that differs, however deep.
 fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Difference>) {
-    let keys =
-        |value: &'_ Value| value.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect::<Vec<_>>();
     let before = differences.len();
     if held.is_object() && wanted.is_object() {
-        for key in BTreeSet::from_iter([keys(held), keys(wanted)].concat()) {
+        for key in keys(held, wanted) {
             in_json(&format!("{field}.{key}"), &held[&key], &wanted[&key], differences);
         }
     }
     // A key whose value is null differs from no key, though no key's value does.
-    if held != wanted && differences.len() == before {
+    if !is_same(held, wanted) && differences.len() == before {
         let [netbox, estate] = [held, wanted].map(|value| (!value.is_null()).then(|| value.to_string()));
-        differences.push(Difference {
-            field: field.into(),
-            overwrites: netbox.is_some(),
-            netbox,
-            estate,
-            is_unseen: false,
-        });
+        differences.push(Difference::new(field, netbox, estate));
+    }
+}
+
+fn keys(a: &Value, b: &Value) -> BTreeSet<String> {
+    [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).collect()
+}
+
+/// NetBox sends 10 as 10.0.
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
+        }
+        _ => a == b,
     }
 }

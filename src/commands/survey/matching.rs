@@ -5,18 +5,15 @@ use std::{collections::BTreeSet, rc::Rc};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Contents, Purpose, Resource, Verdict, Verdicts, View, is_made_by_us};
+use super::{Contents, Purpose, Resource, Verdict, Verdicts, View, hosts::*};
 use crate::{
     base::value::quoted,
-    hcl::{Block, Expr, Mode, TfAddress},
+    hcl::{Expr, Mode, TfAddress},
     netbox::{
-        ADDRESS, ALLOCATION, Attr, DEVICE, KINDS, Kind, PREFIX, VLAN,
+        ADDRESS, ALLOCATION, Attr, CABLE, KINDS, Kind, VLAN,
         api::{Record, Records},
     },
 };
-
-/// The device of the interface that an address sits on.
-pub(super) const HOLDER: &str = "/assigned_object/device/id";
 
 /// A value, unless it hangs on an object that was not matched, whose fate it then shares.
 pub(super) type Judged<T> = Result<T, Verdict>;
@@ -47,9 +44,10 @@ impl<'v> Survey<'v> {
             Self { view, contents, verdicts, failing_lookups, earlier: earlier.map(Box::new), purpose, claims };
         for kind in KINDS.iter().filter(|kind| kind.api.is_some()) {
             survey.match_lookups(kind, catalog);
-            match kind.resource == ALLOCATION.resource {
-                true => survey.match_allocations(),
-                false => survey.match_by_keys(kind),
+            match kind.resource {
+                resource if resource == ALLOCATION.resource => survey.match_allocations(),
+                resource if resource == CABLE.resource => survey.match_cables(),
+                _ => survey.match_by_keys(kind),
             }
         }
         survey
@@ -70,26 +68,6 @@ impl<'v> Survey<'v> {
         self.view.spellings(at).find_map(|at| earlier.verdicts.get(at))
     }
 
-    /// As its data source would: by one attribute, exactly.
-    fn match_lookups(&mut self, kind: &Kind, catalog: Option<&Survey>) {
-        let mut index = FxHashMap::<_, Records>::default();
-        let (contents, key) = (self.contents.clone(), kind.looked_up_by.unwrap_or("name"));
-        for record in contents.of(kind) {
-            index.entry(record.fields[key].as_str()).or_default().push(record.clone());
-        }
-        for (at, Resource { block, .. }) in self.view.of_kind(kind).filter(|(at, _)| at.mode == Mode::Data) {
-            let wanted = block.attribute(key).or_else(|| block.nested().find_map(|filter| filter.attribute("value")));
-            let wanted = if let Some(Expr::Text(text)) = wanted { Some(text.as_str()) } else { None };
-            let mut verdict = one_of(index.get(&wanted).cloned().unwrap_or_default());
-            if verdict.record().is_none() {
-                self.failing_lookups.insert(at.clone());
-                let owned = catalog.and_then(|catalog| catalog.record(&kind.at(at.label.clone())));
-                verdict = owned.cloned().map_or(verdict, Verdict::Matched);
-            }
-            self.verdicts.insert(at.clone(), verdict);
-        }
-    }
-
     fn match_by_keys(&mut self, kind: &'static Kind) {
         let contents = self.contents.clone();
         let index = |names: &&[&str]| {
@@ -107,7 +85,11 @@ impl<'v> Survey<'v> {
             let mut verdicts = indexes.iter().map(|(key, index)| {
                 let spellings = self.spellings(key, resource)?;
                 let alike = spellings.iter().find_map(|values| index.get(values)).cloned().unwrap_or_default();
-                Ok(if ADDRESS.is(at) { self.own_copy(resource, alike) } else { one_of(alike) })
+                Ok(match () {
+                    () if ADDRESS.is(at) => self.own_copy(resource, alike),
+                    () if VLAN.is(at) => self.vlan_among(resource, alike)?,
+                    () => one_of(self.likeliest(resource, alike)),
+                })
             });
             let decided = verdicts.find_map(|judged: Judged<_>| {
                 Some(judged.unwrap_or_else(|of_parent| of_parent)).filter(|it| !matches!(it, Verdict::Missing))
@@ -122,8 +104,8 @@ impl<'v> Survey<'v> {
         for (at, resource, verdict) in unmatched {
             let verdict = match verdict {
                 verdict @ Verdict::Taken(_) => verdict,
-                verdict if VLAN.is(at) => self.vlan_in_group(at, &resource.block).unwrap_or(verdict),
-                Verdict::Missing if DEVICE.is(at) && self.purpose == Purpose::Inspect => {
+                verdict if VLAN.is(at) => self.vlan_elsewhere(at, resource).unwrap_or(verdict),
+                Verdict::Missing if is_host(at) && self.purpose == Purpose::Inspect => {
                     let elsewhere = resource.block.title().and_then(|name| unclaimed.get(&name.to_lowercase()));
                     one_of(elsewhere.cloned().unwrap_or_default())
                 }
@@ -133,7 +115,14 @@ impl<'v> Survey<'v> {
         }
     }
 
-    /// Devices of ours that are at another site than the estate says.
+    /// Namesakes may stand in several clusters.
+    fn likeliest(&self, resource: &Resource, namesakes: Records) -> Records {
+        let Some(attr) = resource.kind.attr("cluster_id") else { return namesakes };
+        let cluster = self.value(resource, attr).ok().filter(|cluster| !cluster.is_null());
+        preferring(namesakes, |host| cluster == Some(host.value(attr)))
+    }
+
+    /// Hosts of ours that are at another site than the estate says.
     fn unclaimed_by_name(&self, kind: &Kind) -> FxHashMap<String, Records> {
         let mut by_name = FxHashMap::<_, Records>::default();
         for record in self.contents.of(kind).iter().filter(|record| is_made_by_us(record) && self.is_free(kind, record))
@@ -143,40 +132,17 @@ impl<'v> Survey<'v> {
         by_name
     }
 
-    /// A VLAN in a group names no site. It is the one that its prefix is on, else one that the site may use.
-    fn vlan_in_group(&self, at: &TfAddress, block: &Block) -> Option<Verdict> {
-        let value = |block, kind: &Kind, name| self.value(block, kind.attr(name)?).ok();
-        let (vid, site) = (value(block, &VLAN, "vid")?, value(block, &VLAN, "site_id")?);
-        let vlans =
-            || self.contents.of(&VLAN).iter().filter(|vlan| vlan.fields["vid"] == vid && self.is_free(&VLAN, vlan));
-        let prefixes = self.view.of_kind(&PREFIX).filter(|(_, prefix)| prefix.block.referent("vlan_id") == Some(at));
-        let keys: Vec<_> =
-            prefixes.filter_map(|(_, it)| Some((it.block.title()?, value(&it.block, &PREFIX, "vrf_id")?))).collect();
-        let is_ours = |prefix: &&Rc<Record>| {
-            keys.iter().any(|(text, vrf)| prefix.text("/prefix") == text && prefix.id_at("/vrf/id") == vrf.as_u64())
-        };
-        let in_use: Vec<_> =
-            self.contents.of(&PREFIX).iter().filter(is_ours).filter_map(|it| it.id_at("/vlan/id")).collect();
-        let is_at_site = |vlan: &&Rc<Record>| {
-            vlan.fields["group"].is_object()
-                && site.as_u64().is_some_and(|site| self.contents.vlans_at_site.contains(&(site, vlan.id)))
-        };
-        let candidates: [Records; 2] = [
-            vlans().filter(|vlan| in_use.contains(&vlan.id)).cloned().collect(),
-            vlans().filter(is_at_site).cloned().collect(),
-        ];
-        candidates.into_iter().find(|vlans| !vlans.is_empty()).map(one_of)
-    }
-
     /// Of the objects with one address, the one that this block may have. Importing another's would take it away.
     fn own_copy(&self, Resource { block, .. }: &Resource, copies: Records) -> Verdict {
         let Some(interface) = block.referent("interface_id") else {
             // Its assignment is not ours, so it may sit on a VRRP group or a VM.
             return one_of(preferring(copies, |copy| copy.holder().is_none()));
         };
-        let parent = self.view.resources.get(interface).and_then(|interface| interface.block.referent("device_id"));
-        let device = parent.and_then(|device| Some(self.record(device)?.id));
-        let is_own = |copy: &Record| device.is_some() && device == copy.id_at(HOLDER);
+        let host = HOST_KINDS.iter().find(|kind| kind.interface.is(interface)).and_then(|kind| {
+            let parent = self.view.resources.get(interface)?.block.referent(kind.parent)?;
+            Some((kind, self.record(parent)?.id))
+        });
+        let is_own = |copy: &Record| host.is_some_and(|(kind, id)| holder(kind, copy) == Some(id));
         let (usable, taken): (Vec<_>, Vec<_>) =
             copies.into_iter().partition(|copy| is_own(copy) || copy.holder().is_none());
         let is_shared = block.attribute("role") == Some(&Expr::from("anycast"));
@@ -195,11 +161,11 @@ impl<'v> Survey<'v> {
     /// A key's values. A host whose rename is not yet applied is still there under an earlier name.
     fn spellings(&self, key: &[&Attr], resource: &Resource) -> Judged<Vec<Vec<String>>> {
         let host = resource.host.filter(|host| host.kind.host.resource == resource.kind.resource);
-        let earlier = host.iter().flat_map(|host| host.renamed_from.iter().rev()).map(|name| Some(&**name));
+        let earlier = host.into_iter().flat_map(|host| netbox_names(host).skip(1)).map(Some);
         let spelling = |name: Option<&str>| {
             let value = |attr: &&Attr| match name.filter(|_| attr.name == "name") {
                 Some(name) => Ok(attr.identity(&name.into())),
-                None => Ok(attr.identity(&self.value(&resource.block, attr)?)),
+                None => Ok(attr.identity(&self.value(resource, attr)?)),
             };
             key.iter().map(value).collect()
         };
@@ -207,11 +173,11 @@ impl<'v> Survey<'v> {
     }
 
     /// An attribute as NetBox would have it after the apply.
-    pub(super) fn value(&self, block: &Block, attr: &Attr) -> Judged<Value> {
-        block.attribute(attr.name).map_or(Ok(Value::Null), |expr| self.evaluate(expr)).map(|value| attr.normal(value))
+    pub(super) fn value(&self, resource: &Resource, attr: &Attr) -> Judged<Value> {
+        resource.given(attr.name).map_or(Ok(Value::Null), |expr| self.evaluate(expr)).map(|value| attr.normal(value))
     }
 
-    fn evaluate(&self, expr: &Expr) -> Judged<Value> {
+    pub(super) fn evaluate(&self, expr: &Expr) -> Judged<Value> {
         Ok(match expr {
             Expr::Text(text) => text.as_str().into(),
             Expr::Number(number) => (*number).into(),

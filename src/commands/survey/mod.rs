@@ -3,23 +3,28 @@
 //! There is no state to say which object is which, so each is found by its natural keys. NetBox is only ever read.
 
 mod allocations;
+mod cables;
 mod compare;
 mod contents;
+mod hosts;
+mod lookups;
 mod matching;
 mod others;
 mod servers;
 mod trouble;
 mod view;
+mod vlans;
 
 use std::{collections::BTreeMap, rc::Rc};
 
 pub use self::{
     compare::Difference,
-    contents::{Contents, in_full, is_made_by_us},
+    contents::{Contents, in_full},
+    hosts::{HOST_KINDS, folded_names, host_field, is_made_by_us, netbox_names},
     matching::Survey,
     servers::Servers,
     trouble::{CustomFields, SideEffects},
-    view::{Resource, View, folded_names},
+    view::{Resource, View},
 };
 use crate::{Result, hcl::TfAddress, netbox::api::Record};
 

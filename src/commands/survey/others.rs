@@ -2,19 +2,19 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use super::Survey;
+use super::{Survey, hosts::is_host};
 use crate::{
     hcl::TfAddress,
     lower::names,
     model::{Subnet, in_dc},
-    netbox::{ADDRESS, DEVICE, api::Record},
+    netbox::{ADDRESS, api::Record},
 };
 
 impl<'v> Survey<'v> {
     /// Whether a resource has matched an object that no apply of ours made, so that creating it would fail.
     pub fn is_anothers(&self, at: &TfAddress) -> bool {
         let Some((record, resource)) = self.record(at).zip(self.view.resources.get(at)) else { return false };
-        if DEVICE.is(at) {
+        if is_host(at) {
             let mut tags =
                 record.fields["tags"].as_array().into_iter().flatten().filter_map(|tag| tag["name"].as_str());
             return record.fields["local_context_data"]["pxe"].is_null() && !tags.any(|tag| tag.starts_with("net:"));

@@ -1,6 +1,6 @@
 //! What an update trips over: custom fields, which the provider sends back as text, and fields that it leaves out.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The first provider that leaves out the fields that are not set.
-const SKIPS_UNSET: Version = Version(5, 2, 1);
+pub(super) const SKIPS_UNSET: Version = Version(5, 2, 1);
 const REMEDY: &str = "see \"Custom fields\" in the manual's page on operations";
 
 /// What has to be known of NetBox's custom fields, and of the estate's way around them.
@@ -31,8 +31,6 @@ pub struct Trouble {
 
 /// What updating an object does, beyond the change that is meant.
 pub struct SideEffects {
-    /// The object, with every field.
-    pub record: Rc<Record>,
     pub wiped: Vec<Difference>,
     pub trouble: Option<Trouble>,
 }
@@ -53,7 +51,6 @@ impl Survey<'_> {
                 Some(record) => Some(SideEffects {
                     wiped: self.wiped(resource, record),
                     trouble: custom_fields.trouble(netbox, self, resource, record).await?,
-                    record: record.clone(),
                 }),
             });
         }

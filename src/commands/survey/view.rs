@@ -1,15 +1,15 @@
 //! One unit's blocks, as the commands that read NetBox need them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use crate::{
     base::value::DcId,
-    hcl::{Block, Head, TfAddress},
+    hcl::{Block, Expr, Head, TfAddress},
     lower::{self, names},
     model::{Estate, Host, in_dc, lock::Lock},
-    netbox::{self, Kind},
+    netbox::{self, CABLE, Kind},
 };
 
 pub struct View<'e> {
@@ -83,18 +83,18 @@ impl<'e> View<'e> {
 }
 
 impl Resource<'_> {
+    /// What its block gives an attribute. A cable's end is a block of its own.
+    pub fn given(&self, attribute: &str) -> Option<&Expr> {
+        let is_named = |nested: &&Block| matches!(nested.head, Head::Other(keyword, _) if keyword == attribute);
+        self.block.attribute(attribute).or_else(|| self.block.nested().find(is_named)?.attribute("object_id"))
+    }
+
     /// What an operator calls it, such as `interface eth0 of web1`. `title` is its name where the block has none.
     pub fn subject(&self, title: Option<String>) -> String {
         let title = self.block.title().or(title).map(|title| format!(" {title}")).unwrap_or_default();
-        match self.host.filter(|host| host.kind.host.resource != self.kind.resource) {
+        match self.host.filter(|host| ![host.kind.host.resource, CABLE.resource].contains(&self.kind.resource)) {
             Some(host) => format!("{}{title} of {}", self.kind.noun, host.origin.name),
             None => format!("{}{title}", self.kind.noun),
         }
     }
-}
-
-/// Every name that NetBox may have these hosts under, as [`Record::folded_name`](netbox::api::Record::folded_name) spells it.
-pub fn folded_names<'e>(hosts: impl IntoIterator<Item = &'e Host>) -> BTreeSet<String> {
-    let names = hosts.into_iter().flat_map(|host| host.renamed_from.iter().chain([&host.origin.name]));
-    names.map(|name| name.to_lowercase()).collect()
 }

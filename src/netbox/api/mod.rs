@@ -1,5 +1,6 @@
 //! Lists from NetBox's API, read in bulk: large pages, several at once.
 
+mod lists;
 mod query;
 mod record;
 
@@ -14,7 +15,7 @@ use reqwest::StatusCode;
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
-pub use self::{query::Query, record::Record};
+pub use self::{lists::Lists, query::Query, record::Record};
 use crate::{
     Error, Result,
     base::{

@@ -37,6 +37,11 @@ impl Record {
         self.fields.pointer(pointer)?.as_u64()
     }
 
+    /// The ID of the object that a field refers to.
+    pub fn id_in(&self, field: &str) -> Option<u64> {
+        self.fields[field]["id"].as_u64()
+    }
+
     /// The text at a JSON pointer; empty if there is none.
     pub fn text(&self, pointer: &str) -> &str {
         self.fields.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
@@ -63,6 +68,14 @@ impl Record {
         title(&self.fields).unwrap_or_else(|| format!("#{}", self.id))
     }
 
+    /// Its title with its host's, such as `web1 eth0`; for a cable, its ends.
+    pub fn full_title(&self) -> String {
+        let ends = self.shown("a_terminations").zip(self.shown("b_terminations"));
+        let is_part = self.fields.get("cluster").is_none();
+        let title = ends.map(|(a, b)| format!("{a} to {b}")).or_else(|| with_host(&self.fields).filter(|_| is_part));
+        title.unwrap_or_else(|| self.title())
+    }
+
     /// A field as people would say it; `None` if it is empty.
     pub fn shown(&self, field: &str) -> Option<String> {
         if field == "assigned_object_id" { self.holder() } else { shown(&self.fields[field]) }
@@ -70,10 +83,8 @@ impl Record {
 
     /// What an address or a MAC is assigned to, such as `web1 eth0`.
     pub fn holder(&self) -> Option<String> {
-        let holder = &self.fields["assigned_object"];
-        let parts = [&holder["device"], &holder["virtual_machine"], holder].into_iter().filter_map(title);
-        let named = parts.collect::<Vec<_>>().join(" ");
-        self.id_at("/assigned_object_id").map(|id| if named.is_empty() { format!("#{id}") } else { named })
+        let id = self.id_at("/assigned_object_id")?;
+        with_host(&self.fields["assigned_object"]).or_else(|| Some(format!("#{id}")))
     }
 
     /// The ID of each object of `list` that it refers to, however deeply.
@@ -97,8 +108,13 @@ impl Record {
 }
 
 fn title(object: &Value) -> Option<String> {
-    let names = ["name", "address", "prefix", "mac_address", "model", "display", "value", "slug"];
+    let names = ["name", "address", "prefix", "mac_address", "start_address", "model", "display", "value", "slug"];
     names.into_iter().find_map(|field| object[field].as_str().filter(|text| !text.is_empty())).map(String::from)
+}
+
+fn with_host(part: &Value) -> Option<String> {
+    let names: Vec<_> = [&part["device"], &part["virtual_machine"], part].into_iter().filter_map(title).collect();
+    (!names.is_empty()).then(|| names.join(" "))
 }
 
 fn shown(value: &Value) -> Option<String> {
@@ -107,6 +123,9 @@ fn shown(value: &Value) -> Option<String> {
         Value::Null => None,
         Value::String(text) => (!text.is_empty()).then(|| text.clone()),
         Value::Array(items) => listed(items.iter().filter_map(shown).collect()),
+        Value::Object(end) if end.contains_key("object_type") && end.contains_key("object") => {
+            with_host(&end["object"])
+        }
         Value::Object(fields) if fields.contains_key("id") || fields.contains_key("label") => {
             title(value).or_else(|| Some(format!("#{}", value["id"])))
         }
