@@ -44,6 +44,12 @@ pub struct Spanned<T> {
     pub span: Span,
 }
 
+impl<T: Clone> Spanned<&T> {
+    pub fn cloned(self) -> Spanned<T> {
+        self.span.holding(self.value.clone())
+    }
+}
+
 impl<T> Deref for Spanned<T> {
     type Target = T;
     fn deref(&self) -> &T {

@@ -4,6 +4,7 @@ mod dhcp;
 mod plan;
 mod reality;
 mod references;
+mod site;
 
 use rayon::prelude::*;
 
@@ -23,7 +24,7 @@ macro_rules! checks {
 }
 use checks;
 
-static GROUPS: [&[Check]; 4] = [dhcp::ALL, plan::ALL, reality::ALL, references::ALL];
+static GROUPS: [&[Check]; 5] = [dhcp::ALL, plan::ALL, reality::ALL, references::ALL, site::ALL];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.into_iter().flatten().map(|check| check.rule)

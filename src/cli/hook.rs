@@ -118,7 +118,7 @@ fn without_drafts(staged: &Estate, disk: &Disk, repository: &Repository) -> Resu
     let mut lock = Lock::extended(staged);
     let mut unused = &lock.0 - &Lock::in_use(staged).0;
     if !unused.is_empty() {
-        unused = &unused - &Lock::read(&repository.at("HEAD")?, &mut Sources::default(), &mut Vec::new())?.0;
+        unused = &unused - &Lock::read(&repository.at("HEAD")?, &mut Sources::default(), &mut Vec::new())?.0.0;
     }
     if !unused.is_empty() {
         let drafted: BTreeSet<lock::Entry> = &unused & &Lock::in_use(compile(disk)?.model()).0;

@@ -46,10 +46,10 @@ pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let config = load::load(tree, &mut sources, &mut diagnostics)?;
     let lock_file = sources.next_id();
-    let lock = Lock::read(tree, &mut sources, &mut diagnostics)?;
+    let (lock, nics) = Lock::read(tree, &mut sources, &mut diagnostics)?;
     // Some rules stay quiet about a file that has a mistake in it, and a warning is none.
     let warnings: Vec<_> = diagnostics.extract_if(.., |diagnostic| !diagnostic.is_error()).collect();
-    let model = resolve::resolve(config, lock, &rules::all(), &mut diagnostics);
+    let model = resolve::resolve(config, lock, &nics, &rules::all(), &mut diagnostics);
     diagnostics.extend(warnings);
     checks::run(&model, &mut diagnostics);
     let library = targets::Library::read(tree, &model.settings, &mut sources, &mut diagnostics)?;

@@ -48,6 +48,14 @@ impl Label {
 
 fn spell(part: &str, label: &mut String) {
     let is_plain = |c: char| c.is_ascii_alphanumeric();
+    // Most parts are plain words, with a `-` between them at most.
+    let words = || part.as_bytes().split(|&c| c == b'-');
+    let may_name = |word: &[u8]| {
+        matches!(word, [b'c', b'h' | b'o', ..] | [b'd', b'a' | b'o', ..] | [b's', b'p' | b'l', ..] | [b'u', ..])
+    };
+    if words().all(|word| word.iter().all(u8::is_ascii_alphanumeric)) && !words().skip(1).any(may_name) {
+        return label.push_str(part);
+    }
     for (at, c) in part.char_indices() {
         let (before, after) = (&part[..at], &part[at + c.len_utf8()..]);
         match c {

@@ -73,6 +73,8 @@ pub enum Expr {
     /// Text, which stays text whatever it holds.
     Text(String),
     Number(u64),
+    /// A number that is negative, or not whole.
+    Real(serde_json::Number),
     Bool(bool),
     /// Syntax of our own, such as `null` or `var.kea_endpoint`.
     Verbatim(&'static str),
@@ -120,6 +122,28 @@ impl From<&str> for Expr {
 impl From<u64> for Expr {
     fn from(number: u64) -> Self {
         Self::Number(number)
+    }
+}
+
+impl From<&serde_json::Number> for Expr {
+    fn from(number: &serde_json::Number) -> Self {
+        number.as_u64().map_or_else(|| Self::Real(number.clone()), Self::Number)
+    }
+}
+
+impl From<&serde_json::Value> for Expr {
+    fn from(data: &serde_json::Value) -> Self {
+        use serde_json::Value;
+        match data {
+            Value::Null => Self::Verbatim("null"),
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Number(number) => number.into(),
+            Value::String(text) => text.as_str().into(),
+            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Object(entries) => {
+                Self::Object(entries.iter().map(|(key, value)| (key.clone(), value.into())).collect())
+            }
+        }
     }
 }
 
@@ -228,6 +252,10 @@ impl Block {
             Expr::Reference(address, _) => Some(address),
             _ => None,
         }
+    }
+
+    pub fn moved(from: TfAddress, to: TfAddress) -> Self {
+        Self::new("moved").set("from", from).set("to", to)
     }
 
     pub fn set(self, key: &'static str, value: impl Into<Expr>) -> Self {

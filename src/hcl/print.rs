@@ -98,6 +98,7 @@ impl Printer<'_> {
         match expr {
             Expr::Text(text) => quote(text, self.out),
             Expr::Number(number) => _ = write!(self.out, "{number}"),
+            Expr::Real(number) => _ = write!(self.out, "{number}"),
             Expr::Bool(value) => self.out.push_str(if *value { "true" } else { "false" }),
             Expr::Verbatim(syntax) => self.out.push_str(syntax),
             Expr::Reference(address, attribute) => {

@@ -21,6 +21,9 @@ pub trait Decode: Sized {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self>;
 
     fn schema() -> Value;
+
+    /// Takes what a preset adds. Only mappings merge: any other value stands as it is.
+    fn inherit(&mut self, _preset: &Self) {}
 }
 
 /// What a file says for one key.
@@ -69,6 +72,16 @@ impl<T: Decode> Field<T> {
         // A list or a mapping is best pointed at by its key.
         let span = if matches!(node.kind, Kind::Scalar { .. }) { node.span } else { key_span };
         T::decode(node, key, found).map_or(Self::Broken, |value| Self::Given(span.holding(value)))
+    }
+}
+
+impl<T: Decode + Clone> Field<T> {
+    pub(super) fn inherit(&mut self, preset: &Self) {
+        match (&mut *self, preset) {
+            (Self::Absent, _) => self.clone_from(preset),
+            (Self::Given(own), Self::Given(preset)) => own.value.inherit(preset),
+            _ => {}
+        }
     }
 }
 
@@ -123,7 +136,7 @@ pub struct Map<K, V> {
     pub complete: bool,
 }
 
-impl<K: Decode + Ord, V: Decode> Decode for Map<K, V> {
+impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let pairs = pairs(node, key, found)?;
         let mut entries = Vec::with_capacity(pairs.len());
@@ -138,6 +151,18 @@ impl<K: Decode + Ord, V: Decode> Decode for Map<K, V> {
 
     fn schema() -> Value {
         json!({"type": "object", "propertyNames": K::schema(), "additionalProperties": V::schema()})
+    }
+
+    fn inherit(&mut self, preset: &Self) {
+        let own = self.entries.len();
+        for (key, value) in &preset.entries {
+            match self.entries[..own].binary_search_by(|(other, _)| other.value.cmp(key)) {
+                Ok(at) => self.entries[at].1.inherit(value),
+                Err(_) => self.entries.push((key.clone(), value.clone())),
+            }
+        }
+        self.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        self.complete &= preset.complete;
     }
 }
 
@@ -179,19 +204,41 @@ pub struct Fields<'n, 'a> {
 
 impl<'n, 'a> Fields<'n, 'a> {
     pub fn of(node: &'n Node<'a>, key: &str, known: &[&'static str], found: &mut Vec<Diagnostic>) -> Option<Self> {
+        Self::among(node, key, known, &[], found)
+    }
+
+    /// The same, for a mapping that takes `keys` but for those in `lacks`.
+    pub fn among(
+        node: &'n Node<'a>,
+        key: &str,
+        keys: &[&'static str],
+        lacks: &[&str],
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let pairs = pairs(node, key, found)?;
         let mut misspelt = Vec::new();
-        let mut unknown = pairs.iter().filter(|pair| !known.contains(&&*pair.key)).peekable();
+        let is_known = |key: &str| keys.contains(&key) && !lacks.contains(&key);
+        let mut unknown = pairs.iter().filter(|pair| !is_known(&pair.key)).peekable();
         if unknown.peek().is_some() {
+            let known: Vec<_> = keys.iter().copied().filter(|key| is_known(key)).collect();
             let unused: Vec<_> =
                 known.iter().copied().filter(|name| pairs.iter().all(|pair| pair.key != *name)).collect();
             for pair in unknown {
                 let meant = nearest(&pair.key, unused.iter().copied());
                 misspelt.extend(meant);
-                found.push(unknown_key::found(pair.key_span, &pair.key, meant, known));
+                found.push(unknown_key::found(pair.key_span, &pair.key, meant, &known));
             }
         }
         Some(Self { span: node.span, pairs, misspelt })
+    }
+
+    /// For a format that is not ours, whose other keys are no mistake.
+    pub fn open(node: &'n Node<'a>, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        Some(Self { span: node.span, pairs: pairs(node, key, found)?, misspelt: Vec::new() })
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
     }
 
     pub fn take<T: Decode>(&self, key: &'static str, required: bool, found: &mut Vec<Diagnostic>) -> Field<T> {

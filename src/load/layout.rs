@@ -16,6 +16,9 @@ use crate::{
 /// The stem of the file that `infragen pull` writes in each dc.
 pub const PULLED: &str = "netbox-ips";
 
+/// Where the models and presets are.
+pub const CATALOG: &str = "config/global/catalog";
+
 pub struct Listed {
     pub path: Arc<str>,
     pub role: Role,
@@ -24,6 +27,9 @@ pub struct Listed {
 /// What a file's place makes it.
 pub enum Role {
     Settings,
+    Model,
+    Preset(Name),
+    Site(DcId),
     Managed(DcId),
     Pulled(DcId),
     Object(Folder, DcId, Name),
@@ -74,9 +80,8 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
                 continue;
             }
             match format!("{}/{}", region.name, dc.name).parse() {
-                Ok(_) if Folder::ALL.iter().any(|folder| folder.name() == dc.name) => {
-                    scan.misplaced(&path, &dc, &layout())?
-                }
+                Ok(_) if Folder::is_never_a_dc(&dc.name) => scan.misplaced(&path, &dc, &layout())?,
+                Err(why) if path == CATALOG => scan.catalog(&why)?,
                 Ok(id) => dcs.push((path, id)),
                 Err(why) => scan.unread(&path, &dc, |stems| Role::Misnamed { why, stems })?,
             }
@@ -110,16 +115,52 @@ impl Scan<'_> {
         Ok(entries.map(|entry| ([folder, &entry.name].join("/"), entry)).collect())
     }
 
+    /// `not_a_dc` is what to say of a dc's files in here.
+    fn catalog(&mut self, not_a_dc: &Invalid) -> Result<()> {
+        for (path, entry) in self.entries(CATALOG)? {
+            match &*entry.name {
+                "models" | "presets" if !entry.is_folder => {
+                    self.listed.push(Listed { path: path.into(), role: Role::NotAFolder })
+                }
+                "models" => self.models(&path, SEARCH_DEPTH)?,
+                "presets" => self.objects(&path, "presets", Folder::Devices, Role::Preset)?,
+                name if Folder::ALL.iter().any(|folder| folder.name() == name) => {
+                    self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
+                }
+                _ => self.misplaced(&path, &entry, &format!("{CATALOG}/ holds models/ and presets/"))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The library's files come in folders, under any names, and with pictures beside them.
+    fn models(&mut self, path: &str, depth: usize) -> Result<()> {
+        for (path, entry) in self.entries(path)? {
+            match (entry.is_folder, depth.checked_sub(1)) {
+                (true, Some(depth)) => self.models(&path, depth)?,
+                (true, None) => self.misplaced(&path, &entry, "it is nested too deeply")?,
+                _ if stem(&entry.name).is_some() => self.listed.push(Listed { path: path.into(), role: Role::Model }),
+                _ if entry.name.contains('.') => {
+                    self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
         for (path, entry) in self.entries(path)? {
             if !entry.is_folder && Folder::ALL.iter().any(|folder| folder.name() == entry.name) {
                 self.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
             } else if !entry.is_folder && entry.name == format!("{PULLED}.yaml") {
                 self.listed.push(Listed { path: path.into(), role: Role::Pulled(dc.clone()) });
+            } else if !entry.is_folder && stem(&entry.name).is_some_and(|stem| nearest(stem, ["site"]).is_some()) {
+                self.single(path, &entry.name, "site", Role::Site(dc.clone()));
             } else if !entry.is_folder {
                 self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
             } else if let Some(folder) = Folder::ALL.iter().copied().find(|folder| folder.name() == entry.name) {
-                self.objects(&path, folder, dc)?;
+                self.objects(&path, folder.name(), folder, |name| Role::Object(folder, dc.clone(), name))?;
             } else {
                 let meant = nearest(&entry.name, Folder::ALL.iter().map(|folder| folder.name()));
                 self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
@@ -128,19 +169,18 @@ impl Scan<'_> {
         Ok(())
     }
 
-    fn objects(&mut self, path: &str, folder: Folder, dc: &DcId) -> Result<()> {
+    /// `like` is the folder whose keys its files have.
+    fn objects(&mut self, path: &str, folder: &str, like: Folder, role: impl Fn(Name) -> Role) -> Result<()> {
         for (path, entry) in
             self.visible(path)?.into_iter().filter(|(_, entry)| looks_meant(entry) || !is_set_aside(&entry.name))
         {
             match stem(&entry.name).map(str::parse) {
-                _ if !looks_meant(&entry) => self.listed.push(Listed { path: path.into(), role: Role::Stray(folder) }),
+                _ if !looks_meant(&entry) => self.listed.push(Listed { path: path.into(), role: Role::Stray(like) }),
                 _ if entry.is_folder => {
-                    self.misplaced(&path, &entry, &format!("{}/ holds files, not folders", folder.name()))?
+                    self.misplaced(&path, &entry, &format!("{folder}/ holds files, not folders"))?
                 }
                 None => self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?,
-                Some(Ok(name)) => {
-                    self.listed.push(Listed { path: path.into(), role: Role::Object(folder, dc.clone(), name) })
-                }
+                Some(Ok(name)) => self.listed.push(Listed { path: path.into(), role: role(name) }),
                 Some(Err(why)) => self.unread(&path, &entry, |stems| Role::Misnamed { why, stems })?,
             }
         }

@@ -1,10 +1,12 @@
 //! Files to typed documents with spans. No other part of the compiler knows YAML.
 
+mod blank;
 mod decode;
 pub mod documents;
 mod folders;
 mod layout;
 mod plain;
+mod presets;
 mod record;
 pub mod rewrite;
 pub mod rules;
@@ -18,19 +20,21 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use self::{
+    blank::{Clearable, Lasting},
+    decode::{Field, List, Map},
+    folders::{Documents, Folder},
+    layout::{CATALOG, PULLED},
+    plain::{Plain, PlainKey, PlainValues},
+    record::Record,
+    scalars::{Number, boolean},
+    schema::{Schema, schemas},
+    write::to_yaml,
+};
 use self::{
     decode::Decode,
     documents::*,
     layout::{Listed, Role},
-};
-pub use self::{
-    decode::{Field, List, Map},
-    folders::{Documents, Folder},
-    layout::PULLED,
-    plain::{Plain, PlainKey, PlainValues},
-    scalars::{Number, boolean},
-    schema::{Schema, schemas},
-    write::to_yaml,
 };
 use crate::{
     Error, Result,
@@ -51,6 +55,10 @@ use crate::{
 pub struct Config {
     pub settings: Field<SettingsFile>,
     pub documents: Documents,
+    pub models: Vec<Document<ModelFile>>,
+    /// The hosts among `documents` have taken their keys already.
+    pub presets: Vec<Document<HostFile>>,
+    pub sites: Vec<Document<SiteFile>>,
     pub pulled: Vec<Document<PulledFile>>,
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
@@ -62,6 +70,25 @@ impl std::ops::Deref for Config {
     fn deref(&self) -> &Documents {
         &self.documents
     }
+}
+
+impl Config {
+    /// Devices and VMs, sorted by dc, then name.
+    pub fn hosts(&self) -> Vec<(&'static HostForm, &Document<HostFile>)> {
+        let devices = self.devices.iter().map(|document| (&DEVICE_FORM, document));
+        let mut hosts: Vec<_> = devices.chain(self.vms.iter().map(|document| (&VM_FORM, document))).collect();
+        if !self.vms.is_empty() {
+            hosts.sort_by_key(|(_, Document { origin, .. })| (&origin.dc, &origin.name));
+        }
+        hosts
+    }
+}
+
+/// Turns a file's root into its document.
+type Decoder<'d, T> = &'d (dyn Fn(&yaml::Node, &mut Vec<Diagnostic>) -> Option<T> + Sync);
+
+fn whole<T: Decode>(root: &yaml::Node, found: &mut Vec<Diagnostic>) -> Option<T> {
+    T::decode(root, "", found)
 }
 
 /// A file that is listed and still to be read: its dc, its name and its path.
@@ -85,10 +112,17 @@ pub struct Origin {
     pub span: Span,
 }
 
+impl Origin {
+    pub fn is_in(&self, folder: Folder) -> bool {
+        self.path.rsplit('/').nth(1) == Some(folder.name())
+    }
+}
+
 /// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
 pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
     let (mut config, mut folders) = (Config::default(), vec![Vec::new(); Folder::ALL.len()]);
     let (mut settings, mut managed, mut pulled) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut models, mut presets, mut sites) = (Vec::new(), Vec::new(), Vec::new());
     let mut reader = Reader { tree, sources, found };
     for Listed { path, role } in layout::scan(tree)? {
         let (rule, why, stems) = match role {
@@ -105,6 +139,18 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
             }
             Role::Settings => {
                 settings.push((DcId::catalog(), Name::default(), path));
+                continue;
+            }
+            Role::Model => {
+                models.push((DcId::catalog(), Name::default(), path));
+                continue;
+            }
+            Role::Preset(name) => {
+                presets.push((DcId::catalog(), name, path));
+                continue;
+            }
+            Role::Site(dc) => {
+                sites.push((dc.clone(), dc.name, path));
                 continue;
             }
             Role::Managed(dc) => {
@@ -125,13 +171,17 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
         reader.found.push(rule.invalid(Span::of_file(file), why));
         config.unread.extend(stems);
     }
-    if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()))?.pop() {
+    if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()), &whole)?.pop() {
         config.settings = body.map_or(Field::Broken, |body| Field::Given(origin.span.holding(*body)));
     }
     reader.found.extend(config.settings.get().and_then(unknown_provider_version::check));
     config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
-    config.managed = reader.documents(managed, Some(List(Vec::new())))?;
-    config.pulled = reader.documents(pulled, Some(PulledFile::default()))?;
+    config.managed = reader.documents(managed, Some(List(Vec::new())), &whole)?;
+    config.pulled = reader.documents(pulled, Some(PulledFile::default()), &whole)?;
+    config.sites = reader.documents(sites, Some(SiteFile::default()), &whole)?;
+    config.models = reader.read(models, None, &whole)?;
+    config.presets = reader.documents(presets, None, &|root, found| PRESET_FORM.decode(root, found))?;
+    presets::apply(&mut config, found);
     Ok(config)
 }
 
@@ -153,17 +203,27 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads files of one kind. `if_empty` is what an empty one means, where one is allowed.
-    fn documents<T>(&mut self, mut files: Vec<Pending>, if_empty: Option<T>) -> Result<Vec<Document<T>>>
+    /// Reads files that are named for what they hold.
+    fn documents<T>(&mut self, files: Vec<Pending>, if_empty: Option<T>, decode: Decoder<T>) -> Result<Vec<Document<T>>>
     where
-        T: Decode + Clone + Send + Sync,
+        T: Clone + Send + Sync,
+    {
+        let mut documents = self.read(files, if_empty, decode)?;
+        duplicate_name::drop_twin_files(&mut documents, self.found);
+        Ok(documents)
+    }
+
+    /// Reads files of one kind. `if_empty` is what an empty one means, where one is allowed.
+    fn read<T>(&mut self, mut files: Vec<Pending>, if_empty: Option<T>, decode: Decoder<T>) -> Result<Vec<Document<T>>>
+    where
+        T: Clone + Send + Sync,
     {
         files.sort();
         let (tree, first) = (self.tree, self.sources.next_id().0);
         let read = |(index, (dc, name, path)): (usize, Pending)| {
             let (file, mut found) = (FileId(first + index), Vec::new());
             let (text, readable) = read_text(tree, &path, file, &mut found)?;
-            let body = readable.then(|| parse(&text, file, if_empty.as_ref(), &mut found)).flatten().map(Box::new);
+            let body = readable.then(|| parse(&text, file, if_empty.as_ref(), decode, &mut found)).flatten();
             limit_exceeded::cap_findings(&mut found);
             let origin = Origin { dc, name, path: path.clone(), span: Span::of_file(file) };
             Ok((Source::new(path, text), Document { origin, body }, found))
@@ -176,17 +236,26 @@ impl Reader<'_> {
             self.found.extend(found);
             documents.push(document);
         }
-        duplicate_name::drop_twin_files(&mut documents, self.found);
         Ok(documents)
     }
 }
 
 /// A file's text, and whether it is fit to parse. If not, the text serves only to show why.
 pub fn read_text(tree: &dyn Tree, path: &str, file: FileId, found: &mut Vec<Diagnostic>) -> Result<(String, bool)> {
-    let mut bytes = tree.read(path, limit_exceeded::FILE_BYTES + 1)?.ok_or_else(|| {
+    read_text_within(tree, path, limit_exceeded::FILE_BYTES, file, found)
+}
+
+pub fn read_text_within(
+    tree: &dyn Tree,
+    path: &str,
+    limit: usize,
+    file: FileId,
+    found: &mut Vec<Diagnostic>,
+) -> Result<(String, bool)> {
+    let mut bytes = tree.read(path, limit + 1)?.ok_or_else(|| {
         Error::new(format!("cannot read {}: it is a broken link, or its name is not UTF-8", printable(path)))
     })?;
-    if bytes.len() > limit_exceeded::FILE_BYTES {
+    if bytes.len() > limit {
         found.push(limit_exceeded::file_size(Span::of_file(file)));
         return Ok((String::new(), false));
     }
@@ -201,15 +270,21 @@ pub fn read_text(tree: &dyn Tree, path: &str, file: FileId, found: &mut Vec<Diag
     })
 }
 
-fn parse<T: Decode + Clone>(text: &str, file: FileId, if_empty: Option<&T>, found: &mut Vec<Diagnostic>) -> Option<T> {
+fn parse<T: Clone>(
+    text: &str,
+    file: FileId,
+    if_empty: Option<&T>,
+    decode: Decoder<T>,
+    found: &mut Vec<Diagnostic>,
+) -> Option<Box<T>> {
     if let Some(conflict) = merge_conflict::find(text, file) {
         found.push(conflict);
         return None;
     }
     let root = yaml::parse(text, file, found)?;
     if !matches!(root.kind, yaml::Kind::Null) {
-        return T::decode(&root, "", found);
+        return decode(&root, found).map(Box::new);
     }
     found.extend(if_empty.is_none().then(|| empty_file::found(root.span)));
-    if_empty.cloned()
+    if_empty.cloned().map(Box::new)
 }

@@ -7,7 +7,7 @@ use std::{fmt, sync::Arc};
 use super::{Field, Number, boolean};
 use crate::base::{
     source::Spanned,
-    value::{DeviceStatus, Invalid, Text},
+    value::{Decimal, DeviceStatus, Invalid, RackStatus, SiteStatus, Text, VlanStatus},
 };
 
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl PartialEq for PlainKey {
 pub enum Plain {
     Word(&'static str),
     Text(Arc<str>),
-    Number(u64),
+    Number(serde_json::Number),
     Bool(bool),
 }
 
@@ -59,24 +59,33 @@ impl fmt::Display for Plain {
 
 /// What one file says for the plain keys of its kind.
 #[derive(Clone, Debug, Default)]
-pub struct PlainValues(Vec<(&'static PlainKey, Option<Spanned<Plain>>)>);
+pub struct PlainValues {
+    keys: &'static [PlainKey],
+    /// Only those that have a value.
+    values: Vec<(&'static PlainKey, Spanned<Plain>)>,
+}
 
 impl PlainValues {
     /// `given` has an item for each of `keys`.
     pub(super) fn new(keys: &'static [PlainKey], given: impl IntoIterator<Item = Option<Spanned<Plain>>>) -> Self {
         let defaulted = |(key, given): (&'static PlainKey, Option<_>)| {
-            (key, given.or_else(|| Some(Spanned { value: Plain::Word(key.default?), span: Default::default() })))
+            Some((key, given.or_else(|| Some(Spanned { value: Plain::Word(key.default?), span: Default::default() }))?))
         };
-        Self(keys.iter().zip(given).map(defaulted).collect())
+        Self { keys, values: keys.iter().zip(given).filter_map(defaulted).collect() }
     }
 
     /// Every key in the order declared, each with its value or its default.
     pub fn iter(&self) -> impl Iterator<Item = (&'static PlainKey, Option<&Plain>)> {
-        self.0.iter().map(|(key, value)| (*key, value.as_deref()))
+        self.keys.iter().map(|key| (key, self.get(key.name).map(|given| &given.value)))
+    }
+
+    /// The keys that have a value.
+    pub fn given(&self) -> impl Iterator<Item = (&'static PlainKey, &Plain)> {
+        self.values.iter().map(|(key, given)| (*key, &given.value))
     }
 
     pub fn get(&self, name: &str) -> Option<&Spanned<Plain>> {
-        self.0.iter().find(|(key, _)| key.name == name)?.1.as_ref()
+        self.values.iter().find(|(key, _)| key.name == name).map(|(_, given)| given)
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -111,13 +120,29 @@ impl<const MAX: usize, const ONE_LINE: bool> PlainType for Text<MAX, ONE_LINE> {
     }
 }
 
-impl PlainType for DeviceStatus {
+macro_rules! words {
+    ($($type:ty),+) => {$(
+        impl PlainType for $type {
+            fn parse(text: &str) -> Result<Self, Invalid> {
+                text.parse()
+            }
+
+            fn plain(&self) -> Plain {
+                Plain::Word(self.as_str())
+            }
+        }
+    )+};
+}
+
+words!(DeviceStatus, RackStatus, SiteStatus, VlanStatus);
+
+impl<const STEP: u32, const MIN: u32, const MAX: u32> PlainType for Decimal<STEP, MIN, MAX> {
     fn parse(text: &str) -> Result<Self, Invalid> {
         text.parse()
     }
 
     fn plain(&self) -> Plain {
-        Plain::Word(self.as_str())
+        Plain::Number(self.number())
     }
 }
 
@@ -127,7 +152,7 @@ impl<const MIN: u64, const MAX: u64> PlainType for Number<MIN, MAX> {
     }
 
     fn plain(&self) -> Plain {
-        Plain::Number(self.0)
+        Plain::Number(self.0.into())
     }
 }
 

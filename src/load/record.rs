@@ -2,15 +2,27 @@
 
 use serde_json::{Value, json};
 
-use super::decode::Decode;
+use super::decode::{Decode, Fields};
+use crate::base::{diagnostic::Diagnostic, source::Span};
+
+/// A mapping with fixed keys.
+pub trait Record {
+    const KEYS: &[&str];
+
+    fn take(fields: &Fields, found: &mut Vec<Diagnostic>) -> Self;
+
+    /// Where a key's value is given.
+    fn span_of(&self, key: &str) -> Option<Span>;
+}
 
 /// Declares a mapping with fixed keys. Each becomes a [`Field`](super::Field), described by its doc comment.
 ///
 /// `=> "attribute"` after a key's type makes it a [plain key](super::plain), and `or "word"` after that gives its default.
+/// An `open` one takes any other keys too, and ignores them.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
-        $name:ident $(, may_be_bare = $bare:literal)? {
+        $name:ident $(, may_be_bare = $bare:literal)? $(, open = $open:literal)? {
             $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty $(=> $attribute:literal $(or $default:literal)?)?,)+
         }
     ) => {
@@ -22,6 +34,24 @@ macro_rules! record {
 
         record!(@ plain $name $($($key: $type => $attribute [$($default)?])?)+);
 
+        impl $crate::load::record::Record for $name {
+            const KEYS: &[&str] = &[$(record!(@ key $key)),+];
+
+            fn take(
+                fields: &$crate::load::decode::Fields,
+                found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
+            ) -> Self {
+                Self { $($key: fields.take(record!(@ key $key), record!(@ $presence), found),)+ }
+            }
+
+            fn span_of(&self, key: &str) -> Option<$crate::base::source::Span> {
+                match key {
+                    $(record!(@ key $key) => self.$key.given().map(|given| given.span),)+
+                    _ => None,
+                }
+            }
+        }
+
         impl $crate::load::decode::Decode for $name {
             $(const MAY_BE_BARE: bool = $bare;)?
 
@@ -30,14 +60,22 @@ macro_rules! record {
                 key: &str,
                 found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
             ) -> Option<Self> {
-                let fields = $crate::load::decode::Fields::of(node, key, &[$(stringify!($key)),+], found)?;
-                Some(Self { $($key: fields.take(stringify!($key), record!(@ $presence), found),)+ })
+                use $crate::load::{decode::Fields, record::Record};
+                let fields = match record!(@ is $($open)?) {
+                    true => Fields::open(node, key, found),
+                    false => Fields::of(node, key, Self::KEYS, found),
+                };
+                Some(Self::take(&fields?, found))
+            }
+
+            fn inherit(&mut self, preset: &Self) {
+                $(self.$key.inherit(&preset.$key);)+
             }
 
             fn schema() -> serde_json::Value {
                 use $crate::load::record::{object, property};
-                let keys = [$(property::<$type>(stringify!($key), concat!($($about),+), record!(@ $presence))),+];
-                object(concat!($($doc),+), &keys)
+                let keys = [$(property::<$type>(record!(@ key $key), concat!($($about),+), record!(@ $presence))),+];
+                object(concat!($($doc),+), &keys, record!(@ is $($open)?))
             }
         }
     };
@@ -57,6 +95,10 @@ macro_rules! record {
             }
         }
     };
+    (@ key r#type) => { "type" };
+    (@ key $key:ident) => { stringify!($key) };
+    (@ is) => { false };
+    (@ is $value:literal) => { $value };
     (@ default) => { None };
     (@ default $word:literal) => { Some($word) };
     (@ required) => { true };
@@ -75,7 +117,7 @@ pub fn property<T: Decode>(key: &'static str, about: &str, required: bool) -> Pr
     Property { key, required, schema: json!({"description": about.trim(), "anyOf": forms}) }
 }
 
-pub fn object(about: &str, properties: &[Property]) -> Value {
+pub fn object(about: &str, properties: &[Property], is_open: bool) -> Value {
     let required: Vec<_> =
         properties.iter().filter(|property| property.required).map(|property| property.key).collect();
     let properties: serde_json::Map<_, _> =
@@ -85,6 +127,6 @@ pub fn object(about: &str, properties: &[Property]) -> Value {
         "type": "object",
         "properties": properties,
         "required": required,
-        "additionalProperties": false,
+        "additionalProperties": is_open,
     })
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     decode::{Decode, text},
+    plain::{Plain, PlainType},
     yaml::Node,
 };
 use crate::{
@@ -74,6 +75,17 @@ scalar!(ProviderSource, "a provider source", invalid_value, str::parse, {
 scalar!(Version, "a version", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*v?[0-9]+\.[0-9]+\.[0-9]+\s*$"});
 scalar!(PrefixStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(DeviceStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(SiteStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(RackStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(VlanStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(Face, "`front` or `rear`", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(CableEnd, "a device and its port", invalid_name, str::parse, {"type": "string", "pattern": r"^\s*[-\w.]+\s*/.+$"});
+scalar!(InterfaceNames, "an interface's name", invalid_name, str::parse, {"type": ANY_SCALAR});
+scalar!([const STEP: u32, const MIN: u32, const MAX: u32] Decimal<STEP, MIN, MAX>, "a number", invalid_value, str::parse, {
+    "type": ["number", "string"], "minimum": f64::from(MIN) / 100.0, "maximum": f64::from(MAX) / 100.0,
+    "pattern": r"^\s*[0-9]+(\.[0-9]*)?\s*$"
+});
+scalar!(TimeZone, "a time zone", invalid_value, time_zone, {"type": "string", "pattern": r"^\s*[A-Z][-+\w]*(/[A-Z][-+\w]*)*\s*$"});
 scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(TokenSource, "`vault` or `env`", invalid_value, str::parse, {"enum": Self::WORDS});
@@ -103,6 +115,31 @@ pub struct DnsName(pub Domain);
 /// A PXE client's architecture type, as DHCP option 93 numbers them.
 #[derive(Clone, Copy, Debug)]
 pub struct Architecture(pub u16);
+
+/// A name in the IANA database. Only its form is checked, since NetBox's list follows its own host's.
+#[derive(Clone, Debug)]
+pub struct TimeZone(pub Line<63>);
+
+fn time_zone(text: &str) -> Result<TimeZone, Invalid> {
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_uppercase())
+            && part.bytes().all(|c| c.is_ascii_alphanumeric() || b"-+_".contains(&c))
+    };
+    match text.split('/').all(is_part) {
+        true => text.parse().map(TimeZone),
+        false => Err(Invalid::not(text, "a time zone").help("write its IANA name, such as `Australia/Sydney`")),
+    }
+}
+
+impl PlainType for TimeZone {
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        time_zone(text)
+    }
+
+    fn plain(&self) -> Plain {
+        self.0.plain()
+    }
+}
 
 fn bare_ip(text: &str) -> Result<IpAddr, Invalid> {
     match text.parse() {

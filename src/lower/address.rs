@@ -6,7 +6,7 @@ use super::{lookups, names};
 use crate::{
     base::value::DcId,
     hcl::{Expr, TfAddress},
-    model::{Estate, Host, Subnet, Vrf},
+    model::{Attachment, Estate, Host, Subnet, Vrf},
     netbox::{ADDRESS, MARK_POPULATED, Object, TERRAFORM_DATA},
 };
 
@@ -29,4 +29,9 @@ pub fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<TfAddress> {
 /// Assigns an address or a MAC to one of a host's interfaces.
 pub fn on_interface(object: Object, host: &Host, interface: &str) -> Object {
     object.set("object_type", host.kind.object_type).set("interface_id", names::interface(host, interface).id())
+}
+
+/// Gives the address of a host on a network its interface and its DNS name.
+pub fn attached(object: Object, host: &Host, attachment: &Attachment) -> Object {
+    on_interface(object, host, &attachment.interface).if_set("dns_name", &attachment.dns_name, |name| &**name)
 }

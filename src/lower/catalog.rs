@@ -19,7 +19,9 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
         let block = |(_, name)| {
             if estate.settings.is_existing(kind, name) { release(kind, name) } else { entry(estate, kind, name) }
         };
-        unit.file(&format!("{}s.tf", kind.word()), entries.map(block).collect())
+        let moves =
+            lock.catalog().filter(|(of_kind, _)| *of_kind == kind).filter_map(|(_, name)| moved(estate, kind, name));
+        unit.file(&format!("{}s.tf", kind.word()), entries.map(block).chain(moves).collect())
     };
     let makers: BTreeSet<_> = lock.makers(&estate.settings).collect();
     let lookups = makers.iter().filter_map(|maker| {
@@ -35,7 +37,11 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
     let object = match kind {
         // A network's config context names its tag by the slug that we derive.
         CatalogKind::Tag if name.starts_with("net:") => named(object).claim(&["slug"]),
-        CatalogKind::Tag | CatalogKind::Platform | CatalogKind::Manufacturer => named(object),
+        CatalogKind::Tag
+        | CatalogKind::Platform
+        | CatalogKind::Manufacturer
+        | CatalogKind::Tenant
+        | CatalogKind::ClusterType => named(object),
         CatalogKind::IpamRole => named(object).set("weight", 1000),
         // Provider 4.3.0 cannot turn `vm_role` off, so only `true` converges.
         CatalogKind::Role => named(object).set("color_hex", GREY).set("vm_role", true),
@@ -46,10 +52,27 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
                 Some(lookup) => Expr::Call("one", Box::new(lookup.get("manufacturers[*].id"))),
                 None => names::catalog_entry(CatalogKind::Manufacturer, &maker).id(),
             };
-            object.set("model", &**name).set("slug", &*slug).set("manufacturer_id", maker_id)
+            match estate.settings.models.get(name) {
+                Some(file) => (object.set("model", &*file.model).set("slug", &**file.slug))
+                    .maybe("part_number", file.part_number.as_deref())
+                    .set("u_height", &file.height.number())
+                    .set("is_full_depth", file.is_full_depth)
+                    .claim(&["model", "slug"]),
+                None => object.set("model", &**name).set("slug", &*slug),
+            }
+            .set("manufacturer_id", maker_id)
         }
     };
     object.into_block(estate.settings.netbox.version)
+}
+
+/// Before it had a model file, hosts may have named a device type by its model.
+fn moved(estate: &Estate, kind: CatalogKind, name: &Title) -> Option<Block> {
+    let models = &estate.settings.models;
+    let file = models.get(name).filter(|_| kind == CatalogKind::DeviceType)?;
+    let [from, to] = [&file.model, name].map(|name| names::catalog_entry(kind, name));
+    let was_ours = models.entry(&file.model) == name && !estate.settings.is_existing(kind, name);
+    (from != to && was_ours).then(|| Block::moved(from, to))
 }
 
 fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<TfAddress> {

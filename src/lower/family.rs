@@ -8,6 +8,11 @@ use crate::{
     netbox::Object,
 };
 
+/// The blocks that carry a resource along a chain of addresses.
+pub fn moves(chain: &[TfAddress]) -> impl Iterator<Item = Block> {
+    chain.windows(2).map(|step| Block::moved(step[0].clone(), step[1].clone()))
+}
+
 /// Resources whose labels all start with one object's name.
 pub struct Family<'e> {
     origin: &'e Origin,
@@ -43,10 +48,14 @@ impl<'e> Family<'e> {
                 let labels = earlier.iter().chain([&address.label]).map(|label| label.rebased(&self.label, &owner));
                 chain.extend(labels.map(|label| TfAddress::resource(address.kind, label)));
             }
-            let moved =
-                |step: &[TfAddress]| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone());
-            self.moves.extend(chain.windows(2).map(moved));
+            self.moves.extend(moves(&chain));
         }
+        self.blocks.push(object.into_block(self.provider));
+    }
+
+    /// Adds a resource whose label is not built on the object's name alone. `chain` ends in its address.
+    pub fn add_moved(&mut self, object: Object, chain: &[TfAddress]) {
+        self.moves.extend(moves(chain));
         self.blocks.push(object.into_block(self.provider));
     }
 

@@ -2,32 +2,35 @@
 
 use super::{
     TfFile,
-    address::{self, on_interface},
+    address::{self, attached, on_interface},
+    cables,
     family::Family,
-    inventory, lookups, names, with_plain,
+    interface, inventory, lookups, names,
 };
 use crate::{
-    base::value::AddressRole,
+    base::value::{AddressRole, Face},
     hcl::{Expr, TfAddress},
-    model::{Assignment, Attachment, CatalogKind, Estate, Host, Interface, InterfaceKind, Vrf},
-    netbox::{ALLOCATION, MAC, Object, TERRAFORM_DATA},
+    model::{Assignment, Attachment, CatalogKind, Estate, Host, Place, Vrf},
+    netbox::{ALLOCATION, OOB_IP, Object, TERRAFORM_DATA},
 };
 
 pub fn file(estate: &Estate, host: &Host) -> TfFile {
     let family = Family::new(estate, &host.origin, &host.renamed_from);
     let mut file = HostFile { estate, host, address: names::host(host), family };
     file.host();
-    host.interfaces.iter().for_each(|interface| file.interface(interface));
+    interface::add(estate, host, &mut file.family);
+    cables::add(estate, host, &mut file.family);
     host.attachments.iter().for_each(|attachment| file.attachment(attachment));
-    for seen in &host.observed {
-        file.fixed_ip(seen.address, &seen.vrf, &seen.interface, seen.anycast);
+    for loose in host.loose_addresses() {
+        let object = file.fixed_ip(loose.address, &loose.vrf, loose.anycast);
+        file.family.add(on_interface(object, host, &loose.interface));
     }
     file.primary_ips();
-    if let Some(report) = &host.report {
+    if let Some(report) = host.report.as_ref().filter(|_| !host.is_vm()) {
         inventory::add(report, &file.address, &mut file.family);
     }
     file.output();
-    file.family.into_file("device")
+    file.family.into_file(if host.is_vm() { "vm" } else { "device" })
 }
 
 struct HostFile<'e> {
@@ -39,17 +42,43 @@ struct HostFile<'e> {
 
 impl HostFile<'_> {
     fn host(&mut self) {
-        let host = self.host;
-        let object = with_plain(Object::new(host.kind.host, self.address.label.clone()), &host.plain)
-            .set("name", &*host.origin.name)
-            .set("site_id", names::site(&host.site).id())
-            .set("role_id", names::lookup(CatalogKind::Role, &host.role).id())
-            .set("device_type_id", names::lookup(CatalogKind::DeviceType, &host.model).id())
+        let (estate, host) = (self.estate, self.host);
+        let object = Object::new(host.kind.host, self.address.label.clone())
+            .plain(&host.plain)
+            .set("name", host.netbox_name())
+            .maybe("site_id", host.site.as_ref().map(|site| names::site(estate, &host.origin.dc, site).id()))
+            .maybe("role_id", host.role.as_ref().map(|role| names::lookup(CatalogKind::Role, role).id()))
             .maybe("platform_id", host.platform.as_ref().map(|name| names::lookup(CatalogKind::Platform, name).id()))
-            .maybe("serial", host.report.as_ref().and_then(|report| report.serial.as_deref()))
+            .maybe("cluster_id", host.cluster.as_ref().map(|cluster| names::cluster(estate, cluster).id()))
+            .tenant(&host.tenant)
+            .custom_fields(estate, &host.custom_fields)
             .maybe("tags", lookups::tags(&host.tags))
             .maybe("local_context_data", self.context().map(Expr::jsonencode));
+        let object = match host.is_vm() {
+            true => object.if_set("device_id", &host.runs_on, |&device| names::host(&estate[device]).id()),
+            false => self.hardware(object),
+        };
         self.family.add(object);
+    }
+
+    fn hardware(&self, device: Object) -> Object {
+        let (host, mount) = (self.host, &self.host.mount);
+        let rack_id = names::rack(self.estate, host).map(|rack| match mount.rack.get() {
+            // Unlike `one`, an index fails the plan when NetBox has no such rack.
+            Some(Place::LookedUp(_)) => rack.get("racks[0].id"),
+            _ => rack.id(),
+        });
+        device
+            .maybe(
+                "device_type_id",
+                host.model.as_ref().map(|model| names::lookup(CatalogKind::DeviceType, model).id()),
+            )
+            .maybe("serial", host.serial())
+            .claim_if(host.serial.is_cleared(), "serial")
+            .maybe("rack_id", rack_id)
+            .claim_if(mount.rack.is_cleared(), "rack_id")
+            .if_set("rack_position", &mount.position, |position| Expr::from(&position.number()))
+            .if_set("rack_face", &mount.face(), |&face| Face::as_str(face))
     }
 
     fn context(&self) -> Option<Expr> {
@@ -66,46 +95,16 @@ impl HostFile<'_> {
                 ("uuid", text(report.uuid.as_deref())),
             ])
         });
-        Expr::object([("pxe", Some(host.pxe.value.into())), ("provision", provision), ("hardware", hardware)])
-    }
-
-    fn interface(&mut self, interface: &Interface) {
-        let (host, address) = (self.host, names::interface(self.host, &interface.name));
-        let kind = match interface.kind {
-            InterfaceKind::Placeholder | InterfaceKind::Wired => "other",
-            InterfaceKind::Wireless => "other-wireless",
-            InterfaceKind::Bond => "lag",
-            InterfaceKind::Bridge => "bridge",
-            InterfaceKind::Virtual => "virtual",
-        };
-        let object = Object::new(host.kind.interface, address.label.clone())
-            .set("name", &*interface.name)
-            .set(host.kind.parent, self.address.id())
-            .set("type", kind);
-        self.family.add(match interface.kind {
-            InterfaceKind::Placeholder => object.headed("Stands in for the real NIC until reality reports it."),
-            _ => object,
-        });
-
-        let Some(mac) = interface.mac else { return };
-        let mac = Object::new(&MAC, address.label.clone()).set("mac_address", Expr::text(mac));
-        let mac_id = mac.address().id();
-        self.family.add(on_interface(mac, host, &interface.name));
-        if self.estate.settings.supports(host.kind.primary_mac.since) {
-            let primary = Object::new(host.kind.primary_mac, address.label.clone());
-            self.family.add(primary.set("interface_id", address.id()).set("mac_address_id", mac_id));
-        }
+        let ours = [("pxe", Some(host.pxe.value.into())), ("provision", provision), ("hardware", hardware)];
+        let given = host.context.iter().filter_map(|context| context.as_object()).flatten();
+        Expr::object(ours.into_iter().chain(given.map(|(key, value)| (key.as_str(), Some(value.into())))))
     }
 
     fn attachment(&mut self, attachment: &Attachment) {
         match *attachment.address {
             Assignment::Static(address) => {
-                self.fixed_ip(
-                    address,
-                    &self.estate.subnet_of(attachment).vrf,
-                    &attachment.interface,
-                    attachment.anycast,
-                );
+                let object = self.fixed_ip(address, &self.estate.subnet_of(attachment).vrf, attachment.anycast);
+                self.family.add(attached(object, self.host, attachment));
             }
             Assignment::NextAvailable => self.allocation(attachment),
             // It stands in its subnet's file.
@@ -113,12 +112,11 @@ impl HostFile<'_> {
         }
     }
 
-    fn fixed_ip(&mut self, address: ipnet::IpNet, vrf: &Vrf, interface: &str, anycast: bool) {
+    fn fixed_ip(&self, address: ipnet::IpNet, vrf: &Vrf, anycast: bool) -> Object {
         let at = names::host_ip(self.host, address.addr());
-        let object = address::fixed(self.estate, &self.host.origin.dc, at, address, vrf)
+        address::fixed(self.estate, &self.host.origin.dc, at, address, vrf)
             .set("status", "active")
-            .maybe("role", anycast.then_some(AddressRole::Anycast.as_str()));
-        self.family.add(on_interface(object, self.host, interface));
+            .maybe("role", anycast.then_some(AddressRole::Anycast.as_str()))
     }
 
     fn allocation(&mut self, attachment: &Attachment) {
@@ -136,7 +134,7 @@ impl HostFile<'_> {
             .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
             .set("status", "active")
             .after(Expr::List(vec![names::barrier(subnet).into()]));
-        self.family.add_renamed(on_interface(object, self.host, &attachment.interface), &earlier);
+        self.family.add_renamed(attached(object, self.host, attachment), &earlier);
 
         let anchor = Object::new(&TERRAFORM_DATA, address.label.clone())
             .headed("Keeps an old interface alive until the address has left it, even when a failed apply is retried.")
@@ -165,7 +163,14 @@ impl HostFile<'_> {
                 .after(Expr::list(v4.iter().map(|v4| v4.address().clone().into())))
                 .because("Each of the two writes both primary addresses back.")
         });
-        v4.into_iter().chain(v6).for_each(|object| self.family.add(object));
+        let out_of_band = host.out_of_band().filter(|_| estate.settings.supports(OOB_IP.since)).map(|attachment| {
+            Object::new(&OOB_IP, self.family.label.clone())
+                .set(host.kind.parent, self.address.id())
+                .set("ip_address_id", names::attachment(estate, host, attachment).id())
+                .after(Expr::list(v4.iter().chain(&v6).map(|primary| primary.address().clone().into())))
+                .because("It writes the primary addresses back.")
+        });
+        v4.into_iter().chain(v6).chain(out_of_band).for_each(|object| self.family.add(object));
     }
 
     fn output(&mut self) {

@@ -30,5 +30,5 @@ pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
 fn moved(copies: &[ManagedIp]) -> Option<Block> {
     let heir = copies.iter().min_by_key(|copy| (copy.needs_vrf, copy.address.span))?;
     let other = names::managed_ip_in(heir, heir.vrf.as_ref().filter(|_| !heir.needs_vrf));
-    heir.vrf.is_some().then(|| Block::new("moved").set("from", other).set("to", names::managed_ip(heir)))
+    heir.vrf.is_some().then(|| Block::moved(other, names::managed_ip(heir)))
 }

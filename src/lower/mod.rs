@@ -1,17 +1,22 @@
 //! An [`Estate`] to Terraform's blocks. The estate is valid, so nothing here can fail.
 
 mod address;
+mod cables;
 mod catalog;
 mod dhcp;
 mod family;
 mod host;
+mod interface;
 mod inventory;
+mod keys;
 mod lookups;
 mod managed;
 pub mod names;
 mod network;
+mod places;
 mod providers;
 mod subnet;
+mod vlans;
 
 use std::sync::Arc;
 
@@ -19,13 +24,11 @@ use rayon::prelude::*;
 
 use crate::{
     base::value::DcId,
-    hcl::{self, Block, Expr, File, header},
-    load::{Plain, PlainValues},
+    hcl::{self, Block, File, header},
     model::{
         Estate, in_dc,
         lock::{Entry, Lock},
     },
-    netbox::Object,
 };
 
 /// One `.tf` file of a unit's module.
@@ -96,7 +99,9 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
             files.extend(catalog::files(estate, lock, &unit));
         } else if in_netbox(&unit.id) {
             files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
-            files.push(unit.file("vlans.tf", subnet::vlans(estate, &unit.id)));
+            files.push(unit.file("vlans.tf", vlans::blocks(estate, &unit.id)));
+            files.push(unit.file("cables.tf", cables::list(estate, &unit.id)));
+            files.extend(places::files(estate, lock, &unit));
             files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
         }
         files
@@ -107,14 +112,4 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<It
         estate.networks.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| network::file(estate, it));
     let hosts = estate.hosts.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| host::file(estate, it));
     shared.chain(subnets).chain(classes).chain(networks).chain(hosts).filter(|file| !file.blocks.is_empty())
-}
-
-/// Gives an object the values of its file's plain keys.
-fn with_plain(object: Object, values: &PlainValues) -> Object {
-    let expr = |value: &Plain| match value {
-        Plain::Number(number) => Expr::Number(*number),
-        Plain::Bool(value) => Expr::Bool(*value),
-        Plain::Word(_) | Plain::Text(_) => Expr::from(value.text().unwrap_or_default()),
-    };
-    values.iter().fold(object, |object, (key, value)| object.maybe(key.attribute, value.map(expr)))
 }

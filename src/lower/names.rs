@@ -3,14 +3,42 @@
 use std::net::IpAddr;
 
 use crate::{
-    base::value::{Slug, Title},
+    base::value::{DcId, Slug, Title},
     hcl::{Label, TfAddress},
-    model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet},
+    model::{Assignment, Attachment, CatalogKind, ClusterId, Holder, Holding, Host, ManagedIp, Model, Place, Subnet},
     netbox,
 };
 
-pub fn site(slug: &Slug) -> TfAddress {
-    netbox::SITE.lookup_at(Label::of(slug))
+/// A site as `dc` sees it: its own resource, or a lookup.
+pub fn site(model: &Model, dc: &DcId, slug: &Slug) -> TfAddress {
+    let label = Label::of(slug);
+    if model.creates_site(dc, slug) { netbox::SITE.at(label) } else { netbox::SITE.lookup_at(label) }
+}
+
+/// A device's rack. Racks of one name may stand at several sites, so a lookup's label has the site too.
+pub fn rack(model: &Model, host: &Host) -> Option<TfAddress> {
+    Some(match host.mount.rack.get()? {
+        Place::Declared(id) => netbox::RACK.at(Label::of(&model[*id].origin.name)),
+        Place::LookedUp(name) => netbox::RACKS.lookup_at(Label::of(name).and(host.site.as_ref()?)),
+    })
+}
+
+pub fn cluster(model: &Model, cluster: &Place<ClusterId>) -> TfAddress {
+    match cluster {
+        Place::Declared(id) => netbox::CLUSTER.at(Label::of(&model[*id].origin.name)),
+        Place::LookedUp(name) => netbox::CLUSTER.lookup_at(Label::of(name)),
+    }
+}
+
+pub fn vlan_group(slug: &Slug) -> TfAddress {
+    netbox::VLAN_GROUP.lookup_at(Label::of(slug))
+}
+
+/// Each end is a host and its port. Which end declares the cable has no part in its label.
+pub fn cable(mut ends: [(&str, &str); 2]) -> TfAddress {
+    ends.sort_unstable();
+    let [(first, port), (second, far_port)] = ends;
+    netbox::CABLE.at(Label::of(first).and(port).and(second).and(far_port))
 }
 
 /// A catalogue entry, in the unit that owns it.
@@ -28,8 +56,12 @@ pub fn prefix(subnet: &Subnet) -> TfAddress {
 }
 
 pub fn vlan(subnet: &Subnet) -> Option<TfAddress> {
-    let label = Label::fixed("vlan").and(&subnet.vlan.as_ref()?.id.to_string());
-    Some(netbox::VLAN.at(subnet.site.as_ref().map_or(label.clone(), |site| label.and(site))))
+    subnet.vlan.as_ref().map(|vlan| vlan_at(vlan.id, &vlan.site))
+}
+
+pub fn vlan_at(id: u64, site: &Option<Slug>) -> TfAddress {
+    let label = Label::fixed("vlan").and(&id.to_string());
+    netbox::VLAN.at(site.as_ref().map_or(label.clone(), |site| label.and(site)))
 }
 
 pub fn gateway(subnet: &Subnet) -> TfAddress {

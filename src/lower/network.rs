@@ -12,7 +12,7 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
     let Origin { dc, name, .. } = &network.origin;
     let mut family = Family::new(estate, &network.origin, &network.renamed_from);
     // With no site to select by, the context would reach every dc's devices.
-    if let Some(sites) = Expr::list(network.sites.iter().map(|site| names::site(site).id())) {
+    if let Some(sites) = Expr::list(network.sites.iter().map(|site| names::site(estate, dc, site).id())) {
         let constants = Expr::object([
             ("prefix", Some(Expr::text(*estate[network.subnet].prefix))),
             ("gateway", network.gateway.map(|gateway| Expr::text(*gateway))),

@@ -1,23 +1,25 @@
 //! A subnet's prefix, gateway and ranges, and the barrier that its allocations wait behind.
 
-use std::collections::BTreeMap;
-
-use super::{TfFile, address, dhcp, family::Family, lookups, names, with_plain};
+use super::{
+    TfFile, address, dhcp,
+    family::{Family, moves},
+    lookups, names,
+};
 use crate::{
-    base::value::{AddressRole, DcId, IpRange, Name},
+    base::value::{AddressRole, IpRange, Name},
     hcl::{Block, Expr, Label, TfAddress},
     model::{
-        CatalogKind, Estate, Subnet, in_dc,
+        CatalogKind, Estate, Subnet,
         lock::{Entry, Lock},
     },
-    netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA, VLAN},
+    netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA},
 };
 
 pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
     let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
     if is_in_netbox {
-        [prefix(subnet)].into_iter().chain(gateway(estate, lock, subnet)).for_each(|object| family.add(object));
+        [prefix(estate, subnet)].into_iter().chain(gateway(estate, lock, subnet)).for_each(|object| family.add(object));
         add_ranges(estate, subnet, &mut family);
         closed_pools(estate, subnet).into_iter().for_each(|object| family.add(object));
     }
@@ -29,14 +31,18 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     file
 }
 
-fn prefix(subnet: &Subnet) -> Object {
-    with_plain(Object::new(&PREFIX, names::prefix(subnet).label), &subnet.plain)
+fn prefix(estate: &Estate, subnet: &Subnet) -> Object {
+    Object::new(&PREFIX, names::prefix(subnet).label)
+        .plain(&subnet.plain)
         .set("prefix", Expr::text(*subnet.prefix))
         .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
-        .maybe("site_id", subnet.site.as_ref().map(|site| names::site(site).id()))
+        .maybe("site_id", subnet.site.as_ref().map(|site| names::site(estate, &subnet.origin.dc, site).id()))
         .maybe("vlan_id", names::vlan(subnet).map(|vlan| vlan.id()))
         .set("status", subnet.status.as_str())
         .maybe("tags", lookups::tags(&subnet.tags))
+        .if_set("role_id", &subnet.role, |role| names::lookup(CatalogKind::IpamRole, role).id())
+        .tenant(&subnet.tenant)
+        .custom_fields(estate, &subnet.custom_fields)
 }
 
 fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
@@ -49,7 +55,7 @@ fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
     let was_held = names.any(|name| lock.0.contains(&Entry::Gateway(subnet.origin.dc.clone(), name.clone())));
     let gateway = gateway.claim(if was_held { &["role", "object_type", "interface_id"] } else { &["role"] });
     Some(match subnet.gateway_host {
-        Some((id, index)) => address::on_interface(gateway, &estate[id], &estate[id].attachments[index].interface),
+        Some((id, index)) => address::attached(gateway, &estate[id], &estate[id].attachments[index]),
         None => gateway,
     })
 }
@@ -59,7 +65,7 @@ fn moves_to_gateway(estate: &Estate, subnet: &Subnet) -> Option<Vec<Block>> {
     let (host, ip) = (&estate[subnet.gateway_host?.0], *subnet.router?);
     // With the same address in another VRF, the host's own label is taken, or is claimed by both subnets.
     let copies = host.attachments.iter().filter(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
-    if copies.count() > 1 || host.observed.iter().any(|seen| seen.address.addr() == ip) {
+    if copies.count() > 1 || host.loose_addresses().any(|seen| seen.address.addr() == ip) {
         return None;
     }
     let rebased = |address: &TfAddress, now: &Name, then: &Name| {
@@ -70,12 +76,7 @@ fn moves_to_gateway(estate: &Estate, subnet: &Subnet) -> Option<Vec<Block>> {
     // The subnet's own renames carry it on from its first name.
     let name = &subnet.origin.name;
     chain.push(rebased(&names::gateway(subnet), name, subnet.renamed_from.first().unwrap_or(name)));
-    Some(
-        chain
-            .windows(2)
-            .map(|step| Block::new("moved").set("from", step[0].clone()).set("to", step[1].clone()))
-            .collect(),
-    )
+    Some(moves(&chain).collect())
 }
 
 /// It stands with no pool too, so that the last pool's removal changes it.
@@ -139,24 +140,4 @@ fn barrier(estate: &Estate, subnet: &Subnet) -> Option<Object> {
     let object = Object::new(&TERRAFORM_DATA, names::barrier(subnet).label)
         .headed("Next-available addresses wait for this, so NetBox knows what is taken before it picks.");
     Some(object.after(Expr::Column(fixed)))
-}
-
-/// Subnets may share a VLAN, so the dc's VLANs have a file of their own.
-pub fn vlans(estate: &Estate, dc: &DcId) -> Vec<Block> {
-    let mut vlans = BTreeMap::new();
-    for subnet in in_dc(&estate.subnets, dc) {
-        if let (Some(vlan), Some(address)) = (&subnet.vlan, names::vlan(subnet)) {
-            let (_, name) = vlans.entry((&subnet.site, vlan.id)).or_insert((address, None));
-            *name = name.or(vlan.name.as_deref());
-        }
-    }
-    let block = |((site, id), (address, name)): ((&Option<_>, u64), (TfAddress, Option<&str>))| {
-        Object::new(&VLAN, address.label)
-            .set("vid", id)
-            .set("name", name.map_or_else(|| Expr::Text(format!("vlan{id}")), Expr::from))
-            .maybe("site_id", site.as_ref().map(|site| names::site(site).id()))
-            .set("status", "active")
-            .into_block(estate.settings.netbox.version)
-    };
-    vlans.into_iter().map(block).collect()
 }

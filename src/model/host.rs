@@ -1,15 +1,17 @@
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use ipnet::IpNet;
 
-use super::{HostReport, NetworkId, Origin, Vrf};
+use super::{
+    Cable, ClusterId, CustomValues, HostId, HostReport, IfSet, Interface, Model, Mount, NetworkId, Origin, Place, Vrf,
+};
 use crate::{
     base::{
         source::{Span, Spanned},
         value::*,
     },
-    load::{Field, PlainValues, documents::InterfaceName},
-    netbox::HostKind,
+    load::{Field, PlainValues, documents::InterfaceSpec},
+    netbox::{HostKind, VM_HOST},
 };
 
 /// A machine with interfaces and addresses. All that follows from those is the same for every kind of host.
@@ -18,10 +20,22 @@ pub struct Host {
     pub kind: &'static HostKind,
     pub origin: Origin,
     pub renamed_from: Vec<Name>,
-    pub site: Slug,
-    pub role: Title,
-    pub model: Spanned<Title>,
+    /// Its name in NetBox, if that is not its file's.
+    pub name: Option<Spanned<Line<64>>>,
+    /// Only a VM may be without a site, a role or a model.
+    pub site: Option<Slug>,
+    pub role: Option<Title>,
+    /// As the catalogue spells it.
+    pub model: Option<Spanned<Title>>,
     pub plain: PlainValues,
+    pub serial: IfSet<Line<50>>,
+    pub tenant: IfSet<Title>,
+    pub mount: Mount,
+    /// Its own, or for a device that of the VMs that run on it.
+    pub cluster: Option<Spanned<Place<ClusterId>>>,
+    pub runs_on: IfSet<HostId>,
+    pub custom_fields: CustomValues,
+    pub context: Option<serde_json::Value>,
     /// Its own tags, and those of its networks.
     pub tags: BTreeSet<Title>,
     pub profile: Option<Line<200>>,
@@ -33,17 +47,71 @@ pub struct Host {
     /// Whether every network that it names could be resolved.
     pub intact: bool,
     pub report: Option<Box<HostReport>>,
+    /// Its `interfaces`, sorted by name.
+    pub declared: Vec<(Spanned<InterfaceName>, Arc<InterfaceSpec>)>,
+    /// Whether the name of each of those could be read.
+    pub all_declared: bool,
     /// Reported interfaces and those that only intent knows, sorted by name.
     pub interfaces: Vec<Interface>,
     /// Reported addresses that intent does not name and NetBox can hold, in numeric order.
-    pub observed: Vec<Observed>,
+    pub observed: Vec<LooseAddress>,
+    /// Its interfaces' `addresses`.
+    pub further: Vec<LooseAddress>,
+    pub cables: Vec<Cable>,
 }
 
 impl Host {
     /// The MACs that its own file gives.
     pub fn declared_macs(&self) -> impl Iterator<Item = Spanned<Mac>> {
         let ports = self.attachments.iter().filter_map(|attachment| attachment.port.as_ref()?.mac);
-        self.bootstrap_mac.spanned().into_iter().chain(ports)
+        let declared = self.declared.iter().filter_map(|(_, spec)| spec.mac.spanned());
+        self.bootstrap_mac.spanned().into_iter().chain(ports).chain(declared)
+    }
+
+    pub fn is_vm(&self) -> bool {
+        std::ptr::eq(self.kind, &VM_HOST)
+    }
+
+    pub fn netbox_name(&self) -> &str {
+        self.name.as_ref().map_or(&self.origin.name, |name| name)
+    }
+
+    /// Intent's, unless that is silent.
+    pub fn serial(&self) -> Option<&str> {
+        match &self.serial {
+            IfSet::Silent => self.report.as_ref()?.serial.as_deref(),
+            given => given.get().map(|serial| &**serial),
+        }
+    }
+
+    pub fn spec(&self, name: &str) -> Option<&Arc<InterfaceSpec>> {
+        let found = self.declared.binary_search_by(|(other, _)| (*other.value).cmp(name));
+        found.ok().map(|at| &self.declared[at].1)
+    }
+
+    /// Where an interface stands in `interfaces`, or would.
+    pub fn interface_at(&self, name: &str) -> Result<usize, usize> {
+        self.interfaces.binary_search_by(|interface| (*interface.name).cmp(name))
+    }
+
+    pub fn interface(&self, name: &str) -> Option<&Interface> {
+        self.interface_at(name).ok().map(|at| &self.interfaces[at])
+    }
+
+    /// Whether its file names the interface, under `interfaces` or under `networks`.
+    pub fn names_interface(&self, name: &str) -> bool {
+        let mut ports = self.attachments.iter().filter_map(|attachment| attachment.port.as_ref());
+        self.spec(name).is_some() || ports.any(|port| *port.name == *name)
+    }
+
+    /// Its first address on a BMC's port.
+    pub fn out_of_band(&self) -> Option<&Attachment> {
+        self.attachments.iter().find(|own| self.interface(&own.interface).is_some_and(Interface::is_bmc))
+    }
+
+    /// Its addresses that are on none of its networks.
+    pub fn loose_addresses(&self) -> impl Iterator<Item = &LooseAddress> {
+        self.further.iter().chain(&self.observed)
     }
 }
 
@@ -57,6 +125,7 @@ pub struct Attachment {
     /// The interface that the address sits on.
     pub interface: InterfaceName,
     pub anycast: bool,
+    pub dns_name: IfSet<Domain>,
 }
 
 impl Attachment {
@@ -71,17 +140,43 @@ impl Attachment {
 /// The network that is meant where a device has several and names none.
 pub const MANAGEMENT: &str = "mgmt";
 
-/// The primary network of a device that names none, as a position in `joined`: each one's name, and whether it is IPv4.
-pub fn default_primary(joined: &[(&Name, bool)]) -> Option<usize> {
-    if joined.len() == 1 {
-        return Some(0);
-    }
-    joined.iter().position(|(name, _)| &***name == MANAGEMENT).or_else(|| only_of_family(joined, true))
+/// What the choice of a primary network goes by.
+pub struct Joined<'m> {
+    pub network: &'m Name,
+    pub is_ipv4: bool,
+    /// A BMC's address is primary only if the host has no other, or says so.
+    pub is_candidate: bool,
 }
 
-pub fn only_of_family(joined: &[(&Name, bool)], ipv4: bool) -> Option<usize> {
-    let mut of_family = (0..joined.len()).filter(|&index| joined[index].1 == ipv4);
-    of_family.next().filter(|_| of_family.next().is_none())
+impl Model {
+    /// One for each of the host's attachments.
+    pub fn joined(&self, host: &Host) -> Vec<Joined<'_>> {
+        let is_bmcs =
+            |own: &Attachment| own.port.as_ref().and_then(|it| host.spec(&it.name)).is_some_and(|it| it.is_bmc());
+        let has_other = !host.attachments.iter().all(is_bmcs);
+        let joined = |own: &Attachment| Joined {
+            network: &self[own.network].origin.name,
+            is_ipv4: self.subnet_of(own).prefix.is_ipv4(),
+            is_candidate: !(has_other && is_bmcs(own)),
+        };
+        host.attachments.iter().map(joined).collect()
+    }
+}
+
+/// The primary network of a host that names none, as a position in `joined`.
+pub fn default_primary(joined: &[Joined]) -> Option<usize> {
+    only(joined, |_| true)
+        .or_else(|| only(joined, |it| &**it.network == MANAGEMENT))
+        .or_else(|| only_of_family(joined, true))
+}
+
+pub fn only_of_family(joined: &[Joined], ipv4: bool) -> Option<usize> {
+    only(joined, |it| it.is_ipv4 == ipv4)
+}
+
+fn only(joined: &[Joined], is_wanted: impl Fn(&Joined) -> bool) -> Option<usize> {
+    let mut wanted = (0..joined.len()).filter(|&index| joined[index].is_candidate && is_wanted(&joined[index]));
+    wanted.next().filter(|_| wanted.next().is_none())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,27 +213,9 @@ pub struct Port {
     pub mac: Option<Spanned<Mac>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Interface {
-    pub name: InterfaceName,
-    pub kind: InterfaceKind,
-    pub mac: Option<Mac>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InterfaceKind {
-    /// Stands in for a NIC that has not been reported.
-    Placeholder,
-    Wired,
-    Wireless,
-    Bond,
-    Bridge,
-    Virtual,
-}
-
-/// An address that only reality names.
+/// An address of a host's that none of its networks gives.
 #[derive(Debug)]
-pub struct Observed {
+pub struct LooseAddress {
     pub address: IpNet,
     pub span: Span,
     pub vrf: Vrf,

@@ -4,15 +4,20 @@
 mod addresses;
 pub mod allocation;
 mod catalog;
+mod device_model;
 mod host;
+mod if_set;
+mod interface;
 pub mod lock;
 mod mention;
+mod places;
 mod pulled;
 mod report;
 mod roles;
 mod settings;
 mod subnet;
 mod target;
+mod vlan;
 
 use std::{
     collections::BTreeSet,
@@ -21,19 +26,24 @@ use std::{
 
 pub use addresses::*;
 pub use catalog::*;
+pub use device_model::*;
 pub use host::*;
+pub use if_set::*;
+pub use interface::*;
 pub use mention::*;
+pub use places::*;
 pub use pulled::*;
 pub use report::*;
 pub use settings::*;
 pub use subnet::*;
 pub use target::*;
+pub use vlan::*;
 
 pub use crate::load::Origin;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        value::{DcId, Title},
+        value::{DcId, Line, Title},
     },
     model::lock::Lock,
 };
@@ -67,6 +77,10 @@ pub struct Model {
     /// The lock as it was read.
     pub lock: Lock,
     pub dcs: Vec<DcId>,
+    pub sites: Vec<Site>,
+    pub racks: Vec<Rack>,
+    pub clusters: Vec<Cluster>,
+    pub vlans: Vlans,
     pub subnets: Vec<Subnet>,
     pub networks: Vec<Network>,
     pub classes: Vec<Class>,
@@ -83,6 +97,9 @@ pub struct Model {
 
 /// The VRF that an address lives in; `None` is the global table.
 pub type Vrf = Option<Title>;
+
+/// The values of custom fields, sorted by name.
+pub type CustomValues = Vec<(Line<50>, Line<2000>)>;
 
 /// An object that a file of some dc declares.
 pub trait Declared {
@@ -129,6 +146,10 @@ declared! {
     Network, NetworkId in networks;
     Host, HostId in hosts;
     ManagedIp, ManagedId in managed;
+    Rack, RackId in racks;
+    Cluster, ClusterId in clusters;
+    Site;
+    LoneVlan;
     Class;
     HostReport;
 }

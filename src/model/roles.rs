@@ -11,7 +11,7 @@ impl Model {
     /// Each new role that is one typo away from an older or a commoner one in use, with that one.
     pub fn mistyped_roles(&self, is_new: impl Fn(&Title) -> bool) -> Vec<(&Title, &Title)> {
         let mut hosts = FxHashMap::<_, usize>::default();
-        self.hosts.iter().for_each(|host| *hosts.entry(&host.role).or_default() += 1);
+        self.hosts.iter().flat_map(|host| &host.role).for_each(|role| *hosts.entry(role).or_default() += 1);
         let mut roles: Vec<_> = hosts.into_iter().map(|(role, hosts)| (is_new(role), Reverse(hosts), role)).collect();
         roles.sort();
         // Two names that are one typo apart are the same once each has lost a character at most.

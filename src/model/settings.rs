@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::CatalogKind;
+use super::{CatalogKind, DeviceModels};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -23,6 +23,9 @@ pub struct Settings {
     pub consul_path: Key,
     /// By model.
     pub manufacturers: BTreeMap<Title, Spanned<Title>>,
+    pub models: DeviceModels,
+    /// The custom fields that NetBox has, which an object that sets others leaves alone.
+    pub custom_fields: BTreeSet<Line<50>>,
     pub existing: BTreeMap<(CatalogKind, Title), Span>,
     /// The same entries by the slug that their name gives, each with the slug that NetBox has.
     pub existing_slugs: FxHashMap<(CatalogKind, Slug), Slug>,
@@ -51,7 +54,8 @@ impl Settings {
     /// The slug that a lookup finds an entry by.
     pub fn slug_of(&self, kind: CatalogKind, name: &Title) -> Slug {
         let derived = Slug::of(name);
-        self.existing_slugs.get(&(kind, derived.clone())).cloned().unwrap_or(derived)
+        let filed = || Some(self.models.get(name).filter(|_| kind == CatalogKind::DeviceType)?.slug.value.clone());
+        self.existing_slugs.get(&(kind, derived.clone())).cloned().or_else(filed).unwrap_or(derived)
     }
 
     /// Whether the addresses on an interface of this name are shared between hosts.
@@ -60,7 +64,12 @@ impl Settings {
     }
 
     pub fn manufacturer_of(&self, model: &Title) -> Title {
-        self.manufacturers.get(model).map_or_else(|| Title::composed("Generic"), |name| name.value.clone())
+        self.named_maker(model).map_or_else(|| Title::composed("Generic"), |name| name.value.clone())
+    }
+
+    /// The one that a model's file gives, else the settings.
+    pub fn named_maker(&self, model: &Title) -> Option<&Spanned<Title>> {
+        self.models.get(model).map(|file| &file.manufacturer).or_else(|| self.manufacturers.get(model))
     }
 
     /// Whether NetBox's provider has what came in version `since`.

@@ -10,7 +10,7 @@ use std::{
 use ipnet::IpNet;
 
 pub use self::class::Class;
-use super::{HostId, NetworkId, Origin, SubnetId, Vrf};
+use super::{CustomValues, HostId, IfSet, NetworkId, Origin, SubnetId, Vlan, Vrf};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -30,6 +30,9 @@ pub struct Subnet {
     pub plain: PlainValues,
     pub site: Option<Slug>,
     pub status: Spanned<PrefixStatus>,
+    pub role: IfSet<Title>,
+    pub tenant: IfSet<Title>,
+    pub custom_fields: CustomValues,
     pub vrf: Vrf,
     pub vlan: Option<Spanned<Vlan>>,
     /// Its own tags, and those of the networks on it.
@@ -73,12 +76,6 @@ impl Subnet {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Vlan {
-    pub id: u64,
-    pub name: Option<Line<64>>,
-}
-
 #[derive(Debug)]
 pub struct Dhcp {
     pub span: Span,
@@ -102,6 +99,7 @@ pub struct Network {
     pub gateway: Option<Spanned<IpAddr>>,
     pub dns: Vec<IpAddr>,
     pub search: Vec<Domain>,
+    pub zone: Option<Spanned<Domain>>,
     /// The tag that marks its prefix and its devices.
     pub tag: Title,
     /// The sites of its devices.

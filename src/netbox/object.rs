@@ -1,9 +1,13 @@
 //! One object's values, and the block that its kind's row makes of them.
 
-use super::{Kind, Owner};
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{DEVICE_HOST, KINDS, Kind, Owner, Shape};
 use crate::{
     base::value::Version,
-    hcl::{Block, Expr, Label, TfAddress},
+    hcl::{Block, Expr, Head, Item, Label, TfAddress},
 };
 
 /// A resource in the making. The order in which its values are given has no effect.
@@ -12,8 +16,10 @@ pub struct Object {
     address: TfAddress,
     /// Each with its attribute's position in the kind's row.
     values: Vec<(usize, Expr)>,
-    /// Attributes that are ours for this object, whatever the row says.
-    claimed: &'static [&'static str],
+    /// A bit for each attribute that is ours for this object, whatever the row says.
+    claimed: u64,
+    /// Single keys of a map that are people's.
+    ignored_keys: Vec<Expr>,
     comment: Option<&'static str>,
     depends_on: Option<Expr>,
     /// The comment above `depends_on`.
@@ -27,7 +33,8 @@ impl Object {
             kind,
             address: kind.at(label),
             values: Vec::with_capacity(8),
-            claimed: &[],
+            claimed: 0,
+            ignored_keys: Vec::new(),
             comment: None,
             depends_on: None,
             reason: None,
@@ -39,14 +46,27 @@ impl Object {
         &self.address
     }
 
-    pub fn set(mut self, name: &str, value: impl Into<Expr>) -> Self {
+    fn position(&self, name: &str) -> Option<usize> {
         let position = self.kind.attrs.iter().position(|attr| attr.name == name);
         debug_assert!(position.is_some(), "the table gives {} no attribute {name}", self.kind.resource);
-        self.values.extend(position.map(|position| (position, value.into())));
+        position
+    }
+
+    /// Gives an attribute its value, unless it has one.
+    #[inline]
+    pub fn set(mut self, name: &str, value: impl Into<Expr>) -> Self {
+        self.put(name, value.into());
         self
     }
 
+    fn put(&mut self, name: &str, value: Expr) {
+        if let Some(position) = self.position(name).filter(|new| self.values.iter().all(|(set, _)| set != new)) {
+            self.values.push((position, value));
+        }
+    }
+
     /// Sets an attribute only if it has a value: an empty one would not converge.
+    #[inline]
     pub fn maybe(self, name: &str, value: Option<impl Into<Expr>>) -> Self {
         match value.map(Into::into) {
             Some(value) if !matches!(&value, Expr::Text(text) if text.is_empty()) => self.set(name, value),
@@ -55,8 +75,21 @@ impl Object {
     }
 
     /// Makes attributes ours for this one object, where its file has keys for them. Those that it does not set are cleared.
-    pub fn claim(self, claimed: &'static [&'static str]) -> Self {
-        Self { claimed, ..self }
+    pub fn claim(mut self, names: &[&str]) -> Self {
+        for name in names {
+            self.claimed |= self.position(name).map_or(0, |position| 1 << position);
+        }
+        self
+    }
+
+    pub fn claim_if(self, is_ours: bool, name: &str) -> Self {
+        if is_ours { self.claim(&[name]) } else { self }
+    }
+
+    /// Leaves one key of a map to people.
+    pub fn ignore_key(mut self, map: &'static str, key: &str) -> Self {
+        self.ignored_keys.push(Expr::Index(Box::new(Expr::Verbatim(map)), key.into()));
+        self
     }
 
     /// Has it wait for a list of resources that it does not refer to.
@@ -79,40 +112,72 @@ impl Object {
 
     /// The block for one version of NetBox's provider. What that version lacks is left out.
     pub fn into_block(mut self, provider: Version) -> Block {
-        let mut block = Block { comment: self.comment, ..Block::declare(&self.address) };
-        let mut ignored = Vec::new();
-        self.values.sort_by_key(|(position, _)| *position);
-        let mut values = self.values.into_iter().peekable();
-        for (position, attr) in self.kind.attrs.iter().enumerate() {
-            let value = values.next_if(|(of, _)| *of == position).map(|(_, value)| value);
-            if !attr.is_in(provider) {
-                continue;
+        let attrs = self.kind.attrs;
+        let mut items = Vec::with_capacity(self.values.len() + 6);
+        let (mut given, mut next) = (0_u64, 0);
+        self.values.sort_unstable_by_key(|(position, _)| *position);
+        for (position, value) in self.values.into_iter().filter(|(position, _)| attrs[*position].is_in(provider)) {
+            let attr = &attrs[position];
+            if attrs[next..=position].iter().any(|attr| attr.starts_paragraph) {
+                items.push(Item::Gap);
             }
-            let is_ours = attr.owner == Owner::Ours || attr.owner == Owner::OursIfSet && value.is_some();
-            if !is_ours && !self.claimed.contains(&attr.name) {
-                ignored.push(attr.name);
+            match attr.shape {
+                Shape::CableEnd => items.extend([Item::Gap, Item::Block(cable_end(attr.name, value))]),
+                _ => items.push(Item::Attribute(attr.name, value)),
             }
-            if attr.starts_paragraph {
-                block = block.gap();
-            }
-            block = block.maybe(attr.name, value);
+            (given, next) = (given | 1 << position, position + 1);
         }
         if let Some(resources) = self.depends_on {
-            block = self.reason.into_iter().fold(block.gap(), Block::note).set("depends_on", resources);
+            items.push(Item::Gap);
+            items.extend(self.reason.map(Item::Comment));
+            items.push(Item::Attribute("depends_on", resources));
         }
+        let mut block = Block { head: Head::Object(self.address), comment: self.comment, items };
 
-        ignored.sort_unstable();
-        let trigger = self.kind.renewed_with.and_then(|name| block.referent(name)).cloned().map(Expr::from);
-        let lifecycle = Block::new("lifecycle")
-            .maybe("replace_triggered_by", Expr::list(trigger))
-            .maybe("create_before_destroy", self.create_before_destroy.then_some(true))
-            .gap()
-            .maybe("ignore_changes", Expr::list(ignored.into_iter().map(Expr::Verbatim)));
-        block.nest(lifecycle)
+        let is_ignored = |&position: &usize| {
+            let (attr, bit) = (&attrs[position], 1 << position);
+            let is_ours = attr.owner == Owner::Ours || attr.owner == Owner::OursIfSet && given & bit != 0;
+            !is_ours && self.claimed & bit == 0 && attr.is_in(provider)
+        };
+        let mut ignored = Vec::with_capacity(attrs.len());
+        ignored.extend(self.kind.by_name().iter().copied().filter(is_ignored).map(|at| Expr::Verbatim(attrs[at].name)));
+        ignored.extend(self.ignored_keys);
+
+        let mut lifecycle = Vec::new();
+        if let Some(trigger) = self.kind.renewed_with.and_then(|name| block.referent(name)) {
+            lifecycle.push(Item::Attribute("replace_triggered_by", Expr::List(vec![trigger.clone().into()])));
+        }
+        if self.create_before_destroy {
+            lifecycle.push(Item::Attribute("create_before_destroy", true.into()));
+        }
+        if !ignored.is_empty() {
+            lifecycle.extend([Item::Gap, Item::Attribute("ignore_changes", Expr::List(ignored))]);
+        }
+        if !lifecycle.is_empty() {
+            block.items.extend([Item::Gap, Item::Block(Block { items: lifecycle, ..Block::new("lifecycle") })]);
+        }
+        block
     }
 }
 
+fn cable_end(name: &'static str, interface_id: Expr) -> Block {
+    Block::new(name).set("object_type", DEVICE_HOST.object_type).set("object_id", interface_id)
+}
+
 impl Kind {
+    /// The positions of its attributes, in the order of their names.
+    fn by_name(&self) -> &'static [usize] {
+        static ORDERS: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
+            let order = |kind: &&Kind| {
+                let mut positions = Vec::from_iter(0..kind.attrs.len());
+                positions.sort_by_key(|&position| kind.attrs[position].name);
+                (kind.resource, positions)
+            };
+            KINDS.iter().map(order).collect()
+        });
+        ORDERS.get(self.resource).map_or(&[], Vec::as_slice)
+    }
+
     /// The block that finds an object of this kind by its name or its slug, whichever its data source takes.
     pub fn lookup(&self, label: Label, name: &str, slug: &str) -> Block {
         let block = Block::declare(&self.lookup_at(label));

@@ -30,7 +30,10 @@ use crate::{
 /// Everything that a render writes, given the lock that it is to leave behind.
 pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIterator<Item = File>> {
     let note = "# Every dc and catalogue entry used so far. `infragen render --prune` drops the unused ones.";
-    let mut files = vec![File { path: lock::PATH.into(), text: format!("{}\n{note}\n{lock}", header::line("config")) }];
+    let mut files = vec![File {
+        path: lock::PATH.into(),
+        text: format!("{}\n{note}\n{lock}{}", header::line("config"), lock::nics::lines(estate)),
+    }];
     let (templates, units) = (templates()?, lower::units(lock));
     files.extend(terragrunt::files(&templates, &estate.settings, &units).map_err(Error::new)?);
     for unit in &units {

@@ -1,165 +1,134 @@
-use std::collections::BTreeMap;
+//! A device's or a VM's file to a [`Host`].
 
-use super::names::{References, position};
+use super::{
+    attachments::Joiner,
+    places::{Finder, site},
+    rules::{conflicting_keys, duplicate_model, multicast_mac},
+};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, fold},
-        source::Spanned,
-        value::{Name, Slug},
-    },
+    base::{diagnostic::Diagnostic, value::DeviceStatus},
     load::{
-        Config, Field,
+        Config, Field, Record,
         documents::*,
-        rules::{invalid_name, missing_key},
+        rules::{invalid_value, missing_key},
     },
-    model::{Assignment, Attachment, Host, HostId, Model, NetworkId, Origin, Port, Rank, SubnetId},
-    netbox::DEVICE_HOST,
-    resolve::rules::{ip_outside_subnet, multicast_mac, no_primary_network, unknown_network},
+    model::{ClusterId, CustomValues, Host, IfSet, Model, Mount, Origin, Place, RackId},
+    netbox::{DEVICE_HOST, VM_HOST},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
-    let mut resolver =
-        Resolver { networks: References::new(config, &config.networks), statics: BTreeMap::new(), model, found };
-    resolver.model.hosts.reserve(config.devices.len());
-    for document in &config.devices {
+    let mut resolver = Resolver {
+        racks: Finder::new("rack", model.racks.iter().map(|it| (&it.origin, &it.plain))),
+        clusters: Finder::new("cluster", model.clusters.iter().map(|it| (&it.origin, &it.plain))),
+        found,
+    };
+    let (mut joiner, documents) = (Joiner::new(config), config.hosts());
+    model.hosts.reserve(documents.len());
+    for (form, document) in documents {
         if let Some(file) = &document.body {
-            let host = resolver.host(&document.origin, file);
+            let mut host = resolver.host(model, form, &document.origin, file);
+            joiner.join(model, &mut host, file);
             multicast_mac::check(&host, resolver.found);
-            resolver.model.hosts.push(host);
+            model.hosts.push(host);
         }
     }
-    let Resolver { networks, statics, found, .. } = resolver;
-    networks.report(&unknown_network::RULE, "network", |file| file.renamed_from.values(), found);
-    for Statics { sound, mistakes } in statics.into_values() {
-        // When no address fits, the subnet is the likelier mistake.
-        if sound == 0 { fold(mistakes, found) } else { found.extend(mistakes) }
-    }
+    let Resolver { racks, clusters, found } = resolver;
+    joiner.report(found);
+    racks.report(config, &config.racks, |file| file.renamed_from.values(), found);
+    clusters.report(config, &config.clusters, |file| file.renamed_from.values(), found);
 }
 
-/// How the static addresses on one subnet fared.
-#[derive(Default)]
-struct Statics {
-    sound: usize,
-    mistakes: Vec<Diagnostic>,
+pub fn custom_values(given: &Field<CustomFields>) -> CustomValues {
+    given.entries().iter().filter_map(|(name, value)| Some((name.value.clone(), value.value()?.0))).collect()
 }
 
-struct Resolver<'r> {
-    model: &'r mut Model,
-    networks: References<'r, NetworkFile>,
-    statics: BTreeMap<SubnetId, Statics>,
-    found: &'r mut Vec<Diagnostic>,
+struct Resolver<'f> {
+    racks: Finder,
+    clusters: Finder,
+    found: &'f mut Vec<Diagnostic>,
 }
 
 impl Resolver<'_> {
-    fn host(&mut self, origin: &Origin, file: &DeviceFile) -> Host {
-        let site = self.site(origin, &file.site);
-        let entries = file.networks.entries();
-        let mut tags: std::collections::BTreeSet<_> = file.tags.values().into_iter().collect();
-        let mut attachments = Vec::with_capacity(entries.len());
-        for (name, entry) in entries {
-            let Some(attachment) = self.attachment(origin, name, entry, attachments.len()) else { continue };
-            let network = &mut self.model[attachment.network];
-            tags.insert(network.tag.clone());
-            network.sites.insert(site.clone());
-            attachments.push(attachment);
-        }
-        let all_named = !file.networks.is_broken() && file.networks.get().is_none_or(|map| map.complete);
-        let intact = all_named && attachments.len() == entries.len();
-        if all_named {
-            self.rank(file, &mut attachments, intact);
-        }
-        let provision = file.provision.get();
+    /// All but its networks, and what other hosts' files decide.
+    fn host(&mut self, model: &Model, form: &HostForm, origin: &Origin, file: &HostFile) -> Host {
+        let is_vm = std::ptr::eq(form, &VM_FORM);
+        self.check_keys(model, is_vm, file);
+        let cluster = file.cluster.set().map(|name| self.clusters.find(&origin.dc, name, ClusterId));
+        let (provision, interfaces) = (file.provision.get(), file.interfaces.get().map(|all| &all.0));
+        // An interface with a mistake in it still has its name.
+        let declared = interfaces.iter().flat_map(|all| &all.entries);
+        let declared = declared.map(|(name, spec)| (name.clone(), spec.value().map(|it| it.0).unwrap_or_default()));
+        let hint = file.model_hint.given().filter(|_| !is_vm);
         Host {
-            kind: &DEVICE_HOST,
+            kind: if is_vm { &VM_HOST } else { &DEVICE_HOST },
             origin: origin.clone(),
             renamed_from: file.renamed_from.values(),
-            site,
-            role: file.role.value().unwrap_or_default(),
-            model: file.model_hint.spanned().unwrap_or_default(),
+            name: file.name.spanned(),
+            site: match cluster.as_deref() {
+                Some(&Place::Declared(id)) if is_vm && file.site.is_absent() => model[id].site.clone(),
+                _ => site(origin, &file.site, form.noun, self.found),
+            },
+            role: file.role.value(),
+            model: hint.map(|hint| hint.span.holding(model.settings.models.entry(hint).clone())),
             plain: file.plain(),
-            tags,
+            serial: (&file.serial).into(),
+            tenant: (&file.tenant).into(),
+            mount: if is_vm { Mount::default() } else { self.mount(origin, file) },
+            cluster,
+            runs_on: IfSet::Silent,
+            custom_fields: custom_values(&file.custom_fields),
+            context: file.context.value().map(|context| context.0),
+            tags: file.tags.values().into_iter().collect(),
             profile: provision.and_then(|provision| provision.profile.value()),
             platform: provision.and_then(|provision| provision.platform.value()),
             pxe: file.pxe.spanned().unwrap_or_default(),
             bootstrap_mac: file.bootstrap_mac.clone(),
-            attachments,
-            intact,
+            attachments: Vec::new(),
+            intact: true,
             report: None,
+            declared: declared.collect(),
+            all_declared: !file.interfaces.is_broken() && interfaces.is_none_or(|all| all.complete),
             interfaces: Vec::new(),
             observed: Vec::new(),
+            further: Vec::new(),
+            cables: Vec::new(),
         }
     }
 
-    fn site(&mut self, origin: &Origin, given: &Field<Slug>) -> Slug {
-        if !given.is_absent() {
-            return given.value().unwrap_or_default();
-        }
-        let default = origin.dc.name.parse().map_err(|why: crate::base::value::Invalid| {
-            let why = why.help("the site defaults to the dc's name, so give this device a `site`");
-            self.found.push(invalid_name::RULE.invalid(origin.span, why));
-        });
-        default.unwrap_or_default()
-    }
-
-    fn attachment(
-        &mut self,
-        origin: &Origin,
-        name: &Spanned<Name>,
-        entry: &Field<NetworkEntry>,
-        index: usize,
-    ) -> Option<Attachment> {
-        let network = position(&self.model.networks, &origin.dc, name).map(NetworkId);
-        if network.is_none() {
-            self.networks.unresolved(&origin.dc, name);
-        }
-        let NetworkEntry(block) = entry.get()?;
-        if let (Some(mac), Field::Absent) = (block.mac.given(), &block.interface) {
-            self.found.push(missing_key::needed_by(mac.span, "interface", "mac"));
-        }
-        let (network, request) = (network?, block.address.given()?);
-        let address = request.span.holding(self.assignment(origin, self.model[network].subnet, request, index)?);
-        let port = block.interface.value().map(|name| Port { name, mac: block.mac.spanned() });
-        Some(Attachment { network, address, port, rank: Rank::Other, interface: Default::default(), anycast: false })
-    }
-
-    fn assignment(
-        &mut self,
-        origin: &Origin,
-        id: SubnetId,
-        request: &Spanned<Request>,
-        index: usize,
-    ) -> Option<Assignment> {
-        let host = HostId(self.model.hosts.len());
-        let subnet = &mut self.model[id];
-        let is_home = subnet.origin.dc == origin.dc;
-        let Request::Static(written) = **request else {
-            subnet.allocations.extend(is_home.then_some(request.span));
-            return Some(Assignment::NextAvailable);
-        };
-        let statics = self.statics.entry(id).or_default();
-        let address = ip_outside_subnet::host(request.span.holding(written), subnet);
-        let address = address.map_err(|mistake| statics.mistakes.push(mistake)).ok()?;
-        statics.sound += 1;
-        if is_home && subnet.gateway_host.is_none() && subnet.router.is_some_and(|router| *router == address.addr()) {
-            subnet.gateway_host = Some((host, index));
-            return Some(Assignment::Gateway(address));
-        }
-        Some(Assignment::Static(address))
-    }
-
-    /// Marks the primary address of each family.
-    fn rank(&mut self, file: &DeviceFile, attachments: &mut [Attachment], intact: bool) {
-        let model = &*self.model;
-        let joined: Vec<_> = (attachments.iter())
-            .map(|attachment| (&model[attachment.network].origin.name, model.subnet_of(attachment).prefix.is_ipv4()))
-            .collect();
-        match no_primary_network::choose(file, &joined, intact) {
-            Ok((primary, other_family)) => {
-                for (chosen, rank) in [(other_family, Rank::OtherFamily), (primary, Rank::Primary)] {
-                    chosen.into_iter().for_each(|index| attachments[index].rank = rank);
-                }
+    fn check_keys(&mut self, model: &Model, is_vm: bool, file: &HostFile) {
+        if let Some(none) = file.site.given().filter(|site| site.0.is_none()) {
+            if !is_vm {
+                self.found.push(invalid_value::RULE.at(none.span, "a device must have a site"));
+            } else if file.cluster.is_absent() {
+                self.found.push(missing_key::RULE.at(none.span, "a VM with no site needs a `cluster`"));
             }
-            Err(mistake) => self.found.push(mistake),
         }
+        if let Some(status) = file.status.given().filter(|status| is_vm && ***status == DeviceStatus::Inventory) {
+            self.found.push(invalid_value::RULE.at(status.span, "a VM cannot have the status `inventory`"));
+        }
+        self.found.extend(file.context.given().and_then(conflicting_keys::context));
+        self.found
+            .extend(file.model_hint.given().and_then(|hint| duplicate_model::ambiguous(&model.settings.models, hint)));
+    }
+
+    fn mount(&mut self, origin: &Origin, file: &HostFile) -> Mount {
+        let rack = match file.rack.set() {
+            Some(name) => IfSet::Set(self.racks.find(&origin.dc, name, RackId)),
+            // Out of its rack it has no position, whatever a preset says.
+            None if file.rack.is_cleared() => {
+                return Mount { rack: IfSet::Cleared, position: IfSet::Cleared, face: None };
+            }
+            None => IfSet::Silent,
+        };
+        if let (Some(position), Field::Absent) = (file.position.set(), &file.rack) {
+            self.found.push(missing_key::needed_by(position.span, "rack", "position"));
+        }
+        // A preset may give the face for those of its hosts that have a position.
+        if let Some(face) =
+            file.span_of("face").filter(|face| face.file == origin.span.file && file.position.is_absent())
+        {
+            self.found.push(missing_key::needed_by(face, "position", "face"));
+        }
+        Mount { rack, position: (&file.position).into(), face: file.face.value() }
     }
 }

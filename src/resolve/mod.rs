@@ -1,10 +1,18 @@
 //! Documents to a [`Model`]. What is broken is left out, and whatever depends on it stays quiet.
 
+mod attachments;
+mod cables;
+mod clusters;
+mod further;
 mod host;
+mod interfaces;
 mod managed;
+mod models;
 mod names;
 mod network;
+mod nics;
 mod placement;
+mod places;
 mod pulled;
 mod reconcile;
 mod report;
@@ -12,6 +20,7 @@ pub mod rules;
 mod settings;
 mod subnet;
 mod uses;
+mod vlans;
 
 use std::collections::BTreeSet;
 
@@ -22,12 +31,21 @@ use crate::{
         value::DcId,
     },
     load::{Config, rules::duplicate_name},
-    model::{AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId, lock::Lock},
+    model::{
+        AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId,
+        lock::{Lock, nics::KnownNics},
+    },
     resolve::rules::{ignored_mask, rename_conflict},
 };
 
 /// `rules` are those that the settings may name.
-pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut Vec<Diagnostic>) -> Model {
+pub fn resolve(
+    config: Config,
+    lock: Lock,
+    nics: &KnownNics,
+    rules: &[&'static Rule],
+    found: &mut Vec<Diagnostic>,
+) -> Model {
     let mut model = Model {
         settings: settings::resolve(&config.settings, rules, found),
         lock,
@@ -35,22 +53,32 @@ pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut 
         ..Model::default()
     };
 
-    duplicate_name::check_devices(&config.devices, found);
+    models::resolve(&config, &mut model.settings, found);
+
+    let hosts = || config.devices.iter().chain(&config.vms);
+    duplicate_name::check_hosts(hosts().map(|document| &document.origin), found);
     rename_conflict::check_documents(&config.subnets, |file| &file.renamed_from, found);
     rename_conflict::check_documents(&config.networks, |file| &file.renamed_from, found);
-    rename_conflict::check_documents(&config.devices, |file| &file.renamed_from, found);
+    rename_conflict::check_documents(hosts(), |file| &file.renamed_from, found);
+    rename_conflict::check_documents(&config.racks, |file| &file.renamed_from, found);
+    rename_conflict::check_documents(&config.clusters, |file| &file.renamed_from, found);
 
     model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
     model.subnets = subnet::resolve(&config, found);
     config.subnets.iter().filter_map(|it| it.body.as_deref()).for_each(|file| ignored_mask::check(file, found));
     model.addresses = AddressPlan::of(&model.subnets);
+    places::resolve(&config, &mut model, found);
+    vlans::resolve(&config, &mut model, found);
     network::resolve(&config, &mut model, found);
     host::resolve(&config, &mut model, found);
+    clusters::resolve(&config, &mut model, found);
+    further::resolve(&config, &mut model, found);
     model.managed = managed::resolve(&config, &model, found);
     let intended = intended_addresses(&model);
     model.addresses.add(intended);
 
-    reconcile::reconcile(&config, &mut model, found);
+    reconcile::reconcile(&config, &mut model, nics, found);
+    cables::resolve(&config, &mut model, found);
     model.pulled = pulled::resolve(&config, &model);
     model.uses = uses::collect(&config, &model);
     // Freeing the documents need not hold up the rules.
@@ -60,7 +88,8 @@ pub fn resolve(config: Config, lock: Lock, rules: &[&'static Rule], found: &mut 
 
 /// A dc is a folder with at least one input file, since git does not keep empty ones.
 fn dcs(config: &Config) -> Vec<DcId> {
-    let all: BTreeSet<_> = config.dcs().chain(config.managed.iter().map(|document| &document.origin.dc)).collect();
+    let singles = config.managed.iter().map(|it| &it.origin.dc).chain(config.sites.iter().map(|it| &it.origin.dc));
+    let all: BTreeSet<_> = config.dcs().chain(singles).collect();
     all.into_iter().cloned().collect()
 }
 
@@ -85,6 +114,8 @@ fn intended_addresses(model: &Model) -> Vec<Holding> {
                 holdings.push(Holding::new(vrf, address, attachment.address.span, Holder::Static(HostId(index))));
             }
         }
+        let further = host.further.iter();
+        holdings.extend(further.map(|it| Holding::new(&it.vrf, it.address, it.span, Holder::Static(HostId(index)))));
     }
     holdings
 }

@@ -1,6 +1,6 @@
 //! Follows a name to an object, and reports each missing name once, however many files use it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     base::{
@@ -70,7 +70,9 @@ impl<'c, T> References<'c, T> {
                 }
                 None => first,
             };
-            fold(spans.iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);
+            // A preset's key is one mistake, however many hosts take it.
+            let spans: BTreeSet<_> = spans.iter().collect();
+            fold(spans.into_iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);
         }
     }
 }

@@ -1,6 +1,6 @@
 use super::names::{References, position};
 use crate::{
-    base::{diagnostic::Diagnostic, value::Title},
+    base::{diagnostic::Diagnostic, source::Spanned, value::Title},
     load::Config,
     model::{Model, Network, NetworkId, SubnetId},
     resolve::rules::{gateway_outside_subnet, unknown_subnet},
@@ -25,6 +25,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             gateway: written.map_or(model[id].router, |gateway| gateway.map_err(|error| found.push(error)).ok()),
             dns: file.dns.values(),
             search: file.search.values(),
+            zone: file.zone.set().map(Spanned::cloned),
             tag: Title::composed(&format!("net:{}", document.origin.name)),
             sites: Default::default(),
         };

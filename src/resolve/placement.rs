@@ -1,7 +1,8 @@
-//! Which interfaces a device has, and which of them each of its intended addresses sits on.
+//! Which of a host's interfaces each of its intended addresses sits on.
 
 use ipnet::IpNet;
 
+use super::interfaces::{gather, require};
 use crate::{
     base::value::Mac,
     load::documents::InterfaceName,
@@ -13,21 +14,12 @@ pub const PLACEHOLDER: &str = "bootstrap";
 const OWN_NICS: [&str; 10] = ["eth", "en", "em", "wl", "bond", "team", "lagg", "br", "vmbr", "vlan"];
 
 /// The device's interfaces, and for each attachment the name of its own.
-pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<Interface>, Vec<InterfaceName>) {
-    let mut interfaces: Vec<_> = (report.iter().flat_map(|report| &report.interfaces))
-        .map(|nic| Interface { name: nic.name.clone(), kind: kind_of(nic), mac: nic.mac.map(|mac| mac.value) })
-        .collect();
-    for port in host.attachments.iter().filter_map(|attachment| attachment.port.as_ref()) {
-        require(
-            &mut interfaces,
-            Interface { name: port.name.clone(), kind: InterfaceKind::Wired, mac: port.mac.map(|mac| mac.value) },
-        );
-    }
-
+pub fn place(model: &Model, host: &Host) -> (Vec<Interface>, Vec<InterfaceName>) {
+    let (mut interfaces, report) = (gather(model, host), host.report.as_deref());
     let bootstrap_mac = host.bootstrap_mac.value();
     let boot_nic = bootstrap_mac.and_then(|mac| {
         let holders = interfaces.iter().filter(|interface| interface.mac == Some(mac));
-        holders.min_by_key(|interface| !matches!(interface.kind, InterfaceKind::Wired | InterfaceKind::Wireless))
+        holders.min_by_key(|interface| !interface.kind.is_nic())
     });
     let boot_nic = boot_nic.map(|nic| nic.name.clone());
     let awaits_nic = bootstrap_mac.is_some() && boot_nic.is_none();
@@ -43,7 +35,8 @@ pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<In
         primary.is_none_or(|primary| primary.port.is_none() || reported(primary).as_ref() == Some(name))
             || OWN_NICS.iter().any(|start| name.to_lowercase().starts_with(start))
     };
-    let shared = home.clone().filter(is_own).or(boot_nic);
+    let is_bmc = |name: &InterfaceName| host.spec(name).is_some_and(|spec| spec.is_bmc());
+    let shared = home.clone().filter(|name| is_own(name) && !is_bmc(name)).or(boot_nic);
     let carrier = |attachment: &Attachment| match attachment.rank {
         Rank::Primary => home.clone(),
         // An address is never left detached: NetBox refuses that for one that has ever been primary.
@@ -53,7 +46,6 @@ pub fn place(model: &Model, host: &Host, report: Option<&HostReport>) -> (Vec<In
     if awaits_nic || carriers.contains(&None) {
         require(&mut interfaces, placeholder.clone());
     }
-    interfaces.sort_by(|a, b| a.name.cmp(&b.name));
     (interfaces, carriers.into_iter().map(|name| name.unwrap_or_else(|| placeholder.name.clone())).collect())
 }
 
@@ -67,15 +59,7 @@ fn placeholder(interfaces: &[Interface], mac: Option<Mac>) -> Interface {
         }
         name = format!("{PLACEHOLDER}{number}");
     }
-    Interface { name: InterfaceName::composed(&name), kind: InterfaceKind::Placeholder, mac }
-}
-
-/// Adds an interface that intent names. If reality has it too, intent's MAC wins.
-fn require(interfaces: &mut Vec<Interface>, wanted: Interface) {
-    match interfaces.iter_mut().find(|interface| interface.name == wanted.name) {
-        Some(known) => known.mac = wanted.mac.or(known.mac),
-        None => interfaces.push(wanted),
-    }
+    Interface::new(InterfaceName::composed(&name), InterfaceKind::Placeholder, mac)
 }
 
 /// The interface on which reality shows an attachment's address.
@@ -95,18 +79,5 @@ pub fn stands_for(model: &Model, attachment: &Attachment, reported: &IpNet) -> b
     match *attachment.address {
         Assignment::Static(address) | Assignment::Gateway(address) => address.addr() == reported.addr(),
         Assignment::NextAvailable => model.subnet_of(attachment).prefix.contains(&reported.addr()),
-    }
-}
-
-/// Facter gives no link type, so the name has to tell.
-fn kind_of(interface: &ReportedInterface) -> InterfaceKind {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| interface.name.starts_with(prefix));
-    match interface.physical {
-        true if starts(&["wl", "Wi-Fi"]) => InterfaceKind::Wireless,
-        true => InterfaceKind::Wired,
-        false if interface.name.contains(['.', ':']) => InterfaceKind::Virtual,
-        false if starts(&["bond", "team", "lagg"]) => InterfaceKind::Bond,
-        false if starts(&["br", "vmbr", "virbr", "lxdbr", "docker"]) => InterfaceKind::Bridge,
-        false => InterfaceKind::Virtual,
     }
 }

@@ -6,21 +6,31 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
+    nics,
     placement::{place, stands_for},
     report,
 };
 use crate::{
     base::{diagnostic::Diagnostic, source::Span, value::DcId},
     load::Config,
-    model::{Holder, Holding, Host, HostId, HostReport, Model, Observed, Vrf},
+    model::{Holder, Holding, Host, HostId, HostReport, LooseAddress, Model, Vrf, lock::nics::KnownNics},
     resolve::rules::{reported_conflict, reported_lease},
 };
 
-pub fn reconcile(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
+pub fn reconcile(config: &Config, model: &mut Model, known: &KnownNics, found: &mut Vec<Diagnostic>) {
     attach_reports(config, model, found);
+    let known = |host: &Host| known.of(&host.origin.name, &host.renamed_from);
+    for host in model.hosts.iter_mut().filter(|host| !host.declared.is_empty()) {
+        nics::keep_declared_names(host, known(host), found);
+    }
     model.addresses.reported_twice = reported_twice(model);
 
-    let placements: Vec<_> = model.hosts.par_iter().map(|host| place(model, host, host.report.as_deref())).collect();
+    let placed = |host: &Host| {
+        let (mut interfaces, carriers) = place(model, host);
+        nics::recall(host, &mut interfaces, known(host));
+        (interfaces, carriers)
+    };
+    let placements: Vec<_> = model.hosts.par_iter().map(placed).collect();
     for (host, (interfaces, carriers)) in model.hosts.iter_mut().zip(placements) {
         host.interfaces = interfaces;
         for (attachment, interface) in host.attachments.iter_mut().zip(carriers) {
@@ -63,7 +73,8 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
         return;
     }
     let key = |origin: &crate::model::Origin| (origin.dc.clone(), origin.name.folded());
-    let mut hosts: FxHashMap<_, _> = config.devices.iter().map(|document| (key(&document.origin), None)).collect();
+    let mut hosts: FxHashMap<_, _> =
+        config.devices.iter().chain(&config.vms).map(|document| (key(&document.origin), None)).collect();
     hosts.extend(model.hosts.iter().enumerate().map(|(index, host)| (key(&host.origin), Some(HostId(index)))));
     let reports: Vec<_> = (config.reality.par_iter())
         .filter_map(|document| {
@@ -124,7 +135,7 @@ struct Judge<'m> {
 
 impl<'m> Judge<'m> {
     /// Those addresses in numeric order, and a warning for each that is left out.
-    fn observed(&self, host: &'m Host) -> (Vec<Observed>, Vec<Diagnostic>) {
+    fn observed(&self, host: &'m Host) -> (Vec<LooseAddress>, Vec<Diagnostic>) {
         let model = self.model;
         let (mut observed, mut found) = (Vec::new(), Vec::new());
         for (interface, ip) in
@@ -134,7 +145,7 @@ impl<'m> Judge<'m> {
             let is_own = host.attachments.iter().any(|attachment| stands_for(model, attachment, ip));
             let is_requested =
                 host.attachments.iter().any(|own| own.address.fixed().is_some_and(|own| own.addr() == ip.addr()));
-            if is_requested {
+            if is_requested || host.further.iter().any(|own| own.address.addr() == ip.addr()) {
                 continue;
             } else if let Some(pool) = model.addresses.pool_holding(vrf, ip.addr()) {
                 found.push(reported_lease::found(host, ip, pool));
@@ -145,7 +156,7 @@ impl<'m> Judge<'m> {
             } else if let Some((holder, span)) = self.allocated.get(&(vrf, ip.addr())) {
                 found.push(reported_conflict::address(host, ip, &holder.origin.name, *span));
             } else {
-                observed.push(Observed {
+                observed.push(LooseAddress {
                     address: **ip,
                     span: ip.span,
                     vrf: vrf.clone(),

@@ -56,6 +56,8 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
             .collect(),
         existing_slugs: derived.chain(given).collect(),
         existing,
+        models: Default::default(),
+        custom_fields: listed.custom_fields.values().into_iter().collect(),
         dhcp_role: dhcp_role.unwrap_or_else(|| Title::composed(DHCP_ROLE)),
         silenced: (file.silence.items().iter())
             .filter_map(|name| unknown_rule::warning_named(name, rules).map_err(|error| found.push(error)).ok())
@@ -96,6 +98,8 @@ fn existing(lists: &ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
         (CatalogKind::Manufacturer, &lists.manufacturers),
         (CatalogKind::IpamRole, &lists.ipam_roles),
         (CatalogKind::Vrf, &lists.vrfs),
+        (CatalogKind::Tenant, &lists.tenants),
+        (CatalogKind::ClusterType, &lists.cluster_types),
     ];
     let names = by_kind.iter().flat_map(|(kind, names)| names.items().iter().map(|name| (*kind, name)));
     let types =

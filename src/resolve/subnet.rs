@@ -1,4 +1,4 @@
-use super::names::References;
+use super::{host::custom_values, names::References};
 use crate::{
     base::{
         diagnostic::Diagnostic,
@@ -47,10 +47,13 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         site: file.site.value(),
         status: file.status.spanned().unwrap_or(prefix.span.holding(PrefixStatus::Active)),
         vrf: file.vrf.value(),
-        vlan: file
-            .vlan
-            .given()
-            .and_then(|vlan| Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, name: vlan.name.value() }))),
+        role: (&file.role).into(),
+        tenant: (&file.tenant).into(),
+        custom_fields: custom_values(&file.custom_fields),
+        vlan: file.vlan.given().and_then(|vlan| {
+            let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));
+            Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group }))
+        }),
         tags: file.tags.values().into_iter().collect(),
         router,
         router_role: file.router_role.value(),

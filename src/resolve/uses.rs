@@ -8,7 +8,7 @@ use crate::{
         value::Title,
     },
     load::{Config, Document},
-    model::{CatalogKind, Model, Origin, Uses},
+    model::{CatalogKind, Declared, Model, Origin, Uses},
 };
 
 pub fn collect(config: &Config, model: &Model) -> Uses {
@@ -21,9 +21,27 @@ pub fn collect(config: &Config, model: &Model) -> Uses {
             .filter_map(|document| document.body.as_deref())
     }
 
-    for file in files(&config.devices, in_netbox) {
+    fn ours<T: Declared>(objects: &[T], wanted: impl Fn(&Origin) -> bool) -> impl Iterator<Item = &T> {
+        objects.iter().filter(move |object| wanted(object.origin()))
+    }
+
+    for host in ours(&model.hosts, in_netbox) {
+        uses.each(CatalogKind::DeviceType, &host.model);
+        uses.each(CatalogKind::Tenant, host.tenant.given());
+    }
+    for subnet in ours(&model.subnets, in_netbox) {
+        uses.each(CatalogKind::IpamRole, subnet.role.given());
+        uses.each(CatalogKind::Tenant, subnet.tenant.given());
+    }
+    uses.each(CatalogKind::Tenant, ours(&model.sites, in_netbox).filter_map(|it| it.tenant.given()));
+    uses.each(CatalogKind::Tenant, ours(&model.racks, in_netbox).filter_map(|it| it.tenant.given()));
+    uses.each(CatalogKind::Tenant, ours(&model.vlans.files, in_netbox).filter_map(|it| it.tenant.given()));
+    uses.each(
+        CatalogKind::ClusterType,
+        ours(&model.clusters, in_netbox).map(|it| &it.kind).filter(|it| !it.is_empty()),
+    );
+    for file in files(&config.devices, in_netbox).chain(files(&config.vms, in_netbox)) {
         uses.each(CatalogKind::Role, file.role.given());
-        uses.each(CatalogKind::DeviceType, file.model_hint.given());
         uses.each(CatalogKind::Platform, file.provision.get().and_then(|provision| provision.platform.given()));
         uses.each(CatalogKind::Tag, file.tags.items());
     }
@@ -52,7 +70,7 @@ pub fn collect(config: &Config, model: &Model) -> Uses {
         *kind == CatalogKind::DeviceType && !model.settings.is_existing(*kind, name)
     };
     for ((_, device_type), span) in uses.clone().into_iter().filter(|(entry, _)| created(entry)) {
-        let span = model.settings.manufacturers.get(&device_type).map_or(span, |maker| maker.span);
+        let span = model.settings.named_maker(&device_type).map_or(span, |maker| maker.span);
         uses.entry((CatalogKind::Manufacturer, model.settings.manufacturer_of(&device_type))).or_insert(span);
     }
     uses

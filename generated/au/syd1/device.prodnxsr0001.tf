@@ -195,3 +195,8 @@ output "prodnxsr0001_addresses" {
     mgmt = netbox_ip_address.prodnxsr0001_198-18-15-1.ip_address
   }
 }
+
+moved {
+  from = netbox_device_interface.prodnxsr0001_bootstrap
+  to   = netbox_device_interface.prodnxsr0001_enp1s0
+}

@@ -71,3 +71,27 @@ choice! {
     /// Where the providers' tokens come from.
     TokenSource { Vault = "vault", Env = "env" }
 }
+
+choice! {
+    /// A site's status in NetBox.
+    SiteStatus {
+        Active = "active", Planned = "planned", Staging = "staging", Decommissioning = "decommissioning", Retired = "retired"
+    }
+}
+
+choice! {
+    /// A rack's status in NetBox.
+    RackStatus {
+        Active = "active", Planned = "planned", Reserved = "reserved", Available = "available", Deprecated = "deprecated"
+    }
+}
+
+choice! {
+    /// A VLAN's status in NetBox.
+    VlanStatus { Active = "active", Reserved = "reserved", Deprecated = "deprecated" }
+}
+
+choice! {
+    /// The side of a rack that a device is mounted on.
+    Face { Front = "front", Rear = "rear" }
+}

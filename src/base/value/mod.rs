@@ -24,6 +24,7 @@ macro_rules! text_type {
 
 mod address;
 mod choice;
+mod decimal;
 mod domain;
 mod endpoint;
 mod glob;
@@ -31,12 +32,16 @@ mod kea;
 mod look;
 mod mac;
 mod name;
+mod port;
 mod range;
 mod slug;
 mod text;
 
 pub use address::{Address, HostNumber, Prefix, assignable};
-pub use choice::{AddressRole, AddressStatus, DeviceStatus, PrefixStatus, TokenSource};
+pub use choice::{
+    AddressRole, AddressStatus, DeviceStatus, Face, PrefixStatus, RackStatus, SiteStatus, TokenSource, VlanStatus,
+};
+pub use decimal::{Decimal, Height, Position, Vcpus};
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
@@ -44,6 +49,7 @@ pub use kea::{ClassTest, DhcpOption, KeaName, Objection, OptionId};
 pub use look::{as_seen, composed, debris, silhouette};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};
+pub use port::{CableEnd, InterfaceName, InterfaceNames};
 pub use range::IpRange;
 pub use slug::Slug;
 pub use text::{Line, Text, Title, trim};

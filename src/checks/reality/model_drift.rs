@@ -10,11 +10,12 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for (host, report) in model.reported_hosts() {
-        let Some(reported) = report.model.as_ref().filter(|_| !host.model.is_empty()) else { continue };
-        if !holds(&host.model, reported) && !holds(reported, &host.model) {
+        let Some((hint, reported)) = host.model.as_ref().zip(report.model.as_ref()) else { continue };
+        let fits = |name: &str| holds(name, reported) || holds(reported, name);
+        if !fits(hint) && !model.settings.models.get(hint).is_some_and(|file| fits(&file.model)) {
             let message =
-                format!("{} is hinted as {}, but reports {}", host.origin.name, quoted(&host.model), quoted(reported));
-            found.push(RULE.at(host.model.span, message).also(reported.span, "reported here"));
+                format!("{} is hinted as {}, but reports {}", host.origin.name, quoted(hint), quoted(reported));
+            found.push(RULE.at(hint.span, message).also(reported.span, "reported here"));
         }
     }
 }

@@ -17,9 +17,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             found.push(RULE.repeated(uses.iter().map(|(mac, _)| mac.span), message));
         }
     }
-    for host in model.hosts.iter().filter(|host| host.attachments.len() > 1) {
+    for host in model.hosts.iter().filter(|host| host.attachments.len() + host.declared.len() > 1) {
         let ports = host.attachments.iter().filter_map(|attachment| attachment.port.as_ref());
-        for macs in repeats(ports.filter_map(|port| Some((&port.name, (&port.name, port.mac?))))) {
+        let declared = host.declared.iter().map(|(name, spec)| (&name.value, spec.mac.spanned()));
+        let named = ports.map(|port| (&port.name, port.mac)).chain(declared);
+        for macs in repeats(named.filter_map(|(name, mac)| Some((name, (name, mac?))))) {
             if macs.iter().any(|(_, mac)| mac.value != macs[0].1.value) {
                 let message = format!("the interface {} is given different MACs", quoted(macs[0].0));
                 found.push(RULE.repeated(macs.iter().map(|(_, mac)| mac.span), message));

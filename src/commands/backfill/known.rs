@@ -40,7 +40,7 @@ impl Known {
     pub fn load(tree: &dyn Tree) -> Result<(Self, Field<SettingsFile>)> {
         let config = load(&WithoutIntent(tree), &mut Sources::default(), &mut Vec::new())?;
         let mut hosts = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for device in &config.devices {
+        for device in config.devices.iter().chain(&config.vms) {
             let (dc, host) = (&device.origin.dc, device.origin.name.folded());
             hosts.entry(host.clone()).or_default().insert(dc.clone(), RealityPlace::new(dc, &host));
         }
@@ -110,7 +110,7 @@ fn dc_folders(tree: &dyn Tree) -> Result<BTreeSet<DcId>> {
     let mut dcs = BTreeSet::new();
     for region in tree.list("config")?.into_iter().filter(|entry| entry.is_folder) {
         for dc in tree.list(&format!("config/{}", region.name))? {
-            if dc.is_folder && Folder::ALL.iter().all(|folder| folder.name() != dc.name) {
+            if dc.is_folder && !Folder::is_never_a_dc(&dc.name) {
                 dcs.extend(format!("{}/{}", region.name, dc.name).parse::<DcId>());
             }
         }

@@ -8,7 +8,7 @@ use super::{
     reality,
 };
 use crate::{
-    base::value::{DeviceStatus, Name},
+    base::value::{DeviceStatus, Name, Title},
     model::{Assignment, Attachment, Host, Model},
 };
 
@@ -77,7 +77,7 @@ fn unpaired<'e>(review: &'e Review) -> Unpaired<'e, Host> {
     };
     let outline = |model: &Model, host: &Host| {
         let macs: Vec<_> = macs(host);
-        vec![(host.origin.dc.clone(), host.model.value.clone(), summary(model, host), macs)]
+        vec![(host.origin.dc.clone(), host.model.as_deref().cloned(), summary(model, host), macs)]
     };
     (review.hosts.unpaired())
         .sharing("name", |host| vec![host.origin.name.folded()], names)
@@ -88,7 +88,7 @@ fn unpaired<'e>(review: &'e Review) -> Unpaired<'e, Host> {
 }
 
 fn summary(model: &Model, host: &Host) -> Vec<String> {
-    [host.role.to_string()].into_iter().chain(host.attachments.iter().map(|it| membership(model, it))).collect()
+    host.role.iter().map(Title::to_string).chain(host.attachments.iter().map(|it| membership(model, it))).collect()
 }
 
 fn addresses_in_words(model: &Model, host: &Host) -> String {
@@ -103,8 +103,9 @@ fn addresses_in_words(model: &Model, host: &Host) -> String {
 /// The edits that are safe only before a host is racked and installed.
 fn in_service(review: &Review, old: &Host, new: &Host, notes: &mut Notes) {
     let (dc, name) = (&new.origin.dc, &new.origin.name);
-    if old.site != new.site && review.was_in_netbox(dc) {
-        let message = format!("moves from site {} to {}, and gets that site's config contexts", old.site, new.site);
+    let sites = old.site.as_ref().zip(new.site.as_ref());
+    if let Some((from, to)) = sites.filter(|(from, to)| from != to && review.was_in_netbox(dc)) {
+        let message = format!("moves from site {from} to {to}, and gets that site's config contexts");
         let help = "NetBox refuses this while it has a rack or a location in the old site: clear those there first.";
         notes.dangers.push(Hazard::SiteChanged.at(Some(dc), name, message).help(help));
     }
@@ -118,9 +119,9 @@ fn in_service(review: &Review, old: &Host, new: &Host, notes: &mut Notes) {
 }
 
 fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
-    fields.value("role", &old.role, &new.role);
-    fields.value("model", &old.model.value, &new.model.value);
-    fields.value("site", &old.site, &new.site);
+    fields.attribute("role", (new.kind.host, "role_id"), old.role.as_ref(), new.role.as_ref());
+    fields.optional("model", old.model.as_deref(), new.model.as_deref());
+    fields.optional("site", old.site.as_ref(), new.site.as_ref());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "status");
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
     fields.attribute("platform", (new.kind.host, "platform_id"), old.platform.as_ref(), new.platform.as_ref());

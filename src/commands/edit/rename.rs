@@ -99,13 +99,11 @@ fn rejoin(estate: &Estate, device: &Host, file: &mut Rewrite, old: &Name, new: &
             file.set(&[key], new)?;
         }
     }
-    let renamed = |name| if name == old { new } else { name };
-    let joined: Vec<_> = (device.attachments.iter())
-        .map(|own| (renamed(&estate[own.network].origin.name), estate.subnet_of(own).prefix.is_ipv4()))
-        .collect();
+    let mut joined = estate.joined(device);
+    joined.iter_mut().filter(|it| it.network == old).for_each(|it| it.network = new);
     match device.attachments.iter().position(|own| own.rank == Rank::Primary) {
         Some(primary) if default_primary(&joined) != Some(primary) && file.get(&["primary_network"]).is_none() => {
-            file.set(&["primary_network"], joined[primary].0)
+            file.set(&["primary_network"], joined[primary].network)
         }
         _ => Ok(()),
     }
@@ -143,8 +141,8 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
             _ => format!("{network}: its address is released, and NetBox allocates another in {to}."),
         });
     }
-    if *device.site != *from.name {
-        edit.notes.push(format!("Its `site` is still `{}`.", device.site));
+    if let Some(site) = device.site.as_ref().filter(|site| ***site != *from.name) {
+        edit.notes.push(format!("Its `site` is still `{site}`."));
     }
     if device.report.is_some() {
         edit.notes.push(format!("Its reality is from {from}: run `infragen backfill` once it is up in {to}."));

@@ -181,6 +181,7 @@ impl<'v> Survey<'v> {
         Ok(match expr {
             Expr::Text(text) => text.as_str().into(),
             Expr::Number(number) => (*number).into(),
+            Expr::Real(number) => number.clone().into(),
             Expr::Bool(value) => (*value).into(),
             Expr::Reference(at, Some(key)) if key.ends_with("id") => self.parent(at)?.id.into(),
             Expr::Reference(at, Some(key)) => {

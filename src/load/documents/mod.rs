@@ -1,32 +1,39 @@
 //! Every key of every file. The doc comments are the descriptions that editors show.
 
-mod device;
 mod dhcp;
+mod host;
+mod interface;
+mod model;
 mod network;
+mod places;
 mod pulled;
 mod reality;
 mod settings;
 mod subnet;
 
-pub use device::*;
 pub use dhcp::*;
+pub use host::*;
+pub use interface::*;
+pub use model::*;
 pub use network::*;
+pub use places::*;
 pub use pulled::*;
 pub use reality::*;
 pub use settings::*;
 pub use subnet::*;
 
 use super::{
-    Field, List, Map, Number,
+    Clearable, Field, Lasting, List, Map, Number,
     decode::{Decode, mismatch, text},
     plain::{PlainKey, PlainType, PlainValues},
     record::record,
     yaml::{Kind, Node},
 };
+pub use crate::base::value::InterfaceName;
 use crate::base::{diagnostic::Diagnostic, value::*};
 
 /// NetBox's limit for a description.
 pub type Description = Text<200>;
 
-/// NetBox's limit for an interface's name.
-pub type InterfaceName = Line<64>;
+/// The values of text custom fields, by name.
+pub type CustomFields = Map<Line<50>, Lasting<Line<2000>>>;

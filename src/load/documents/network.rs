@@ -13,6 +13,8 @@ record! {
         optional dns: List<IpAddr>,
         /// The devices' DNS search domains, in order.
         optional search: List<Domain>,
+        /// A DNS zone. Each host's address on the network gets the name <host>.<zone>.
+        optional zone: Lasting<Domain>,
         /// The network's earlier names, oldest first.
         optional renamed_from: List<Name>,
     }

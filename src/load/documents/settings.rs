@@ -118,10 +118,16 @@ record! {
         optional manufacturers: List<Title>,
         /// Device types, by model_hint. Each is found by the slug that its name gives, unless it has a `slug`.
         optional device_types: List<ExistingType>,
-        /// IPAM roles, by name. The only one in use is dhcp, which may be spelt as NetBox has it.
+        /// The roles of prefixes and ranges, by name. That of DHCP pools is dhcp, which may be spelt as NetBox has it.
         optional ipam_roles: List<Title>,
         /// VRFs, by name.
         optional vrfs: List<Title>,
+        /// Tenants, by name.
+        optional tenants: List<Title>,
+        /// Cluster types, by name.
+        optional cluster_types: List<Title>,
+        /// Custom fields, by name. An object that sets some leaves the others to people only if they are listed here.
+        optional custom_fields: List<Line<50>>,
     }
 }
 
@@ -202,7 +208,7 @@ impl Decode for Parameters {
 }
 
 /// No field gives these a type, so only what reads back the same is a number or a boolean: `007` and `no` stay text.
-fn untyped(node: &Node) -> Value {
+pub(super) fn untyped(node: &Node) -> Value {
     match &node.kind {
         Kind::Null => Value::Null,
         Kind::Scalar { text, quoted } => match text.parse::<Value>() {

@@ -10,10 +10,18 @@ record! {
         required prefix: Prefix,
         /// The prefix's description in NetBox.
         optional description: Description => "description",
-        /// The slug of the NetBox site that the prefix belongs to. The site must exist.
+        /// The slug of the NetBox site that the prefix belongs to.
         optional site: Slug,
         /// The prefix's status. A container holds subnets, never hosts. Default: active.
         optional status: PrefixStatus,
+        /// The prefix's role in NetBox, such as production.
+        optional role: Clearable<Title>,
+        /// The name of the prefix's tenant.
+        optional tenant: Clearable<Title>,
+        /// Whether NetBox counts the first and the last address as usable.
+        optional is_pool: bool => "is_pool",
+        /// Values of the prefix's text custom fields, which NetBox must have.
+        optional custom_fields: CustomFields,
         /// The VRF's name. Addresses and prefixes need only be unique within their VRF.
         optional vrf: Title,
         /// The VLAN that carries the subnet.
@@ -43,9 +51,31 @@ record! {
     /// A VLAN in the subnet's site. Subnets of one dc may share it.
     VlanBlock {
         /// The 802.1Q ID.
-        required id: Number<1, 4094>,
+        required id: VlanId,
         /// The VLAN's name. Default: vlan and the ID, such as vlan15.
         optional name: Line<64>,
+        /// The slug of its VLAN group, which NetBox must have.
+        optional group: Lasting<Slug>,
+    }
+}
+
+record! {
+    /// A VLAN that needs no prefix. A subnet of the dc that gives the same ID shares it.
+    VlanFile {
+        /// The 802.1Q ID.
+        required id: VlanId,
+        /// The VLAN's name. Default: the file's name.
+        optional name: Line<64>,
+        /// The slug of its VLAN group, which NetBox must have.
+        optional group: Lasting<Slug>,
+        /// The slug of its NetBox site, or "" for none. Default: the dc's name.
+        optional site: Clearable<Slug>,
+        /// Its status. Default: active.
+        optional status: VlanStatus => "status",
+        /// Its description in NetBox.
+        optional description: Lasting<Description> => "description",
+        /// Its tenant's name.
+        optional tenant: Lasting<Title>,
     }
 }
 

@@ -1,9 +1,12 @@
-use crate::{base::diagnostic::prelude::*, load::Document};
+use crate::{
+    base::diagnostic::prelude::*,
+    load::{Document, Folder, Origin},
+};
 
 rule! {
     /// Two objects have the same name, ignoring case.
     ///
-    /// A device's name is unique across the estate; other names within their dc. `web1.yaml` and `web1.yml` are
+    /// The name of a device or a VM is unique across the estate; other names within their dc. `web1.yaml` and `web1.yml` are
     /// the same name.
     ///
     /// Kea's subnets and classes and NetBox's config contexts are named `<region>-<dc>-<name>`, and those names must
@@ -22,9 +25,12 @@ pub fn drop_twin_files<T>(documents: &mut Vec<Document<T>>, found: &mut Vec<Diag
     documents.retain(|document| !copies.contains(&document.origin.span));
 }
 
-pub fn check_devices<T>(devices: &[Document<T>], found: &mut Vec<Diagnostic>) {
-    for twins in repeats(devices.iter().map(|Document { origin, .. }| (origin.name.folded(), origin))) {
-        let message = format!("the device `{}` is declared in {} dcs", twins[0].name, twins.len());
+pub fn check_hosts<'o>(hosts: impl Iterator<Item = &'o Origin>, found: &mut Vec<Diagnostic>) {
+    for twins in repeats(hosts.map(|origin| (origin.name.folded(), origin))) {
+        let message = match twins.iter().all(|origin| origin.is_in(Folder::Devices)) {
+            true => format!("the device `{}` is declared in {} dcs", twins[0].name, twins.len()),
+            false => format!("{} hosts are named `{}`", twins.len(), twins[0].name),
+        };
         found.push(RULE.repeated(twins.iter().map(|origin| origin.span), message));
     }
 }

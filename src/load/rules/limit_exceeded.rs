@@ -9,6 +9,7 @@ rule! {
     /// | nesting | 32 levels |
     /// | keys and values, with aliases expanded | 250,000 |
     /// | text, with aliases expanded | 8 MiB |
+    /// | interfaces, with ranges expanded | 65,536 |
     /// | mistakes of shape or value listed | 1,000 |
     ///
     /// Reading stops at the limit, so a runaway alias costs no more than an ordinary file.
@@ -45,4 +46,9 @@ pub fn cap_findings(of_one_file: &mut Vec<Diagnostic>) {
         of_one_file.truncate(FINDINGS);
         of_one_file.push(RULE.at(next, format!("the file has more than {FINDINGS} mistakes; the rest are not listed")));
     }
+}
+
+pub fn check_interfaces(last: Span, count: usize) -> Result<(), Diagnostic> {
+    const MOST: usize = 65_536;
+    if count > MOST { Err(RULE.at(last, format!("the file declares more than {MOST} interfaces"))) } else { Ok(()) }
 }

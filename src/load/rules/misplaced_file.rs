@@ -7,8 +7,10 @@ rule! {
     ///
     /// ```text
     /// config/infragen.yaml
-    /// config/<region>/<dc>/managed-ips.yaml
-    /// config/<region>/<dc>/{subnets,networks,devices,classes,reality}/<name>.yaml
+    /// config/global/catalog/models/**/*.yaml
+    /// config/global/catalog/presets/<name>.yaml
+    /// config/<region>/<dc>/{site,managed-ips,netbox-ips}.yaml
+    /// config/<region>/<dc>/{subnets,networks,devices,classes,reality,racks,vlans,clusters,vms}/<name>.yaml
     /// ```
     ///
     /// READMEs, editors' backups and names that start with `.` are ignored, so a dot hides a draft.

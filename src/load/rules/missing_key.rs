@@ -3,8 +3,8 @@ use crate::base::diagnostic::prelude::*;
 rule! {
     /// A key that is required, or that another key needs, is not there.
     ///
-    /// A subnet needs `prefix`, a network `subnet`, and a device `role` and `model_hint`. `dhcp` needs a pool, and a
-    /// class needs `test` or `arch_hex`.
+    /// A subnet needs `prefix`, a network `subnet`, and a device `role` and `model_hint`, of its own or from a preset.
+    /// `dhcp` needs a pool, a class `test` or `arch_hex`, and a device's `position` a `rack`.
     Error in Shape "missing-key"
 }
 

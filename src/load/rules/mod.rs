@@ -1,5 +1,6 @@
 //! The rules that are raised while one file is read.
 
+pub mod cannot_clear;
 pub mod duplicate_key;
 pub mod duplicate_name;
 pub mod empty_file;
@@ -19,14 +20,17 @@ pub mod merge_conflict;
 pub mod misplaced_file;
 pub mod missing_key;
 pub mod multiple_documents;
+pub mod preset_cycle;
 pub mod redacted_mac;
 pub mod unknown_key;
+pub mod unknown_preset;
 pub mod unknown_provider_version;
 pub mod wrong_type;
 
 use crate::base::diagnostic::Rule;
 
 pub static ALL: &[&Rule] = &[
+    &cannot_clear::RULE,
     &duplicate_key::RULE,
     &duplicate_name::RULE,
     &empty_file::RULE,
@@ -46,8 +50,10 @@ pub static ALL: &[&Rule] = &[
     &misplaced_file::RULE,
     &missing_key::RULE,
     &multiple_documents::RULE,
+    &preset_cycle::RULE,
     &redacted_mac::RULE,
     &unknown_key::RULE,
+    &unknown_preset::RULE,
     &unknown_provider_version::RULE,
     &wrong_type::RULE,
 ];

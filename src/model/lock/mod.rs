@@ -1,9 +1,11 @@
 //! `infragen.lock`: what earlier renders made and Terraform may still have to destroy.
 
 pub mod invalid_lock;
+pub mod nics;
 
 use std::{collections::BTreeSet, fmt};
 
+use self::nics::KnownNics;
 use crate::{
     Result,
     base::{
@@ -12,11 +14,14 @@ use crate::{
         tree::Tree,
         value::{DcId, Invalid, Name, Slug, Title},
     },
-    load::read_text,
+    load::read_text_within,
     model::{CatalogKind, Model, Pin, Settings, in_dc},
 };
 
 pub const PATH: &str = "infragen.lock";
+
+/// It grows with the estate's NICs, so the limit for a file that people write is too low.
+const LOCK_BYTES: usize = 1 << 30;
 
 /// One line of the lock.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +37,8 @@ pub enum Entry {
     Provider(DcId, Pin),
     /// A subnet whose gateway a host holds. When that host goes, the apply must detach the gateway or lose it.
     Gateway(DcId, Name),
+    /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
+    Site(DcId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,13 +46,13 @@ pub struct Lock(pub BTreeSet<Entry>);
 
 impl Lock {
     /// Both sides of a merge conflict are kept, which is how a render mends one.
-    pub fn read(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Self> {
-        let mut lock = Self::default();
+    pub fn read(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<(Self, KnownNics)> {
+        let (mut lock, mut nics) = (Self::default(), KnownNics::default());
         if tree.read(PATH, 0)?.is_none() {
-            return Ok(lock);
+            return Ok((lock, nics));
         }
         let file = sources.next_id();
-        let (text, readable) = read_text(tree, PATH, file, found)?;
+        let (text, readable) = read_text_within(tree, PATH, LOCK_BYTES, file, found)?;
         let mut end = 0;
         for raw in text.split_inclusive('\n').filter(|_| readable) {
             end += raw.len();
@@ -53,13 +60,14 @@ impl Lock {
             if line.is_empty() || line.starts_with('#') || is_conflict_marker(line) {
                 continue;
             }
-            match line.parse() {
-                Ok(entry) => _ = lock.0.insert(entry),
-                Err(why) => found.push(invalid_lock::found(Span::new(file, end - raw.len()..end), why)),
-            }
+            let added = match line.strip_prefix(nics::WORD) {
+                Some(nic) => nics.add(nic),
+                None => line.parse().map(|entry| _ = lock.0.insert(entry)),
+            };
+            found.extend(added.err().map(|why| invalid_lock::found(Span::new(file, end - raw.len()..end), why)));
         }
         sources.add(Source::new(PATH.into(), text));
-        Ok(lock)
+        Ok((lock, nics))
     }
 
     /// What the estate uses now. This is the lock after `--prune`.
@@ -73,6 +81,7 @@ impl Lock {
             let held = subnets.iter().filter(|subnet| settings.netbox && subnet.gateway_host.is_some());
             entries.extend(held.map(|subnet| Entry::Gateway(dc.clone(), subnet.origin.name.clone())));
             entries.insert(Entry::Dc(dc.clone()));
+            entries.extend((settings.netbox && !in_dc(&model.sites, dc).is_empty()).then(|| Entry::Site(dc.clone())));
             entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
             entries.extend((settings.kea && has_dhcp).then(|| Entry::Kea(dc.clone())));
         }
@@ -96,7 +105,14 @@ impl Lock {
         let declared = (model.targets.iter())
             .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
         let makers = makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker));
-        for entry in declared.chain(model.lock.0.iter().cloned()).chain(makers) {
+        // A device type that has gained a model file goes on under that file's slug.
+        let earlier = model.lock.0.iter().map(|entry| match entry {
+            Entry::Catalog(kind @ CatalogKind::DeviceType, name) => {
+                Entry::Catalog(*kind, model.settings.models.entry(name).clone())
+            }
+            other => other.clone(),
+        });
+        for entry in declared.chain(earlier).chain(makers) {
             let is_new = match &entry {
                 Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
                 Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
@@ -151,6 +167,7 @@ impl fmt::Display for Entry {
             Self::Dc(dc) => write!(f, "dc {dc}"),
             Self::Kea(dc) => write!(f, "kea {dc}"),
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
+            Self::Site(dc) => write!(f, "site {dc}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
@@ -166,6 +183,7 @@ impl std::str::FromStr for Entry {
             ("dc", dc) => Ok(Self::Dc(dc.parse()?)),
             ("kea", dc) => Ok(Self::Kea(dc.parse()?)),
             ("netbox", dc) => Ok(Self::Netbox(dc.parse()?)),
+            ("site", dc) => Ok(Self::Site(dc.parse()?)),
             ("gateway", rest) => {
                 let (dc, subnet) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Gateway(dc.parse()?, subnet.parse()?))

@@ -1,10 +1,12 @@
-use crate::base::diagnostic::prelude::*;
+use crate::{base::diagnostic::prelude::*, load::documents::Context};
 
 rule! {
     /// Two keys say the same thing in different ways.
     ///
     /// `dhcp` takes either `start` and `stop`, or `pools`. With both, it is unclear which pools should exist.
     /// Move `start` and `stop` into the list, as its first entry, and the pool keeps its place in NetBox.
+    ///
+    /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`.
     Error in Shape "conflicting-keys"
 }
 
@@ -12,4 +14,12 @@ pub fn pools(short_form: Span, pools: Span) -> Diagnostic {
     RULE.at(short_form, "`start` and `stop` cannot stand beside `pools`")
         .also(pools, "the pools are listed here")
         .help("make them the list's first entry")
+}
+
+pub fn context(given: &Spanned<Context>) -> Option<Diagnostic> {
+    let ours = ["pxe", "provision", "hardware"].into_iter().find(|key| given.0.get(key).is_some())?;
+    Some(
+        RULE.at(given.span, format!("`context` cannot have `{ours}`, which infragen writes there"))
+            .help("use another key"),
+    )
 }

@@ -1,23 +1,24 @@
-use crate::{base::diagnostic::prelude::*, load::documents::DeviceFile, model::*};
+use crate::{base::diagnostic::prelude::*, load::documents::HostFile, model::*};
 
 rule! {
     /// It is unclear which of a device's networks gives its primary address.
     ///
-    /// The primary network is `primary_network`, else the only one, else `mgmt`, else the only IPv4 one.
+    /// The primary network is `primary_network`, else the only one, else `mgmt`, else the only IPv4 one. A network
+    /// on a `bmc` interface counts only if there is no other.
     /// `primary_network` and `primary_network6` must name networks that the device joins.
     Error in References "no-primary-network"
 }
 
 /// Picks the primary network, and the primary of the other family, as positions in `joined`.
 ///
-/// `joined` has the name of each network that resolved, and whether it is IPv4; `all_joined` says none is missing.
+/// `joined` has each network that resolved; `all_joined` says none is missing.
 pub fn choose(
-    file: &DeviceFile,
-    joined: &[(&Name, bool)],
+    file: &HostFile,
+    joined: &[Joined],
     all_joined: bool,
 ) -> Result<(Option<usize>, Option<usize>), Diagnostic> {
     let listed = || file.networks.entries().iter().map(|(name, _)| &*name.value);
-    let named = |wanted: &str| joined.iter().position(|(name, _)| &***name == wanted);
+    let named = |wanted: &str| joined.iter().position(|it| &**it.network == wanted);
     let given = |wanted: &Spanned<Name>| match listed().any(|name| name == &*wanted.value) {
         // The network's own misspelling is the mistake, and is reported.
         false if all_joined => Err(RULE
@@ -33,16 +34,16 @@ pub fn choose(
         (None, Some(networks)) if joined.len() > 1 && all_joined && file.primary_network.is_absent() => {
             let unclear = || {
                 RULE.at(networks.span, format!("the device joins {} networks, and none is `mgmt`", joined.len()))
-                    .help(format!("add `primary_network: {}`, or name another of them", joined[0].0))
+                    .help(format!("add `primary_network: {}`, or name another of them", joined[0].network))
             };
             Some(default_primary(joined).ok_or_else(unclear)?)
         }
         (None, _) => (!joined.is_empty()).then_some(0),
     };
-    let primary_is_ipv4 = primary.is_none_or(|index| joined[index].1);
+    let primary_is_ipv4 = primary.is_none_or(|index| joined[index].is_ipv4);
     let Some(wanted) = file.primary_network6.given() else { return Ok((primary, only(!primary_is_ipv4))) };
     match given(wanted)? {
-        Some(index) if joined[index].1 => {
+        Some(index) if joined[index].is_ipv4 => {
             Err(RULE.at(wanted.span, format!("`{}` is not an IPv6 network", wanted.value)))
         }
         chosen if primary_is_ipv4 => Ok((primary, chosen)),

@@ -13,20 +13,20 @@ rule! {
     Error in References "rename-conflict"
 }
 
-pub fn check_documents<T>(
-    documents: &[Document<T>],
+pub fn check_documents<'d, T: 'd>(
+    documents: impl IntoIterator<Item = &'d Document<T>> + Clone,
     earlier: impl Fn(&T) -> &Field<List<Name>>,
     found: &mut Vec<Diagnostic>,
 ) {
     let mut claims = Vec::new();
-    for Document { origin, body } in documents {
+    for Document { origin, body } in documents.clone() {
         claims.extend(body.iter().flat_map(|body| earlier(body).items()).map(|old| (origin, old)));
     }
     if claims.is_empty() {
         return;
     }
     let in_use: FxHashMap<_, _> =
-        documents.iter().map(|Document { origin, .. }| ((&origin.dc, origin.name.folded()), origin)).collect();
+        documents.into_iter().map(|Document { origin, .. }| ((&origin.dc, origin.name.folded()), origin)).collect();
     claims.retain(|(origin, old)| {
         let conflict = match in_use.get(&(&origin.dc, old.folded())) {
             _ if old.value == origin.name => RULE.at(old.span, format!("`{}` is the present name", old.value)),

@@ -70,6 +70,7 @@ impl Context<'_> {
         match value {
             Expr::Text(text) => text.hash(hasher),
             Expr::Number(number) => number.hash(hasher),
+            Expr::Real(number) => number.hash(hasher),
             Expr::Bool(flag) => flag.hash(hasher),
             Expr::Verbatim(syntax) => syntax.hash(hasher),
             Expr::Reference(address, key) => match key.and_then(|key| self.argument(address, key)) {

@@ -2,7 +2,7 @@
 
 use crate::{
     base::value::Name,
-    load::{PlainKey, documents::DeviceFile},
+    load::{PlainKey, documents::HostFile},
     model::Estate,
 };
 
@@ -30,7 +30,7 @@ impl Column {
     pub fn titled(title: &str, estate: &Estate) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
         let plain = letters(title);
-        if let Some(key) = DeviceFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain) {
+        if let Some(key) = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain) {
             return Some(Self::Plain(key));
         }
         Some(match plain.as_str() {

@@ -1,0 +1,27 @@
+//! Racks, interfaces and names: what NetBox would refuse of a site's layout.
+
+pub mod duplicate_dns_name;
+pub mod duplicate_name;
+pub mod invalid_interface;
+pub mod outside_rack;
+pub mod rack_conflict;
+pub mod site_mismatch;
+pub mod unknown_interface;
+pub mod unknown_interface_type;
+pub mod unknown_vlan;
+pub mod unsupported_key;
+
+use super::{Check, checks};
+
+pub static ALL: &[Check] = checks![
+    duplicate_dns_name,
+    duplicate_name,
+    invalid_interface,
+    outside_rack,
+    rack_conflict,
+    site_mismatch,
+    unknown_interface,
+    unknown_interface_type,
+    unknown_vlan,
+    unsupported_key
+];

@@ -1,0 +1,25 @@
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// A device overhangs its rack, or has a position though its model is 0U.
+    ///
+    /// A rack whose file gives no `height` is created with 42 units. One that is looked up is not checked.
+    Error in Site "outside-rack"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    for (host, footprint) in model.hosts.iter().filter_map(|host| Some((host, model.footprint(host)?))) {
+        let name = &host.origin.name;
+        if footprint.top == footprint.bottom {
+            let mistake = RULE.at(footprint.span, format!("{name} is 0U, so it can have no position"));
+            found.push(mistake.help("remove `position`, and keep `rack`"));
+        } else if let Some(&Place::Declared(id)) = host.mount.rack.get() {
+            let rack = &model[id];
+            let height = rack.height.unwrap_or(rack.origin.span.holding(Rack::USUAL_HEIGHT));
+            if u64::from(footprint.top - 100) > height.saturating_mul(100) {
+                let message = format!("{name} takes up {}, and its rack has {}", footprint.units(), height.value);
+                found.push(RULE.at(footprint.span, message).also(height.span, "the rack"));
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// Two devices take up the same rack unit.
+    ///
+    /// A device's height and depth come from its model file. Without one it counts as one unit high and half deep, so
+    /// another may share its unit on the other face.
+    Error in Site "rack-conflict"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let mut mounted: Vec<_> = model.hosts.iter().filter_map(|host| Some((model.footprint(host)?, host))).collect();
+    mounted.sort_by_key(|(footprint, _)| (footprint.rack, footprint.bottom));
+    for rack in mounted.chunk_by(|(a, _), (b, _)| a.rack == b.rack) {
+        // On each face, the device that reaches highest so far.
+        let mut highest: [Option<&(Footprint, &Host)>; 2] = [None; 2];
+        for device @ (footprint, host) in rack {
+            let faces = || (0..2).filter(|&face| footprint.faces[face]);
+            if let Some((below, other)) = faces().filter_map(|face| highest[face]).find(|(it, _)| it.meets(footprint)) {
+                let message = format!(
+                    "{} and {} both take up unit {} of the rack {}",
+                    other.origin.name,
+                    host.origin.name,
+                    footprint.bottom / 100,
+                    quoted(footprint.rack.1)
+                );
+                let part = format!("{} takes up {}", other.origin.name, below.units());
+                found.push(RULE.at(footprint.span, message).also(below.span, part));
+            }
+            for face in faces() {
+                highest[face] = highest[face].filter(|(it, _)| it.top > footprint.top).or(Some(device));
+            }
+        }
+    }
+}

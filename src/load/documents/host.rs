@@ -1,0 +1,239 @@
+//! Devices, VMs and the presets that they extend. One record has the keys of all three.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::{
+    base::source::Span,
+    load::{decode::Fields, record::Record, rules::missing_key},
+};
+
+record! {
+    /// A host, as people intend it.
+    HostFile {
+        /// Presets whose keys it takes. Mappings merge, a later preset wins, and its own value wins over all.
+        optional extends: List<Name>,
+        /// Its name in NetBox, where that cannot be a file's. Default: the file's name.
+        optional name: Line<64>,
+        /// The slug of its NetBox site. Default: the dc's name. A VM in a cluster may have "" for none.
+        optional site: Clearable<Slug>,
+        /// Its NetBox device role, such as the Puppet class roles::base.
+        optional role: Title,
+        /// Its NetBox device type: a model file's slug or model, or any name, such as optiplex-3070.
+        optional model_hint: Title,
+        /// Its status. Default: active.
+        optional status: DeviceStatus => "status" or "active",
+        /// Its description in NetBox.
+        optional description: Description => "description",
+        /// Its asset tag, which no other device may have.
+        optional asset_tag: Line<50> => "asset_tag",
+        /// Its serial number. Default: the one that reality reports.
+        optional serial: Clearable<Line<50>>,
+        /// Its rack: a file in racks/, else the name of one that NetBox has at its site.
+        optional rack: Clearable<Title>,
+        /// The lowest rack unit that it takes up.
+        optional position: Clearable<Position>,
+        /// The side of the rack that it is mounted on. Default: front, if it has a position.
+        optional face: Face,
+        /// Its cluster: a file in clusters/, else the name of one that NetBox has.
+        optional cluster: Lasting<Title>,
+        /// The device that it runs on, by its file's name. That device joins the VM's cluster.
+        optional host: Clearable<Name>,
+        /// Its number of virtual CPUs.
+        optional vcpus: Lasting<Vcpus> => "vcpus",
+        /// Its memory, in megabytes.
+        optional memory_mb: Lasting<Megabytes> => "memory_mb",
+        /// Its disk space, in megabytes.
+        optional disk_mb: Lasting<Megabytes> => "disk_size_mb",
+        /// Its tenant's name.
+        optional tenant: Clearable<Title>,
+        /// Names of NetBox tags for it.
+        optional tags: List<Title>,
+        /// Values of text custom fields, which NetBox must have.
+        optional custom_fields: CustomFields,
+        /// Data that joins its local config context.
+        optional context: Context,
+        /// How it is installed.
+        optional provision: ProvisionBlock,
+        /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2.
+        optional interfaces: Interfaces,
+        /// Its address on each network, by the network's name. "" asks for the next available one.
+        optional networks: Map<Name, NetworkEntry>,
+        /// The network of its primary address. Default: its only network, else mgmt, else its only IPv4 one.
+        optional primary_network: Name,
+        /// The network of its primary IPv6 address. Default: its only IPv6 network.
+        optional primary_network6: Name,
+        /// Whether it boots from the network. Default: false.
+        optional pxe: bool,
+        /// The MAC that it first boots with. Remove it once reality reports the NIC.
+        optional bootstrap_mac: Mac,
+        /// Its earlier names, oldest first.
+        optional renamed_from: List<Name>,
+    }
+}
+
+type Megabytes = Number<1, { i32::MAX as u64 }>;
+
+/// Which of [`HostFile`]'s keys one sort of file has.
+pub struct HostForm {
+    pub noun: &'static str,
+    about: &'static str,
+    /// The keys that it does not take.
+    pub lacks: &'static [&'static str],
+    /// Whether it needs `role` and `model_hint`, unless a preset may give them.
+    is_hardware: bool,
+}
+
+pub static DEVICE_FORM: HostForm = HostForm {
+    noun: "device",
+    about: "A device, as people intend it. Its hardware is discovered, not declared.",
+    lacks: &["host", "vcpus", "memory_mb", "disk_mb"],
+    is_hardware: true,
+};
+
+pub static VM_FORM: HostForm = HostForm {
+    noun: "VM",
+    about: "A virtual machine, as people intend it.",
+    lacks: &["model_hint", "asset_tag", "serial", "rack", "position", "face"],
+    is_hardware: false,
+};
+
+pub static PRESET_FORM: HostForm = HostForm {
+    noun: "preset",
+    about: "Keys that hosts share. A host takes them with `extends`.",
+    lacks: &["name", "renamed_from"],
+    is_hardware: false,
+};
+
+impl HostForm {
+    pub(in crate::load) fn decode(&self, node: &Node, found: &mut Vec<Diagnostic>) -> Option<HostFile> {
+        let fields = Fields::among(node, "", HostFile::KEYS, self.lacks, found)?;
+        let mut file = HostFile::take(&fields, found);
+        if file.extends.is_absent() {
+            self.require(&mut file, fields.span(), found);
+        }
+        Some(file)
+    }
+
+    /// Reports the required keys that `file` lacks.
+    pub(in crate::load) fn require(&self, file: &mut HostFile, at: Span, found: &mut Vec<Diagnostic>) {
+        for (key, field) in [("role", &mut file.role), ("model_hint", &mut file.model_hint)] {
+            if self.is_hardware && field.is_absent() {
+                found.push(missing_key::found(at, key));
+                *field = Field::Broken;
+            }
+        }
+    }
+
+    pub(in crate::load) fn schema(&self) -> Value {
+        let mut schema = HostFile::schema();
+        schema["description"] = self.about.into();
+        if let Value::Object(properties) = &mut schema["properties"] {
+            properties.retain(|key, _| !self.lacks.contains(&key.as_str()));
+        }
+        if self.is_hardware {
+            let text = json!({"not": {"type": "null"}});
+            let own = json!({"required": ["role", "model_hint"], "properties": {"role": text, "model_hint": text}});
+            schema["anyOf"] = json!([own, {"required": ["extends"]}]);
+        }
+        schema
+    }
+}
+
+/// A mapping of any data, with its keys sorted.
+#[derive(Clone, Debug)]
+pub struct Context(pub Value);
+
+impl Decode for Context {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        Fields::open(node, key, found).map(|_| Self(untyped(node)))
+    }
+
+    fn schema() -> Value {
+        json!({"type": "object"})
+    }
+
+    fn inherit(&mut self, preset: &Self) {
+        fn merge(own: &mut Value, preset: &Value) {
+            if let (Value::Object(own), Value::Object(preset)) = (own, preset) {
+                for (key, value) in preset {
+                    own.entry(key).and_modify(|own| merge(own, value)).or_insert_with(|| value.clone());
+                }
+                own.sort_keys();
+            }
+        }
+        merge(&mut self.0, &preset.0);
+    }
+}
+
+record! {
+    /// How a host is installed.
+    ProvisionBlock {
+        /// The installer's profile or kickstart template.
+        optional profile: Line<200>,
+        /// Its NetBox platform, such as almalinux9.
+        optional platform: Title,
+    }
+}
+
+record! {
+    /// An address, with the interface that holds it or its DNS name.
+    PortBlock {
+        /// An address, or "" for the next available one. It is required, here or in a preset.
+        optional address: Request,
+        /// The interface that holds the address.
+        optional interface: InterfaceName,
+        /// That interface's MAC.
+        optional mac: Mac,
+        /// The address's DNS name. Default: the host's name in the network's zone.
+        optional dns_name: Clearable<Domain>,
+    }
+}
+
+/// What a host asks of one network.
+#[derive(Clone, Copy, Debug)]
+pub enum Request {
+    Static(Address),
+    NextAvailable,
+}
+
+impl Decode for Request {
+    const MAY_BE_BARE: bool = false;
+
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if matches!(node.kind, Kind::Null) {
+            let diagnostic = mismatch(node, key, "an address");
+            found.push(diagnostic.help(format!("write an address, or `{key}: \"\"` for the next available one")));
+            return None;
+        }
+        match text(node, key, "an address", found)? {
+            "" => Some(Self::NextAvailable),
+            _ => Address::decode(node, key, found).map(Self::Static),
+        }
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [Address::schema(), {"const": ""}]})
+    }
+}
+
+/// A value under `networks`: the long form, or an address alone, which is read as the long form's `address`.
+#[derive(Clone, Debug)]
+pub struct NetworkEntry(pub PortBlock);
+
+impl Decode for NetworkEntry {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if matches!(node.kind, Kind::Map(_)) {
+            return PortBlock::decode(node, key, found).map(Self);
+        }
+        Some(Self(PortBlock { address: Field::decode(node, key, node.span, found), ..PortBlock::default() }))
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [Request::schema(), PortBlock::schema()]})
+    }
+
+    fn inherit(&mut self, preset: &Self) {
+        self.0.inherit(&preset.0);
+    }
+}

@@ -1,0 +1,110 @@
+//! The interfaces that a host declares.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::{base::source::Spanned, load::rules::limit_exceeded};
+
+pub type VlanId = Number<1, 4094>;
+
+record! {
+    /// An interface. If reality reports one of its name, the two are one.
+    InterfaceSpec {
+        /// NetBox's name for its type, such as 25gbase-x-sfp28. Default: the model's for its name, else judged by its name.
+        optional r#type: Lasting<Line<50>>,
+        /// Its description in NetBox.
+        optional description: Lasting<Description> => "description",
+        /// Whether it is enabled.
+        optional enabled: bool => "enabled",
+        /// Its MTU.
+        optional mtu: Lasting<Number<1, 65536>> => "mtu",
+        /// Its MAC.
+        optional mac: Mac,
+        /// The bond that it is a member of.
+        optional lag: Lasting<InterfaceName>,
+        /// The interface that it is a sub-interface of.
+        optional parent: Lasting<InterfaceName>,
+        /// The IDs of the VLANs that it carries tagged.
+        optional vlans: List<VlanId>,
+        /// The ID of the VLAN that it carries untagged.
+        optional native_vlan: Lasting<VlanId>,
+        /// Whether it is a BMC's port: management only, and its address is the device's out-of-band one.
+        optional bmc: bool,
+        /// The far end of its cable: a device's file name, then the port, such as tor1/Ethernet1. "" is none.
+        optional cable: Clearable<CableEnd>,
+        /// Further addresses. A /32 or a /128 may lie in any subnet.
+        optional addresses: List<Address>,
+        /// Its earlier names, oldest first. A NIC whose MAC is known needs none.
+        optional renamed_from: List<InterfaceName>,
+    }
+}
+
+impl InterfaceSpec {
+    pub fn is_bmc(&self) -> bool {
+        self.bmc.value() == Some(true)
+    }
+
+    /// The IDs of its VLANs, tagged or not.
+    pub fn all_vlans(&self) -> impl Iterator<Item = Spanned<u64>> {
+        let tagged = self.vlans.items().iter().map(|id| id.span.holding(id.0));
+        tagged.chain(self.native_vlan.set().map(|id| id.span.holding(id.0)))
+    }
+}
+
+/// A value under `interfaces`. All who declare it alike share one copy.
+#[derive(Clone, Debug)]
+pub struct SharedSpec(pub Arc<InterfaceSpec>);
+
+impl Decode for SharedSpec {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let is_bare = matches!(node.kind, Kind::Null);
+        let spec = if is_bare { InterfaceSpec::default() } else { InterfaceSpec::decode(node, key, found)? };
+        Some(Self(spec.into()))
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [InterfaceSpec::schema(), {"type": "null"}]})
+    }
+
+    fn inherit(&mut self, preset: &Self) {
+        Arc::make_mut(&mut self.0).inherit(&preset.0);
+    }
+}
+
+/// By name, with ranges expanded. Where two keys cover one name they merge, and the narrower wins.
+#[derive(Clone, Debug)]
+pub struct Interfaces(pub Map<InterfaceName, SharedSpec>);
+
+impl Decode for Interfaces {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let Map { entries: mut patterns, complete } = Map::<InterfaceNames, SharedSpec>::decode(node, key, found)?;
+        patterns.sort_by_key(|(names, _)| names.0.len());
+        let mut entries: Vec<(Spanned<InterfaceName>, _)> = Vec::with_capacity(patterns.len());
+        for (Spanned { value: InterfaceNames(names), span }, spec) in patterns {
+            entries.extend(names.into_iter().map(|name| (span.holding(name), spec.clone())));
+            if let Err(too_many) = limit_exceeded::check_interfaces(span, entries.len()) {
+                found.push(too_many);
+                return None;
+            }
+        }
+        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        entries.dedup_by(|(name, wider), (first, narrower)| {
+            let is_same = name.value == first.value;
+            if is_same {
+                narrower.inherit(wider);
+            }
+            is_same
+        });
+        Some(Self(Map { entries, complete }))
+    }
+
+    fn schema() -> Value {
+        Map::<InterfaceNames, SharedSpec>::schema()
+    }
+
+    fn inherit(&mut self, preset: &Self) {
+        self.0.inherit(&preset.0);
+    }
+}

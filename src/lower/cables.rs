@@ -1,0 +1,61 @@
+//! Cables. One is known by both its ends, so one that moves is destroyed and made anew: in place, two could not swap.
+
+use super::{family::Family, names};
+use crate::{
+    base::value::DcId,
+    hcl::{Block, Expr, Label},
+    model::{Cable, Estate, Host, in_dc},
+    netbox::{CABLE, Object, TERRAFORM_DATA},
+};
+
+fn order() -> Object {
+    Object::new(&TERRAFORM_DATA, Label::fixed("cables_in_order"))
+}
+
+fn ends<'e>(estate: &'e Estate, host: &'e Host, cable: &'e Cable) -> [(&'e Host, &'e str); 2] {
+    let mut ends = [(host, &*cable.port), (&estate[cable.far_host], &*cable.far_port)];
+    ends.sort_by_key(|&(host, port)| (&host.origin.name, port));
+    ends
+}
+
+/// What all of a dc's cables wait for.
+pub fn list(estate: &Estate, dc: &DcId) -> Vec<Block> {
+    let cables =
+        in_dc(&estate.hosts, dc).iter().flat_map(|host| host.cables.iter().map(move |it| ends(estate, host, it)));
+    let mut lines: Vec<_> = cables
+        .map(|[(a, a_port), (b, b_port)]| format!("{}/{a_port} - {}/{b_port}", a.origin.name, b.origin.name))
+        .collect();
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    lines.sort_unstable();
+    let object = order()
+        .headed("Changes with the cables, so that old ones go before new ones come: a port takes only one.")
+        .set("input", Expr::Column(lines.into_iter().map(Expr::Text).collect()));
+    vec![object.into_block(estate.settings.netbox.version)]
+}
+
+pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
+    for cable in &host.cables {
+        let [a, b] = ends(estate, host, cable);
+        let (of_a, of_b) = (spellings(a), spellings(b));
+        let chain: Vec<_> = of_a.iter().flat_map(|&a| of_b.iter().map(move |&b| names::cable([a, b]))).collect();
+        let object = Object::new(&CABLE, names::cable([a, b].map(|(host, port)| (&*host.origin.name, port))).label)
+            .set("status", "connected")
+            .set("a_termination", names::interface(a.0, a.1).id())
+            .set("b_termination", names::interface(b.0, b.1).id())
+            .after(Expr::List(vec![order().address().clone().into()]));
+        family.add_moved(object, &chain);
+    }
+}
+
+/// Each pairing of a host's names with its port's, the present one last.
+fn spellings<'e>((host, port): (&'e Host, &'e str)) -> Vec<(&'e str, &'e str)> {
+    let earlier = host.interface(port).map_or(&[][..], |interface| &interface.earlier);
+    let ports = || earlier.iter().map(|name| &**name).chain([port]);
+    host.renamed_from
+        .iter()
+        .chain([&host.origin.name])
+        .flat_map(|name| ports().map(move |port| (&**name, port)))
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! A host's interfaces, with their MACs.
+
+use super::{address::on_interface, family::Family, names};
+use crate::{
+    hcl::{Expr, Label},
+    load::documents::InterfaceSpec,
+    model::{Estate, Host, Interface, InterfaceKind, Rank},
+    netbox::{MAC, Object},
+    resolve::PLACEHOLDER,
+};
+
+pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
+    let (host_id, heir) = (names::host(host).id(), placeholders_heir(host));
+    for interface in &host.interfaces {
+        let label = family.label.and(&interface.name);
+        let mut object = Object::new(host.kind.interface, label.clone())
+            .set("name", &*interface.name)
+            .set(host.kind.parent, host_id.clone());
+        if !host.is_vm() {
+            object = object.set("type", interface.netbox_type()).claim_if(interface.owns_type, "type");
+        }
+        if let Some(spec) = &interface.spec {
+            object = declared(object, estate, host, spec);
+        }
+        if interface.kind == InterfaceKind::Placeholder {
+            object = object.headed("Stands in for the real NIC until reality reports it.");
+        }
+        let earlier: Vec<_> = interface.earlier.iter().map(|name| family.label.and(name)).collect();
+        match heir.is_some_and(|heir| heir.name == interface.name) {
+            true => family.add_renamed(object, &[&[family.label.and(PLACEHOLDER)], &earlier[..]].concat()),
+            false => family.add_renamed(object, &earlier),
+        }
+        add_mac(estate, host, interface, (label, &earlier), family);
+    }
+}
+
+/// The NIC that a placeholder with no MAC stood for: the one that reality shows the primary address on.
+fn placeholders_heir(host: &Host) -> Option<&Interface> {
+    let primary = host.attachments.iter().find(|own| own.rank == Rank::Primary && own.port.is_none())?;
+    let is_spoken_for = |it: &Interface| it.earlier.iter().chain([&it.name]).any(|name| **name == *PLACEHOLDER);
+    let heir = host.interface(&primary.interface).filter(|it| it.kind.is_nic() && it.spec.is_none())?;
+    (!host.interfaces.iter().any(is_spoken_for)).then_some(heir)
+}
+
+fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) -> Object {
+    let sibling = |name: &str| names::interface(host, name).id();
+    let vlan = |id| estate.vlan_site(host, id).map(|site| names::vlan_at(id, site).id());
+    let mut tagged: Vec<_> = spec.vlans.items().iter().map(|id| id.0).collect();
+    tagged.sort_unstable();
+    tagged.dedup();
+    let untagged = spec.native_vlan.set().and_then(|id| vlan(id.0));
+    let mode = if tagged.is_empty() { untagged.as_ref().map(|_| "access") } else { Some("tagged") };
+    object
+        .plain(&spec.plain())
+        // The provider cannot turn it off again, so `false` would never converge.
+        .maybe("mgmtonly", spec.is_bmc().then_some(true))
+        .maybe("lag_device_interface_id", spec.lag.set().map(|name| sibling(&name)))
+        .maybe("parent_device_interface_id", spec.parent.set().map(|name| sibling(&name)))
+        .maybe("mode", mode)
+        .maybe("untagged_vlan", untagged)
+        .maybe("tagged_vlans", Expr::list(tagged.into_iter().filter_map(vlan)))
+        // NetBox refuses tagged VLANs on an access port.
+        .claim_if(mode.is_some() || !spec.vlans.is_absent(), "tagged_vlans")
+}
+
+fn add_mac(
+    estate: &Estate,
+    host: &Host,
+    interface: &Interface,
+    (label, earlier): (Label, &[Label]),
+    family: &mut Family,
+) {
+    let Some(mac) = interface.mac else { return };
+    let mac = Object::new(&MAC, label.clone()).set("mac_address", Expr::text(mac));
+    let mac_id = mac.address().id();
+    family.add_renamed(on_interface(mac, host, &interface.name), earlier);
+    // NetBox refuses the request with which the provider unsets a VM's.
+    if estate.settings.supports(host.kind.primary_mac.since) && !host.is_vm() {
+        let interface_id = host.kind.interface.at(label.clone()).id();
+        let primary = Object::new(host.kind.primary_mac, label).set("interface_id", interface_id);
+        family.add_renamed(primary.set("mac_address_id", mac_id), earlier);
+    }
+}

@@ -1,0 +1,35 @@
+//! A dc's VLANs. Several files may give one, so they have a file of their own.
+
+use std::collections::BTreeMap;
+
+use super::names;
+use crate::{
+    base::value::DcId,
+    hcl::{Block, Expr},
+    model::{Estate, LoneVlan, Vlan, in_dc},
+    netbox::{Object, VLAN},
+};
+
+pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
+    let mut vlans = BTreeMap::<_, (Vlan, Option<&LoneVlan>)>::new();
+    for (_, given) in estate.vlans_of(dc) {
+        let (vlan, _) = vlans.entry((&given.site, given.id)).or_insert((given.value.clone(), None));
+        vlan.name = vlan.name.take().or(given.name.clone());
+        vlan.group = vlan.group.take().or(given.group.clone());
+    }
+    for file in in_dc(&estate.vlans.files, dc) {
+        vlans.entry((&file.vlan.site, file.vlan.id)).and_modify(|(_, own)| *own = Some(file));
+    }
+    let block = |(Vlan { id, site, name, group }, file): (Vlan, Option<&LoneVlan>)| {
+        let name = name.as_deref().or(file.map(|file| &*file.origin.name));
+        let own_site = site.as_ref().filter(|_| file.is_none_or(|file| !file.is_placed_by_group));
+        let object = Object::new(&VLAN, names::vlan_at(id, &site).label)
+            .set("vid", id)
+            .set("name", name.map_or_else(|| Expr::Text(format!("vlan{id}")), Expr::from))
+            .maybe("site_id", own_site.map(|site| names::site(estate, dc, site).id()))
+            .maybe("group_id", group.map(|group| names::vlan_group(&group).id()));
+        let object = file.into_iter().fold(object, |object, file| object.plain(&file.plain).tenant(&file.tenant));
+        object.set("status", "active").into_block(estate.settings.netbox.version)
+    };
+    vlans.into_values().map(block).collect()
+}

@@ -1,0 +1,84 @@
+//! A host's interfaces, and the cables between them.
+
+use std::sync::Arc;
+
+use super::HostId;
+use crate::{
+    base::{
+        source::{Span, Spanned},
+        value::{CableEnd, InterfaceName, Line, Mac},
+    },
+    load::documents::InterfaceSpec,
+};
+
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub name: InterfaceName,
+    pub kind: InterfaceKind,
+    pub mac: Option<Mac>,
+    /// What `interfaces` says of it.
+    pub spec: Option<Arc<InterfaceSpec>>,
+    /// The type that its host's file or model gives it.
+    pub given_type: Option<Spanned<Line<50>>>,
+    /// Whether the estate decides its type for good, and not only when it is created.
+    pub owns_type: bool,
+    /// The names that Terraform's state may know it by, oldest first.
+    pub earlier: Vec<InterfaceName>,
+    /// The far end of its cable, whichever end declares that.
+    pub peer: Option<CableEnd>,
+}
+
+impl Interface {
+    pub fn new(name: InterfaceName, kind: InterfaceKind, mac: Option<Mac>) -> Self {
+        Self { name, kind, mac, spec: None, given_type: None, owns_type: false, earlier: Vec::new(), peer: None }
+    }
+
+    pub fn netbox_type(&self) -> &str {
+        self.given_type.as_ref().map_or(self.kind.netbox_type(), |given| given)
+    }
+
+    pub fn is_bmc(&self) -> bool {
+        self.spec.as_deref().is_some_and(InterfaceSpec::is_bmc)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InterfaceKind {
+    /// Stands in for a NIC that has not been reported.
+    Placeholder,
+    Wired,
+    Wireless,
+    Bond,
+    Bridge,
+    Virtual,
+}
+
+impl InterfaceKind {
+    pub fn netbox_type(self) -> &'static str {
+        match self {
+            Self::Placeholder | Self::Wired => "other",
+            Self::Wireless => "other-wireless",
+            Self::Bond => "lag",
+            Self::Bridge => "bridge",
+            Self::Virtual => "virtual",
+        }
+    }
+
+    pub fn of_type(netbox_type: &str) -> Self {
+        let named = [Self::Bond, Self::Bridge, Self::Virtual].into_iter().find(|it| it.netbox_type() == netbox_type);
+        named.unwrap_or(if crate::netbox::choices::takes_a_cable(netbox_type) { Self::Wired } else { Self::Wireless })
+    }
+
+    pub fn is_nic(self) -> bool {
+        matches!(self, Self::Wired | Self::Wireless)
+    }
+}
+
+/// A cable, as one of the two hosts has it: the one that declares it, or the first by name if both do.
+#[derive(Debug)]
+pub struct Cable {
+    pub port: InterfaceName,
+    pub far_host: HostId,
+    pub far_port: InterfaceName,
+    pub span: Span,
+}

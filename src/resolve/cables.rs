@@ -1,0 +1,85 @@
+//! Cables. Either end may declare one, or both alike.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    interfaces::of_model,
+    names::{References, position},
+    rules::{cable_conflict, unknown_host, unknown_interface, unreported_port},
+};
+use crate::{
+    base::{
+        diagnostic::Diagnostic,
+        source::Span,
+        value::{CableEnd, InterfaceName},
+    },
+    load::Config,
+    model::{Cable, HostId, InterfaceKind, Model},
+};
+
+type End = (HostId, InterfaceName);
+
+pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
+    let mut devices = References::new(config, &config.devices);
+    let mut written = Vec::new();
+    for (index, host) in model.hosts.iter().enumerate().filter(|(_, host)| !host.is_vm()) {
+        for (port, far) in host.declared.iter().filter_map(|(port, spec)| Some((port, spec.cable.set()?))) {
+            match position(&model.hosts, &host.origin.dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
+                Some(id) => written.push(((HostId(index), port.value.clone()), (id, far.port.clone()), far.span)),
+                None => devices.unresolved(&host.origin.dc, &far.span.holding(far.host.clone())),
+            }
+        }
+    }
+    devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);
+    written.retain(|(near, far, span)| {
+        found.extend((near == far).then(|| cable_conflict::to_itself(*span)));
+        near != far && has_port(model, far, *span, found)
+    });
+
+    // Each port's cables: where each leads, and where it is written.
+    let mut plugged = FxHashMap::<&End, Vec<(&End, Span)>>::default();
+    for (near, far, span) in &written {
+        if plugged.get(near).is_some_and(|cables| cables.first().is_some_and(|(other, _)| *other == far)) {
+            continue;
+        }
+        model[near.0].cables.push(Cable {
+            port: near.1.clone(),
+            far_host: far.0,
+            far_port: far.1.clone(),
+            span: *span,
+        });
+        for (this, other) in [(near, far), (far, near)] {
+            plugged.entry(this).or_default().push((other, *span));
+            let peer = spelt(model, other);
+            if let Ok(at) = model[this.0].interface_at(&this.1) {
+                model[this.0].interfaces[at].peer = Some(peer);
+            }
+        }
+    }
+    for (port, cables) in plugged.into_iter().filter(|(_, cables)| cables.len() > 1) {
+        found.push(cable_conflict::found(&spelt(model, port), cables.iter().map(|(_, span)| *span).collect()));
+    }
+}
+
+fn spelt(model: &Model, (host, port): &End) -> CableEnd {
+    CableEnd { host: model[*host].origin.name.clone(), port: port.clone() }
+}
+
+/// Whether the far host has the port. One that only its model has becomes an interface now.
+fn has_port(model: &mut Model, (id, port): &End, cable: Span, found: &mut Vec<Diagnostic>) -> bool {
+    let host = &model[*id];
+    match (host.interface_at(port), of_model(model, host, port)) {
+        (Ok(_), Some(_)) => return true,
+        (Ok(at), None) if host.names_interface(port) || host.interfaces[at].kind == InterfaceKind::Wired => {
+            return true;
+        }
+        (Err(at), Some(interface)) => {
+            model[*id].interfaces.insert(at, interface);
+            return true;
+        }
+        _ if !host.all_declared || !host.intact || model.settings.models.has_broken => {}
+        _ if host.report.is_some() => found.push(unreported_port::found(cable, host, port)),
+        _ => found.push(unknown_interface::far_end(cable, host, port)),
+    }
+    false
+}

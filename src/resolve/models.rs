@@ -1,0 +1,48 @@
+//! Model files to the device types that hosts may name.
+
+use super::rules::duplicate_model;
+use crate::{
+    base::{
+        diagnostic::Diagnostic,
+        value::{Height, Slug, Title},
+    },
+    load::{Config, Document, documents::ModelFile},
+    model::{CatalogKind, DeviceModel, DeviceModels, Settings},
+};
+
+pub fn resolve(config: &Config, settings: &mut Settings, found: &mut Vec<Diagnostic>) {
+    if config.models.is_empty() {
+        return;
+    }
+    let all: Vec<_> = config.models.iter().filter_map(model).collect();
+    duplicate_model::check_slugs(&all, found);
+    let has_broken = all.len() < config.models.len();
+    settings.models = DeviceModels::new(all, has_broken);
+
+    // `existing` may spell a type in any way that a host may.
+    for ((kind, name), span) in settings.existing.clone() {
+        let Some(file) = settings.models.get(&name).filter(|_| kind == CatalogKind::DeviceType) else { continue };
+        let derived = Slug::of(&name);
+        let given = settings.existing_slugs.remove(&(kind, derived.clone())).filter(|slug| *slug != derived);
+        settings.existing_slugs.insert((kind, Slug::of(&file.entry)), given.unwrap_or(file.slug.value.clone()));
+        settings.existing.remove(&(kind, name));
+        settings.existing.insert((kind, file.entry.clone()), span);
+    }
+}
+
+fn model(Document { origin, body }: &Document<ModelFile>) -> Option<DeviceModel> {
+    let file = body.as_deref()?;
+    let ports = file.interfaces.items().iter().filter_map(|port| Some((port.name.value()?, port.r#type.spanned()?)));
+    Some(DeviceModel {
+        origin: origin.clone(),
+        entry: Title::composed(file.slug.get()?),
+        slug: file.slug.spanned()?,
+        model: file.model.value()?,
+        manufacturer: file.manufacturer.spanned()?,
+        part_number: file.part_number.value(),
+        // NetBox's defaults, which the library's older files rely on.
+        height: file.u_height.value().unwrap_or(Height::ONE),
+        is_full_depth: file.is_full_depth.value().unwrap_or(true),
+        ports: ports.collect(),
+    })
+}

@@ -1,0 +1,19 @@
+use crate::base::diagnostic::prelude::*;
+
+rule! {
+    /// A port has more than one cable, or is cabled to itself.
+    ///
+    /// Write a cable at one end, or alike at both. A `cable` in a preset goes to every host that extends it.
+    Error in References "cable-conflict"
+}
+
+pub fn found(port: &CableEnd, mut cables: Vec<Span>) -> Diagnostic {
+    let message = format!("{} has {} cables", quoted(&port.to_string()), cables.len());
+    cables.sort();
+    cables.dedup();
+    RULE.repeated(cables, message)
+}
+
+pub fn to_itself(cable: Span) -> Diagnostic {
+    RULE.at(cable, "the port is cabled to itself")
+}
