@@ -34,7 +34,12 @@ END
 }
 
 start_netbox() {
+  stop "$state/netbox-$1.pid"
   reset_netbox "$1"
+  serve_netbox "$1"
+}
+
+serve_netbox() {
   configure_netbox "netbox_$1" $(($1 + 1))
   daemon "netbox-$1" "$netbox_bin/gunicorn" --bind "$(netbox_address "$1")" --no-control-socket \
     --config "$here/scripts/gunicorn.conf.py" netbox.wsgi

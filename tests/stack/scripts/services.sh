@@ -31,6 +31,7 @@ reset_slot() {
 
 describe_slot() {
   cat <<END
+number=$1
 netbox_url=http://$(netbox_address "$1")
 netbox_token=$netbox_token
 kea_token=$kea_token

@@ -71,6 +71,11 @@ impl Scenario {
         Self { estate, netbox, kea, removed_guard: None, applied_catalogue: RefCell::default(), slot }
     }
 
+    /// Gives NetBox the database in a gzipped SQL dump, in place of all that it holds.
+    pub fn load_database(&self, dump: &str) {
+        crate::services::script(&["load", self.slot.get("number"), dump]);
+    }
+
     /// Takes the guard out after every render.
     pub fn without(mut self, guard: Guard) -> Self {
         self.removed_guard = Some(guard);
