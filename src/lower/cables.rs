@@ -42,8 +42,9 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
         let chain: Vec<_> = of_a.iter().flat_map(|&a| of_b.iter().map(move |&b| names::cable([a, b]))).collect();
         let object = Object::new(&CABLE, names::cable([a, b].map(|(host, port)| (&*host.origin.name, port))).label)
             .set("status", "connected")
-            .set("a_termination", names::interface(a.0, a.1).id())
-            .set("b_termination", names::interface(b.0, b.1).id())
+            // The end that declares it is A, so that a cable that NetBox has can be adopted as it lies.
+            .set("a_termination", names::interface(host, &cable.port).id())
+            .set("b_termination", names::interface(&estate[cable.far_host], &cable.far_port).id())
             .after(Expr::List(vec![order().address().clone().into()]));
         family.add_moved(object, &chain);
     }
