@@ -17,5 +17,5 @@ test-stack:
 	tests/stack/run
 
 bench:
-	cargo bench --bench render --bench backfill
+	cargo bench --bench render --bench backfill --bench import
 	INFRAGEN_STACK_STOCK_NETBOX=1 tests/stack/run --ignored --nocapture --test-threads=1 plan_benchmark

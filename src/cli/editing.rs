@@ -20,15 +20,17 @@ pub struct Done {
     pub outcome: Outcome,
     /// Whether the summary is for a program, and so must be all that is printed.
     pub is_json: bool,
+    /// How many of the changed files are named.
+    pub most_listed: usize,
 }
 
 impl Done {
     pub fn new(summary: String, next: &'static str) -> Self {
-        Self { summary, next, outcome: Outcome::Fine, is_json: false }
+        Self { summary, next, outcome: Outcome::Fine, is_json: false, most_listed: usize::MAX }
     }
 
     pub fn json(summary: String, outcome: Outcome) -> Self {
-        Self { summary, next: "", outcome, is_json: true }
+        Self { summary, next: "", outcome, is_json: true, most_listed: 0 }
     }
 }
 
@@ -42,7 +44,7 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
         return Ok(Outcome::Findings);
     };
     let mut edit = Edit::new(disk, &before.sources);
-    let (Done { summary, next, outcome, is_json }, after) =
+    let (Done { summary, next, outcome, is_json, most_listed }, after) =
         match gather(estate, &mut edit).and_then(|done| Ok((done, edit.validate()?))) {
             Ok(sound) => sound,
             Err(refusal) => return refuse(refusal, &edit.passed_over),
@@ -54,7 +56,7 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
     print_notes(&edit.passed_over);
     print_notes(&edit.notes);
     let next = if changes.is_empty() || next.is_empty() { String::new() } else { format!("Next: {next}\n") };
-    let files = if is_json { String::new() } else { terminal::list_changes(&changes, usize::MAX) };
+    let files = if is_json { String::new() } else { terminal::list_changes(&changes, most_listed) };
     terminal::print(&format!("{files}{summary}\n{next}"))?;
     Ok(outcome)
 }

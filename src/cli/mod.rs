@@ -11,6 +11,7 @@ mod estate;
 mod explain;
 mod help;
 mod hook;
+mod import;
 mod init;
 mod ips;
 mod netbox;
@@ -56,6 +57,7 @@ enum Command {
     New(new::Args),
     Rename(rename::Args),
     Pin(pin::Args),
+    Import(import::Args),
     Adopt(adopt::Args),
     Drift(drift::Args),
     Pull(pull::Args),
@@ -96,6 +98,7 @@ pub fn main() -> ExitCode {
         Command::Adopt(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Drift(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Pull(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Import(args) => args.run(root),
         Command::Init(args) => args.run(root),
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),

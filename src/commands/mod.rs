@@ -6,6 +6,7 @@ pub mod compile;
 pub mod diff;
 pub mod drift;
 pub mod edit;
+pub mod import;
 pub mod ips;
 pub mod pull;
 pub mod render;

@@ -29,7 +29,7 @@ pub use self::{
     record::Record,
     scalars::{Number, boolean},
     schema::{Schema, schemas},
-    write::to_yaml,
+    write::{as_block, to_yaml},
 };
 use self::{
     decode::Decode,

@@ -2,10 +2,13 @@
 //!
 //! Each change is read back, and stands only if the file now means what was asked for and nothing else.
 
+mod additions;
+
 use std::ops::Range;
 
 use serde_json::Value;
 
+pub use self::additions::Spot;
 use super::{
     to_yaml,
     yaml::{self, Kind, Node, Pair},

@@ -3,6 +3,8 @@
 mod adopt;
 mod applied;
 mod drift;
+mod filled;
+mod import;
 mod init;
 mod netbox;
 mod new;

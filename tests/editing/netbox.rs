@@ -57,6 +57,12 @@ impl NetBox {
         state.last_id
     }
 
+    /// Adds an object, and gives it as other objects refer to it.
+    pub fn nested(&self, list: &str, mut object: Value) -> Value {
+        object["id"] = self.add(list, object.clone()).into();
+        object
+    }
+
     /// A device in `syd1` with one interface, `bootstrap`, that has these addresses. Gives the addresses' IDs.
     pub fn host(&self, name: &str, addresses: &[&str]) -> Vec<u64> {
         let device = json!({"id": self.add("dcim/devices", json!({"name": name, "site": {"id": 1}})), "name": name});
@@ -149,17 +155,23 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
 
 impl State {
     fn page(&self, url: &Url) -> Value {
+        if url.query().is_none() {
+            let names = self.lists.keys().filter_map(|list| list.strip_prefix(url.path())?.strip_suffix('/'));
+            return names.map(|name| (name, "")).collect();
+        }
         let values = |name: &str| -> Vec<_> {
             url.query_pairs().filter(|(key, _)| key == name).map(|(_, value)| value.into_owned()).collect()
         };
         let passes = |object: &&Value| {
             let holder = object.get("assigned_object").unwrap_or(object);
+            let holder = object.pointer("/a_terminations/0/object").unwrap_or(holder);
             let mut devices = self.lists.get("/api/dcim/devices/").into_iter().flatten();
             let placed = devices.find(|device| device["id"] == holder["device"]["id"]).unwrap_or(object);
             let filters = [
                 ("site_id", &placed["site"]["id"]),
                 ("device_id", &holder["device"]["id"]),
                 ("interface_id", &object["assigned_object_id"]),
+                ("vminterface_id", &object["assigned_object_id"]),
                 ("id", &object["id"]),
             ];
             filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))

@@ -82,3 +82,23 @@ fn one_host_that_cannot_be_pinned_stops_them_all() {
         assert_stops(&estate, 1, message, || netbox.run(&estate, &format!("pin prodnxsr0015 {arguments}")));
     }
 }
+
+#[test]
+fn a_vm_whose_preset_asks_for_an_address_is_pulled_and_pinned() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    estate.write("config/global/catalog/presets/guest.yaml", "networks: {mgmt: \"\"}\n");
+    estate.write(&syd1("vms/dns1"), "extends: guest\nname: DNS 1\n");
+    let vm = netbox.nested("virtualization/virtual-machines", serde_json::json!({"name": "DNS 1", "site": {"id": 1}}));
+    let port =
+        netbox.nested("virtualization/interfaces", serde_json::json!({"name": "bootstrap", "virtual_machine": vm}));
+    let address = serde_json::json!({
+        "address": "198.18.15.2/24", "assigned_object_type": "virtualization.vminterface",
+        "assigned_object_id": port["id"], "assigned_object": port,
+    });
+    let id = netbox.add("ipam/ip-addresses", address);
+    netbox.run(&estate, "pull").exits(0);
+    assert_holds(&estate.read(&syd1("netbox-ips")), &["{host: dns1, network: mgmt, address: 198.18.15.2/24}"]);
+    netbox.run(&estate, "pin dns1").exits(0);
+    assert_holds(&estate.read(&syd1("vms/dns1")), &["networks:\n  mgmt: {address: 198.18.15.2/24}\n"]);
+    assert_holds(&estate.read(IMPORTS), &[&format!("id = \"{id}\"")]);
+}

@@ -16,7 +16,8 @@ impl Tree for Overlay<'_> {
         let mut entries: BTreeMap<_, _> =
             self.base.list(folder)?.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        for (rest, text) in self.files.iter().filter_map(|(path, text)| Some((path.strip_prefix(&prefix)?, text))) {
+        let below = self.files.range(prefix.clone()..);
+        for (rest, text) in below.map_while(|(path, text)| Some((path.strip_prefix(&prefix)?, text))) {
             let (name, is_folder) = rest.split_once('/').map_or((rest, false), |(name, _)| (name, true));
             if text.is_some() {
                 entries.entry(name.into()).or_insert(Entry { name: name.into(), is_folder, is_link: false });

@@ -27,7 +27,9 @@ pub fn holder(kind: &HostKind, address: &Record) -> Option<u64> {
 
 /// Its name in NetBox, then those that it may still have there, the latest first.
 pub fn netbox_names(host: &Host) -> impl Iterator<Item = &str> {
-    [&*host.origin.name].into_iter().chain(host.renamed_from.iter().rev().map(|name| &**name))
+    // A host with a `name` keeps it through its file's renames.
+    let earlier = host.renamed_from.iter().rev().filter(|_| host.name.is_none());
+    [host.netbox_name()].into_iter().chain(earlier.map(|name| &**name))
 }
 
 /// Every name that NetBox may have the hosts of a kind under, as [`Record::folded_name`] spells it.

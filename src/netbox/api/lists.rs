@@ -27,6 +27,11 @@ impl Lists {
         records.binary_search_by_key(&id, |record| record.id).ok().map(|at| &records[at])
     }
 
+    /// The object of `kind` that a field of `record` refers to.
+    pub fn referent(&self, record: &Record, field: &str, kind: &Kind) -> Option<&Rc<Record>> {
+        self.get(kind, record.id_in(field)?)
+    }
+
     /// A record takes the place of an earlier one with its ID.
     pub fn add(&mut self, more: impl IntoIterator<Item = (&'static str, Records)>) {
         for (list, mut records) in more {

@@ -20,7 +20,7 @@ use crate::{
     Error, Result,
     base::{
         http::{Client, Response, Tls},
-        value::{Endpoint, Version},
+        value::{Endpoint, Slug, Version},
     },
 };
 
@@ -89,6 +89,30 @@ impl NetBox {
             return Ok(None);
         }
         decode(&response).map(|page: Page| Some(page.results))
+    }
+
+    /// The lists of one part of NetBox, such as `dcim/devices` of `dcim`.
+    pub async fn lists_of(&self, app: &str) -> Result<Vec<String>> {
+        let index: BTreeMap<String, String> = decode(&self.client.get(&format!("/api/{app}/"), &[]).await?)?;
+        Ok(index.into_keys().filter(|name| name.parse::<Slug>().is_ok()).map(|name| format!("{app}/{name}")).collect())
+    }
+
+    /// How many objects each list has; `None` if the token may not read it.
+    pub async fn lengths(&self, lists: Vec<String>) -> Result<Vec<(String, Option<usize>)>> {
+        let mut lengths = Vec::new();
+        self.progress.inc_length(lists.len() as u64);
+        for batch in lists.chunks(AT_ONCE) {
+            let ask = |list: &String| {
+                let (client, list) = (self.client.clone(), list.clone());
+                async move { (client.get(&format!("/api/{list}/"), &[("fields", "id"), ("limit", "1")]).await, list) }
+            };
+            for (response, list) in batch.iter().map(ask).collect::<JoinSet<_>>().join_all().await {
+                let page = Some(response?).filter(|it| it.status != StatusCode::FORBIDDEN).map(|it| decode(&it));
+                lengths.push((list, page.transpose()?.map(|page: Page| page.count)));
+                self.progress.inc(1);
+            }
+        }
+        Ok(lengths)
     }
 
     /// `None` if NetBox names its version in a form that is not known.

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod drift_walk;
+mod import;
 mod losses;
 mod ownership;
 mod peoples_values;

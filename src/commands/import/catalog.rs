@@ -1,0 +1,126 @@
+//! How the YAML names NetBox's roles, tags and the like. They are looked up, so each goes under `existing`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::{draft::Draft, stock::Stock};
+use crate::{
+    base::value::{Slug, Title, quoted},
+    model::{CatalogKind, Estate, lock::Lock},
+    netbox::{TAG, api::Record},
+};
+
+/// Each with its list under `existing`.
+const KINDS: [(CatalogKind, &str); 7] = [
+    (CatalogKind::DeviceType, "device_types"),
+    (CatalogKind::IpamRole, "ipam_roles"),
+    (CatalogKind::Platform, "platforms"),
+    (CatalogKind::Role, "roles"),
+    (CatalogKind::Tag, "tags"),
+    (CatalogKind::Tenant, "tenants"),
+    (CatalogKind::Vrf, "vrfs"),
+];
+
+pub struct Catalog<'a> {
+    stock: &'a Stock,
+    estate: &'a Estate,
+    /// NetBox's entries, by what a lookup finds them by.
+    found_by: FxHashMap<(CatalogKind, &'a str), Vec<&'a Record>>,
+    /// An estate has one entry for each slug that a name gives.
+    spellings: FxHashMap<(CatalogKind, Slug), Title>,
+    /// The estate's device types, by their slug in NetBox.
+    models: FxHashMap<Slug, Title>,
+    existing: BTreeMap<(CatalogKind, Title), Value>,
+    custom_fields: BTreeSet<String>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn of(stock: &'a Stock, estate: &'a Estate) -> Self {
+        let mut found_by = FxHashMap::<_, Vec<_>>::default();
+        for (kind, _) in KINDS {
+            stock
+                .of(kind.row())
+                .iter()
+                .for_each(|it| found_by.entry((kind, key_of(kind, it))).or_default().push(&**it));
+        }
+        let (lock, listed) = (Lock::extended(estate), estate.settings.existing.keys());
+        let known: Vec<_> = lock.catalog().chain(listed.map(|(kind, name)| (*kind, name))).collect();
+        let spellings = known.iter().map(|&(kind, name)| ((kind, Slug::of(name)), name.clone())).collect();
+        let models = known.iter().filter(|(kind, _)| *kind == CatalogKind::DeviceType);
+        let models = models.map(|&(kind, name)| (estate.settings.slug_of(kind, name), name.clone())).collect();
+        Self { stock, estate, found_by, spellings, models, existing: BTreeMap::new(), custom_fields: BTreeSet::new() }
+    }
+
+    /// The name of the entry that a field refers to, if it is set; else why the YAML cannot name it.
+    pub fn name_in(&mut self, record: &Record, field: &str, kind: CatalogKind) -> Result<Option<String>, String> {
+        let entry = record.id_in(field).map(|id| self.stock.get(kind.row(), id).ok_or_else(|| unreadable(kind)));
+        entry.map(|entry| self.name(kind, entry?)).transpose()
+    }
+
+    pub fn tags_of(&mut self, record: &Record) -> Result<BTreeSet<String>, String> {
+        let ids = record.fields["tags"].as_array().into_iter().flatten().filter_map(|tag| tag["id"].as_u64());
+        let (stock, kind) = (self.stock, CatalogKind::Tag);
+        ids.map(|id| self.name(kind, stock.get(&TAG, id).ok_or_else(|| unreadable(kind))?)).collect()
+    }
+
+    /// Whether a network can have this tag without taking over one of people's.
+    pub fn claim_tag(&mut self, name: &str) -> bool {
+        let (kind, slug) = (CatalogKind::Tag, Slug::of(name));
+        match (self.found_by.get(&(kind, name)).and_then(|tags| tags.first().copied()), name.parse::<Title>()) {
+            (Some(tag), _) => self.name(kind, tag).is_ok(),
+            (None, Ok(title)) if self.stock.of(&TAG).iter().all(|tag| tag.text("/slug") != &*slug) => {
+                **self.spellings.entry((kind, slug)).or_insert(title) == *name
+            }
+            _ => false,
+        }
+    }
+
+    pub fn custom_fields<'n>(&mut self, names: impl Iterator<Item = &'n String>) {
+        let listed = &self.estate.settings.custom_fields;
+        self.custom_fields.extend(names.filter(|name| !listed.iter().any(|it| **it == ***name)).cloned());
+    }
+
+    pub fn list_existing(&self, settings: &mut Draft) {
+        for (kind, list) in KINDS {
+            for (_, item) in self.existing.iter().filter(|((of, _), _)| *of == kind) {
+                settings.push(&["existing", list], item.clone(), None);
+            }
+        }
+        self.custom_fields.iter().for_each(|name| _ = settings.push(&["existing", "custom_fields"], json!(name), None));
+    }
+
+    fn name(&mut self, kind: CatalogKind, entry: &Record) -> Result<String, String> {
+        let (noun, key) = (kind.row().noun, key_of(kind, entry));
+        if self.found_by.get(&(kind, key)).is_some_and(|alike| alike.len() > 1) {
+            return Err(format!("its {noun} cannot be looked up, since NetBox has several that go by {}", quoted(key)));
+        }
+        let is_model = kind == CatalogKind::DeviceType;
+        if let Some(name) = key.parse().ok().filter(|_| is_model).and_then(|slug: Slug| self.models.get(&slug)) {
+            return Ok(name.to_string());
+        }
+        let name: Title = key.parse().map_err(|why| format!("its {noun} cannot be named: {why}"))?;
+        let slug = Slug::of(&name);
+        match self.spellings.get(&(kind, slug.clone())) {
+            Some(spelling) if *spelling != name => {
+                return Err(format!("its {noun} {} is too like {} for one estate", quoted(key), quoted(spelling)));
+            }
+            Some(_) => {}
+            None => {
+                let item = if is_model && *slug != *key { json!({"name": key, "slug": key}) } else { json!(key) };
+                self.existing.insert((kind, name.clone()), item);
+                self.spellings.insert((kind, slug), name);
+            }
+        }
+        Ok(key.into())
+    }
+}
+
+fn key_of(kind: CatalogKind, entry: &Record) -> &str {
+    entry.fields[kind.row().looked_up_by.unwrap_or("name")].as_str().unwrap_or_default()
+}
+
+fn unreadable(kind: CatalogKind) -> String {
+    format!("the token may not read its {}", kind.row().noun)
+}

@@ -1,0 +1,62 @@
+//! File names for NetBox's objects, whose own names may be any text.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    base::value::{DcId, Name},
+    load::{Config, Folder},
+};
+
+/// Leaves room for what tells two apart.
+const STEM: usize = 40;
+
+/// Where a name has to be unique, whatever its case.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Among {
+    Hosts,
+    Presets,
+    Files(Folder, DcId),
+    Dcs,
+}
+
+#[derive(Default)]
+pub struct Names(FxHashSet<(Among, Name)>);
+
+impl Names {
+    pub fn of(config: &Config) -> Self {
+        let mut names = Self::default();
+        for (_, host) in config.hosts() {
+            let earlier = host.body.iter().flat_map(|file| file.renamed_from.values());
+            earlier.chain([host.origin.name.clone()]).for_each(|name| _ = names.take(Among::Hosts, &name));
+        }
+        let files = (config.subnets.iter().map(|it| (Folder::Subnets, &it.origin)))
+            .chain(config.networks.iter().map(|it| (Folder::Networks, &it.origin)))
+            .chain(config.vlans.iter().map(|it| (Folder::Vlans, &it.origin)));
+        files.for_each(|(folder, origin)| _ = names.take(Among::Files(folder, origin.dc.clone()), &origin.name));
+        config.presets.iter().for_each(|preset| _ = names.take(Among::Presets, &preset.origin.name));
+        names
+    }
+
+    /// Whether it was free.
+    pub fn take(&mut self, among: Among, name: &Name) -> bool {
+        self.0.insert((among, name.folded()))
+    }
+
+    /// The first of `wishes` that is free once it is made a name, else the last of them with `id`.
+    pub fn pick(&mut self, among: Among, wishes: &[&str], id: u64) -> Name {
+        let last = wishes.iter().rev().find_map(|wish| tidy(wish)).map_or("object".into(), |name| stem(&name));
+        let numbered = (0..).filter_map(|further| format!("{last}-{}", id.saturating_add(further)).parse().ok());
+        let mut names = wishes.iter().filter_map(|wish| tidy(wish)).chain(numbered);
+        names.find(|name| self.take(among.clone(), name)).unwrap_or_default()
+    }
+}
+
+/// The text itself if it is a name; `None` if nothing of it can be in one.
+pub fn tidy(text: &str) -> Option<Name> {
+    text.parse().ok().or_else(|| stem(text).parse().ok())
+}
+
+fn stem(text: &str) -> String {
+    let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").chars().take(STEM).collect::<String>().trim_end_matches('-').into()
+}

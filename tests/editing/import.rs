@@ -1,0 +1,146 @@
+use serde_json::{Value, json};
+
+use crate::{
+    filled::{Filled, tidy},
+    *,
+};
+
+impl Filled {
+    /// Imports, and requires a valid estate that a second import leaves alone. Gives the report, then every file.
+    #[track_caller]
+    fn import(&self, estate: &Sandbox, line: &str) -> String {
+        let report = self.netbox.run(estate, line).exits(0).stdout;
+        run(estate, "check").exits(0);
+        let files = estate.files();
+        assert_holds(&self.netbox.run(estate, line).exits(0).stdout, &["Written: nothing."]);
+        assert!(estate.files() == files, "a second import changed files");
+        let shown = |(path, text): (&String, &Vec<u8>)| format!("\n-- {path}\n{}", String::from_utf8_lossy(text));
+        let lines = report.lines().filter(|line| !line.starts_with(['+', '~']));
+        lines.map(|line| format!("{line}\n")).chain(files.iter().map(shown)).collect()
+    }
+}
+
+#[test]
+fn an_empty_folder_becomes_an_estate_that_adopts_with_nothing_overwritten() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    insta::assert_snapshot!("import", it.import(&estate, "import"));
+    run(&estate, "init").exits(0);
+    assert!(!estate.exists("config/au/lab1"));
+    let adopted = it.netbox.run(&estate, "adopt").exits(0).stdout;
+    // Only what a network adds is missing.
+    let missing: Vec<_> =
+        adopted.lines().filter_map(|line| line.trim().strip_prefix("missing")).map(str::trim).collect();
+    assert_eq!(missing, ["netbox_tag.net-data", "netbox_config_context.data"]);
+    assert!(!adopted.contains("overwrites"), "{adopted}");
+    run(&estate, "render").exits(0);
+}
+
+#[test]
+fn what_is_untidy_is_expressed_or_passed_over_with_its_reason() {
+    let it = Filled::new();
+    let site = |slug: &str| it.netbox.nested("dcim/sites", json!({"slug": slug}));
+    let (mel1, odd) = (site("mel1"), site("_devices"));
+    for name in ["../../x: y", "東京", "Web1", "twin", "TWIN", "no"] {
+        it.device(name, json!({}));
+    }
+    it.device(Value::Null, json!({}));
+    it.device("web1", json!({"site": mel1}));
+    it.device(
+        "edge",
+        json!({"site": odd, "description": "a: [b, {c}] # \"d\"\n${e}\u{2028}\u{85}", "asset_tag": "null"}),
+    );
+    it.device("custom", json!({"status": {"value": "on-loan"}}));
+    it.device("booted", json!({"local_context_data": {"pxe": "ipxe"}}));
+    it.device("known", json!({"local_context_data": {"pxe": true, "hardware": {"model": "C9200"}, "<<": {"1": "2"}}}));
+    let rack = it.add("dcim/racks", json!({"name": "r1", "site": it.syd1}), json!({}));
+    for (name, face) in [("front", "front"), ("also-front", "front")] {
+        it.device(name, json!({"rack": rack, "position": 1.0, "face": {"value": face}}));
+    }
+
+    let vrf = |name: &str| it.netbox.nested("ipam/vrfs", json!({"name": name}));
+    let (blue, red, _) = (vrf("Blue"), vrf("Red"), vrf("Red"));
+    for (prefix, vrf) in
+        [("10.0.0.0/24", &Value::Null), ("10.0.0.0/25", &Value::Null), ("10.0.0.0/24", &blue), ("10.0.0.0/24", &red)]
+    {
+        it.prefix(prefix, json!({"vrf": vrf}));
+    }
+    ["10.1.0.0/24"; 2].iter().for_each(|prefix| _ = it.prefix(prefix, json!({})));
+    it.prefix("10.7.0.0/24", json!({"vrf": blue}));
+    let shared = it.add("ipam/vlans", json!({"vid": 7, "name": "Everywhere"}), json!({}));
+    it.prefix("10.2.0.0/24", json!({"vlan": shared}));
+    it.prefix("10.3.0.0/24", json!({"vlan": shared, "scope_id": mel1["id"]}));
+    it.add("ipam/ip-ranges", json!({"start_address": "10.2.0.10/24", "end_address": "10.2.0.19/24"}), json!({}));
+    for address in ["10.0.0.200/16", "10.2.0.0/24", "192.0.2.1/24", "10.2.0.5/24", "10.2.0.5/32"] {
+        it.address(address, &Value::Null, json!({}));
+    }
+    it.address("10.0.0.201/24", &Value::Null, json!({"vrf": blue}));
+
+    let router = it.device("router", json!({}));
+    let uplink =
+        it.port(&router, "ge-0/0/0", json!({"type": {"value": "new-in-netbox-9"}, "mode": {"value": "tagged-all"}}));
+    it.set(&router, json!({"primary_ip4": it.address("203.0.113.2/30", &uplink, json!({}))}));
+    it.address("10.2.0.9/24", &uplink, json!({}));
+    it.address("10.7.0.9/24", &uplink, json!({}));
+    it.address("10.2.0.8/24", &it.port(&router, "xe[0-3]", json!({})), json!({}));
+    it.cable(&uplink, &it.port(&it.device("far", json!({"site": mel1})), "eth0", json!({})));
+    it.netbox.add("virtualization/virtual-machines", json!({"name": "lost"}));
+    it.netbox.spoil("vpn/tunnels", 403, "\r\n{\"detail\": \"You do not have permission to perform this action.\"}");
+    it.netbox.add("vpn/tunnels", json!({}));
+    insta::assert_snapshot!("import-untidy", it.import(&Sandbox::empty(), "import"));
+}
+
+#[test]
+fn a_later_import_adds_what_is_new_and_keeps_what_people_wrote() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    it.import(&estate, "import");
+    let (sw2, subnet) = (syd1("devices/sw2"), syd1("subnets/data"));
+    estate.write(&sw2, format!("# Ours since May.\n{}description: 'Mine' # stays\n", estate.read(&sw2)));
+    estate.replace(&subnet, "enabled: false, ", "");
+    estate.replace("config/global/catalog/presets/vm.yaml", "vcpus: 2", "vcpus: 4");
+    let (switch, scope) = (it.netbox.id("dcim/devices", "sw2"), estate.read(&subnet));
+    it.netbox.set(switch, json!({"description": "Theirs", "serial": "S2", "position": 20.0}));
+    let port = it.port(&json!({"id": switch}), "Gi1/0/9", json!({}));
+    it.cable(&port, &it.port(&it.device("sw3", json!({})), "Gi1/0/1", json!({})));
+    it.netbox.set(it.netbox.id("dcim/interfaces", "Gi1/0/1"), json!({"mtu": 1500}));
+    it.address("198.18.15.253/24", &Value::Null, json!({}));
+
+    let before = estate.files();
+    assert_holds(
+        &it.import(&estate, "import"),
+        &["Written: 1 address, 1 cable, 1 device, 2 interfaces, 2 silent keys."],
+    );
+    let changed: Vec<_> =
+        estate.files().into_iter().filter(|(path, text)| before.get(path) != Some(text)).map(|it| it.0).collect();
+    assert_eq!(changed, [sw2.clone(), syd1("devices/sw3"), syd1("managed-ips")]);
+    assert_eq!(estate.read(&subnet), scope);
+    insta::assert_snapshot!("import-again", estate.read(&sw2));
+}
+
+#[test]
+fn an_estate_that_was_applied_has_nothing_to_import() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    let before = estate.files();
+    assert_holds(&netbox.run(&estate, "import").exits(0).stdout, &["Written: nothing."]);
+    assert!(estate.files() == before);
+}
+
+#[test]
+fn a_site_can_be_imported_alone_and_a_dry_run_writes_nothing() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    let report: Value =
+        it.netbox.run(&estate, "import --dry-run --format json --dc eu/cloud").exits(0).stdout.parse().unwrap();
+    assert_eq!((&report["written"]["VM"], &report["without_key"]["dcim/power-feeds"]), (&json!(4), &json!(1)));
+    assert_stops(&estate, 2, "no site with the slug `syd2`", || it.netbox.run(&estate, "import --site syd2"));
+    assert!(estate.files().is_empty());
+    it.import(&estate, "import --site syd1");
+    assert!(estate.exists(&syd1("devices/sw1")) && !estate.exists("config/global/shared"));
+    it.import(&estate, "import --dc eu/cloud");
+    assert!(estate.exists("config/eu/cloud/vms/vm1.yaml"));
+}
+
+#[test]
+fn a_partial_answer_writes_nothing() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    it.netbox.spoil("dcim/cables", 200, "\r\n{\"count\": 3, \"results\": []}");
+    assert_stops(&estate, 2, "sent too few objects", || it.netbox.run(&estate, "import"));
+}

@@ -1,0 +1,100 @@
+//! `import`, `adopt` and one apply lose nothing.
+
+use std::time::Instant;
+
+use infragen_stack::{NetBox, RunExt, Scenario, repository};
+use serde_json::Value;
+
+use super::{LISTS, Snapshot, assert_no_drift, lost};
+
+/// What an import describes or looks up, beyond the lists that the other scenarios compare.
+const FURTHER: [&str; 11] = [
+    "dcim/cables",
+    "dcim/racks",
+    "dcim/sites",
+    "dcim/virtual-chassis",
+    "ipam/vlan-groups",
+    "tenancy/tenants",
+    "virtualization/cluster-types",
+    "virtualization/clusters",
+    "virtualization/interfaces",
+    "virtualization/virtual-disks",
+    "virtualization/virtual-machines",
+];
+
+#[test]
+fn the_colo_example_comes_back_from_netbox_whole() {
+    let s = Scenario::with_provider("5.7.0");
+    s.netbox.list("dcim/sites/").iter().for_each(|site| s.netbox.delete(&format!("dcim/sites/{}/", site["id"])));
+    s.copy_in(&repository().join("examples/colo"));
+    s.apply();
+    assert_no_drift(&s);
+    s.infragen(&["import"]).succeeds().says("Written: nothing.");
+    let hosts = |s: &Scenario| {
+        s.files("config").into_iter().filter(|it| it.contains("/devices/") || it.contains("/vms/")).count()
+    };
+    let (before, written) = (snapshot(&s.netbox), hosts(&s));
+
+    s.shell("find . -mindepth 1 -delete").succeeds();
+    let report = import_and_adopt(&s);
+    assert_eq!(hosts(&s), written);
+    assert_eq!(report["written"]["cable"], s.netbox.list("dcim/cables/").len());
+    assert_eq!(report["written"]["address"], s.netbox.list("ipam/ip-addresses/").len());
+    s.apply();
+    assert_eq!(lost(&before, &snapshot(&s.netbox)), [].into());
+    assert_no_drift(&s);
+}
+
+#[test]
+#[ignore = "a benchmark, which needs NetBox's demo data"]
+fn demo_benchmark() {
+    let folder =
+        std::env::var("INFRAGEN_NETBOX_DEMO").expect("INFRAGEN_NETBOX_DEMO names the folder of the demo's dump");
+    let mut s = Scenario::new();
+    s.load_database(&format!("{folder}/netbox-demo-migrated-4.7.3.sql.gz"));
+    // More units at once would only queue at NetBox's one worker.
+    s.set_variable("TG_PARALLELISM", "2");
+    s.remove("config");
+    let (before, started) = (snapshot(&s.netbox), Instant::now());
+    let lap = |step: &str| println!("{step} after {:.0} s", started.elapsed().as_secs_f64());
+
+    let report = import_and_adopt(&s);
+    lap(&format!("{} imported and adopted", report["written"]));
+    for (kind, count) in [("prefix", 90), ("address", 180), ("VLAN", 63), ("VM", 180), ("device", 50), ("cable", 26)] {
+        assert_eq!(report["written"][kind], count, "{kind}");
+    }
+    s.render();
+    s.terragrunt(&["apply"]).run().succeeds();
+    lap("applied");
+    assert_eq!(lost(&before, &snapshot(&s.netbox)), [].into());
+    assert_no_drift(&s);
+    s.infragen(&["import"]).succeeds().says("Written: nothing.");
+    lap("nothing lost, no drift, and nothing more to import");
+    s.assert_settled();
+    lap("second plan empty");
+}
+
+/// The way in from an empty folder, with a state of its own. Gives the import's report.
+fn import_and_adopt(s: &Scenario) -> Value {
+    let report = s.infragen(&["import", "--format", "json"]).succeeds().stdout.parse().unwrap();
+    s.settings(&(s.read("config/infragen.yaml") + "tokens: env\nconsul: {path: imported}\n"));
+    s.infragen(&["init"]).succeeds();
+    let adopted = s.infragen(&["adopt"]).succeeds().output();
+    assert!(!adopted.contains("overwrites"), "{adopted}");
+    report
+}
+
+fn snapshot(netbox: &NetBox) -> Snapshot {
+    let mut snapshot = Snapshot::new();
+    for list in LISTS.into_iter().chain(FURTHER) {
+        for offset in (0..).step_by(1000) {
+            let page = netbox.get(&format!("{list}/?limit=1000&offset={offset}&exclude=config_context"));
+            let objects = page["results"].as_array().unwrap().iter();
+            snapshot.extend(objects.map(|object| ((list, object["id"].as_u64().unwrap()), object.clone())));
+            if page["next"].is_null() {
+                break;
+            }
+        }
+    }
+    snapshot
+}
