@@ -160,3 +160,22 @@ fn fields_that_are_slow_to_serve_are_asked_for_only_where_they_are_needed() {
     netbox.run(&estate, "drift").exits(0);
     assert_eq!(netbox.requests_for("ip-addresses", "assigned_object"), 1);
 }
+
+#[test]
+fn racks_cables_vms_and_custom_fields_are_compared() {
+    let (estate, it) = (Sandbox::empty(), filled::tidy());
+    let drift = || it.netbox.run(&estate, "drift").exits(1).stdout;
+    ["import", "adopt"].iter().for_each(|command| _ = it.netbox.run(&estate, command).exits(0));
+    let before = drift();
+    let id = |list, name| it.netbox.id(list, name);
+    it.netbox.set(id("dcim/devices", "sw1"), json!({"position": 12.0, "custom_fields": {"owner": "ops", "new": "x"}}));
+    it.netbox.set(id("virtualization/virtual-machines", "vm2"), json!({"vcpus": 2.5}));
+    it.netbox.set(id("dcim/interfaces", "Po1"), json!({"tagged_vlans": []}));
+    it.netbox.set(id("virtualization/clusters", "DO AMS3"), json!({"name": "AMS3"}));
+    let spare = it.port(&json!({"id": id("dcim/devices", "sw1"), "name": "sw1"}), "Gi1/0/7", json!({}));
+    let end = json!([{"object_type": "dcim.interface", "object_id": spare["id"], "object": spare}]);
+    it.netbox.set(id("dcim/cables", "connected"), json!({"b_terminations": end}));
+    let after = drift();
+    let new: Vec<_> = after.lines().filter(|line| line.starts_with(' ') && !before.contains(line)).collect();
+    insta::assert_snapshot!("drift-of-a-site", new.join("\n"));
+}

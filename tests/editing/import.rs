@@ -15,7 +15,7 @@ impl Filled {
         assert_holds(&self.netbox.run(estate, line).exits(0).stdout, &["Written: nothing."]);
         assert!(estate.files() == files, "a second import changed files");
         let shown = |(path, text): (&String, &Vec<u8>)| format!("\n-- {path}\n{}", String::from_utf8_lossy(text));
-        let lines = report.lines().filter(|line| !line.starts_with(['+', '~']));
+        let lines = report.lines().filter(|line| !line.starts_with(['+', '~']) && !line.ends_with(" more"));
         lines.map(|line| format!("{line}\n")).chain(files.iter().map(shown)).collect()
     }
 }
@@ -84,6 +84,8 @@ fn what_is_untidy_is_expressed_or_passed_over_with_its_reason() {
     it.address("10.2.0.8/24", &it.port(&router, "xe[0-3]", json!({})), json!({}));
     it.cable(&uplink, &it.port(&it.device("far", json!({"site": mel1})), "eth0", json!({})));
     it.netbox.add("virtualization/virtual-machines", json!({"name": "lost"}));
+    let templated = json!({"name": "templated", "site": it.syd1, "config_template": {"id": 1, "name": "cloud-init"}});
+    it.netbox.add("virtualization/virtual-machines", templated);
     it.netbox.spoil("vpn/tunnels", 403, "\r\n{\"detail\": \"You do not have permission to perform this action.\"}");
     it.netbox.add("vpn/tunnels", json!({}));
     insta::assert_snapshot!("import-untidy", it.import(&Sandbox::empty(), "import"));

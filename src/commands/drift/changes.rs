@@ -100,7 +100,6 @@ fn side(value: &Option<String>) -> String {
 
 /// A lookup that finds nothing fails the plan, unless the catalogue is about to create its object.
 fn failing_lookup(survey: &Survey, at: &TfAddress, resource: &Resource) -> Option<String> {
-    let is_gated = resource.block.attribute("depends_on").is_some();
     let key = resource.kind.looked_up_by.unwrap_or("name");
     Some(match survey.verdicts.get(at).filter(|_| survey.failing_lookups.contains(at))? {
         Verdict::Matched(record) if key == "slug" => {
@@ -112,7 +111,7 @@ fn failing_lookup(survey: &Survey, at: &TfAddress, resource: &Resource) -> Optio
         Verdict::Matched(record) => {
             format!("it is now named `{}`; apply the catalogue first, which names it back", record.title())
         }
-        Verdict::Missing if is_gated => return None,
+        Verdict::Missing if !survey.fails_the_plan(at) => return None,
         Verdict::Missing if SITE.is(at) || VLAN_GROUP.is(at) => {
             format!("NetBox has no {} with this slug; create it there", resource.kind.noun)
         }

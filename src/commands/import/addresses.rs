@@ -46,7 +46,9 @@ impl<'a> Describer<'a> {
             let (vrf, holder) = (record.text("/vrf/name").parse().ok(), port.and_then(|port| ports.usable.get(&port)));
             let subnet = self.subnets.smallest_holding(record.text("/vrf/name"), address.addr());
             let is_known = !self.estate.addresses.held_in(&vrf, address.addr().into()).is_empty();
-            if is_known || !stock.covers(None) && holder.is_none() && subnet.is_none() || !self.admits(part) {
+            let is_asked_for =
+                stock.covers(None) || holder.is_some() || subnet.is_some_and(|at| self.subnets.all[at].draft.is_some());
+            if is_known || !is_asked_for || !self.admits(part) {
                 continue;
             }
             let named = self.catalog.name_in(record, "vrf", CatalogKind::Vrf);

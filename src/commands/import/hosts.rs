@@ -102,6 +102,10 @@ impl<'a> Describer<'a> {
     fn host(&mut self, kind: &'static HostKind, record: &'a Record, known: Option<Known<'a>>) -> Result<(), String> {
         let (part, is_device) = (Part::of(kind.host, record), kind.host.resource == DEVICE.resource);
         let mut place = self.places.at(record.id_in("site"));
+        // The first apply updates each new host, for its local context.
+        if let Some(field) = kind.host.wiped.iter().find(|field| known.is_none() && record.shown(field).is_some()) {
+            return Err(format!("the provider would empty its `{field}`"));
+        }
         let tags = self.catalog.tags_of(record)?;
         let platform = self.catalog.name_in(record, "platform", CatalogKind::Platform);
         let mut context = record.fields["local_context_data"].as_object().cloned().unwrap_or_default();

@@ -39,7 +39,9 @@ impl Places {
         // Of the dcs that have something at a site, the one that is named for it wins.
         let hosts = estate.hosts.iter().filter_map(|host| Some((&**host.site.as_ref()?, &host.origin.dc)));
         let subnets = estate.subnets.iter().filter_map(|subnet| Some((&**subnet.site.as_ref()?, &subnet.origin.dc)));
-        let known: FxHashMap<_, _> = subnets.chain(hosts).chain(estate.dcs.iter().map(|dc| (&*dc.name, dc))).collect();
+        let vlans = estate.vlans.files.iter().filter_map(|file| Some((&**file.vlan.site.as_ref()?, &file.origin.dc)));
+        let known: FxHashMap<_, _> =
+            vlans.chain(subnets).chain(hosts).chain(estate.dcs.iter().map(|dc| (&*dc.name, dc))).collect();
         estate.dcs.iter().chain([shared, &DcId::catalog()]).for_each(|dc| _ = names.take(Among::Dcs, &dc.name));
         // Folders whose names differ only in case are one folder on some file systems.
         let mut regions: FxHashMap<_, _> =

@@ -66,7 +66,9 @@ impl std::ops::Deref for Stock {
 impl Stock {
     pub async fn read(netbox: &mut NetBox, slugs: &[Slug]) -> Result<Self> {
         let query = |(kind, fields): &(&Kind, &[&str])| {
-            Query::of(kind.api.unwrap_or_default()).fields(fields.iter().flat_map(|fields| fields.split(' ')))
+            let wiped = kind.wiped.iter().copied().filter(|_| [DEVICE.api, VM.api].contains(&kind.api));
+            Query::of(kind.api.unwrap_or_default())
+                .fields(fields.iter().flat_map(|fields| fields.split(' ')).chain(wiped))
         };
         let (mut lists, version) = (Lists::default(), netbox.version().await?);
         lists.add(netbox.read(LOOKED_UP.iter().map(query).collect()).await?);

@@ -26,8 +26,8 @@ pub struct Described<'a> {
     pub name: Name,
     pub is_container: bool,
     pub known: Option<&'a Subnet>,
-    /// A position in [`Subnets::drafts`], if NetBox has it.
-    draft: Option<usize>,
+    /// A position in [`Subnets::drafts`], if NetBox has it at a site that was asked for.
+    pub draft: Option<usize>,
 }
 
 #[derive(Default)]
@@ -166,7 +166,7 @@ impl<'a> Describer<'a> {
                 .is_some_and(|role| Slug::of(role.text("/name")) == Slug::of(&self.estate.settings.dhcp_role));
             match subnet.map(|subnet| (subnet.known, subnet.draft)) {
                 Some((Some(known), _)) if is_ours(known) => {}
-                None if !self.stock.covers(None) => {}
+                None | Some((_, None)) if !self.stock.covers(None) => {}
                 _ if !is_dhcp => self.pass_over(part, "it is no DHCP pool, since its role is not `dhcp`"),
                 Some((known, Some(at))) if start.addr().is_ipv4() => {
                     if !(self.subnets.drafts[at].is_written)(&["dhcp"]) {

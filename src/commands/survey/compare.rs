@@ -53,6 +53,8 @@ impl Survey<'_> {
                     differences.extend(self.in_custom_fields(resource, &held, &wanted))
                 }
                 Err(Verdict::Ambiguous(_)) => {}
+                // The lookup is reported, and no plan gets as far as this.
+                Err(_) if block.referent(attr.name).is_some_and(|at| self.fails_the_plan(at)) => {}
                 Ok(wanted) if attr.shape == Shape::Json => in_json(attr.field, &held, &wanted, &mut differences),
                 wanted => differences.push(Difference {
                     field: attr.field.into(),

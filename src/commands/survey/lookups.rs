@@ -8,7 +8,7 @@ use super::{
     matching::{Judged, one_of},
 };
 use crate::{
-    hcl::{Block, Expr, Mode},
+    hcl::{Block, Expr, Mode, TfAddress},
     netbox::{KINDS, Kind, api::Records},
 };
 
@@ -31,6 +31,12 @@ impl Survey<'_> {
             }
             self.verdicts.insert(at.clone(), verdict);
         }
+    }
+
+    /// Whether it is a lookup that finds nothing, and that waits for no other unit to create its object.
+    pub fn fails_the_plan(&self, at: &TfAddress) -> bool {
+        let is_gated = |lookup: &Resource| lookup.block.attribute("depends_on").is_some();
+        self.failing_lookups.contains(at) && !self.view.resources.get(at).is_some_and(is_gated)
     }
 
     fn at_site(&self, kind: &Kind, block: &Block, mut records: Records) -> Judged<Records> {

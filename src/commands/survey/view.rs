@@ -91,7 +91,9 @@ impl Resource<'_> {
 
     /// What an operator calls it, such as `interface eth0 of web1`. `title` is its name where the block has none.
     pub fn subject(&self, title: Option<String>) -> String {
-        let title = self.block.title().or(title).map(|title| format!(" {title}")).unwrap_or_default();
+        // A cable's block starts with its status.
+        let own = self.block.title().filter(|_| self.kind.resource != CABLE.resource);
+        let title = own.or(title).map(|title| format!(" {title}")).unwrap_or_default();
         match self.host.filter(|host| ![host.kind.host.resource, CABLE.resource].contains(&self.kind.resource)) {
             Some(host) => format!("{}{title} of {}", self.kind.noun, host.origin.name),
             None => format!("{}{title}", self.kind.noun),

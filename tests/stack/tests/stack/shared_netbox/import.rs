@@ -30,6 +30,15 @@ fn the_colo_example_comes_back_from_netbox_whole() {
     s.apply();
     assert_no_drift(&s);
     s.infragen(&["import"]).succeeds().says("Written: nothing.");
+    let units: Value = s.infragen(&["adopt", "--dry-run", "--format", "json"]).succeeds().stdout.parse().unwrap();
+    for resource in units.as_array().unwrap().iter().flat_map(|unit| unit["resources"].as_array().unwrap()) {
+        assert!(resource["status"] == "matched" && resource["overwrites"][0].is_null(), "{resource}");
+    }
+    let vm = s.netbox.one("virtualization/virtual-machines/?name=dns1");
+    s.infragen(&["pull"]).succeeds();
+    s.infragen(&["ips", "dns1"])
+        .succeeds()
+        .says(vm["primary_ip"]["address"].as_str().unwrap().split('/').next().unwrap());
     let hosts = |s: &Scenario| {
         s.files("config").into_iter().filter(|it| it.contains("/devices/") || it.contains("/vms/")).count()
     };
