@@ -5,6 +5,7 @@ mod plan;
 mod reality;
 mod references;
 mod site;
+mod state;
 
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ macro_rules! checks {
 }
 use checks;
 
-static GROUPS: [&[Check]; 5] = [dhcp::ALL, plan::ALL, reality::ALL, references::ALL, site::ALL];
+static GROUPS: [&[Check]; 6] = [dhcp::ALL, plan::ALL, reality::ALL, references::ALL, site::ALL, state::ALL];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.into_iter().flatten().map(|check| check.rule)

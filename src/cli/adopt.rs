@@ -18,7 +18,7 @@ Examples:
   infragen adopt --url https://netbox.example.net
   infragen adopt              with NETBOX_SERVER_URL set, or endpoints.netbox in the settings
 
-First set aside any old state at the same Consul path: an apply would destroy what that state holds.
+First set aside any old state in the same place: an apply would destroy what that state holds.
 Exit status is 1 if anything is ambiguous.";
 
 /// Find the estate's objects in NetBox, and write the imports that take them over
@@ -46,8 +46,7 @@ impl Args {
             let is_ambiguous = resources().any(|it| matches!(it.status, Status::Ambiguous { .. }));
             edit.is_dry_run = self.dry_run;
             if !self.dry_run && resources().any(|it| matches!(it.status, Status::Matched { .. })) {
-                let note =
-                    "Set aside any old state at the same Consul path first: an apply would destroy what it holds.";
+                let note = "Set aside any old state in the same place first: an apply would destroy what it holds.";
                 edit.notes.push(note.into());
             }
             let outcome = Outcome::findings_if(is_ambiguous);

@@ -9,7 +9,10 @@ use crate::{
     },
     commands::compile::{Compilation, compile},
     model::lock::Lock,
-    output::{self, Comparison, imports, rules::file_in_the_way},
+    output::{
+        self, Comparison, imports,
+        rules::{file_in_the_way, ignored_remote_state},
+    },
 };
 
 /// Compiles `tree`, and checks that each `imports.tf` in it fits the result.
@@ -41,7 +44,9 @@ fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
     let mut compilation = compile(tree)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
-    let found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    let mut found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    let ignored = ignored_remote_state::check(tree, &mut compilation.sources)?;
+    found.extend(ignored.filter(|it| !estate.settings.silenced.contains(it.rule.name)));
     if found.iter().any(Diagnostic::is_error) {
         compilation.estate = None;
     }

@@ -62,6 +62,15 @@ pub fn outline(text: &str) -> Result<Vec<Outline>, (usize, String)> {
     Ok(body.into_blocks().filter_map(outline).collect())
 }
 
+/// Where the top level has a block or an attribute of this name. Text that is not HCL has none.
+pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
+    let body = text.trim_start_matches('\u{feff}');
+    let parsed = parse_body(body).ok()?;
+    let found = parsed.get_blocks(name).next().and_then(Span::span).or_else(|| parsed.get_attribute(name)?.span())?;
+    let start = text.len() - body.len() + found.start;
+    Some(start..start + name.len())
+}
+
 fn value<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {
     block.body.get_attribute(key).map(|attribute| &attribute.value)
 }

@@ -15,6 +15,7 @@ mod pulled;
 mod report;
 mod roles;
 mod settings;
+pub mod state;
 mod subnet;
 mod target;
 mod vlan;

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{CatalogKind, DeviceModels};
+use super::{CatalogKind, DeviceModels, state::State};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -19,6 +19,8 @@ pub struct Settings {
     pub vault: Provider,
     /// The secret that holds the tokens; `None` if they come from the environment.
     pub secret: Option<Secret>,
+    /// `None` for Consul, at `consul_endpoint` and `consul_path`.
+    pub state: Option<State>,
     pub consul_endpoint: Option<Endpoint>,
     pub consul_path: Key,
     /// By model.

@@ -54,8 +54,16 @@ fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
     let (settings, dc) = (&estate.settings, estate.settings.dc(&unit.id));
     let secret = settings.secret.as_ref().filter(|_| unit.netbox || unit.kea);
     let reads = secret.map(|secret| format!("A Vault token that can read {}/{}", secret.mount, secret.path));
+    let lacks = |backend: &str, argument| {
+        settings.state.as_ref().is_some_and(|it| **it.backend == *backend && it.argument(argument).is_none())
+    };
+    let is_default_state = settings.state.is_none() && settings.consul_endpoint.is_none();
     let inputs = [
-        (settings.consul_endpoint.is_none(), "CONSUL_HTTP_ADDR", "Consul, which holds the state"),
+        (is_default_state || lacks("consul", "address"), "CONSUL_HTTP_ADDR", "Consul, which holds the state"),
+        (lacks("pg", "conn_str"), "PG_CONN_STR", "The PostgreSQL database that holds the state"),
+        (lacks("s3", "region"), "AWS_REGION", "The region of the state's bucket"),
+        (lacks("s3", "profile"), "AWS_ACCESS_KEY_ID", "A key for the state's bucket, unless a role gives access"),
+        (lacks("s3", "profile"), "AWS_SECRET_ACCESS_KEY", "That key's secret"),
         (secret.is_some() && dc.vault_endpoint.is_none(), "VAULT_ADDR", "Vault's URL"),
         (secret.is_some(), "VAULT_TOKEN", reads.as_deref().unwrap_or_default()),
         (unit.netbox && dc.netbox_endpoint.is_none(), "NETBOX_SERVER_URL", "NetBox's URL"),

@@ -1,16 +1,29 @@
 //! `environments/`: one root, and one unit for each module.
 
 use minijinja::{Environment, Error, context};
+use serde_json::Value;
 
 use super::{File, header};
-use crate::{base::value::DcId, lower::Unit, model::Settings};
+use crate::{
+    base::value::DcId,
+    hcl::Expr,
+    lower::Unit,
+    model::{
+        Settings,
+        state::{Argument, LOCAL, State, UNIT, UNIT_SLUG},
+    },
+};
+
+/// Stands for the estate's root. The settings cannot hold it, since it is no placeholder of theirs.
+const ROOT: &str = "{root}";
 
 pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Result<Vec<File>, Error> {
     let (scheme, address) = settings.consul_endpoint.as_ref().map(|endpoint| endpoint.split()).unwrap_or_default();
     let state_path = settings.consul_path.trim_matches('/');
+    let (backend, config) = settings.state.as_ref().map_or(("consul", None), |it| (&it.backend, Some(config(it))));
     let root = templates
         .get_template("root")?
-        .render(context! { header => header::line("config"), state_path, scheme, address })?;
+        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address })?;
     let mut files = vec![File { path: "environments/root.hcl".into(), text: root }];
     for unit in units {
         let catalog = (unit.netbox && !unit.is_catalog()).then(|| DcId::catalog().to_string());
@@ -21,4 +34,32 @@ pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Re
         });
     }
     Ok(files)
+}
+
+/// The backend's arguments as an object inside a block, with Terragrunt's expressions for the placeholders.
+fn config(state: &State) -> String {
+    let entry = |argument: &Argument| {
+        // Terraform runs in Terragrunt's cache, which people delete.
+        let is_relative =
+            **state.backend == *LOCAL.name && argument.name == "path" && !argument.text().starts_with('/');
+        let value =
+            if is_relative { Some(Expr::Text(format!("{ROOT}/{}", argument.text()))) } else { expr(&argument.value) };
+        (argument.name.clone(), value)
+    };
+    let object = Expr::object(state.arguments.iter().map(entry)).unwrap_or(Expr::Object(Vec::new()));
+    (object.to_string().replace('\n', "\n  "))
+        .replace(ROOT, "${dirname(get_parent_terragrunt_dir())}")
+        .replace(UNIT, "${local.unit}")
+        .replace(UNIT_SLUG, r#"${replace(local.unit, "/", "-")}"#)
+}
+
+fn expr(value: &Value) -> Option<Expr> {
+    match value {
+        Value::Null => None,
+        Value::Bool(value) => Some(Expr::Bool(*value)),
+        Value::Number(number) => Some(number.as_u64().map_or_else(|| Expr::text(number), Expr::Number)),
+        Value::String(text) => Some(Expr::text(text)),
+        Value::Array(items) => Some(Expr::List(items.iter().filter_map(expr).collect())),
+        Value::Object(entries) => Expr::object(entries.iter().map(|(key, value)| (key, expr(value)))),
+    }
 }

@@ -43,6 +43,7 @@ pub enum Topic {
     Dhcp,
     Reality,
     Targets,
+    State,
     Output,
 }
 
@@ -57,6 +58,7 @@ impl Topic {
             Self::Dhcp => "DHCP and booting",
             Self::Reality => "Reality",
             Self::Targets => "Targets",
+            Self::State => "State",
             Self::Output => "Output",
         }
     }

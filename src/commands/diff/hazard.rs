@@ -38,10 +38,10 @@ impl Hazard {
 }
 
 hazards! {
-    /// `consul.path` or a provider's source changes.
+    /// `state` or `consul.path` names another place, or a provider's source changes.
     ///
-    /// The states stay where they were, and still name the old provider. Under a new path every unit starts empty
-    /// and tries to create what NetBox already has. Carry the states over before you plan.
+    /// The states stay where they were, and still name the old provider. In a new place every unit starts empty
+    /// and tries to create what NetBox already has. Carry the states over before you plan: the danger gives the commands.
     StateOrphaned = "state-orphaned",
 
     /// A dc, a provider or a catalogue entry is pruned in the change that stops using it.

@@ -22,6 +22,7 @@ mod report;
 mod routes;
 mod servers;
 mod settings;
+mod state;
 mod subnets;
 mod targets;
 mod units;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Hazard, Mark, Notes, Review, fields::Fields};
+use super::{Hazard, Mark, Notes, Review, fields::Fields, state};
 use crate::{
     Result,
     base::{
@@ -35,8 +35,8 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
         return;
     }
     let (old, new) = (&review.old.settings, &review.new.settings);
-    state(old, new, notes);
     let mut fields = Fields::default();
+    state::review(review, &mut fields, notes);
     let in_use: BTreeSet<_> =
         lower::units(review.old.lock).iter().flat_map(|unit| unit.providers(old)).map(|(name, _)| name).collect();
     for (name, old, new) in
@@ -110,16 +110,6 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
     for model in models.into_iter().filter(|model| is_unused(CatalogKind::DeviceType, model)) {
         let [from, to] = [old, new].map(|side| side.manufacturers.get(model).map(|maker| &maker.value));
         fields.optional(&format!("manufacturer of {model}"), from, to);
-    }
-}
-
-fn state(old: &Settings, new: &Settings, notes: &mut Notes) {
-    let (from, to) = (old.consul_path.trim_matches('/'), new.consul_path.trim_matches('/'));
-    if from != to {
-        let message = format!("consul.path {from} to {to}; every unit would start empty and try to create all it has");
-        let help = "Put the path back, or carry each state over first: `terragrunt state pull` on the old commit, \
-                    `terragrunt state push` on this one.";
-        notes.dangers.push(Hazard::StateOrphaned.at(None, "settings", message).help(help));
     }
 }
 

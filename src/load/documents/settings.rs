@@ -18,7 +18,9 @@ record! {
         optional tokens: TokenSource,
         /// The KV v2 secret that holds the tokens.
         optional vault: VaultBlock,
-        /// Where state is kept.
+        /// Where Terraform keeps its state. Default: Consul.
+        optional state: StateBlock,
+        /// Where in Consul state is kept, unless `state` says otherwise.
         optional consul: ConsulBlock,
         /// Each model's manufacturer, by model_hint. Default: Generic.
         optional manufacturers: Map<Title, Title>,
@@ -98,7 +100,31 @@ record! {
 }
 
 record! {
-    /// Where state is kept.
+    /// A Terraform backend.
+    StateBlock {
+        /// The backend's name, such as local, s3, pg, http or consul.
+        required backend: Name,
+        /// Its arguments, without secrets. In text, {unit} stands for au/syd1, and {unit_slug} for au-syd1.
+        optional config: Map<String, Argument>,
+    }
+}
+
+/// A value of any shape, which is handed on as it is.
+#[derive(Clone, Debug)]
+pub struct Argument(pub Value);
+
+impl Decode for Argument {
+    fn decode(node: &Node, _: &str, _: &mut Vec<Diagnostic>) -> Option<Self> {
+        Some(Self(untyped(node)))
+    }
+
+    fn schema() -> Value {
+        json!({})
+    }
+}
+
+record! {
+    /// Where in Consul state is kept.
     ConsulBlock {
         /// Each unit's state is at this path, then region/dc/state. Default: infra/terraform/infra.
         optional path: Key,

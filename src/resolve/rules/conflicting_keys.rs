@@ -7,6 +7,8 @@ rule! {
     /// Move `start` and `stop` into the list, as its first entry, and the pool keeps its place in NetBox.
     ///
     /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`.
+    ///
+    /// `consul.path` and `endpoints.consul` are for the default state. With `state`, its `config` says all.
     Error in Shape "conflicting-keys"
 }
 
@@ -22,4 +24,10 @@ pub fn context(given: &Spanned<Context>) -> Option<Diagnostic> {
         RULE.at(given.span, format!("`context` cannot have `{ours}`, which infragen writes there"))
             .help("use another key"),
     )
+}
+
+pub fn state(consul: Span, key: &str, backend: Span) -> Diagnostic {
+    RULE.at(consul, format!("`{key}` has no effect beside `state`"))
+        .also(backend, "the state is kept here")
+        .help("remove it")
 }
