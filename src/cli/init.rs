@@ -3,33 +3,70 @@ use std::path::PathBuf;
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    base::tree::Disk,
-    commands::edit::starter::{self, Starter},
+    base::{
+        tree::{Disk, Tree},
+        value::{KeaMode, TokenSource, Version},
+    },
+    commands::edit::starter::{
+        self, SETTINGS, Starter,
+        choices::{self, Choices},
+    },
+    load::kea_mode,
+    model::state::Backend,
     output::{Change, Writer},
 };
 
 const EXAMPLES: &str = "\
 Examples:
   infragen init             start an estate here, or add the tooling to the one that is here
-  infragen -C infra init    start one in infra/";
+  infragen -C infra init    start one in infra/
+  infragen init --state local --kea file --tokens env --netbox-version 4.4
+                            start one that needs nothing but NetBox
+
+Exit status is 1 if settings that exist lack what the flags ask for.";
 
 /// Write a starter estate, with its Makefile, pre-commit hook and editor schemas. Nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {}
+pub struct Args {
+    /// Terraform's backend, such as local, s3, pg or http [default: consul]
+    #[arg(long, value_name = "BACKEND", value_parser = choices::backend)]
+    state: Option<&'static Backend>,
+    /// How DHCP reaches Kea: file, true for the Kea provider, or false [default: true]
+    #[arg(long, value_name = "MODE", value_parser = kea_mode)]
+    kea: Option<KeaMode>,
+    /// Where tokens come from: env or vault [default: vault]
+    #[arg(long, value_name = "SOURCE")]
+    tokens: Option<TokenSource>,
+    /// Your NetBox's version, which picks the provider [default: 4.2]
+    #[arg(long, value_name = "VERSION", value_parser = choices::provider)]
+    netbox_version: Option<Version>,
+}
 
 impl Args {
     pub(super) fn run(self, root: Option<PathBuf>) -> Result<Outcome> {
         let disk = Disk::new(root.unwrap_or(".".into()));
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
         let writer = Writer::lock(disk.root())?;
-        let Starter { missing, kept, has_sample } = starter::plan(&disk)?;
+        let choices = Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version };
+        let Starter { missing, kept, has_sample } = starter::plan(&disk, &choices)?;
         let changes: Vec<_> = missing.into_iter().map(Change::Create).collect();
         writer.apply(&changes)?;
-        for path in kept {
+        for path in kept.iter().filter(|path| *path != SETTINGS) {
             terminal::note(format_args!(
                 "note: {path} was kept, and differs from what `init` writes in an empty folder."
             ));
+        }
+        let settings = String::from_utf8_lossy(&disk.read(SETTINGS, usize::MAX)?.unwrap_or_default()).into_owned();
+        let mut unmet = choices.made();
+        unmet.retain(|yaml| !yaml.lines().all(|line| settings.lines().any(|written| written == line)));
+        if !unmet.is_empty() {
+            terminal::note(format_args!(
+                "note: the settings were kept. For the flags to hold, they need:\n{}",
+                unmet.join("\n")
+            ));
+        } else if settings.contains("CHANGE-ME") {
+            terminal::note(format_args!("note: {SETTINGS} has CHANGE-ME where it needs the state's place."));
         }
         let next = match has_sample {
             _ if changes.is_empty() => "Nothing to add.\n",
@@ -38,6 +75,7 @@ impl Args {
             }
             false => "Next: run `infragen render` and `pre-commit install`.\n",
         };
-        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next)).map(|()| Outcome::Fine)
+        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next))
+            .map(|()| Outcome::findings_if(!unmet.is_empty()))
     }
 }

@@ -27,7 +27,7 @@ pub use self::{
     layout::{CATALOG, PULLED},
     plain::{Plain, PlainKey, PlainValues},
     record::Record,
-    scalars::{Number, boolean},
+    scalars::{Number, boolean, kea_mode},
     schema::{Schema, schemas},
     write::{as_block, to_yaml},
 };

@@ -88,6 +88,8 @@ scalar!([const STEP: u32, const MIN: u32, const MAX: u32] Decimal<STEP, MIN, MAX
 scalar!(TimeZone, "a time zone", invalid_value, time_zone, {"type": "string", "pattern": r"^\s*[A-Z][-+\w]*(/[A-Z][-+\w]*)*\s*$"});
 scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(KeaMode, "`true`, `file` or `false`", invalid_value, kea_mode, {"anyOf": [bool::schema(), {"enum": ["file"]}]});
 scalar!(TokenSource, "`vault` or `env`", invalid_value, str::parse, {"enum": Self::WORDS});
 
 impl Decode for Mac {
@@ -164,6 +166,15 @@ pub fn boolean(text: &str) -> Result<bool, Invalid> {
         "true" | "yes" | "y" | "on" => Ok(true),
         "false" | "no" | "n" | "off" => Ok(false),
         _ => Err(Invalid::not(text, "`true` or `false`")),
+    }
+}
+
+pub fn kea_mode(text: &str) -> Result<KeaMode, Invalid> {
+    match boolean(text) {
+        Ok(true) => Ok(KeaMode::Provider),
+        Ok(false) => Ok(KeaMode::Off),
+        Err(_) if text.eq_ignore_ascii_case("file") => Ok(KeaMode::File),
+        Err(_) => Err(Invalid::not(text, "`true`, `file` or `false`").help("`true` is the Kea provider")),
     }
 }
 

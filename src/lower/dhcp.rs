@@ -4,7 +4,7 @@ use super::{TfFile, family::Family};
 use crate::{
     base::{
         source::Spanned,
-        value::{DhcpOption, KeaName, Name},
+        value::{DhcpOption, KeaMode, KeaName, Name},
     },
     hcl::{Expr, Label, TfAddress},
     model::{Class, Estate, Origin, Subnet},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Object> {
-    let dhcp = estate.scope_of(subnet)?;
+    let dhcp = estate.scope_of(subnet).filter(|_| uses_provider(estate, &subnet.origin))?;
     let object = declare(estate, &KEA_SUBNET, &subnet.origin)
         .set("subnet", Expr::text(*subnet.prefix))
         .maybe("subnet_id", dhcp.subnet_id.map(|id| id.value))
@@ -28,7 +28,7 @@ pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Object> {
 }
 
 pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
-    if !estate.settings.dc(&class.origin.dc).kea {
+    if !uses_provider(estate, &class.origin) {
         return None;
     }
     let object = declare(estate, &KEA_CLASS, &class.origin)
@@ -40,6 +40,10 @@ pub fn class_file(estate: &Estate, class: &Class) -> Option<TfFile> {
     let mut family = Family::new(estate, &class.origin, &[]);
     family.add(object);
     Some(family.into_file("class"))
+}
+
+fn uses_provider(estate: &Estate, origin: &Origin) -> bool {
+    estate.settings.dc(&origin.dc).kea == KeaMode::Provider
 }
 
 fn class_address(name: &Name) -> TfAddress {

@@ -44,7 +44,7 @@ pub use crate::load::Origin;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        value::{DcId, Line, Title},
+        value::{DcId, KeaMode, Line, Title},
     },
     model::lock::Lock,
 };
@@ -166,12 +166,12 @@ impl Model {
         self.hosts.iter().filter_map(|host| Some((host, host.report.as_deref()?)))
     }
 
-    /// What is named in Kea, with its kind.
+    /// What is named on a Kea API, with its kind.
     pub fn kea_objects(&self) -> impl Iterator<Item = (&'static str, &Origin)> {
         let scopes =
             self.subnets.iter().filter(|subnet| subnet.dhcp.is_some()).map(|subnet| ("Kea subnet", &subnet.origin));
         let classes = self.classes.iter().map(|class| ("Kea class", &class.origin));
-        scopes.chain(classes).filter(|(_, origin)| self.settings.dc(&origin.dc).kea)
+        scopes.chain(classes).filter(|(_, origin)| self.settings.dc(&origin.dc).kea == KeaMode::Provider)
     }
 
     /// The global table, and the VRFs of the subnets that a dc has or joins.
@@ -182,6 +182,6 @@ impl Model {
 
     /// The subnet's scope, if Kea serves it.
     pub fn scope_of<'a>(&self, subnet: &'a Subnet) -> Option<&'a Dhcp> {
-        subnet.dhcp.as_ref().filter(|_| self.settings.dc(&subnet.origin.dc).kea)
+        subnet.dhcp.as_ref().filter(|_| self.settings.dc(&subnet.origin.dc).kea.is_on())
     }
 }

@@ -97,7 +97,7 @@ pub struct Secret {
 #[derive(Clone, Debug, Default)]
 pub struct DcSettings {
     pub netbox: bool,
-    pub kea: bool,
+    pub kea: KeaMode,
     pub netbox_endpoint: Option<Endpoint>,
     pub kea_endpoint: Option<Endpoint>,
     pub vault_endpoint: Option<Endpoint>,

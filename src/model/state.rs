@@ -69,6 +69,7 @@ impl Argument {
 }
 
 /// A backend of OpenTofu or Terraform.
+#[derive(Clone)]
 pub struct Backend {
     pub name: &'static str,
     /// The arguments that name one state in a store, the usual one first.

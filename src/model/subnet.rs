@@ -1,6 +1,7 @@
 //! Subnets, and what is declared around them.
 
 mod class;
+mod reservation;
 
 use std::{
     collections::BTreeSet,
@@ -9,8 +10,11 @@ use std::{
 
 use ipnet::IpNet;
 
-pub use self::class::Class;
-use super::{CustomValues, HostId, IfSet, NetworkId, Origin, SubnetId, Vlan, Vrf};
+pub use self::{
+    class::Class,
+    reservation::{Reservation, Unreserved},
+};
+use super::{CustomValues, HostId, IfSet, Model, NetworkId, Origin, SubnetId, Vlan, Vrf};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -88,6 +92,20 @@ pub struct Dhcp {
     pub subnet_id: Option<Spanned<u64>>,
     pub client_classes: Vec<Name>,
     pub client_classes_span: Span,
+    /// Where reservations are asked for.
+    pub reservations: Option<Span>,
+}
+
+impl Model {
+    /// The ID of the subnet's scope, unless Kea's API picks it.
+    ///
+    /// Leases are tied to it, so the default depends on the prefix alone. Halved, the address fits a signed number.
+    pub fn scope_id(&self, subnet: &Subnet) -> Option<Spanned<u64>> {
+        self.scope_of(subnet)?.subnet_id.or(match (self.settings.dc(&subnet.origin.dc).kea, subnet.prefix.network()) {
+            (KeaMode::File, IpAddr::V4(ip)) => Some(subnet.prefix.span.holding(u64::from(ip.to_bits() / 2).max(1))),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Debug)]

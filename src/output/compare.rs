@@ -12,7 +12,7 @@ use crate::{
 };
 
 const FOLDERS: [&str; 2] = ["environments", "generated"];
-const EXTENSIONS: [&str; 3] = [".tf", ".hcl", ".md"];
+const EXTENSIONS: [&str; 4] = [".tf", ".hcl", ".md", ".conf"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {

@@ -3,6 +3,7 @@
 mod compare;
 pub mod imports;
 mod journal;
+pub mod kea;
 mod readme;
 pub mod rules;
 mod signals;
@@ -36,6 +37,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIter
     }];
     let (templates, units) = (templates()?, lower::units(lock));
     files.extend(terragrunt::files(&templates, &estate.settings, &units).map_err(Error::new)?);
+    files.extend(kea::files(estate));
     for unit in &units {
         files.push(readme::file(&templates, estate, unit, lock).map_err(Error::new)?);
         files.extend(estate.targets.get(&unit.id).into_iter().flat_map(|module| module.files.iter().cloned()));

@@ -2,8 +2,9 @@
 
 use minijinja::{Environment, Error, Value, context};
 
-use super::{File, header};
+use super::{File, header, kea};
 use crate::{
+    base::value::KeaMode,
     lower::Unit,
     model::{Estate, Network, Subnet, in_dc, lock::Lock},
 };
@@ -20,6 +21,7 @@ pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) 
         is_deleted => !unit.is_catalog() && !estate.dcs.contains(&unit.id),
         subnets => in_dc(&estate.subnets, &unit.id).iter().map(subnet).collect::<Vec<_>>(),
         networks => in_dc(&estate.networks, &unit.id).iter().map(|it| network(estate, it)).collect::<Vec<_>>(),
+        kea_file => (settings.dc(&unit.id).kea == KeaMode::File && estate.dcs.contains(&unit.id)).then_some(kea::NAME),
         targets => targets.collect::<Vec<_>>(),
         providers => pins.collect::<Vec<_>>(),
         inputs => inputs(estate, unit),

@@ -11,6 +11,7 @@ mod models;
 mod names;
 mod network;
 mod nics;
+mod options;
 mod placement;
 mod places;
 mod pulled;
@@ -65,6 +66,7 @@ pub fn resolve(
 
     model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
     model.subnets = subnet::resolve(&config, found);
+    options::share_definitions(&mut model);
     config.subnets.iter().filter_map(|it| it.body.as_deref()).for_each(|file| ignored_mask::check(file, found));
     model.addresses = AddressPlan::of(&model.subnets);
     places::resolve(&config, &mut model, found);

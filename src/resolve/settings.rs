@@ -4,7 +4,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
         source::{Span, Spanned},
-        value::{Glob, Slug, Title, TokenSource, Version},
+        value::{Glob, KeaMode, Slug, Title, TokenSource, Version},
     },
     load::{Field, List, documents::*},
     model::{
@@ -28,7 +28,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
     let reality = block(&file.reality);
     let every_dc = DcSettings {
         netbox: true,
-        kea: true,
+        kea: file.kea.value().unwrap_or_default(),
         netbox_endpoint: endpoints.netbox.value(),
         kea_endpoint: endpoints.kea.value(),
         vault_endpoint: endpoints.vault.value(),
@@ -140,7 +140,7 @@ fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {
     let netbox = own.netbox.value().unwrap_or(true);
     DcSettings {
         netbox,
-        kea: own.kea.value().unwrap_or(netbox),
+        kea: own.kea.value().unwrap_or(if netbox { every_dc.kea } else { KeaMode::Off }),
         netbox_endpoint: endpoints.netbox.value().or(every_dc.netbox_endpoint.clone()),
         kea_endpoint: endpoints.kea.value().or(every_dc.kea_endpoint.clone()),
         vault_endpoint: endpoints.vault.value().or(every_dc.vault_endpoint.clone()),

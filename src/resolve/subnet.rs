@@ -1,11 +1,11 @@
-use super::{host::custom_values, names::References};
+use super::{host::custom_values, names::References, options::options};
 use crate::{
     base::{
         diagnostic::Diagnostic,
         source::{Span, Spanned},
-        value::{DhcpOption, HostNumber, IpRange, Prefix, PrefixStatus},
+        value::{HostNumber, IpRange, KeaName, Prefix, PrefixStatus},
     },
-    load::{Config, Document, Field, List, documents::*, rules::missing_key},
+    load::{Config, Document, Field, documents::*, rules::missing_key},
     model::{Class, Dhcp, Subnet, Vlan},
     resolve::rules::{
         conflicting_keys, dhcp_on_ipv6, duplicate_prefix, invalid_range, ip_outside_subnet, unknown_class,
@@ -111,6 +111,7 @@ impl Plan<'_> {
             subnet_id: block.subnet_id.given().map(|id| id.span.holding(id.0)),
             client_classes,
             client_classes_span: span_of(&block.client_classes),
+            reservations: block.reservations.given().filter(|wanted| wanted.value).map(|wanted| wanted.span),
         })
     }
 
@@ -136,13 +137,15 @@ impl Plan<'_> {
 pub fn class(document: &Document<ClassFile>, found: &mut Vec<Diagnostic>) -> Option<Class> {
     let file = document.body.as_deref()?;
     let architectures: Vec<_> = file.arch_hex.items().iter().map(|architecture| architecture.0).collect();
-    if file.test.is_absent() && architectures.is_empty() && !file.arch_hex.is_broken() {
+    let is_built_in = KeaName::is_built_in(&document.origin.name);
+    if file.test.is_absent() && architectures.is_empty() && !file.arch_hex.is_broken() && !is_built_in {
         found.push(missing_key::class_match(document.origin.span));
     }
     Some(Class {
         origin: document.origin.clone(),
         test: file.test.spanned(),
         architectures,
+        order: file.order.given().map(|order| order.span.holding(order.0)),
         boot_file: file.boot_file.value(),
         boot_file_span: span_of(&file.boot_file),
         next_server: file.next_server.value(),
@@ -151,24 +154,6 @@ pub fn class(document: &Document<ClassFile>, found: &mut Vec<Diagnostic>) -> Opt
         server_hostname_span: span_of(&file.server_hostname),
         options: options(&file.options, found),
     })
-}
-
-fn options(blocks: &Field<List<OptionBlock>>, found: &mut Vec<Diagnostic>) -> Vec<Spanned<DhcpOption>> {
-    let is_broken = |block: &OptionBlock| {
-        block.name.is_broken() || block.code.is_broken() || block.space.is_broken() || block.data.is_broken()
-    };
-    let mut options = Vec::new();
-    for block in blocks.items().iter().filter(|block| !is_broken(block)) {
-        let (name, space, data) = (block.name.value(), block.space.value(), block.data.value().unwrap_or_default());
-        let option = DhcpOption { name, code: block.code.get().map(|code| code.0), space, data };
-        if block.data.is_absent() && !option.is_container() {
-            found.push(missing_key::found(block.span, "data"));
-        } else {
-            let span = block.name.given().map(|name| name.span).or(block.data.given().map(|data| data.span));
-            options.push(span.unwrap_or(block.span).holding(option));
-        }
-    }
-    options
 }
 
 /// Of no meaning where the key is not given.

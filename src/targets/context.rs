@@ -23,7 +23,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
             region => &*dc.region,
             name => &*dc.name,
             netbox => settings.netbox,
-            kea => settings.kea,
+            kea => settings.kea.is_on(),
         },
         subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(subnet)),
         networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),

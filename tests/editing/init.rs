@@ -27,3 +27,57 @@ fn an_estate_gains_the_tooling_and_keeps_all_that_it_had() {
     after.retain(|path, _| path == "Makefile" || path.starts_with("config/"));
     assert!(after == before);
 }
+
+#[test]
+fn the_flags_give_an_estate_that_needs_only_netbox() {
+    let estate = Sandbox::empty();
+    let init = "init --state local --kea file --tokens env --netbox-version 4.4";
+    run(&estate, init).exits(0);
+    insta::assert_snapshot!(estate.read("config/infragen.yaml"));
+    run(&estate, "check --deny-warnings").exits(0);
+    run(&estate, "render").exits(0);
+    let versions = estate.read("generated/au/lab1/versions.tf");
+    assert!(versions.contains("5.7.0") && !versions.contains("kea") && !versions.contains("vault"), "{versions}");
+    assert!(estate.read("environments/root.hcl").contains("backend = \"local\""));
+    assert!(estate.exists("generated/au/lab1/kea-dhcp4.conf") && estate.read(".gitignore").ends_with("/state/\n"));
+    assert_eq!(run(&estate, init).exits(0).stdout, "Nothing to add.\n");
+}
+
+#[test]
+fn the_defaults_that_the_settings_show_are_the_defaults() {
+    let estate = Sandbox::empty();
+    run(&estate, "init").exits(0);
+    run(&estate, "render").exits(0);
+    let mut settings = estate.read("config/infragen.yaml");
+    for key in ["state", "kea", "tokens", "providers"] {
+        assert!(settings.contains(&format!("\n# {key}: ")), "{key}");
+        settings = settings.replace(&format!("\n# {key}: "), &format!("\n{key}: "));
+    }
+    estate.write("config/infragen.yaml", settings);
+    run(&estate, "render --check").exits(0);
+}
+
+#[test]
+fn each_backend_starts_with_a_state_for_each_unit() {
+    for backend in ["azurerm", "consul", "cos", "gcs", "http", "kubernetes", "oci", "pg", "s3"] {
+        let estate = Sandbox::empty();
+        run(&estate, &format!("init --state {backend} --netbox-version 4.2")).exits(0);
+        run(&estate, "check --deny-warnings").exits(0);
+    }
+}
+
+#[test]
+fn flags_overwrite_no_settings_and_a_wrong_one_writes_nothing() {
+    let estate = Sandbox::small();
+    let before = estate.files();
+    for flag in ["--state s4", "--kea maybe", "--tokens file", "--netbox-version 3.7", "--netbox-version 5.7.0"] {
+        run(&estate, &format!("init {flag}")).exits(2);
+    }
+    assert!(estate.files() == before);
+
+    run(&estate, "init --tokens env").exits(0);
+    let settings = estate.read("config/infragen.yaml");
+    assert!(settings.contains("\ntokens: env\n") && !settings.contains("optiplex"));
+    assert!(run(&estate, "init --tokens env --kea file").exits(1).stderr.ends_with("they need:\nkea: file\n"));
+    assert_eq!(estate.read("config/infragen.yaml"), settings);
+}

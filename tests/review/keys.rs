@@ -35,7 +35,7 @@ fn every_key_has_an_edit() {
         keys.extend(leaves.into_iter().map(|key| format!("{} {key}", name.split('.').next().unwrap())));
     }
     let table = case::read("keys");
-    let schema = |file: &str| match file.split('/').next().unwrap() {
+    let schema = |file: &str| match file.trim_start_matches("/config/au/per1/").split('/').next().unwrap() {
         "" => "settings".into(),
         "classes" => "class".into(),
         folder @ ("devices" | "networks" | "subnets") => folder.trim_end_matches('s').into(),

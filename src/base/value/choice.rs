@@ -68,6 +68,15 @@ choice! {
 }
 
 choice! {
+    /// The type of a DHCP option's value, or of one of its parts, as Kea names it.
+    OptionType {
+        Empty = "empty", Binary = "binary", Text = "string", Boolean = "boolean", Domain = "fqdn",
+        Address = "ipv4-address", Address6 = "ipv6-address", Int8 = "int8", Int16 = "int16", Int32 = "int32",
+        Uint8 = "uint8", Uint16 = "uint16", Uint32 = "uint32"
+    }
+}
+
+choice! {
     /// Where the providers' tokens come from.
     TokenSource { Vault = "vault", Env = "env" }
 }

@@ -39,13 +39,14 @@ mod text;
 
 pub use address::{Address, HostNumber, Prefix, assignable};
 pub use choice::{
-    AddressRole, AddressStatus, DeviceStatus, Face, PrefixStatus, RackStatus, SiteStatus, TokenSource, VlanStatus,
+    AddressRole, AddressStatus, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus, SiteStatus, TokenSource,
+    VlanStatus,
 };
 pub use decimal::{Decimal, Height, Position, Vcpus};
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
-pub use kea::{ClassTest, DhcpOption, KeaName, Objection, OptionId};
+pub use kea::{ClassTest, DhcpOption, KeaMode, KeaName, Objection, OptionDefinition, OptionId};
 pub use look::{as_seen, composed, debris, silhouette};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};

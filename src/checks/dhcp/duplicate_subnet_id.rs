@@ -1,16 +1,22 @@
+use super::served::{self, ServerId};
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// Two subnets on one Kea endpoint could have the same `subnet_id`.
+    /// Two subnets on one Kea endpoint, or in one file, could have the same `subnet_id`.
     ///
     /// Kea would refuse its whole configuration. It numbers subnets that have no ID from 1, so a low ID can collide
-    /// with one of those. Half the network address, as an integer, makes an ID that is stable and unique.
+    /// with one of those. Half the network address, as an integer, makes an ID that is stable and unique, and is
+    /// the default with `kea: file`.
     Error in Dhcp "duplicate-subnet-id"
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let ids = model.subnets.iter().filter_map(|subnet| {
-        Some((&model.settings.dc(&subnet.origin.dc).kea_endpoint, model.scope_of(subnet)?.subnet_id))
+    let ids = served::scopes(model).filter_map(|(subnet, _)| {
+        let server = match served::server_of(model, &subnet.origin)? {
+            ServerId::Api(endpoint, _) => ServerId::Api(endpoint, ""),
+            file => file,
+        };
+        Some((server, model.scope_id(subnet)))
     });
     for on_endpoint in repeats(ids) {
         let automatic = on_endpoint.iter().filter(|id| id.is_none()).count() as u64;

@@ -21,11 +21,13 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         for option in options {
             let is_own_mask = option.id() == Some(OptionId::standard(1))
                 && subnet.is_some_and(|subnet| option.data.parse() == Ok(subnet.prefix.netmask()));
-            match (option.check(), option.id().and_then(OptionId::carrier)) {
+            match (option.check(), option.carrier()) {
                 (Err(Objection::Ignored(why)), _) if !is_own_mask => found.push(RULE.invalid(option.span, why)),
-                (Ok(()), Some((code, name))) if !listed.contains(&OptionId::standard(code)) => {
-                    let message = format!("the sub-option is sent only inside option {code}, which is not listed");
-                    found.push(RULE.at(option.span, message).help(format!("add `{{name: {name}}}` to these options")));
+                (Ok(()), Some((carrier, name))) if !listed.contains(&carrier) => {
+                    let message = format!("the sub-option is sent only inside {carrier}, which is not listed");
+                    let data = if option.own_carrier.is_some() { ", data: \"\"" } else { "" };
+                    let help = format!("add `{{name: {name}{data}}}` to these options");
+                    found.push(RULE.at(option.span, message).help(help));
                 }
                 _ => {}
             }

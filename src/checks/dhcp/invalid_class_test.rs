@@ -17,6 +17,12 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for (class, test) in served::classes(model).filter_map(|class| Some((class, class.test.as_ref()?))) {
         found.extend(class.condition(model).err().flatten().map(|why| RULE.invalid(test.span, why)));
     }
+    let is_fixed =
+        |origin: &Origin| served::is_in_file(model, origin) && ["ALL", "KNOWN", "UNKNOWN"].contains(&&*origin.name);
+    for Class { origin, .. } in served::classes(model).filter(|class| class.has_test() && is_fixed(&class.origin)) {
+        let message = format!("Kea decides who is in `{}`, so the class can have no test", origin.name);
+        found.push(RULE.at(origin.span, message).help("remove `test` and `arch_hex`, or rename the class"));
+    }
     for (class, span, test) in served::tests(model) {
         for (name, _) in test.members.iter().filter(|(name, _)| class.sibling(model, name).is_none()) {
             let siblings = in_dc(&model.classes, &class.origin.dc).iter().map(|class| &*class.origin.name);

@@ -1,6 +1,7 @@
 //! What Kea would refuse or ignore, and what a host needs to boot.
 
 pub mod class_crosses_dcs;
+pub mod conflicting_definitions;
 pub mod dhcp_on_ipv6;
 pub mod duplicate_subnet_id;
 pub mod futile_class_test;
@@ -8,6 +9,7 @@ pub mod ignored_dhcp_option;
 pub mod invalid_boot_field;
 pub mod invalid_class_test;
 pub mod invalid_dhcp_option;
+pub mod needs_kea_file;
 pub mod nested_dhcp;
 pub mod overlapping_classes;
 pub mod pxe_without_dhcp;
@@ -17,11 +19,13 @@ mod served;
 pub mod shadowed_class_option;
 pub mod special_class_name;
 pub mod unknown_to_kea;
+pub mod unreserved_address;
 
 use super::{Check, checks};
 
 pub static ALL: &[Check] = checks![
     class_crosses_dcs,
+    conflicting_definitions,
     dhcp_on_ipv6,
     duplicate_subnet_id,
     futile_class_test,
@@ -29,6 +33,7 @@ pub static ALL: &[Check] = checks![
     invalid_boot_field,
     invalid_class_test,
     invalid_dhcp_option,
+    needs_kea_file,
     nested_dhcp,
     overlapping_classes,
     pxe_without_dhcp,
@@ -36,5 +41,6 @@ pub static ALL: &[Check] = checks![
     restricted_scope,
     shadowed_class_option,
     special_class_name,
-    unknown_to_kea
+    unknown_to_kea,
+    unreserved_address
 ];

@@ -1,3 +1,4 @@
+use super::served;
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
@@ -9,18 +10,16 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let server = |subnet: &Subnet| {
-        let dc = model.settings.dc(&subnet.origin.dc);
-        dc.kea.then_some((&dc.kea_endpoint, &dc.cluster_ref))
-    };
     let mut scopes: Vec<_> = model.subnets.iter().filter_map(|subnet| Some((subnet, subnet.dhcp.as_ref()?))).collect();
     scopes.sort_by_key(|(subnet, _)| subnet.prefix.value);
     let mut around: Vec<&(&Subnet, &Dhcp)> = Vec::new();
     let mut nested = std::collections::BTreeMap::<Span, Diagnostic>::new();
     for scope @ (inner, _) in &scopes {
         around.retain(|(outer, _)| outer.prefix.contains(&*inner.prefix.value));
-        let compete =
-            |outer: &Subnet| outer.vrf == inner.vrf || server(outer).is_some() && server(outer) == server(inner);
+        let server = served::server_of(model, &inner.origin);
+        let compete = |outer: &Subnet| {
+            outer.vrf == inner.vrf || server.is_some() && served::server_of(model, &outer.origin) == server
+        };
         if let Some((outer, dhcp)) = around.iter().find(|(outer, _)| compete(outer)) {
             let diagnostic = nested.entry(dhcp.span).or_insert_with(|| {
                 RULE.at(dhcp.span, format!("the DHCP scope {} overlaps another", outer.prefix.value))

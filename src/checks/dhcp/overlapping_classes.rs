@@ -6,9 +6,9 @@ use crate::{base::diagnostic::prelude::*, model::*};
 rule! {
     /// One client can match two classes that give it different values.
     ///
-    /// Kea takes each value from the class that is defined first, and nothing here sets the order. With the wrong one,
-    /// iPXE loads itself for ever. Classes are server-wide, so those of two dcs on one Kea cluster compete too. Make the
-    /// tests exclude each other:
+    /// Kea takes each value from the class that is defined first, and nothing here states the order. With the wrong
+    /// one, iPXE loads itself for ever. Classes are server-wide, so those of two dcs on one Kea cluster compete too. With
+    /// `kea: file`, give the winner a lower `order`. In either mode, you can make the tests exclude each other:
     ///
     /// ```yaml
     /// arch_hex: 0x0007
@@ -25,10 +25,13 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         for (index, (class, test, ours)) in classes.iter().enumerate() {
             let rival = classes[..index].iter().find_map(|(other, other_test, theirs)| {
                 let (what, _) = ours.iter().find(|(what, value)| theirs.get(*what).is_some_and(|it| it != *value))?;
-                test.overlaps(other_test).then_some((&other.origin, what))
+                let is_ordered = class.order.as_deref() != other.order.as_deref();
+                (!is_ordered && test.overlaps(other_test)).then_some((&other.origin, what))
             });
             let Some((other, what)) = rival else { continue };
-            let (name, help) = if other.dc == class.origin.dc {
+            let (name, help) = if served::is_in_file(model, other) {
+                (other.name.to_string(), "give the one that is to win a lower `order`, such as `order: 1`".into())
+            } else if other.dc == class.origin.dc {
                 (
                     other.name.to_string(),
                     format!("make the tests exclude each other, as with `not member('{}')`", other.name),

@@ -6,7 +6,8 @@ rule! {
     ///
     /// The provider's manual calls them the classes that a lease requires, and Kea's says the same of its key of that
     /// name. A host that boots in a PXE class leaves it once its own system asks for an address. A class needs no
-    /// listing to take effect. If the restriction is meant, silence this rule.
+    /// listing to take effect. With `kea: file` it is the pools that are restricted, so a host that has a reservation is
+    /// served in any case. If the restriction is meant, silence this rule.
     Warning in Dhcp "restricted-scope"
 }
 

@@ -11,11 +11,29 @@ pub struct Server<'m> {
     pub classes: Vec<&'m Class>,
 }
 
+/// What tells one Kea from another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ServerId<'m> {
+    Api(&'m Option<Endpoint>, &'m str),
+    /// A server can include only one dc's file.
+    File(&'m DcId),
+}
+
+pub fn server_of<'m>(model: &'m Model, origin: &'m Origin) -> Option<ServerId<'m>> {
+    let dc = model.settings.dc(&origin.dc);
+    match dc.kea {
+        KeaMode::Provider => Some(ServerId::Api(&dc.kea_endpoint, &dc.cluster_ref)),
+        KeaMode::File => Some(ServerId::File(&origin.dc)),
+        KeaMode::Off => None,
+    }
+}
+
+pub fn is_in_file(model: &Model, origin: &Origin) -> bool {
+    model.settings.dc(&origin.dc).kea == KeaMode::File
+}
+
 pub fn servers(model: &Model) -> impl Iterator<Item = Server<'_>> {
-    let key = |origin: &Origin| {
-        let dc = model.settings.dc(&origin.dc);
-        (&dc.kea_endpoint, &dc.cluster_ref)
-    };
+    let key = |origin| server_of(model, origin);
     let mut servers = BTreeMap::<_, Server>::new();
     scopes(model).for_each(|scope| servers.entry(key(&scope.0.origin)).or_default().scopes.push(scope));
     classes(model).for_each(|class| servers.entry(key(&class.origin)).or_default().classes.push(class));
@@ -27,13 +45,19 @@ pub fn scopes(model: &Model) -> impl Iterator<Item = (&Subnet, &Dhcp)> {
 }
 
 pub fn classes(model: &Model) -> impl Iterator<Item = &Class> {
-    model.classes.iter().filter(|class| model.settings.dc(&class.origin.dc).kea)
+    model.classes.iter().filter(|class| model.settings.dc(&class.origin.dc).kea.is_on())
 }
 
 /// Each list of options, with its subnet unless it is a class's.
 pub fn option_lists(model: &Model) -> impl Iterator<Item = (Option<&Subnet>, &[Spanned<DhcpOption>])> {
     let of_scopes = scopes(model).map(|(subnet, dhcp)| (Some(subnet), &dhcp.options[..]));
     of_scopes.chain(classes(model).map(|class| (None, &class.options[..])))
+}
+
+/// Each option, with the file that it is in, and whether that is a class's.
+pub fn options(model: &Model) -> impl Iterator<Item = (&Origin, bool, &Spanned<DhcpOption>)> {
+    let of_scopes = scopes(model).flat_map(|(subnet, dhcp)| dhcp.options.iter().map(|it| (&subnet.origin, false, it)));
+    of_scopes.chain(classes(model).flat_map(|class| class.options.iter().map(|it| (&class.origin, true, it))))
 }
 
 /// Each `test` that parses, as it is written.

@@ -41,5 +41,5 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
 
 /// Without sub-options that travel in a container, which stands for them.
 fn sent(options: &[Spanned<DhcpOption>]) -> impl Iterator<Item = (OptionId<'_>, &Spanned<DhcpOption>)> {
-    options.iter().filter_map(|option| Some((option.id().filter(|id| id.carrier().is_none())?, option)))
+    options.iter().filter_map(|option| Some((option.id().filter(|_| option.carrier().is_none())?, option)))
 }

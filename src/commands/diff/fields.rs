@@ -96,7 +96,8 @@ impl Fields {
         let phrase = |option: &Spanned<DhcpOption>| {
             let key = [option.space.as_deref(), option.name.as_deref()].into_iter().flatten().map(String::from);
             let key: Vec<_> = key.chain(option.code.map(|code| code.to_string())).collect();
-            format!("{} = {:?}", key.join(" "), &*option.data)
+            let kind = option.own.as_ref().map(|own| format!(" ({own})")).unwrap_or_default();
+            format!("{}{kind} = {:?}{}", key.join(" "), &*option.data, if option.always_send { " always" } else { "" })
         };
         let said = self.0.len();
         self.set("option", old.iter().map(phrase), new.iter().map(phrase));

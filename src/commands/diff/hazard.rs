@@ -179,7 +179,20 @@ hazards! {
     /// files, or replace the allocations, which may give them other addresses.
     MaskChanged = "mask-changed",
 
-    /// Kea stops serving a subnet, or its last pool is removed.
+    /// A dc's `kea` changes between the provider and a file.
+    ///
+    /// Towards the file, the apply deletes the scopes and classes from Kea's API, so a server must serve the file first.
+    /// Towards the provider, the render deletes a file that a server includes. Leases last only where the scopes keep
+    /// their IDs, so set `subnet_id` first.
+    KeaMoved = "kea-moved",
+
+    /// A host stays on a subnet, and loses its reservation there.
+    ///
+    /// At its next renewal it gets an address from the pool, or none. A reservation needs `reservations: true`, the
+    /// interface's MAC, and for `""` the address in `netbox-ips.yaml`.
+    ReservationLost = "reservation-lost",
+
+    /// Kea stops serving a subnet, its last pool is removed, or the class `DROP` gets another test.
     ///
     /// Leases are not renewed, and nothing on it can boot by PXE. Give whatever holds a lease a static address first.
     DhcpOff = "dhcp-off",
@@ -190,7 +203,7 @@ hazards! {
     /// are tied to the scope's ID: keep it with `subnet_id`.
     ScopeReplaced = "scope-replaced",
 
-    /// A scope's `subnet_id` changes or goes.
+    /// A scope's `subnet_id` changes or goes. With `kea: file`, the default follows the network address.
     ///
     /// Kea ties leases to the ID, and may give their addresses out again.
     SubnetIdChanged = "subnet-id-changed",

@@ -11,6 +11,7 @@ mod fields;
 mod hazard;
 mod hosts;
 mod imports;
+mod kea;
 mod managed;
 mod networks;
 mod pairs;
@@ -45,12 +46,12 @@ use crate::{
     Result,
     base::{
         tree::Tree,
-        value::{DcId, Slug},
+        value::{DcId, KeaMode, Slug},
     },
     commands::compile::{Compilation, compile},
     hcl::TfAddress,
     model::{
-        Estate, Host, Network, Origin, Subnet,
+        Estate, Host, Network, Origin, Subnet, in_dc,
         lock::{Entry, Lock},
     },
 };
@@ -112,6 +113,7 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
     managed::review(&review, &mut notes);
     addresses::review(&review, &mut notes);
     asset_tags::review(&review, &mut notes);
+    kea::review(&review, &mut notes);
     races::review(&review, &mut notes);
     servers::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
@@ -156,9 +158,10 @@ impl Review<'_> {
         self.old.settings.dc(dc).netbox
     }
 
-    /// Whether an edit of one of the dc's hosts reaches NetBox or a target.
+    /// Whether an edit of one of the dc's hosts reaches NetBox, a target or a reservation.
     fn applies_hosts(&self, dc: &DcId) -> bool {
-        self.was_in_netbox(dc) || self.old.targets.contains_key(dc)
+        let reserves = |subnet: &Subnet| self.old.scope_of(subnet).is_some_and(|dhcp| dhcp.reservations.is_some());
+        self.was_in_netbox(dc) || self.old.targets.contains_key(dc) || in_dc(&self.old.subnets, dc).iter().any(reserves)
     }
 
     /// The same for a subnet of the old side, which Kea may serve too.
@@ -169,7 +172,8 @@ impl Review<'_> {
     /// Whether the dc has resources on either side. Where the apply does nothing, nothing is a danger.
     fn makes_anything(&self, dc: &DcId) -> bool {
         let enters_netbox = !self.gone.contains(dc) && self.new.settings.dc(dc).netbox;
-        self.applies_hosts(dc) || enters_netbox || self.old.lock.0.contains(&Entry::Kea(dc.clone()))
+        let has_file = self.old.settings.dc(dc).kea == KeaMode::File;
+        self.applies_hosts(dc) || enters_netbox || has_file || self.old.lock.0.contains(&Entry::Kea(dc.clone()))
     }
 }
 

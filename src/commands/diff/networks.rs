@@ -100,6 +100,7 @@ fn classes(review: &Review, notes: &mut Notes) {
             |class: &Class| class.architectures.iter().map(|it| format!("{it:#06x}")).collect::<Vec<_>>();
         fields.text("test", old.test.as_ref().map(|it| &*it.value), new.test.as_ref().map(|it| &*it.value));
         fields.list("arch_hex", &architectures(old), &architectures(new));
+        fields.optional("order", old.order.as_deref(), new.order.as_deref());
         fields.optional("boot_file", old.boot_file.as_ref(), new.boot_file.as_ref());
         fields.optional("next_server", old.next_server, new.next_server);
         fields.optional("server_hostname", old.server_hostname.as_ref(), new.server_hostname.as_ref());

@@ -8,7 +8,7 @@ use crate::{
     base::{
         source::Sources,
         tree::{Memory, Tree},
-        value::{DcId, Name, Slug},
+        value::{DcId, KeaMode, Name, Slug},
     },
     load::{documents::SettingsFile, load},
     lower,
@@ -115,8 +115,16 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
 
 fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
     let mut fields = Fields::default();
-    for (name, old, new) in [("NetBox", old.netbox, new.netbox), ("Kea", old.kea, new.kea)] {
-        fields.0.extend((old != new).then(|| format!("{name} turned {}", if new { "on" } else { "off" })));
+    fields
+        .0
+        .extend((old.netbox != new.netbox).then(|| format!("NetBox turned {}", if new.netbox { "on" } else { "off" })));
+    match (old.kea, new.kea) {
+        (from, to) if from == to => {}
+        (_, KeaMode::Off) => fields.say("Kea turned off"),
+        (KeaMode::Off, KeaMode::Provider) => fields.say("Kea turned on"),
+        (KeaMode::Off, _) => fields.say("Kea turned on, as a file"),
+        (_, KeaMode::File) => fields.say("Kea from the provider to a file"),
+        (_, KeaMode::Provider) => fields.say("Kea from a file to the provider"),
     }
     fields.optional("NetBox endpoint", old.netbox_endpoint.as_ref(), new.netbox_endpoint.as_ref());
     fields.optional("Kea endpoint", old.kea_endpoint.as_ref(), new.kea_endpoint.as_ref());

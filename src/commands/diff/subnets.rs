@@ -13,7 +13,7 @@ use super::{
 use crate::{
     base::{
         diagnostic::counted,
-        value::{IpRange, KeaName, Slug},
+        value::{IpRange, KeaMode, KeaName, Slug},
     },
     lower::names,
     model::{Dhcp, Model, Subnet, Vlan, Vrf},
@@ -222,6 +222,7 @@ impl Edit<'_> {
             fields.optional("boot_file", from.boot_file.as_ref(), to.boot_file.as_ref());
             fields.optional("subnet_id", from.subnet_id.as_deref(), to.subnet_id.as_deref());
             fields.list("client_classes", &from.client_classes, &to.client_classes);
+            fields.value("reservations", from.reservations.is_some(), to.reservations.is_some());
             fields.options(&from.options, &to.options);
         }
 
@@ -245,9 +246,11 @@ impl Edit<'_> {
             let message = "its last pool is removed: leases are not renewed, and nothing on it can boot by PXE";
             self.danger(Hazard::DhcpOff, message.into(), LEASES_END, Vec::new());
         }
-        let [old_id, new_id] = [old, new].map(|dhcp| dhcp.subnet_id.map(|id| id.value));
+        let sides = [(self.review.old, self.old), (self.review.new, self.new)];
+        let [old_id, new_id] = sides.map(|(side, subnet)| side.scope_id(subnet).map(|id| id.value));
+        let is_on_api = sides.iter().all(|(side, it)| side.settings.dc(&it.origin.dc).kea == KeaMode::Provider);
         let [from, to] = [self.old, self.new].map(|it| KeaName::of(&it.origin.dc, &it.origin.name));
-        if *from != *to {
+        if is_on_api && *from != *to {
             let message = format!("Kea keeps scopes by name, so {} is deleted and {} created", &*from, &*to);
             let help = match old_id {
                 Some(_) => "DHCP pauses between the two, so apply it when nothing is booting.",
@@ -258,7 +261,9 @@ impl Edit<'_> {
             };
             self.danger(Hazard::ScopeReplaced, message, help, Vec::new());
         }
-        if let Some(id) = old_id.filter(|_| old_id != new_id) {
+        // No lease outlives a renumbering, so the ID may follow the prefix.
+        let follows = old.subnet_id.is_none() && self.old.prefix.span().overlap(self.new.prefix.span()).is_none();
+        if let Some(id) = old_id.filter(|_| old_id != new_id && !follows) {
             let now = new_id.map_or("is removed".into(), |id| format!("becomes {id}"));
             let message =
                 format!("subnet_id {id} {now}; Kea ties leases to the ID, and may give their addresses out again");

@@ -53,7 +53,7 @@ pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified
             file.set(&["subnet"], &format!("{dc}{}", new.name))
         })?;
     }
-    if estate.scope_of(subnet).is_some() {
+    if estate.kea_objects().any(|(_, origin)| origin.path == subnet.origin.path) {
         let [before, after] = [&subnet.origin.name, &new.name].map(|name| KeaName::of(&subnet.origin.dc, name));
         edit.notes.push(format!("Kea cannot rename a subnet, so the apply deletes `{before}` and creates `{after}`."));
     }

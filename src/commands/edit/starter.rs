@@ -1,7 +1,10 @@
 //! The files that an estate starts with.
 
+pub mod choices;
+
 use serde_json::{Map, json};
 
+use self::choices::Choices;
 use super::is_taken;
 use crate::{
     Result,
@@ -27,6 +30,8 @@ const SAMPLE: &[(&str, &str)] = templates![
     ("config/au/lab1/devices/host1.yaml"),
 ];
 
+pub const SETTINGS: &str = "config/infragen.yaml";
+
 /// What `init` would do in a folder. Each list is sorted by path.
 pub struct Starter {
     pub missing: Vec<File>,
@@ -35,10 +40,22 @@ pub struct Starter {
     pub has_sample: bool,
 }
 
-pub fn plan(disk: &Disk) -> Result<Starter> {
+pub fn plan(disk: &Disk, choices: &Choices) -> Result<Starter> {
     let has_sample = disk.list("config")?.iter().all(|entry| entry.name.starts_with('.'));
     let templates = TOOLING.iter().chain(SAMPLE.iter().filter(|_| has_sample));
     let mut files: Vec<_> = templates.map(|&(path, text)| File { path: path.into(), text: text.into() }).collect();
+    // Settings may be in `infragen.yml`, and a second file would be an error.
+    let other_settings = disk.list("config")?.iter().any(|entry| entry.name == "infragen.yml");
+    if !has_sample && !other_settings && !choices.made().is_empty() {
+        files.push(File { path: SETTINGS.into(), text: choices.settings() });
+    }
+    for File { path, text } in &mut files {
+        match &**path {
+            SETTINGS if has_sample => *text = format!("{}\n{text}", choices.settings()),
+            ".gitignore" if choices.has_local_state() => text.push_str("/state/\n"),
+            _ => {}
+        }
+    }
     files.extend(schemas().map(|schema| File { path: schema.path(), text: schema.text() }));
     files.push(editor_settings());
     files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -23,10 +23,12 @@ record! {
         optional boot_file: BootFile,
         /// More DHCP options.
         optional options: List<OptionBlock>,
-        /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one.
+        /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one, or with `kea: file` half the network address.
         optional subnet_id: Number<1, 4_294_967_294>,
         /// Names of client classes in this dc's classes folder. Only their clients get a lease here.
         optional client_classes: List<Name>,
+        /// Whether each host whose MAC is known gets its own address and name by DHCP. Needs `kea: file`. Default: false.
+        optional reservations: bool,
     }
 }
 
@@ -41,6 +43,14 @@ record! {
         optional space: Line<100>,
         /// The value, as Kea spells it. Several values are joined by commas. Option 43 has none.
         optional data: Text<1024>,
+        /// Defines the option for the dc, under its name and code. A list makes a record. Needs `kea: file`.
+        optional r#type: List<OptionType>,
+        /// Whether the type repeats, or the last part of a record. Default: false.
+        optional array: bool,
+        /// The space whose options travel inside this one.
+        optional encapsulate: Line<100>,
+        /// Whether clients get it without asking for it. Needs `kea: file`. Default: false.
+        optional always_send: bool,
     }
 }
 
@@ -51,6 +61,8 @@ record! {
         optional test: Line<4096>,
         /// The PXE architecture types to match, in hex: 0x0000 is BIOS, 0x0007 and 0x0009 are x86-64 UEFI.
         optional arch_hex: List<Architecture>,
+        /// Its place among the dc's classes: where two match, the lower wins. Needs `kea: file`. Default: after those with one.
+        optional order: Number<0, 1_000_000>,
         /// The file that these clients boot.
         optional boot_file: BootFile,
         /// The server that these clients boot from.

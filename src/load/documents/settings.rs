@@ -12,6 +12,8 @@ record! {
         optional providers: ProvidersBlock,
         /// The services' URLs. One that is left out comes from the environment when Terraform runs.
         optional endpoints: EndpointsBlock,
+        /// How DHCP reaches Kea: true for the provider, file for a file that your Kea includes, or false. Default: true.
+        optional kea: KeaMode,
         /// The Kea cluster that serves the scopes. Default: kea.
         optional cluster_ref: Key,
         /// Where the NetBox and Kea tokens come from. Default: vault.
@@ -205,8 +207,8 @@ record! {
         optional cluster_ref: Key,
         /// Whether the dc is recorded in NetBox. Default: true.
         optional netbox: bool,
-        /// Whether Kea serves the dc's DHCP. Default: the same as netbox.
-        optional kea: bool,
+        /// How the dc's DHCP reaches Kea: true, file or false. Default: the estate's, or false without netbox.
+        optional kea: KeaMode,
         /// The targets to render for this dc, by name, each with its parameters.
         optional targets: Map<Name, Parameters>,
     }

@@ -12,7 +12,7 @@ use crate::{
         diagnostic::Diagnostic,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
-        value::{DcId, Invalid, Name, Slug, Title},
+        value::{DcId, Invalid, KeaMode, Name, Slug, Title},
     },
     load::read_text_within,
     model::{CatalogKind, Model, Pin, Settings, in_dc},
@@ -83,7 +83,7 @@ impl Lock {
             entries.insert(Entry::Dc(dc.clone()));
             entries.extend((settings.netbox && !in_dc(&model.sites, dc).is_empty()).then(|| Entry::Site(dc.clone())));
             entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
-            entries.extend((settings.kea && has_dhcp).then(|| Entry::Kea(dc.clone())));
+            entries.extend((settings.kea == KeaMode::Provider && has_dhcp).then(|| Entry::Kea(dc.clone())));
         }
         for (dc, module) in model.targets.iter().filter(|(dc, _)| model.dcs.contains(dc)) {
             entries.extend(module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));

@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use crate::{
     base::{
         source::{Span, Spanned},
-        value::{ClassTest, DhcpOption, Invalid, KeaName, Line},
+        value::{ClassTest, DcId, DhcpOption, Invalid, KeaName, Line},
     },
     load::documents::BootFile,
     model::{Model, Origin, in_dc},
@@ -20,6 +20,7 @@ pub struct Class {
     pub origin: Origin,
     pub test: Option<Spanned<Line<4096>>>,
     pub architectures: Vec<u16>,
+    pub order: Option<Spanned<u64>>,
     pub boot_file: Option<BootFile>,
     pub boot_file_span: Span,
     pub next_server: Option<Ipv4Addr>,
@@ -37,6 +38,11 @@ impl Class {
         siblings().find(|class| *class.origin.name == *name).or_else(|| siblings().find(in_kea))
     }
 
+    /// A class that Kea fills by itself needs none.
+    pub fn has_test(&self) -> bool {
+        self.test.is_some() || !self.architectures.is_empty()
+    }
+
     /// The one Kea expression for `test` and `arch_hex`. A client must fit both.
     ///
     /// The provider's own `arch_hex` is never sent: how its server reads one, alone or beside a test, is not public.
@@ -45,13 +51,33 @@ impl Class {
     ///
     /// The error is `None` where a class that it names is missing or broken, which has its own finding.
     pub fn condition(&self, model: &Model) -> Result<String, Option<Invalid>> {
+        self.condition_after(model, &[])
+    }
+
+    /// The same where Kea has these classes already, so that a `member` of one can stay.
+    pub fn condition_after(&self, model: &Model, earlier: &[&Self]) -> Result<String, Option<Invalid>> {
         let mut text = String::new();
-        self.write_condition(model, &mut Vec::new(), &mut text).map(|()| text)
+        self.write_condition(model, earlier, &mut Vec::new(), &mut text).map(|()| text)
+    }
+
+    /// The dc's classes as Kea tries them: by `order`, then those that others name, then by name.
+    pub fn in_order<'m>(model: &'m Model, dc: &DcId) -> Vec<&'m Self> {
+        let mut classes: Vec<_> = in_dc(&model.classes, dc).iter().collect();
+        classes.sort_by_cached_key(|class| (class.order.map_or(u64::MAX, |it| *it), class.depth(model, DEEPEST)));
+        classes
+    }
+
+    /// How many classes deep its `member`s lead.
+    fn depth(&self, model: &Model, most: usize) -> usize {
+        let test = self.test.as_ref().filter(|_| most > 0).and_then(|test| test.parse::<ClassTest>().ok());
+        let members = test.iter().flat_map(|test| &test.members).filter_map(|(name, _)| self.sibling(model, name));
+        members.map(|member| 1 + member.depth(model, most - 1)).max().unwrap_or(0)
     }
 
     fn write_condition<'m>(
         &'m self,
         model: &'m Model,
+        earlier: &[&Self],
         within: &mut Vec<&'m Self>,
         text: &mut String,
     ) -> Result<(), Option<Invalid>> {
@@ -74,10 +100,15 @@ impl Class {
         let mut written = 0;
         for (name, place) in members {
             let member = self.sibling(model, &name).ok_or(None)?;
-            *text += &format!("{}(", &test[written..place.start]);
-            within.push(self);
-            member.write_condition(model, within, text)?;
-            within.pop();
+            *text += &test[written..place.start];
+            if earlier.iter().any(|class| std::ptr::eq(*class, member)) {
+                *text += &format!("member('{}'", member.origin.name);
+            } else {
+                text.push('(');
+                within.push(self);
+                member.write_condition(model, earlier, within, text)?;
+                within.pop();
+            }
             text.push(')');
             written = place.end;
         }

@@ -1,5 +1,3 @@
-# Every key is optional. An editor that reads schemas/ lists them all.
-
 # Each model's maker in NetBox. A model that is not listed is made by Generic.
 manufacturers:
   optiplex-3070: Dell

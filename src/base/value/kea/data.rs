@@ -6,14 +6,14 @@ use crate::base::value::Domain;
 
 /// The values of an option that has a definition. Commas part them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum Format<'f> {
     /// It has no data of its own, and holds the options of another space.
     Container,
     One(Field),
     Many(Field),
-    Record(&'static [Field]),
+    Record(&'f [Field]),
     /// A record whose last field may repeat.
-    OpenRecord(&'static [Field]),
+    OpenRecord(&'f [Field]),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +23,7 @@ pub enum Field {
     Boolean,
     /// Of this many bits.
     Unsigned(u32),
-    Signed,
+    Signed(u32),
     Text,
     Domain,
     Hex,
@@ -40,7 +40,7 @@ pub enum Fit {
     Wrong,
 }
 
-impl Format {
+impl Format<'_> {
     pub fn fit(self, data: &str) -> Fit {
         let values = values(data);
         let (fields, repeats) = match &self {
@@ -89,7 +89,9 @@ impl Field {
                     || matches!(value.parse(), Ok(0 | 1))
             }
             Self::Unsigned(bits) => fits(value, bits),
-            Self::Signed => integer(value).is_some_and(|number| i32::try_from(number).is_ok()),
+            Self::Signed(bits) => {
+                integer(value).is_some_and(|number| (-1 << (bits - 1)..1 << (bits - 1)).contains(&number))
+            }
             Self::Text => !value.is_empty(),
             Self::Domain => value.parse::<Domain>().is_ok(),
             Self::Hex => hex(&value.replace(' ', "")).is_some_and(|bytes| !bytes.is_empty()),
@@ -110,7 +112,7 @@ impl Field {
             Self::Address6 => "one IPv6 address".into(),
             Self::Boolean => "`true` or `false`".into(),
             Self::Unsigned(bits) => format!("a number from 0 to {}", (1_u64 << bits) - 1),
-            Self::Signed => "a whole number of 32 bits".into(),
+            Self::Signed(bits) => format!("a whole number of {bits} bits"),
             Self::Text => "text with each comma written `\\,`".into(),
             Self::Domain => "a domain name".into(),
             Self::Hex => "pairs of hex digits, with no `0x` or `:`".into(),

@@ -3,7 +3,7 @@
 use super::data::{Field::*, Format, Format::*};
 
 /// An option's code, name and format.
-pub type Definition = (u64, &'static str, Format);
+pub type Definition = (u64, &'static str, Format<'static>);
 
 pub const STANDARD_SPACE: &str = "dhcp4";
 
@@ -46,7 +46,7 @@ pub fn filled_in(code: u64) -> Option<&'static str> {
 
 #[rustfmt::skip]
 pub const STANDARD: &[Definition] = &[
-    (1, "subnet-mask", One(Address)), (2, "time-offset", One(Signed)), (3, "routers", Many(Address)),
+    (1, "subnet-mask", One(Address)), (2, "time-offset", One(Signed(32))), (3, "routers", Many(Address)),
     (4, "time-servers", Many(Address)), (5, "name-servers", Many(Address)), (6, "domain-name-servers", Many(Address)),
     (7, "log-servers", Many(Address)), (8, "cookie-servers", Many(Address)), (9, "lpr-servers", Many(Address)),
     (10, "impress-servers", Many(Address)), (11, "resource-location-servers", Many(Address)),

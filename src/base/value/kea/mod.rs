@@ -5,12 +5,31 @@ mod definitions;
 mod expression;
 mod matching;
 mod option;
+mod own;
 mod tokens;
 
 pub use expression::ClassTest;
 pub use option::{DhcpOption, OptionId};
+pub use own::OptionDefinition;
 
 use super::{DcId, Invalid, Name};
+
+/// How a dc's scopes and classes reach Kea.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeaMode {
+    /// As resources of the Kea provider.
+    #[default]
+    Provider,
+    /// As a file that the server's own configuration includes.
+    File,
+    Off,
+}
+
+impl KeaMode {
+    pub fn is_on(self) -> bool {
+        self != Self::Off
+    }
+}
 
 /// Why an option or a test may not do what it says.
 #[derive(Clone, Debug)]
@@ -43,6 +62,11 @@ impl KeaName {
     /// Whether a class of this name, unqualified, would mean something to Kea.
     pub fn is_special(name: &Name) -> bool {
         is_built_in_class(name) || ["DROP", "SKIP_DDNS"].contains(&&**name)
+    }
+
+    /// Whether Kea decides by itself who is in a class of this name.
+    pub fn is_built_in(name: &Name) -> bool {
+        is_built_in_class(name)
     }
 
     pub fn is_valid(&self) -> bool {

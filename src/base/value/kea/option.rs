@@ -1,17 +1,25 @@
+use std::sync::Arc;
+
 use super::{
-    Objection,
+    Objection, OptionDefinition,
     data::{Field, Fit, Format, is_raw},
     definitions::{self, CARRIED_SPACES, Definition, NEWER, STANDARD, STANDARD_SPACE},
 };
 use crate::base::value::{Invalid, Line, Text, nearest, quoted};
 
 /// One entry of a subnet's or class's `option_data`.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct DhcpOption {
     pub name: Option<Line<100>>,
     pub code: Option<u64>,
     pub space: Option<Line<100>>,
     pub data: Text<1024>,
+    /// Whether clients get it without asking for it.
+    pub always_send: bool,
+    /// The estate's definition of it, from this entry or from another of its dc.
+    pub own: Option<Arc<OptionDefinition>>,
+    /// The estate's definition of the option that it travels in.
+    pub own_carrier: Option<Arc<OptionDefinition>>,
 }
 
 /// Which option an entry sets, whether it gives a name or a code.
@@ -47,21 +55,44 @@ impl DhcpOption {
     /// `None` for a name that no Kea known here defines.
     pub fn id(&self) -> Option<OptionId<'_>> {
         let newer = NEWER.iter().find(|newer| self.space() == STANDARD_SPACE && Some(newer.1) == self.name.as_deref());
-        let code = self.code.or(self.named().map(|known| known.0)).or(newer.map(|newer| newer.0))?;
+        let code = self
+            .code
+            .or(self.own.as_ref().map(|own| own.code))
+            .or(self.named().map(|known| known.0))
+            .or(newer.map(|newer| newer.0))?;
         Some(OptionId { space: self.space(), code })
     }
 
     /// Whether it only holds other options, and so needs no `data`.
     pub fn is_container(&self) -> bool {
-        self.definition().is_some_and(|known| known.2 == Format::Container)
+        match &self.own {
+            Some(own) => own.fields().is_empty(),
+            None => self.definition().is_some_and(|known| known.2 == Format::Container),
+        }
     }
 
-    /// Judges the option by itself, as Kea 2.2 would with no definitions but its own.
+    /// The option that it travels in, and that one's name.
+    pub fn carrier(&self) -> Option<(OptionId<'_>, &str)> {
+        let standard = || self.id()?.carrier().map(|(code, name)| (OptionId::standard(code), name));
+        self.own_carrier.as_ref().map(|own| (own.id(), &*own.name)).or_else(standard)
+    }
+
+    /// Judges the option by itself, as Kea 2.2 would with no definitions but its own and the estate's.
     pub fn check(&self) -> Result<(), Objection> {
         self.check_spelling().map_err(Objection::Refused)?;
+        let is_lost = definitions::of_space(self.space()).is_none() && self.own_carrier.is_none();
+        if let Some(own) = &self.own {
+            own.check().map_err(Objection::Refused)?;
+            let fields = own.fields();
+            self.check_data(own.id(), own.format(&fields))?;
+            let lost =
+                Invalid::new(format!("no option holds the space {}, so no client gets this", quoted(&own.space)));
+            let help = format!("add one with `type: empty` and `encapsulate: {}`", own.space);
+            return if is_lost { Err(Objection::Ignored(lost.help(help))) } else { Ok(()) };
+        }
         match (self.definition(), self.id()) {
             (Some(&(code, _, format)), _) => self.check_data(OptionId { space: self.space(), code }, format),
-            _ if definitions::of_space(self.space()).is_none() => Err(Objection::Unknown(unknown_space(self.space()))),
+            _ if is_lost => Err(Objection::Unknown(unknown_space(self.space()))),
             _ if self.code.is_some() && is_raw(&self.data) => Ok(()),
             (_, Some(id)) if self.name.is_none() => {
                 let why = Invalid::new(format!(
@@ -76,7 +107,12 @@ impl DhcpOption {
         }
     }
 
-    fn space(&self) -> &str {
+    /// Kea's name for an option of the standard space.
+    pub fn standard_name(code: u64) -> Option<&'static str> {
+        STANDARD.iter().find(|known| known.0 == code).map(|known| known.1)
+    }
+
+    pub fn space(&self) -> &str {
         self.space.as_deref().unwrap_or(STANDARD_SPACE)
     }
 
@@ -91,16 +127,23 @@ impl DhcpOption {
 
     /// What no definition on the server could mend.
     fn check_spelling(&self) -> Result<(), Invalid> {
-        let (space, edges) = (self.space(), ['-', '_']);
-        let is_word = space.chars().all(|c| c.is_ascii_alphanumeric() || edges.contains(&c));
-        if !is_word || space.trim_matches(edges) != space || space == "dhcp6" {
+        let space = self.space();
+        if !is_word(space) || space == "dhcp6" {
             return Err(Invalid::not(space, "an option space of DHCPv4").help("the standard one is `dhcp4`"));
         }
         if let Some(c) = self.data.chars().find(|c| c.is_control()) {
             return Err(Invalid::new(format!("{} holds the control character {c:?}", quoted(&self.data))));
         }
         let disagree = |message: String| Err(Invalid::new(message).help("give only one of them"));
-        match (self.name.as_deref(), self.code, self.named(), self.definition()) {
+        let brief = |known: &'static Definition| (known.0, known.1);
+        let (named, numbered) = match &self.own {
+            Some(own) => {
+                let own = Some((own.code, &*own.name));
+                (own.filter(|own| Some(own.1) == self.name.as_deref()), own)
+            }
+            None => (self.named().map(brief), self.definition().map(brief)),
+        };
+        match (self.name.as_deref(), self.code, named, numbered) {
             (None, None, ..) => Err(Invalid::new("the option has neither `name` nor `code`")),
             (_, Some(255), ..) if space == STANDARD_SPACE => {
                 Err(Invalid::new("code 255 marks the end of a packet's options"))
@@ -109,10 +152,10 @@ impl DhcpOption {
                 message: format!("the name {} holds a space", quoted(name)),
                 ..unknown_name(name, space)
             }),
-            (_, Some(given), Some((code, name, _)), _) if given != *code => {
+            (_, Some(given), Some((code, name)), _) if given != code => {
                 disagree(format!("`{name}` is option {code}, not {given}"))
             }
-            (Some(given), _, None, Some((code, name, _))) => {
+            (Some(given), _, None, Some((code, name))) => {
                 disagree(format!("option {code} is `{name}`, not {}", quoted(given)))
             }
             _ => Ok(()),
@@ -123,13 +166,14 @@ impl DhcpOption {
         let given = if self.data.is_empty() { "empty data".into() } else { quoted(&self.data) };
         let wrong = Invalid::new(format!("{id} takes {}, not {given}", format.describe()));
         // These two kinds of surplus stand in estates that are applied, so they cannot be errors.
-        let is_tolerated = format == Format::One(Field::Domain) || !self.data.replace("\\,", "").contains(',');
+        let is_tolerated =
+            self.own.is_none() && (format == Format::One(Field::Domain) || !self.data.replace("\\,", "").contains(','));
         match (format.fit(&self.data), definitions::filled_in(id.code).filter(|_| id.is_standard())) {
             (Fit::Whole, None) => Ok(()),
             (Fit::Whole, Some(instead)) => Err(Objection::Ignored(Invalid::new(format!("{id} is not sent as written: {instead}")))),
             (Fit::Surplus, _) if is_tolerated => Err(Objection::Ignored(wrong.help("Kea drops what follows the comma"))),
             (Fit::Surplus, _) => Err(Objection::Refused(wrong.help("Kea would drop the values that are left over"))),
-            (Fit::Wrong, _) => Err(Objection::Refused(match CARRIED_SPACES.iter().find(|carried| carried.1 == id.code) {
+            (Fit::Wrong, _) => Err(Objection::Refused(match CARRIED_SPACES.iter().find(|carried| carried.1 == id.code && self.own.is_none()) {
                 Some((space, ..)) => wrong.help(format!(
                     "leave out `data`, and list each sub-option beside it: `{{space: {space}, code: 1, data: C6121305}}`"
                 )),
@@ -137,6 +181,12 @@ impl DhcpOption {
             })),
         }
     }
+}
+
+/// Whether Kea takes it as the name of an option or a space.
+pub(super) fn is_word(text: &str) -> bool {
+    let edges = ['-', '_'];
+    text.chars().all(|c| c.is_ascii_alphanumeric() || edges.contains(&c)) && text.trim_matches(edges) == text
 }
 
 pub(super) fn unknown_name(name: &str, space: &str) -> Invalid {

@@ -1,0 +1,33 @@
+use super::served;
+use crate::{base::diagnostic::prelude::*, model::*};
+
+rule! {
+    /// A key asks for something that the Kea provider cannot do.
+    ///
+    /// The provider has no reservations, no option definitions, no `always-send` and no order of classes, and it renames
+    /// Kea's built-in classes. `kea: file` has all of them.
+    Error in Dhcp "needs-kea-file"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    if !model.settings.intact {
+        return;
+    }
+    let mut lacking = Vec::new();
+    lacking
+        .extend(served::scopes(model).filter_map(|(it, dhcp)| Some((&it.origin, dhcp.reservations?, "reservations"))));
+    for class in served::classes(model) {
+        lacking.extend(class.order.map(|order| (&class.origin, order.span, "order of classes")));
+        let is_bare = KeaName::is_built_in(&class.origin.name) && !class.has_test();
+        lacking.extend(is_bare.then_some((&class.origin, class.origin.span, "built-in classes")));
+    }
+    for (origin, _, option) in served::options(model) {
+        lacking.extend(option.own.as_ref().map(|_| (origin, option.span, "option definitions")));
+        lacking.extend(option.always_send.then_some((origin, option.span, "`always_send`")));
+    }
+    let error = |(_, span, what)| {
+        let help = "set `kea: file` in `config/infragen.yaml`, or do without";
+        RULE.at(span, format!("the Kea provider has no {what}")).help(help)
+    };
+    fold(lacking.into_iter().filter(|(origin, ..)| !served::is_in_file(model, origin)).map(error).collect(), found);
+}

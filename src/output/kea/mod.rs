@@ -1,0 +1,144 @@
+//! `kea-dhcp4.conf`: a dc's scopes and classes, as members for the `Dhcp4` map of the server's own configuration.
+
+mod print;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{File, header};
+use crate::{
+    base::{
+        source::Spanned,
+        value::{DcId, DhcpOption, KeaMode, OptionDefinition},
+    },
+    model::{Class, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved},
+};
+
+pub const NAME: &str = "kea-dhcp4.conf";
+
+type Reservations<'e> = BTreeMap<SubnetId, Vec<Reservation<'e>>>;
+
+/// A dc with no scope has the file too, since its server includes it.
+pub fn files(estate: &Estate) -> Vec<File> {
+    let reservations = estate.reservations();
+    let dcs = estate.dcs.iter().filter(|dc| estate.settings.dc(dc).kea == KeaMode::File);
+    dcs.map(|dc| file(estate, dc, &reservations)).collect()
+}
+
+fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
+    let scopes: Vec<_> = (estate.subnets.iter().enumerate().filter(|(_, subnet)| subnet.origin.dc == *dc))
+        .filter_map(|(index, subnet)| {
+            Some((subnet, subnet.dhcp.as_ref()?, reservations.get(&SubnetId(index)).map_or(&[][..], Vec::as_slice)))
+        })
+        .collect();
+    let classes = Class::in_order(estate, dc);
+
+    let of_scopes = scopes.iter().flat_map(|(_, dhcp, _)| definitions(&dhcp.options));
+    let of_classes = classes.iter().flat_map(|class| definitions(&class.options)).filter(|it| !it.is_vendor_specific());
+    let shared: BTreeMap<_, _> = of_scopes.chain(of_classes).map(|own| (own.id(), own)).collect();
+    let stated = classes.iter().enumerate().map(|(index, it)| class(estate, it, &classes[..index]));
+    let unions = scopes.iter().filter_map(|(subnet, dhcp, _)| union(subnet, dhcp));
+    let mut members = pruned(json!({
+        "option-def": shared.into_values().map(definition).collect::<Value>(),
+        "client-classes": stated.chain(unions).collect::<Value>(),
+    }));
+    members["subnet4"] = scopes.iter().map(|(subnet, dhcp, hosts)| scope(estate, subnet, dhcp, hosts)).collect();
+
+    let mut text = header::line(&format!("config/{dc}"));
+    text += "\n# Include it as the last item of the \"Dhcp4\" map in your server's configuration.\n";
+    for it in
+        scopes.iter().flat_map(|(.., hosts)| *hosts).filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled)))
+    {
+        let (host, network) = (&it.host.origin.name, &estate[it.attachment.network].origin.name);
+        text += &format!("# {host} is reserved on {network} once `infragen pull` has recorded its address.\n");
+    }
+    File { path: format!("generated/{dc}/{NAME}"), text: format!("{text}\n{}\n", print::members(&members)) }
+}
+
+fn scope(estate: &Estate, subnet: &Subnet, dhcp: &Dhcp, hosts: &[Reservation]) -> Value {
+    // Kea picks the subnet before it knows whether a client is `KNOWN`, so the pools take the restriction.
+    let class = match &dhcp.client_classes[..] {
+        [] => None,
+        [only] => Some(only.to_string()),
+        _ => Some(union_name(subnet)),
+    };
+    let pools = dhcp.pools.iter().map(|pool| pruned(json!({"pool": pool.to_string(), "client-class": class})));
+    let keyed = subnet
+        .keyed_options()
+        .map(|(code, _, data)| json!({"name": DhcpOption::standard_name(code), "data": data.replace(',', ", ")}));
+    let reservation = |it: &Reservation| {
+        let (mac, ip) = it.reserved.as_ref().ok()?;
+        Some(json!({"hostname": it.host.origin.name, "hw-address": mac, "ip-address": ip}))
+    };
+    pruned(json!({
+        "comment": subnet.origin.name,
+        "id": estate.scope_id(subnet).as_deref(),
+        "subnet": subnet.prefix.to_string(),
+        "valid-lifetime": dhcp.lease_time,
+        "next-server": subnet.next_server,
+        "boot-file-name": dhcp.boot_file,
+        "pools": pools.collect::<Value>(),
+        "option-data": keyed.chain(dhcp.options.iter().map(option)).collect::<Value>(),
+        "reservations": hosts.iter().filter_map(reservation).collect::<Value>(),
+    }))
+}
+
+/// A pool takes one class, so several are joined in a class of their own.
+fn union(subnet: &Subnet, dhcp: &Dhcp) -> Option<Value> {
+    let members: Vec<_> = dhcp.client_classes.iter().map(|name| format!("member('{name}')")).collect();
+    (members.len() > 1).then(|| json!({"name": union_name(subnet), "test": members.join(" or ")}))
+}
+
+/// No class's file can have this name.
+fn union_name(subnet: &Subnet) -> String {
+    format!("subnet:{}", subnet.origin.name)
+}
+
+fn class(estate: &Estate, class: &Class, earlier: &[&Class]) -> Value {
+    pruned(json!({
+        "name": class.origin.name,
+        "test": class.condition_after(estate, earlier).ok(),
+        "next-server": class.next_server,
+        "server-hostname": class.server_hostname,
+        "boot-file-name": class.boot_file,
+        "option-def": definitions(&class.options).filter(|it| it.is_vendor_specific()).map(definition).collect::<Value>(),
+        "option-data": class.options.iter().map(option).collect::<Value>(),
+    }))
+}
+
+fn option(option: &Spanned<DhcpOption>) -> Value {
+    pruned(json!({
+        "name": option.name,
+        "code": option.code,
+        "space": option.space,
+        "data": option.data,
+        "always-send": option.always_send,
+    }))
+}
+
+fn definitions(options: &[Spanned<DhcpOption>]) -> impl Iterator<Item = &OptionDefinition> {
+    options.iter().filter_map(|option| option.own.as_deref())
+}
+
+fn definition(own: &OptionDefinition) -> Value {
+    let types: Vec<_> = own.types.iter().map(|kind| kind.as_str()).collect();
+    let (kind, parts) = if let [only] = types[..] { (only, None) } else { ("record", Some(types.join(", "))) };
+    pruned(json!({
+        "name": own.name,
+        "code": own.code,
+        "space": (!own.id().is_standard()).then_some(&own.space),
+        "type": kind,
+        "record-types": parts,
+        "array": own.array,
+        "encapsulate": own.encapsulate,
+    }))
+}
+
+/// Without the members that say nothing, so that the server's own defaults hold.
+fn pruned(mut map: Value) -> Value {
+    if let Value::Object(members) = &mut map {
+        members.retain(|_, value| ![json!(null), json!(false), json!(""), json!([])].contains(value));
+    }
+    map
+}

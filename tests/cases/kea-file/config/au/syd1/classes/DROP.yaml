@@ -1,0 +1,1 @@
+test: member('phones') and member('bios')

@@ -1,0 +1,2 @@
+arch_hex: 0
+boot_file: undionly.kpxe
