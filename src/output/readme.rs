@@ -63,7 +63,6 @@ fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
     let inputs = [
         (is_default_state || lacks("consul", "address"), "CONSUL_HTTP_ADDR", "Consul, which holds the state"),
         (lacks("pg", "conn_str"), "PG_CONN_STR", "The PostgreSQL database that holds the state"),
-        (lacks("s3", "region"), "AWS_REGION", "The region of the state's bucket"),
         (lacks("s3", "profile"), "AWS_ACCESS_KEY_ID", "A key for the state's bucket, unless a role gives access"),
         (lacks("s3", "profile"), "AWS_SECRET_ACCESS_KEY", "That key's secret"),
         (secret.is_some() && dc.vault_endpoint.is_none(), "VAULT_ADDR", "Vault's URL"),

@@ -48,6 +48,8 @@ fn moved(review: &Review, dc: &DcId, notes: &mut Notes) {
         ),
         _ => return,
     };
+    // The classes go to the file with the scopes.
+    in_dc(&review.old.classes, dc).iter().for_each(|class| notes.explain_file(&class.origin));
     let unnumbered = scopes.iter().filter(|it| review.old.scope_id(it).is_none()).map(|it| &it.origin.name);
     let leases = match &unnumbered.collect::<Vec<_>>()[..] {
         [] => String::new(),

@@ -50,7 +50,8 @@ impl Model {
     fn wanted(&self, host: &Host, attachment: &Attachment) -> Result<(Mac, IpAddr), Unreserved<'_>> {
         let named = |name: &str| host.interfaces.iter().find(|interface| *interface.name == *name);
         // A VLAN's interface asks with its parent's MAC. The bound is for a circle of parents, which is an error.
-        let upwards = std::iter::successors(named(&attachment.interface), |it| named(&it.spec.as_ref()?.parent.get()?.0));
+        let upwards =
+            std::iter::successors(named(&attachment.interface), |it| named(&it.spec.as_ref()?.parent.get()?.0));
         let mac = upwards.take(host.interfaces.len()).find_map(|interface| interface.mac).ok_or(Unreserved::NoMac)?;
         let fixed = attachment.address.fixed().map(|address| address.addr());
         let ip = fixed.or_else(|| self.pulled.allocation(host, attachment)).ok_or(Unreserved::NotPulled)?;

@@ -71,7 +71,7 @@ fn scope(estate: &Estate, subnet: &Subnet, dhcp: &Dhcp, hosts: &[Reservation]) -
         let (mac, ip) = it.reserved.as_ref().ok()?;
         Some(json!({"hostname": it.host.origin.name, "hw-address": mac, "ip-address": ip}))
     };
-    pruned(json!({
+    let mut scope = pruned(json!({
         "comment": subnet.origin.name,
         "id": estate.scope_id(subnet).as_deref(),
         "subnet": subnet.prefix.to_string(),
@@ -80,8 +80,14 @@ fn scope(estate: &Estate, subnet: &Subnet, dhcp: &Dhcp, hosts: &[Reservation]) -
         "boot-file-name": dhcp.boot_file,
         "pools": pools.collect::<Value>(),
         "option-data": keyed.chain(dhcp.options.iter().map(option)).collect::<Value>(),
-        "reservations": hosts.iter().filter_map(reservation).collect::<Value>(),
-    }))
+    }));
+    if dhcp.reservations.is_some() {
+        // A boot loader and the system that it boots send different client IDs. Kea would take them for two hosts,
+        // and give the second an address from the pool.
+        scope["match-client-id"] = false.into();
+        scope["reservations"] = hosts.iter().filter_map(reservation).collect();
+    }
+    scope
 }
 
 /// A pool takes one class, so several are joined in a class of their own.

@@ -63,6 +63,6 @@ stop() {
 stop_all() {
   local file
   # PostgreSQL waits for its clients, so it goes last.
-  for file in "$state"/{kea*,netbox*,puppetdb,consul*,vault,redis,postgres}.pid; do stop "$file"; done
+  for file in "$state"/{kea*,netbox*,puppetdb,minio,consul*,vault,redis,postgres}.pid; do stop "$file"; done
   rm -rf "$state"
 }

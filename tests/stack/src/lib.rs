@@ -4,6 +4,7 @@
 //! A [`Scenario`] is an estate with an empty NetBox, Consul and Kea of its own, to apply it to.
 //! Everything panics with the program's output when it fails, so a test is a plain list of steps.
 
+mod backends;
 mod estate;
 mod guard;
 mod kea;
@@ -15,6 +16,7 @@ mod scenario;
 mod server;
 mod services;
 mod terragrunt;
+mod wire;
 
 pub use estate::{Estate, LAN};
 pub use guard::Guard;
@@ -26,3 +28,4 @@ pub use puppetdb::PuppetDb;
 pub use scenario::Scenario;
 pub use services::{cache, repository};
 pub use terragrunt::{Applied, Resource};
+pub use wire::{Lease, Wire};

@@ -72,7 +72,7 @@ fn state(backend: &Backend) -> String {
     let place = format!("{}: \"{example}\"", own[0]);
     let arguments = match *name {
         "consul" | "local" => return format!("state: {{backend: {name}}}"),
-        "s3" => vec![yours("bucket"), place, "use_lockfile: true".into()],
+        "s3" => vec![yours("bucket"), yours("region"), place, "use_lockfile: true".into()],
         "http" => {
             let address = |key| format!("{key}: \"https://CHANGE-ME.invalid/{{unit_slug}}\"");
             ["address", "lock_address", "unlock_address"].map(address).into()

@@ -195,3 +195,80 @@ fn kea_takes_the_tests_that_are_written_for_architectures_and_members() {
     });
     assert!(kea_takes(&estate, &classes), "{classes:?}");
 }
+
+#[test]
+fn own_definitions_are_judged_as_kea_judges_them() {
+    const TYPES: [&str; 13] = [
+        "empty",
+        "binary",
+        "string",
+        "boolean",
+        "fqdn",
+        "ipv4-address",
+        "ipv6-address",
+        "int8",
+        "int16",
+        "int32",
+        "uint8",
+        "uint16",
+        "uint32",
+    ];
+    let sample = |kind: &str| match kind {
+        "empty" => "",
+        "binary" => "0a0b",
+        "string" | "fqdn" => "a.example.net",
+        "ipv4-address" => "198.18.0.1",
+        "ipv6-address" => "2001:db8::1",
+        _ => "1",
+    };
+    let mut options = Vec::new();
+    for (kind, array) in TYPES.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+        for types in [vec![kind], vec![kind, "uint8"], vec!["uint8", kind]] {
+            let data: Vec<_> = types.iter().map(|kind| sample(kind)).collect();
+            options.push(json!({"name": "own", "code": 224, "type": types, "array": array, "data": data.join(",")}));
+        }
+    }
+    for (kind, data) in [("int8", "-128"), ("int8", "128"), ("int16", "-32769"), ("uint8", "256"), ("boolean", "2")] {
+        options.push(json!({"name": "own", "code": 224, "type": [kind], "data": data}));
+    }
+    for (name, code) in [("own", 42), ("own", 43), ("own", 121), ("routers", 224), ("a.b", 224), ("own", 255)] {
+        options.push(json!({"name": name, "code": code, "type": ["uint8"], "data": "1"}));
+    }
+    for (space, array) in [("acme", false), ("acme", true), ("dhcp4", false), ("a b", false)] {
+        options.push(
+            json!({"name": "own", "code": 224, "type": ["uint8"], "array": array, "encapsulate": space, "data": "1"}),
+        );
+    }
+
+    let estate = Estate::new();
+    estate.settings("kea: file\n");
+    let takes = |members: &str| {
+        estate.write("kea.json", &format!("{{\"Dhcp4\": {{\n{members}\n}}}}"));
+        let mut kea = estate.command("/usr/sbin/kea-dhcp4");
+        kea.args(["-t", "kea.json"]).env("KEA_LOCKFILE_DIR", "none").run().code == Some(0)
+    };
+    let (mut passed, mut wrong) = (0, Vec::new());
+    for option in &options {
+        estate.subnet(
+            "lan",
+            &json!({"prefix": "198.18.15.0/24", "dhcp": {"pools": [], "options": [option]}}).to_string(),
+        );
+        if estate.infragen(&["render"]).code == Some(0) {
+            passed += 1;
+            wrong.extend(
+                (!takes(&estate.read("generated/au/syd1/kea-dhcp4.conf"))).then(|| format!("Kea refuses {option}")),
+            );
+            continue;
+        }
+        let mut definition = option.clone();
+        let data = definition.as_object_mut().unwrap().remove("data");
+        let types: Vec<_> = option["type"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        definition["type"] = if let [only] = types[..] { only } else { "record" }.into();
+        definition["record-types"] = if types.len() > 1 { types.join(",") } else { String::new() }.into();
+        let used = json!({"code": option["code"], "data": data});
+        let members = format!("\"option-def\": [{definition}], \"option-data\": [{used}]");
+        wrong.extend(takes(&members).then(|| format!("Kea takes {option}")));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(passed > 50 && options.len() - passed > 20, "{passed} of {} passed", options.len());
+}
