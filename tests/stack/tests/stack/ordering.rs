@@ -46,6 +46,9 @@ fn a_pool_passes_to_another_subnet_in_the_steps_that_diff_gives() {
     s.apply_with_fault(Trigger("DELETE", "ipam/ip-ranges/"), Fault::Refuse).exits(1).says("overlap");
     assert!(s.dangers().contains(&"range-passed".into()));
 
+    s.subnet("upper", "prefix: 198.18.15.128/25\n");
+    s.apply();
+    s.subnet("upper", &format!("prefix: 198.18.15.128/25\n{pool}"));
     s.apply();
     assert_eq!(s.netbox.one("ipam/ip-ranges/")["description"], "DHCP pool of upper");
 }
