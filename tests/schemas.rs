@@ -25,6 +25,13 @@ impl Editor {
             ("/devices/", "device"),
             ("/classes/", "class"),
             ("/reality/", "reality"),
+            ("/racks/", "rack"),
+            ("/vlans/", "vlan"),
+            ("/clusters/", "cluster"),
+            ("/vms/", "vm"),
+            ("/presets/", "preset"),
+            ("/models/", "model"),
+            ("/site.", "site"),
             ("/managed-ips.", "managed-ips"),
             ("/infragen.", "settings"),
         ];
@@ -49,7 +56,8 @@ impl Editor {
 
 #[test]
 fn what_the_loader_accepts_the_schemas_accept() {
-    let folders = ["config", "tests/cases"].map(|folder| files_under(Path::new(REPOSITORY).join(folder).as_path()));
+    let folders =
+        ["config", "tests/cases", "examples"].map(|folder| files_under(Path::new(REPOSITORY).join(folder).as_path()));
     let spellings = archive::all_in("tests/spellings").into_iter().flat_map(|(_, text)| archive::unpack(&text));
     let (editor, mut checked) = (Editor::new(), 0);
     for (path, bytes) in folders.into_iter().flatten().chain(spellings) {
@@ -89,7 +97,7 @@ fn the_manual_has_every_key() {
         children.for_each(|child| keys(child, found));
     }
     let page = |name| std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(name)).unwrap();
-    let manual = page("configuration.md") + &page("dhcp.md");
+    let manual = page("configuration.md") + &page("dhcp.md") + &page("site.md");
     let code: Vec<_> = manual
         .split('`')
         .skip(1)

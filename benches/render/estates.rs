@@ -8,6 +8,8 @@ pub enum Shape {
     Plain,
     /// The same, with a reality file for every host.
     WithReality,
+    /// The same, but each host is racked, cabled and in a zone, and takes five interfaces from a preset.
+    WithPreset,
     /// Static addresses, all in one dc and one /15, since 100,000 do not fit a /16.
     OneSubnet,
     /// The same, but every device asks for the next available address.
@@ -16,12 +18,25 @@ pub enum Shape {
     AllWrong,
 }
 
+const PRESETS: [(&str, &str); 2] = [
+    (
+        "r640",
+        "role: server\nmodel_hint: r640\ninterfaces:\n  eno[1-2]: {type: 25gbase-x-sfp28, lag: bond0}\n  bond0: {mtu: 9000}\n  \
+         bond0.15: {parent: bond0}\n  idrac: {bmc: true}\n",
+    ),
+    ("tor", "role: switch\nmodel_hint: tor\nposition: 42\ninterfaces:\n  Ethernet[1-48]: {type: 25gbase-x-sfp28}\n"),
+];
+
 pub fn write(root: &Path, shape: Shape, devices: u32) {
     let put = |path: String, text: String| {
         let path = root.join("config/au").join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     };
+    let zone = if shape == Shape::WithPreset { "zone: main.example.net\n" } else { "" };
+    if shape == Shape::WithPreset {
+        PRESETS.iter().for_each(|(name, text)| put(format!("../global/catalog/presets/{name}.yaml"), text.to_string()));
+    }
     let is_flat = matches!(shape, Shape::OneSubnet | Shape::AllAllocate);
     let (per_dc, per_subnet, mask, top) =
         if is_flat { (u32::MAX, u32::MAX, 15, 131_000) } else { (1000, 200, 24, 220) };
@@ -40,7 +55,7 @@ pub fn write(root: &Path, shape: Shape, devices: u32) {
             put(
                 format!("{dc}/networks/mgmt{subnet}.yaml"),
                 format!(
-                    "subnet: net-{subnet}\ngateway: {}\ndns: [198.18.19.16]\nsearch: main.example.net\n",
+                    "subnet: net-{subnet}\ngateway: {}\ndns: [198.18.19.16]\nsearch: main.example.net\n{zone}",
                     at(router)
                 ),
             );
@@ -54,6 +69,21 @@ pub fn write(root: &Path, shape: Shape, devices: u32) {
             Shape::AllWrong => format!("bootstrap_mca: a4:bb:6d:{mac}\n"),
             _ => format!("bootstrap_mac: a4:bb:6d:{mac}\n"),
         };
+        if shape == Shape::WithPreset {
+            let (rack, unit) = (index / 40, index % 40 + 1);
+            if unit == 1 {
+                put(format!("{dc}/racks/r{rack}.yaml"), "height: 42\n".into());
+                put(format!("{dc}/devices/tor{rack}.yaml"), format!("extends: tor\nrack: r{rack}\n"));
+            }
+            put(
+                format!("{dc}/devices/host{index:05}.yaml"),
+                format!(
+                    "extends: r640\nrack: r{rack}\nposition: {unit}\ninterfaces:\n  eno1: {{cable: tor{rack}/Ethernet{unit}}}\n\
+                     networks:\n  mgmt{subnet}: {{address: {address}, interface: bond0.15}}\n"
+                ),
+            );
+            continue;
+        }
         put(
             format!("{dc}/devices/host{index:05}.yaml"),
             format!(

@@ -12,8 +12,10 @@ use one_file::LargeFile;
 use tempfile::TempDir;
 
 const INFRAGEN: &str = env!("CARGO_BIN_EXE_infragen");
-const CUE_SCHEMA: &str = "#Device: {site?: string, role: string, model_hint: string, provision?: {profile?: string, \
-                          platform?: string}, networks?: [string]: string, pxe?: bool, bootstrap_mac?: string}\n";
+const CUE_SCHEMA: &str = "#Device: {site?: string, role?: string, model_hint?: string, provision?: {profile?: string, \
+                          platform?: string}, networks?: [string]: string | {address: string, interface: string}, pxe?: bool, \
+                          bootstrap_mac?: string, extends?: string, rack?: string, position?: int, \
+                          interfaces?: [string]: {cable: string}}\n";
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
@@ -27,7 +29,7 @@ fn main() {
 fn peers() {
     println!("\n| Devices | render | `cat` | Terraform's decode | `cue vet` | render / `cat` | render / decode |");
     println!("|---|---|---|---|---|---|---|");
-    for (shape, devices) in [Shape::Plain, Shape::WithReality]
+    for (shape, devices) in [Shape::Plain, Shape::WithReality, Shape::WithPreset]
         .into_iter()
         .flat_map(|shape| [100, 1_000, 10_000].map(|count| (shape, count)))
     {
@@ -48,7 +50,11 @@ fn peers() {
                 "xargs cue vet -c -d '#Device' device.cue < devices.list",
             ],
         );
-        let name = if shape == Shape::WithReality { ", with reality" } else { "" };
+        let name = match shape {
+            Shape::WithReality => ", with reality",
+            Shape::WithPreset => ", from a preset",
+            _ => "",
+        };
         println!(
             "| {devices}{name} | {render:.0} ms | {cat:.0} ms | {decode:.0} ms | {cue:.0} ms | {:.2} | {:.2} |",
             render / cat,

@@ -8,6 +8,7 @@ use crate::{
     Error, Result,
     base::{diagnostic::counted, tree::Disk},
     commands::edit::{Qualified, draft::Draft, onboard, sheet},
+    load::documents::{DEVICE_FORM, HostForm, VM_FORM},
 };
 
 const EXAMPLES: &str = "\
@@ -16,14 +17,16 @@ Examples:
   infragen new device au/syd1/web2 --role roles::base --model optiplex-3070 \\
       --network mgmt=198.18.15.22 --pxe --mac a4:bb:6d:00:00:22
   infragen new device --csv delivery.csv --role roles::base
-  infragen new device --from-reality --role roles::base 'prodnxsr*'";
+  infragen new device --from-reality --role roles::base 'prodnxsr*'
+  infragen new device srv3 --extends r640 --rack r1 --position 14
+  infragen new vm dns3 --cluster pve1 --vcpus 2 --memory-mb 4096 --network prod=next";
 
 const COLUMNS: &str = "\
-A sheet's columns, in any order and case: name, and any of dc, site, role, model, mac, pxe, profile, platform, status, \
-description, asset tag, tags, primary network, and ip or a network's name. An address cell holds an address or `next`; \
+A sheet's columns, in any order and case: name, and the names of the flags, with tags for --tag and \
+ip or a network's name for --network. An address cell holds an address or `next`; \
 a blank one joins no network. Flags fill in what a sheet or reality leaves blank.";
 
-/// Add devices, from flags, a supplier's sheet or reality
+/// Add devices or VMs, from flags, a supplier's sheet or reality
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -33,30 +36,46 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Kind {
-    Device(Box<Device>),
+    /// Write a file in devices/ for each new device
+    #[command(mut_args = hidden_in(&DEVICE_FORM))]
+    Device(Box<Hosts>),
+    /// Write a file in vms/ for each new virtual machine
+    #[command(mut_args = hidden_in(&VM_FORM))]
+    Vm(Box<Hosts>),
 }
 
-/// Write a file in devices/ for each new device
+/// Keeps the other kind's flags out of the help. One that is given anyway is an unknown key in the new file.
+fn hidden_in(form: &'static HostForm) -> impl Fn(clap::Arg) -> clap::Arg {
+    |flag| {
+        let key = if flag.get_id() == "model" { "model_hint" } else { flag.get_id().as_str() };
+        let is_foreign = form.lacks.contains(&key);
+        flag.hide(is_foreign)
+    }
+}
+
 #[derive(clap::Args)]
 #[command(after_help = format!("{COLUMNS}\n\n{EXAMPLES}"))]
-struct Device {
+#[command(group(clap::ArgGroup::new("described").args(["role", "extends", "cluster"]).multiple(true)))]
+struct Hosts {
     /// A name, or region/dc/name. With --from-reality, hosts or globs [default: all that have no device file]
     #[arg(value_name = "NAME", required_unless_present_any = ["csv", "from_reality"])]
     names: Vec<String>,
-    /// Add a device for each row of this sheet
+    /// Add one for each row of this sheet
     #[arg(long, value_name = "FILE", conflicts_with_all = ["names", "from_reality"])]
     csv: Option<PathBuf>,
     /// Add the hosts that have only reality, with the addresses that they hold now
-    #[arg(long, requires = "role")]
+    #[arg(long, requires = "described")]
     from_reality: bool,
-    #[command(flatten, next_help_heading = "The device")]
+    #[command(flatten, next_help_heading = "The host")]
     flags: Draft,
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let Kind::Device(device) = self.kind;
-        let Device { names, csv, from_reality, flags } = *device;
+        let is_vm = matches!(self.kind, Kind::Vm(_));
+        let (Kind::Device(hosts) | Kind::Vm(hosts)) = self.kind;
+        let Hosts { names, csv, from_reality, flags } = *hosts;
+        let flags = Draft { is_vm, ..flags };
         editing::run(disk, |estate, edit| {
             let added = match csv {
                 Some(path) => sheet::add(estate, edit, &path, &flags)?,
@@ -70,7 +89,7 @@ impl Args {
             };
             let summary = match added {
                 0 => "No host has reality without a device file.".into(),
-                _ => format!("Added {}.", counted(added, "device")),
+                _ => format!("Added {}.", counted(added, flags.form().noun)),
             };
             Ok(Done::new(summary, "read the new files, then run `infragen render`."))
         })

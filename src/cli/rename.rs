@@ -11,11 +11,12 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   infragen rename device web1 app1
+  infragen rename rack r1 a01
   infragen rename subnet net-198-18-15 production
   infragen rename network au/syd1/mgmt oob                                 when several dcs have the name
   infragen rename device web1 au/mel1/web1 --network mgmt=198.18.25.60     move it to another dc";
 
-/// Rename a device, subnet or network, and keep its IDs and addresses in NetBox
+/// Rename a host, subnet, network, rack or cluster, and keep its IDs and addresses in NetBox
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -35,17 +36,23 @@ enum Kind {
     Device,
     Subnet,
     Network,
+    Vm,
+    Rack,
+    Cluster,
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let Self { kind, old, new, networks } = &self;
-        if *kind != Kind::Device && !networks.is_empty() {
+        if ![Kind::Device, Kind::Vm].contains(kind) && !networks.is_empty() {
             return Err(crate::Error::new("`--network` is for a device that moves to another dc"));
         }
         editing::run(disk, |estate, edit| {
             match kind {
-                Kind::Device => rename::device(estate, edit, old, new, networks),
+                Kind::Device => rename::host(estate, edit, "device", [old, new], networks),
+                Kind::Vm => rename::host(estate, edit, "VM", [old, new], networks),
+                Kind::Rack => rename::rack(estate, edit, old, new),
+                Kind::Cluster => rename::cluster(estate, edit, old, new),
                 Kind::Subnet => rename::subnet(estate, edit, old, new),
                 Kind::Network => rename::network(estate, edit, old, new),
             }?;

@@ -237,10 +237,6 @@ impl<'n, 'a> Fields<'n, 'a> {
         Some(Self { span: node.span, pairs: pairs(node, key, found)?, misspelt: Vec::new() })
     }
 
-    pub fn span(&self) -> Span {
-        self.span
-    }
-
     pub fn take<T: Decode>(&self, key: &'static str, required: bool, found: &mut Vec<Diagnostic>) -> Field<T> {
         match self.pairs.iter().find(|pair| pair.key == key) {
             Some(pair) if matches!(pair.value.kind, Kind::Null) && T::MAY_BE_BARE && !required => Field::Absent,

@@ -9,7 +9,7 @@ use super::{
     Config, Document, Record,
     decode::Decode,
     documents::{DEVICE_FORM, HostFile, HostForm, VM_FORM},
-    rules::{preset_cycle, unknown_key, unknown_preset},
+    rules::{missing_key, preset_cycle, unknown_key, unknown_preset},
 };
 use crate::base::{
     diagnostic::{Diagnostic, fold},
@@ -52,7 +52,7 @@ fn extended(mut file: Box<HostFile>, presets: &[Document<HostFile>]) -> Option<B
 
 fn check(form: &HostForm, file: &mut HostFile, found: &mut Vec<Diagnostic>) {
     let Some(extends) = file.span_of("extends") else { return };
-    form.require(file, extends, found);
+    found.extend(form.missing(file).map(|(key, _)| missing_key::found(extends, key)));
     for (key, span) in form.lacks.iter().filter_map(|key| Some((key, file.span_of(key)?))) {
         if span.file != extends.file {
             let message = format!("a {} extends this preset, and takes no `{key}`", form.noun);

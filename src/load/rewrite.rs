@@ -15,7 +15,7 @@ use super::{
 };
 use crate::base::{source::FileId, value::trim};
 
-/// A file that holds one mapping. What is written into it is a name or an address, which needs no escapes.
+/// A file that holds one mapping. What is written into it is a name, a port or an address.
 #[derive(Debug)]
 pub struct Rewrite(pub String);
 
@@ -41,12 +41,28 @@ impl Rewrite {
         }
     }
 
-    /// Sets a single value. A key of the top level is added if it is missing.
+    /// The keys of the mapping at a path, if one is there.
+    pub fn keys(&self, path: &[&str]) -> Option<Vec<String>> {
+        match &find(&parse(&self.0)?, path)?.value.kind {
+            Kind::Map(pairs) => Some(pairs.iter().map(|pair| trim(&pair.key).to_owned()).collect()),
+            _ => None,
+        }
+    }
+
+    /// Sets a single value, and adds the keys above it that are missing.
     pub fn set(&mut self, path: &[&str], value: &str) -> Outcome {
-        let intent = |map: &mut Map, key: &str| _ = map.insert(key.into(), value.into());
-        self.change(path, intent, |text, root, pair| match pair {
-            Some(Pair { value: old @ Node { kind: Kind::Scalar { .. }, .. }, .. }) => vec![respell(text, old, value)],
-            _ => fill(text, root, path, pair, &scalar(value)).into_iter().collect(),
+        let depth = (1..path.len()).rfind(|&depth| self.keys(&path[..depth]).is_some()).unwrap_or(0);
+        let (path, below) = path.split_at(path.len().min(depth + 1));
+        let meant =
+            below.iter().rfold(Value::from(value), |inner, key| Map::from_iter([(key.to_string(), inner)]).into());
+        let written = below.iter().rfold(scalar(value), |inner, key| format!("{{{}: {inner}}}", scalar(key)));
+        let intent = |map: &mut Map, key: &str| _ = map.insert(key.into(), meant);
+        self.change(path, intent, |text, root, pair| match (pair, find(root, &path[..depth])) {
+            (Some(Pair { value: old @ Node { kind: Kind::Scalar { .. }, .. }, .. }), _) => {
+                vec![respell(text, old, value)]
+            }
+            (None, Some(holder)) => vec![prepend(text, &holder.value, &scalar(path[depth]), &written)],
+            _ => fill(text, root, path, pair, &written).into_iter().collect(),
         })
     }
 
@@ -197,9 +213,7 @@ fn fill(text: &str, root: &Node, path: &[&str], bare: Option<&Pair>, written: &s
     }
     let ([key], start) = (path, root.span.bytes().start) else { return None };
     if is_flow(text, root) {
-        let inside = &text[start + 1..];
-        let gap = &inside[..inside.len() - inside.trim_start().len()];
-        return Some(insert(start + 1, format!("{gap}{key}: {written},{}", if gap.is_empty() { " " } else { "" })));
+        return Some(prepend(text, root, key, written));
     }
     let first_line = &text[line_around(text, start)];
     let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
@@ -207,6 +221,18 @@ fn fill(text: &str, root: &Node, path: &[&str], bare: Option<&Pair>, written: &s
     let content = text[..marker.map_or(text.len(), |at| start + at)].trim_end();
     let end = line_around(text, content.len()).end;
     Some(insert(end, format!("{}{indent}{key}: {written}", line_ending(text))))
+}
+
+/// Puts a key before a mapping's others.
+fn prepend(text: &str, map: &Node, key: &str, written: &str) -> Splice {
+    let start = map.span.bytes().start;
+    if !is_flow(text, map) {
+        let indent = &text[line_around(text, start).start..start];
+        return insert(start, format!("{key}: {written}{}{indent}", line_ending(text)));
+    }
+    let inside = &text[start + 1..];
+    let gap = &inside[..inside.len() - inside.trim_start().len()];
+    insert(start + 1, format!("{gap}{key}: {written},{}", if gap.is_empty() { " " } else { "" }))
 }
 
 fn insert(at: usize, text: String) -> Splice {

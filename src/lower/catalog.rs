@@ -72,7 +72,7 @@ fn moved(estate: &Estate, kind: CatalogKind, name: &Title) -> Option<Block> {
     let file = models.get(name).filter(|_| kind == CatalogKind::DeviceType)?;
     let [from, to] = [&file.model, name].map(|name| names::catalog_entry(kind, name));
     let was_ours = models.entry(&file.model) == name && !estate.settings.is_existing(kind, name);
-    (from != to && was_ours).then(|| Block::moved(from, to))
+    (from != to && was_ours).then(|| Block::moved(from, to).headed("Its label before it had a model file."))
 }
 
 fn manufacturer_lookup(estate: &Estate, maker: &Title) -> Option<TfAddress> {

@@ -115,6 +115,14 @@ impl Host {
     }
 }
 
+/// A preset's file. Its keys are in the hosts that extend it.
+#[derive(Debug)]
+pub struct Preset {
+    pub origin: Origin,
+    /// The dcs that have such hosts.
+    pub dcs: BTreeSet<DcId>,
+}
+
 /// A device's place on one network.
 #[derive(Debug)]
 pub struct Attachment {

@@ -78,6 +78,7 @@ pub struct Model {
     /// The lock as it was read.
     pub lock: Lock,
     pub dcs: Vec<DcId>,
+    pub presets: Vec<Preset>,
     pub sites: Vec<Site>,
     pub racks: Vec<Rack>,
     pub clusters: Vec<Cluster>,

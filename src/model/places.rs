@@ -31,6 +31,11 @@ pub struct Rack {
 impl Rack {
     /// What NetBox gives a rack that is created with no height.
     pub const USUAL_HEIGHT: u64 = 42;
+
+    /// Its site, and its name in NetBox.
+    pub fn identity(&self) -> (&Slug, &str) {
+        (&self.site, netbox_name(&self.origin, &self.plain))
+    }
 }
 
 #[derive(Debug)]
@@ -102,7 +107,7 @@ impl Model {
     pub fn footprint<'m>(&'m self, host: &'m Host) -> Option<Footprint<'m>> {
         let position = host.mount.position.given()?;
         let rack = match host.mount.rack.get()? {
-            &Place::Declared(id) => (&self[id].site, netbox_name(&self[id].origin, &self[id].plain)),
+            &Place::Declared(id) => self[id].identity(),
             Place::LookedUp(name) => (host.site.as_ref()?, &**name),
         };
         let file = host.model.as_ref().and_then(|hint| self.settings.models.get(hint));

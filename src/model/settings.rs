@@ -53,6 +53,11 @@ impl Settings {
         self.existing_slugs.contains_key(&(kind, Slug::of(name)))
     }
 
+    /// What the catalogue calls an entry now. A device type that has gained a model file goes on under that file's slug.
+    pub fn entry<'a>(&'a self, kind: CatalogKind, name: &'a Title) -> &'a Title {
+        if kind == CatalogKind::DeviceType { self.models.entry(name) } else { name }
+    }
+
     /// The slug that a lookup finds an entry by.
     pub fn slug_of(&self, kind: CatalogKind, name: &Title) -> Slug {
         let derived = Slug::of(name);

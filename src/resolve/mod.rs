@@ -14,6 +14,7 @@ mod nics;
 mod options;
 mod placement;
 mod places;
+mod presets;
 mod pulled;
 mod reconcile;
 mod report;
@@ -51,6 +52,7 @@ pub fn resolve(
         settings: settings::resolve(&config.settings, rules, found),
         lock,
         dcs: dcs(&config),
+        presets: presets::resolve(&config),
         ..Model::default()
     };
 

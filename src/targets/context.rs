@@ -10,13 +10,18 @@ use minijinja::{
 use super::marks::Mark;
 use crate::{
     base::value::{DcId, IpRange},
-    load::PlainValues,
+    load::{
+        PlainValues,
+        documents::{DEVICE_FORM, InterfaceSpec, VM_FORM},
+    },
     lower::names,
-    model::{Attachment, Host, Interface, InterfaceKind, ManagedIp, Model, Network, Rank, Subnet, in_dc},
+    model::*,
 };
 
 pub fn of(model: &Model, dc: &DcId) -> Value {
     let settings = model.settings.dc(dc);
+    let hosts =
+        |vms| Value::from_iter(in_dc(&model.hosts, dc).iter().filter(|it| it.is_vm() == vms).map(|it| host(model, it)));
     context! {
         dc => context! {
             id => dc.to_string(),
@@ -27,8 +32,13 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
         },
         subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(subnet)),
         networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),
-        devices => Value::from_iter(in_dc(&model.hosts, dc).iter().map(|it| host(model, it))),
+        devices => hosts(false),
         managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
+        vms => hosts(true),
+        site => in_dc(&model.sites, dc).first().map(site),
+        racks => Value::from_iter(in_dc(&model.racks, dc).iter().map(rack)),
+        clusters => Value::from_iter(in_dc(&model.clusters, dc).iter().map(cluster)),
+        vlans => Value::from_iter(in_dc(&model.vlans.files, dc).iter().map(lone_vlan)),
     }
 }
 
@@ -56,10 +66,58 @@ fn subnet(subnet: &Subnet) -> Value {
         site => subnet.site.as_deref(),
         status => subnet.status.as_str(),
         vrf => subnet.vrf.as_deref(),
-        vlan => subnet.vlan.as_ref().map(|vlan| context! { id => vlan.id, name => vlan.name.as_deref() }),
+        vlan => subnet.vlan.as_ref().map(|vlan| context! { id => vlan.id, name => vlan.name.as_deref(), group => vlan.group.as_deref() }),
         tags => texts(&subnet.tags),
+        role => text(subnet.role.get()),
+        tenant => text(subnet.tenant.get()),
+        custom_fields => custom_fields(&subnet.custom_fields),
     };
-    with_plain(own, "next_server", &subnet.plain)
+    with_plain(own, "next_server", &subnet.plain, &[])
+}
+
+fn site(site: &Site) -> Value {
+    let own = context! {
+        slug => &*site.slug,
+        name => netbox_name(&site.origin, &site.plain),
+        tenant => text(site.tenant.get()),
+    };
+    with_plain(own, "name", &site.plain, &["name"])
+}
+
+fn rack(rack: &Rack) -> Value {
+    let own = context! {
+        name => &*rack.origin.name,
+        netbox_name => netbox_name(&rack.origin, &rack.plain),
+        renamed_from => texts(&rack.renamed_from),
+        site => &*rack.site,
+        tenant => text(rack.tenant.get()),
+    };
+    with_plain(own, "site", &rack.plain, &["name"])
+}
+
+fn cluster(cluster: &Cluster) -> Value {
+    context! {
+        name => &*cluster.origin.name,
+        netbox_name => netbox_name(&cluster.origin, &cluster.plain),
+        renamed_from => texts(&cluster.renamed_from),
+        site => cluster.site.as_deref(),
+        type => &*cluster.kind.value,
+    }
+}
+
+fn lone_vlan(file: &LoneVlan) -> Value {
+    let own = context! {
+        id => file.vlan.id,
+        name => file.vlan.name.as_deref().unwrap_or(&file.origin.name),
+        group => file.vlan.group.as_deref(),
+        site => file.vlan.site.as_deref(),
+        tenant => text(file.tenant.get()),
+    };
+    with_plain(own, "site", &file.plain, &[])
+}
+
+fn custom_fields(values: &CustomValues) -> Value {
+    Value::from_object(InOrder(values.iter().map(|(name, value)| ((**name).into(), (**value).into())).collect()))
 }
 
 fn range(range: IpRange) -> Value {
@@ -74,6 +132,7 @@ fn network(model: &Model, network: &Network) -> Value {
         gateway => text(network.gateway.as_deref()),
         dns => texts(&network.dns),
         search => texts(&network.search),
+        zone => text(network.zone.as_deref()),
     }
 }
 
@@ -94,8 +153,17 @@ fn host(model: &Model, host: &Host) -> Value {
         primary => primary.map(|primary| address(model, host, primary)),
         addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
         interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),
+        netbox_name => host.netbox_name(),
+        tenant => text(host.tenant.get()),
+        rack => host.mount.rack.get().map(|rack| model.rack_name(rack)),
+        position => Serde(host.mount.position.get().map(|position| position.number())),
+        face => host.mount.face().get().map(|face| face.as_str()),
+        cluster => host.cluster.as_ref().map(|cluster| model.cluster_name(cluster)),
+        host => host.runs_on.get().map(|&device| &*model[device].origin.name),
+        custom_fields => custom_fields(&host.custom_fields),
+        context => Serde(host.context.clone().unwrap_or_else(|| serde_json::json!({}))),
     };
-    with_plain(own, "model", &host.plain)
+    with_plain(own, "model", &host.plain, if host.is_vm() { VM_FORM.lacks } else { DEVICE_FORM.lacks })
 }
 
 fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
@@ -107,7 +175,7 @@ fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
             (Mark::Reference.value(&format!("split(\"/\", {cidr})[0]")), Mark::Reference.value(&cidr))
         }
     };
-    let interface = host.interfaces.iter().find(|interface| interface.name == attachment.interface);
+    let interface = host.interface(&attachment.interface);
     context! {
         network => &*model[attachment.network].origin.name,
         subnet => &*subnet.origin.name,
@@ -118,6 +186,7 @@ fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
         interface => &*attachment.interface,
         mac => text(interface.and_then(|interface| interface.mac)),
         pulled_ip => text(model.pulled.allocation(host, attachment)),
+        dns_name => text(attachment.dns_name.get()),
     }
 }
 
@@ -131,12 +200,24 @@ fn interface(host: &Host, interface: &Interface) -> Value {
         InterfaceKind::Virtual => "virtual",
     };
     let observed = host.observed.iter().filter(|seen| seen.interface == interface.name);
-    context! {
+    let further = host.further.iter().filter(|own| own.interface == interface.name);
+    let silent = InterfaceSpec::default();
+    let spec = interface.spec.as_deref().unwrap_or(&silent);
+    let own = context! {
         name => &*interface.name,
         kind,
         mac => text(interface.mac),
         observed => texts(observed.map(|seen| seen.address)),
-    }
+        type => (!host.is_vm()).then(|| interface.netbox_type()),
+        lag => text(spec.lag.set().map(|name| name.value)),
+        parent => text(spec.parent.set().map(|name| name.value)),
+        vlans => Value::from_iter(spec.vlans.items().iter().map(|id| id.0)),
+        native_vlan => spec.native_vlan.set().map(|id| id.0),
+        bmc => spec.is_bmc(),
+        cable => interface.peer.as_ref().map(|far| context! { host => &*far.host, port => &*far.port }),
+        addresses => texts(further.map(|own| own.address)),
+    };
+    with_plain(own, "type", &spec.plain(), &[])
 }
 
 fn managed(model: &Model, managed: &ManagedIp) -> Value {
@@ -168,13 +249,14 @@ impl Object for InOrder {
     }
 }
 
-/// The map `own`, with a file's plain keys after its key `after`.
-fn with_plain(own: Value, after: &str, values: &PlainValues) -> Value {
+/// The map `own`, with a file's plain keys after its key `after`, but for those in `except`.
+fn with_plain(own: Value, after: &str, values: &PlainValues, except: &[&str]) -> Value {
     let mut entries = Vec::new();
     for key in own.try_iter().into_iter().flatten() {
         entries.push((key.clone(), own.get_item(&key).unwrap_or_default()));
         if key.as_str() == Some(after) {
-            entries.extend(values.iter().map(|(key, value)| (key.name.into(), Serde(value).into())));
+            let wanted = values.iter().filter(|(key, _)| !except.contains(&key.name));
+            entries.extend(wanted.map(|(key, value)| (key.name.into(), Serde(value).into())));
         }
     }
     Value::from_object(InOrder(entries))

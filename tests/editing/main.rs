@@ -12,6 +12,7 @@ mod pin;
 mod pull;
 mod rename;
 mod sheet;
+mod site;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -99,6 +99,6 @@ fn a_vm_whose_preset_asks_for_an_address_is_pulled_and_pinned() {
     netbox.run(&estate, "pull").exits(0);
     assert_holds(&estate.read(&syd1("netbox-ips")), &["{host: dns1, network: mgmt, address: 198.18.15.2/24}"]);
     netbox.run(&estate, "pin dns1").exits(0);
-    assert_holds(&estate.read(&syd1("vms/dns1")), &["networks:\n  mgmt: {address: 198.18.15.2/24}\n"]);
+    assert_holds(&estate.read(&syd1("vms/dns1")), &["networks: {mgmt: 198.18.15.2/24}\n"]);
     assert_holds(&estate.read(IMPORTS), &[&format!("id = \"{id}\"")]);
 }

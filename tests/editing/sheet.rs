@@ -121,5 +121,5 @@ fn a_row_that_holds_titles_is_still_a_host() {
     let notes = run(&estate, ADD).exits(0).stderr;
     assert!(notes.contains("web1's `description` is `#REF!`, which looks like a spreadsheet's error"), "{notes}");
     assert!(estate.read(&syd1("devices/web1")).starts_with("role: host\n"));
-    assert_eq!(estate.read(&syd1("devices/web2")), BASICS);
+    assert_eq!(estate.read(&syd1("devices/web2")), format!("{BASICS}rack: \"4\"\n"));
 }

@@ -7,7 +7,7 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 8] = ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "units", "targets"];
+const TOPICS: [&str; 9] = ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "units", "targets", "site"];
 
 #[track_caller]
 pub fn report(before: &Memory, after: &Memory) -> Report {

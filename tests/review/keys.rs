@@ -26,19 +26,27 @@ fn edits(table: &str) -> impl Iterator<Item = Edit<'_>> {
     })
 }
 
+/// Devices, VMs and presets are one record, so a key that they share needs one edit.
+fn record(schema: &str) -> &str {
+    if ["vm", "preset"].contains(&schema) { "device" } else { schema }
+}
+
 #[test]
 fn every_key_has_an_edit() {
     let mut keys = BTreeSet::new();
     for (name, text) in files_under(&Path::new(REPOSITORY).join("schemas")) {
         let mut leaves = BTreeSet::new();
         gather(&serde_json::from_slice(&text).unwrap(), &[], &mut leaves);
-        keys.extend(leaves.into_iter().map(|key| format!("{} {key}", name.split('.').next().unwrap())));
+        keys.extend(leaves.into_iter().map(|key| format!("{} {key}", record(name.split('.').next().unwrap()))));
     }
     let table = case::read("keys");
     let schema = |file: &str| match file.trim_start_matches("/config/au/per1/").split('/').next().unwrap() {
+        "" if file.contains("/models/") => "model".into(),
         "" => "settings".into(),
         "classes" => "class".into(),
-        folder @ ("devices" | "networks" | "subnets") => folder.trim_end_matches('s').into(),
+        folder @ ("devices" | "networks" | "subnets" | "vms" | "racks" | "clusters" | "vlans") => {
+            record(folder.trim_end_matches('s')).into()
+        }
         other => other.to_owned(),
     };
     let edited: BTreeSet<_> = edits(&table).map(|edit| format!("{} {}", schema(edit.file), edit.key)).collect();

@@ -158,8 +158,10 @@ impl<'b> Module<'b> {
             if nested.identifier() == "lifecycle" {
                 let ignored = nested.body.attributes().filter(|attribute| attribute.key() == "ignore_changes");
                 for name in ignored.flat_map(|attribute| items(&attribute.expr)).map(Expression::to_string) {
+                    // One key of a map may be ignored alone.
+                    let attribute = &schema["attributes"][name.split('[').next().unwrap()];
                     self.require(
-                        ["optional", "required"].iter().any(|key| schema["attributes"][&name][key] == true),
+                        ["optional", "required"].iter().any(|key| attribute[key] == true),
                         address,
                         &format!("cannot ignore {name}"),
                     );
@@ -193,7 +195,7 @@ impl<'b> Module<'b> {
                 items.iter().for_each(|item| self.value(subject, item, &kind[1], &Value::Null));
                 !items.is_empty() && (kind[0] == "list" || kind[0] == "set")
             }
-            Expression::Object(_) => kind.is_null() || kind[0] == "object",
+            Expression::Object(_) => kind.is_null() || kind[0] == "object" || kind[0] == "map",
             // A template is a user's text that did not stay text.
             Expression::TemplateExpr(_) => false,
             _ => true,

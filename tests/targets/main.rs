@@ -42,7 +42,20 @@ fn manual() -> String {
 
 #[test]
 fn the_context_keeps_its_names_and_each_is_documented() {
-    let names = ["target", "params", "dc", "subnets", "networks", "devices", "managed_ips"];
+    let names = [
+        "target",
+        "params",
+        "dc",
+        "subnets",
+        "networks",
+        "devices",
+        "managed_ips",
+        "vms",
+        "site",
+        "racks",
+        "clusters",
+        "vlans",
+    ];
     let locals = |names: &[&str]| {
         let lines: String = names.iter().map(|name| format!("{name} = {{{{ {name} }}}}\n")).collect();
         output(&format!("locals {{\n{lines}}}\n"))
@@ -50,7 +63,8 @@ fn the_context_keeps_its_names_and_each_is_documented() {
     insta::assert_snapshot!("context", locals(&names));
 
     let (manual, resolved) = (manual(), locals(&names[2..]));
-    for (key, _) in resolved.lines().filter_map(|line| line.split_once(" = ")) {
+    // `ntp` is the estate's own, under `context`.
+    for (key, _) in resolved.lines().filter_map(|line| line.split_once(" = ")).filter(|(key, _)| key.trim() != "ntp") {
         assert!(manual.contains(&format!("`{}`", key.trim())), "docs/targets.md does not describe `{}`", key.trim());
     }
 }

@@ -1,4 +1,4 @@
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, load::Plain, model::*};
 
 rule! {
     /// A device asks for the next available address where none can safely be given.
@@ -8,6 +8,8 @@ rule! {
     /// - The dc has `netbox: false`, and only NetBox allocates.
     /// - Another subnet lies inside this one. NetBox would allocate from within it too; an `allocate` range that is
     ///   clear of it prevents that.
+    /// - The subnet has `is_pool: true`. NetBox would allocate its network address, and then refuse to put that on an
+    ///   interface. An `allocate` range prevents that too.
     Error in Plan "cannot-allocate"
 }
 
@@ -32,6 +34,14 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     }
     for subnet in model.subnets.iter().filter(|subnet| subnet.intact && *subnet.status != PrefixStatus::Container) {
         let Some(&request) = subnet.allocations.first() else { continue };
+        let is_pool = subnet.plain.get("is_pool").filter(|given| given.value == Plain::Bool(true));
+        if let Some(is_pool) = is_pool.filter(|_| subnet.allocate.is_none() && !assignable(**subnet.prefix)) {
+            let mistake =
+                RULE.at(is_pool.span, format!("NetBox would allocate {}, which no host can use", subnet.prefix.addr()));
+            found.push(
+                mistake.also(request, "an address is asked for here").help("give the subnet an `allocate` range"),
+            );
+        }
         let mut children = model.addresses.children(subnet).map(|child| &model[child]);
         if let Some(child) = children.find(|child| child.prefix.span().overlap(subnet.window()).is_some()) {
             let message =

@@ -4,8 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ipnet::IpNet;
-use serde_json::json;
-
 use super::imports::Imports;
 use crate::{
     base::{
@@ -61,14 +59,7 @@ pub fn pin(
                     _ => format!("NetBox has no address for {name} on {network}; apply first, so that it gets one"),
                 }));
             };
-            edit.rewrite(&host.origin, |file| {
-                let path = ["networks", network, "address"];
-                match file.get(&path).or_else(|| file.get(&path[..2])) {
-                    Some(_) => set_address(file, network, &address.to_string()),
-                    // A preset asks for it.
-                    None => file.extend(&json!({"networks": {&**network: {"address": address.to_string()}}})),
-                }
-            })?;
+            edit.rewrite(&host.origin, |file| set_address(file, network, &address.to_string()))?;
             imports.imported.insert(names::host_ip(host, address.addr()), id);
             // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
             for present in [TERRAFORM_DATA.at(at.label.clone()), at] {

@@ -75,9 +75,12 @@ fn passed(review: &Review, before: &Holding, after: &Holding, notes: &mut Notes)
 
 /// NetBox lets such copies stand side by side.
 fn is_anycast(model: &Model, held: &Holding) -> bool {
-    let Holder::Observed(host) = held.holder else { return false };
-    let observed = &model[host].observed;
-    observed.binary_search_by_key(&held.address.addr(), |seen| seen.address.addr()).is_ok_and(|at| observed[at].anycast)
+    let loose = match held.holder {
+        Holder::Observed(host) => &model[host].observed,
+        Holder::Static(host) => &model[host].further,
+        Holder::Gateway(_) | Holder::Managed(_) => return false,
+    };
+    loose.binary_search_by_key(&held.address.addr(), |it| it.address.addr()).is_ok_and(|at| loose[at].anycast)
 }
 
 /// `reaches` are where each old subnet's allocations lie, if none was ever freed.

@@ -5,9 +5,9 @@ use super::{
     fields::{Fields, from_to, joined},
 };
 use crate::{
-    base::value::Name,
+    base::value::{Domain, Name},
     lower::names,
-    model::{Assignment, Attachment, Host, Model, Rank},
+    model::{Assignment, Attachment, Host, IfSet, Model, Network, Rank},
 };
 
 const RECONFIGURE: &str =
@@ -44,6 +44,7 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, note
         if from.interface != to.interface {
             fields.say(format!("{network} moves from {} to {}", from.interface, to.interface));
         }
+        dns_name(review, (old, from), (new, to), fields, notes);
         let family = if review.new.subnet_of(to).prefix.is_ipv4() { "IPv4" } else { "IPv6" };
         match (from.rank, to.rank) {
             (Rank::OtherFamily | Rank::Other, Rank::Primary) => fields.say(format!("{network} becomes primary")),
@@ -64,6 +65,37 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, note
     joins.retain(|to| !has_address(old, to));
     leaves.retain(|from| !has_address(new, from));
     leaves.into_iter().for_each(|from| leave(review, (old, from), (new, &joins), notes));
+}
+
+fn dns_name(
+    review: &Review,
+    (old, from): (&Host, &Attachment),
+    (new, to): (&Host, &Attachment),
+    fields: &mut Fields,
+    notes: &mut Notes,
+) {
+    let network = &review.new[to.network];
+    // A change of zone is told once, with its network.
+    let is_in_zone = |host: &Host, own: &Attachment, network: &Network| match (&own.dns_name, &network.zone) {
+        (IfSet::Set(name), Some(zone)) => name.eq_ignore_ascii_case(&format!("{}.{}", host.origin.name, zone.value)),
+        (name, zone) => matches!((name, zone), (IfSet::Silent, None)),
+    };
+    let is_unchanged = matches!((&from.dns_name, &to.dns_name), (IfSet::Silent, IfSet::Silent));
+    if is_unchanged
+        || old.origin.name == new.origin.name
+            && is_in_zone(old, from, &review.old[from.network])
+            && is_in_zone(new, to, network)
+    {
+        return;
+    }
+    fields.if_set(&format!("{} dns_name", network.origin.name), &from.dns_name, &to.dns_name);
+    let is_lost = |was: &&Domain| to.dns_name.is_cleared() || to.dns_name.get().is_some_and(|is| is != *was);
+    if let Some(was) = from.dns_name.get().filter(is_lost).filter(|_| review.was_in_netbox(&new.origin.dc)) {
+        let danger =
+            Hazard::DnsNameChanged.at(Some(&new.origin.dc), &new.origin.name, format!("gives up the DNS name {was}"));
+        let help = format!("Mend what uses it, or keep it with `dns_name: {was}` on `{}`.", network.origin.name);
+        notes.dangers.push(danger.help(help));
+    }
 }
 
 fn has_primary_like(model: &Model, host: &Host, attachment: &Attachment) -> bool {

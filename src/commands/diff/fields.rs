@@ -8,8 +8,11 @@ use crate::{
         value::{DhcpOption, Name},
     },
     load::{Origin, Plain, PlainValues},
-    netbox::{Kind, Owner},
+    model::{CustomValues, IfSet},
+    netbox::{DEVICE, Kind, Owner},
 };
+
+pub const KEPT: &str = " (NetBox keeps it until cleared by hand)";
 
 /// The differences between two versions of one object, as phrases.
 #[derive(Default)]
@@ -45,6 +48,24 @@ impl Fields {
         match (old, new) {
             (Some(old), None) => self.say(format!("{name} {old} removed{}", if_kept(of))),
             (old, new) => self.optional(name, old, new),
+        }
+    }
+
+    /// A key that is ours if set: where it goes, NetBox's value stays.
+    pub fn if_set<T: PartialEq + Display>(&mut self, name: &str, old: &IfSet<T>, new: &IfSet<T>) {
+        match (old, new) {
+            (IfSet::Set(old), IfSet::Silent) => self.say(format!("{name} {} removed{KEPT}", old.value)),
+            (IfSet::Set(old), IfSet::Cleared) => self.say(format!("{name} {} cleared", old.value)),
+            (IfSet::Silent, IfSet::Cleared) => self.say(format!("{name} cleared")),
+            (IfSet::Cleared, IfSet::Silent) => self.say(format!("{name} is left to people")),
+            _ => self.optional(name, old.get(), new.get()),
+        }
+    }
+
+    pub fn custom_fields(&mut self, old: &CustomValues, new: &CustomValues) {
+        for name in old.iter().chain(new).map(|(name, _)| name).collect::<BTreeSet<_>>() {
+            let value = |values: &CustomValues| values.iter().find(|(it, _)| it == name).and_then(|(_, it)| prose(it));
+            self.attribute(&format!("custom field {name}"), (&DEVICE, "custom_fields"), value(old), value(new));
         }
     }
 
@@ -114,7 +135,7 @@ pub fn prose(text: &str) -> Option<String> {
 /// What to add where the estate stops giving an attribute.
 pub fn if_kept((kind, attribute): (&Kind, &str)) -> &'static str {
     let is_kept = kind.attr(attribute).is_some_and(|attr| attr.owner != Owner::Ours);
-    if is_kept { " (NetBox keeps it until cleared by hand)" } else { "" }
+    if is_kept { KEPT } else { "" }
 }
 
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>) -> String {

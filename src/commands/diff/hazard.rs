@@ -125,6 +125,11 @@ hazards! {
     /// that too. Write the address in its file. If people have put it on that host in NetBox, `infragen adopt` keeps it.
     AddressUnclaimed = "address-unclaimed",
 
+    /// An address of a host that stays gets another DNS name, or loses the one that it had.
+    ///
+    /// Wherever DNS is made from NetBox, the old name stops resolving. To keep it, give the address a `dns_name`.
+    DnsNameChanged = "dns-name-changed",
+
     /// An address is given up while a `dns`, `next_server`, `gateway` or DHCP option still names it.
     ///
     /// Hosts are still sent there, and NetBox may allocate it to another machine. Change what names it first. If the
@@ -154,6 +159,12 @@ hazards! {
     /// NetBox may pick for the new host before the old allocations have followed. Two hosts then share an address,
     /// and every later apply fails. Apply the change of VRF alone, and add the host in the next change.
     AllocatedEarly = "allocated-early",
+
+    /// A device takes rack units that another leaves in the same change.
+    ///
+    /// NetBox refuses it while the other is still there, and Terraform does not order the two. A swap fails in every
+    /// apply. Free the units in one change, with `position: ""` if need be, and take them in the next.
+    PositionPassed = "position-passed",
 
     /// An asset tag passes from one host to another.
     ///
@@ -208,8 +219,8 @@ hazards! {
     /// Kea ties leases to the ID, and may give their addresses out again.
     SubnetIdChanged = "subnet-id-changed",
 
-    /// The catalogue is to create an entry that was listed under `existing`.
+    /// Something that was looked up is to be created: an entry that was listed under `existing`, a site, a rack or a cluster.
     ///
-    /// NetBox refuses the duplicate. Import it with `infragen adopt`, or list it again.
+    /// NetBox refuses the duplicate, or holds it twice. Import it with `infragen adopt`, or have it looked up again.
     AlreadyExists = "already-exists",
 }

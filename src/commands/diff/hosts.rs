@@ -4,12 +4,13 @@ use super::{
     Hazard, Mark, Notes, Review,
     attachments::{self, membership},
     fields::{Fields, joined},
+    interfaces,
     pairs::{Unpaired, changes_dc, looks_renamed},
     reality,
 };
 use crate::{
-    base::value::{DeviceStatus, Name, Title},
-    model::{Assignment, Attachment, Host, Model},
+    base::value::{DeviceStatus, Face, Name, Title},
+    model::{Assignment, Attachment, Host, IfSet, Model, Place},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -58,7 +59,10 @@ pub fn review(review: &Review, notes: &mut Notes) {
         attachments::review(review, old, new, &mut fields, notes);
         in_service(review, old, new, notes);
         record(review, old, new, &mut fields);
-        reality::review(old, new, &mut fields, notes);
+        placing(review, old, new, &mut fields);
+        reality::report(old, new, &mut fields);
+        interfaces::review(review, old, new, &mut fields, notes);
+        reality::addresses(old, new, &mut fields);
         notes.change(Mark::Changed, Some(&new.origin.dc), &new.origin.name, fields.0);
     }
 }
@@ -68,7 +72,7 @@ fn unpaired<'e>(review: &'e Review) -> Unpaired<'e, Host> {
     let (old, new) = (&review.old, &review.new);
     let names = |host: &Host| [&host.origin.name].into_iter().chain(&host.renamed_from).map(Name::folded).collect();
     let macs = |host: &Host| host.declared_macs().map(|mac| mac.value).collect();
-    let serial = |host: &Host| host.report.iter().filter_map(|report| report.serial.clone()).collect();
+    let serial = |host: &Host| host.serial().map(String::from).into_iter().collect();
     let addresses = |model: &Model, host: &Host| {
         let fixed = |it: &Attachment| {
             Some((host.origin.dc.clone(), model.subnet_of(it).vrf.clone(), it.address.fixed()?.addr()))
@@ -88,7 +92,11 @@ fn unpaired<'e>(review: &'e Review) -> Unpaired<'e, Host> {
 }
 
 fn summary(model: &Model, host: &Host) -> Vec<String> {
-    host.role.iter().map(Title::to_string).chain(host.attachments.iter().map(|it| membership(model, it))).collect()
+    let kind = host.is_vm().then(|| host.kind.host.noun.to_owned());
+    kind.into_iter()
+        .chain(host.role.iter().map(Title::to_string))
+        .chain(host.attachments.iter().map(|it| membership(model, it)))
+        .collect()
 }
 
 fn addresses_in_words(model: &Model, host: &Host) -> String {
@@ -103,6 +111,15 @@ fn addresses_in_words(model: &Model, host: &Host) -> String {
 /// The edits that are safe only before a host is racked and installed.
 fn in_service(review: &Review, old: &Host, new: &Host, notes: &mut Notes) {
     let (dc, name) = (&new.origin.dc, &new.origin.name);
+    if old.is_vm() != new.is_vm() && review.was_in_netbox(dc) {
+        let (was, is) = (old.kind.host.noun, new.kind.host.noun);
+        let message =
+            format!("was a {was} and is now a {is}; NetBox will not hand a primary address from one to the other");
+        let help =
+            "Remove it in one change and add it in the next. To keep an allocated address, write that in its new file.";
+        notes.dangers.push(Hazard::Destroyed.at(Some(dc), name, message).help(help));
+        notes.explain_file(&old.origin);
+    }
     let sites = old.site.as_ref().zip(new.site.as_ref());
     if let Some((from, to)) = sites.filter(|(from, to)| from != to && review.was_in_netbox(dc)) {
         let message = format!("moves from site {from} to {to}, and gets that site's config contexts");
@@ -118,9 +135,38 @@ fn in_service(review: &Review, old: &Host, new: &Host, notes: &mut Notes) {
     }
 }
 
+/// Where it stands, or what it runs on.
+fn placing(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
+    // Each by the name that it has afterwards, so that a rename is told only once.
+    let Review { old: before, new: after, .. } = review;
+    let rack = old.mount.rack.map(|rack| match rack {
+        Place::Declared(id) => {
+            review.racks.successor(id.0).map_or(before.rack_name(rack), |at| &after.racks[at].origin.name)
+        }
+        Place::LookedUp(name) => name,
+    });
+    fields.if_set("rack", &rack, &new.mount.rack.map(|rack| after.rack_name(rack)));
+    fields.if_set("position", &old.mount.position, &new.mount.position);
+    let [from, to] = [old, new].map(|host| host.mount.face().get().copied());
+    if let Some(to) = to.filter(|&to| to != from.unwrap_or(Face::Front)) {
+        fields.optional("face", from.map(Face::as_str), Some(to.as_str()));
+    }
+    let [from, to] = [old, new].map(|host| IfSet::from(host.cluster.clone()));
+    let cluster = from.map(|cluster| match cluster {
+        Place::Declared(id) => {
+            review.clusters.successor(id.0).map_or(before.cluster_name(cluster), |at| &after.clusters[at].origin.name)
+        }
+        Place::LookedUp(name) => name,
+    });
+    fields.if_set("cluster", &cluster, &to.map(|cluster| after.cluster_name(cluster)));
+    let device =
+        old.runs_on.map(|&id| &review.hosts.successor(id.0).map_or(&before[id], |at| &after.hosts[at]).origin.name);
+    fields.if_set("host", &device, &new.runs_on.map(|&id| &after[id].origin.name));
+}
+
 fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.attribute("role", (new.kind.host, "role_id"), old.role.as_ref(), new.role.as_ref());
-    fields.optional("model", old.model.as_deref(), new.model.as_deref());
+    fields.optional("model", old.model.as_ref().map(|it| review.new.settings.models.entry(it)), new.model.as_deref());
     fields.optional("site", old.site.as_ref(), new.site.as_ref());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "status");
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
@@ -129,6 +175,18 @@ fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.0.extend((*old.pxe != *new.pxe).then(|| format!("pxe turned {}", if *new.pxe { "on" } else { "off" })));
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "description");
+    fields.optional("name", old.name.as_deref(), new.name.as_deref());
+    fields.if_set("serial", &old.serial, &new.serial);
+    fields.if_set("tenant", &old.tenant, &new.tenant);
+    fields.custom_fields(&old.custom_fields, &new.custom_fields);
+    if old.context != new.context {
+        let keys =
+            [old, new].into_iter().filter_map(|host| host.context.as_ref()?.as_object()).flat_map(|it| it.keys());
+        for key in keys.collect::<std::collections::BTreeSet<_>>() {
+            let [from, to] = [old, new].map(|host| host.context.as_ref()?.get(key));
+            fields.optional(&format!("context {}", key.escape_debug()), from, to);
+        }
+    }
     if old.tags != new.tags {
         let own = |model: &Model, host: &Host| {
             let mut tags = host.tags.clone();

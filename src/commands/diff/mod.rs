@@ -11,13 +11,16 @@ mod fields;
 mod hazard;
 mod hosts;
 mod imports;
+mod interfaces;
 mod kea;
 mod managed;
 mod networks;
 mod pairs;
+mod places;
 mod plan;
 mod print;
 mod races;
+mod racking;
 mod reality;
 mod report;
 mod routes;
@@ -27,6 +30,7 @@ mod state;
 mod subnets;
 mod targets;
 mod units;
+mod vlans;
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -51,7 +55,7 @@ use crate::{
     commands::compile::{Compilation, compile},
     hcl::TfAddress,
     model::{
-        Estate, Host, Network, Origin, Subnet, in_dc,
+        Cluster, Estate, Host, Network, Origin, Rack, Subnet, in_dc,
         lock::{Entry, Lock},
     },
 };
@@ -85,8 +89,7 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
     if old.lock.0.is_empty() && new.lock.0.is_empty() {
         // Neither side was rendered, so nothing was pruned.
         let slugs: BTreeSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
-        let is_respelt =
-            |entry: &&Entry| matches!(entry, Entry::Catalog(kind, name) if slugs.contains(&(*kind, Slug::of(name))));
+        let is_respelt = |entry: &&Entry| matches!(entry, Entry::Catalog(kind, name) if slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))));
         new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
     }
     let (old, new) = (Side { estate: old, lock: &old_lock }, Side { estate: new, lock: &new_lock });
@@ -99,12 +102,16 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
         hosts: Pairs::of(&old.hosts, &new.hosts, |host| &host.renamed_from),
         subnets: Pairs::of(&old.subnets, &new.subnets, |subnet| &subnet.renamed_from),
         networks: Pairs::of(&old.networks, &new.networks, |network| &network.renamed_from),
+        racks: Pairs::of(&old.racks, &new.racks, |rack| &rack.renamed_from),
+        clusters: Pairs::of(&old.clusters, &new.clusters, |cluster| &cluster.renamed_from),
         catalog_grows: plan.adds_to(&DcId::catalog()),
         gone: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
     };
     let mut notes = Notes::default();
     settings::review(&review, [settings::written(before)?, settings::written(after)?], &mut notes);
     units::review(&review, &mut notes);
+    places::review(&review, &mut notes);
+    vlans::review(&review, &mut notes);
     subnets::review(&review, &mut notes);
     networks::review(&review, &mut notes);
     routes::review(&review, &mut notes);
@@ -114,6 +121,7 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
     addresses::review(&review, &mut notes);
     asset_tags::review(&review, &mut notes);
     kea::review(&review, &mut notes);
+    racking::review(&review, &mut notes);
     races::review(&review, &mut notes);
     servers::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
@@ -147,6 +155,8 @@ struct Review<'e> {
     hosts: Pairs<'e, Host>,
     subnets: Pairs<'e, Subnet>,
     networks: Pairs<'e, Network>,
+    racks: Pairs<'e, Rack>,
+    clusters: Pairs<'e, Cluster>,
     catalog_grows: bool,
     /// The dcs that were removed. Each is one danger, so their objects go unmentioned.
     gone: BTreeSet<&'e DcId>,

@@ -15,6 +15,7 @@ use crate::{
     base::diagnostic::counted,
     lower::names,
     model::{Assignment, Attachment, Class, Model, Network},
+    netbox::ADDRESS,
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -61,7 +62,14 @@ pub fn review(review: &Review, notes: &mut Notes) {
         }
         fields.list("dns", &from.dns, &to.dns);
         fields.list("search", &from.search, &to.search);
+        fields.attribute("zone", (&ADDRESS, "dns_name"), from.zone.as_deref(), to.zone.as_deref());
         notes.change(Mark::Changed, Some(&to.origin.dc), subject(to), fields.0);
+        let zones = from.zone.as_deref().zip(to.zone.as_deref());
+        if let Some((was, is)) = zones.filter(|(was, is)| was != is && review.was_in_netbox(&to.origin.dc)) {
+            let message = format!("zone {was} to {is}, so its hosts give up their DNS names");
+            let danger = Hazard::DnsNameChanged.at(Some(&to.origin.dc), subject(to), message);
+            notes.dangers.push(danger.help("Mend what uses the old names before you apply."));
+        }
 
         if let Some(staying) = staying.get(&to.origin.path).filter(|_| review.applies_hosts(&to.origin.dc)) {
             let message = format!("goes from {} to {}{}", home(old, from), home(new, to), staying.consequences());

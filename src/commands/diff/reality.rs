@@ -1,4 +1,4 @@
-//! What a host reports: its interfaces, further addresses and hardware.
+//! What a host reports: its further addresses and its hardware.
 
 use std::collections::BTreeMap;
 
@@ -10,29 +10,22 @@ use super::{
     pairs::Pairs,
 };
 use crate::{
-    lower::names,
-    model::{Drive, Host, HostReport, Interface, InterfaceKind},
-    netbox::{ADDRESS, DEVICE, MAC},
+    model::{Drive, Host, HostReport},
+    netbox::{ADDRESS, DEVICE},
 };
 
-pub fn review(old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
-    // A placeholder is there to give way.
-    for placeholder in old.interfaces.iter().filter(|it| !is_real(it)) {
-        if !new.interfaces.iter().any(|it| it.name == placeholder.name && it.mac == placeholder.mac) {
-            let interface = names::interface(old, &placeholder.name);
-            notes.explain(&old.origin.dc, MAC.at(interface.label.clone()));
-            notes.explain(&old.origin.dc, interface);
-        }
-    }
-    let reports = old.report.as_deref().zip(new.report.as_deref());
-    match (reports, &old.report, &new.report) {
+pub fn report(old: &Host, new: &Host, fields: &mut Fields) {
+    match (old.report.as_deref().zip(new.report.as_deref()), &old.report, &new.report) {
         (Some((from, to)), ..) => hardware(from, to, fields),
         (None, None, Some(_)) => fields.say("reality arrives"),
         (None, Some(_), _) => fields.say("reality removed"),
         (None, None, None) => {}
     }
-    interfaces(old, new, fields);
+}
+
+pub fn addresses(old: &Host, new: &Host, fields: &mut Fields) {
     observed(old, new, fields);
+    let reports = old.report.as_deref().zip(new.report.as_deref());
     if let Some((from, to)) = reports.filter(|(from, to)| !same_addresses(from, to)) {
         // A lease, an allocation or an intended address makes no resource by being reported.
         let recorded: FxHashSet<_> = old.observed.iter().chain(&new.observed).map(|seen| seen.address).collect();
@@ -73,32 +66,16 @@ fn same_addresses(old: &HostReport, new: &HostReport) -> bool {
     old.addresses().map(|(_, ip)| ip.value).eq(new.addresses().map(|(_, ip)| ip.value))
 }
 
-fn is_real(interface: &Interface) -> bool {
-    interface.kind != InterfaceKind::Placeholder
-}
-
-fn interfaces(old: &Host, new: &Host, fields: &mut Fields) {
-    let [from, to] = [old, new].map(|host| host.interfaces.iter().filter(|it| is_real(it)).map(|it| &it.name));
-    fields.set("interface", from, to);
-    for to in new.interfaces.iter().filter(|it| is_real(it)) {
-        let at = old.interfaces.binary_search_by(|from| from.name.cmp(&to.name));
-        let Some(from) = at.ok().map(|at| &old.interfaces[at]).filter(|it| is_real(it)) else { continue };
-        if from.mac != to.mac {
-            fields.optional(&format!("{} MAC", to.name), from.mac, to.mac);
-        }
-        if from.kind != to.kind {
-            let [was, is] = [from, to].map(|it| format!("{:?}", it.kind).to_lowercase());
-            fields.value(&format!("{} type", to.name), was, is);
-        }
-    }
-}
-
 fn observed(old: &Host, new: &Host, fields: &mut Fields) {
     // An address that passes between reality and intent stays as it is.
     let [from, to] = [(old, new), (new, old)].map(|(host, other)| {
         let is_intended =
             |ip| other.attachments.iter().any(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
-        host.observed.iter().map(|seen| seen.address).filter(move |it| !is_intended(it.addr()))
+        let is_further = |ip| other.further.iter().any(|own| own.address.addr() == ip);
+        host.observed
+            .iter()
+            .map(|seen| seen.address)
+            .filter(move |it| !is_intended(it.addr()) && !is_further(it.addr()))
     });
     fields.set("reported address", from, to);
     for to in &new.observed {

@@ -63,6 +63,7 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     fields.optional("pdbmux endpoint", from, to);
     reality(old, new, &mut fields);
     unused_entries(review, &mut fields);
+    fields.set("existing custom field", &old.custom_fields, &new.custom_fields);
     fields.set("silenced rule", &old.silenced, &new.silenced);
     let shared = of_dc(&old.every_dc, &new.every_dc).0;
     fields.0.extend(shared.iter().cloned());

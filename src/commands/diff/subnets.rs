@@ -149,6 +149,9 @@ impl Edit<'_> {
         fields.attribute("vlan", (&PREFIX, "vlan_id"), old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
         fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
         fields.plain(&PREFIX, &old.plain, &new.plain, |_| true);
+        fields.if_set("role", &old.role, &new.role);
+        fields.if_set("tenant", &old.tenant, &new.tenant);
+        fields.custom_fields(&old.custom_fields, &new.custom_fields);
         let own_tags = |model: &Model, subnet: &Subnet| {
             let mut tags = subnet.tags.clone();
             subnet.networks.iter().for_each(|&network| _ = tags.remove(&model[network].tag));
@@ -273,5 +276,6 @@ impl Edit<'_> {
 }
 
 fn vlan(vlan: &Vlan) -> String {
-    vlan.name.as_ref().map_or(vlan.id.to_string(), |name| format!("{} ({name})", vlan.id))
+    let group = vlan.group.as_ref().map(|group| format!(" in group {group}")).unwrap_or_default();
+    vlan.name.as_ref().map_or(vlan.id.to_string(), |name| format!("{} ({name})", vlan.id)) + &group
 }

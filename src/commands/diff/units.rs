@@ -13,7 +13,7 @@ use crate::{
         CatalogKind, in_dc,
         lock::{Entry, Lock},
     },
-    netbox::Kind,
+    netbox::{CABLE, Kind},
 };
 
 const TWO_STEPS: &str = "Restore `infragen.lock` from the base and render. Apply that, and prune in a later change.";
@@ -89,11 +89,11 @@ fn removed(review: &Review, dc: &DcId, is_kept: bool, notes: &mut Notes) {
 }
 
 fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
-    fn by_slug(lock: &Lock) -> BTreeMap<(CatalogKind, Slug), &Title> {
-        lock.catalog().map(|(kind, name)| ((kind, Slug::of(name)), name)).collect()
-    }
     let Review { old, new, .. } = review;
-    let (before, after, used) = (by_slug(old.lock), by_slug(new.lock), by_slug(was_in_use));
+    let [before, after, used] = [old.lock, new.lock, was_in_use].map(|lock| {
+        let entries = lock.catalog().map(|(kind, name)| ((kind, Slug::of(new.settings.entry(kind, name))), name));
+        entries.collect::<BTreeMap<_, _>>()
+    });
     let unit = DcId::catalog();
     let subject = |kind: CatalogKind, name: &Title| format!("{} {name}", kind.word());
     let is_new = |role: &Title| !before.contains_key(&(CatalogKind::Role, Slug::of(role)));
@@ -154,7 +154,7 @@ pub fn unexplained(review: &Review, notes: &mut Notes) {
             losses.entry((&resource.0, subject)).or_default().push(format!(
                 "{} {}",
                 kind.noun,
-                title.as_deref().unwrap_or(&resource.1.label)
+                title.as_deref().filter(|_| !CABLE.is(&resource.1)).unwrap_or(&resource.1.label)
             ));
         }
     }
@@ -170,5 +170,5 @@ pub fn unexplained(review: &Review, notes: &mut Notes) {
 /// `device.web1.tf` is "web1", and `subnet.lan.tf` "subnet lan".
 fn subject(file: &str) -> String {
     let stem = file.strip_suffix(".tf").unwrap_or(file);
-    stem.strip_prefix("device.").map_or_else(|| stem.replacen('.', " ", 1), String::from)
+    stem.strip_prefix("device.").or(stem.strip_prefix("vm.")).map_or_else(|| stem.replacen('.', " ", 1), String::from)
 }

@@ -1,4 +1,4 @@
-//! A new device's file, from flags, a sheet's row or reality.
+//! A new host's file, from flags, a sheet's row or reality.
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
@@ -7,7 +7,11 @@ use serde_json::{Map, Value, json};
 use super::{Attempt, Edit, Qualified, Refusal, names};
 use crate::{
     base::value::*,
-    load::{Folder, Plain, documents::Description, to_yaml},
+    load::{
+        Folder, Plain,
+        documents::{DEVICE_FORM, Description, HostForm, VM_FORM},
+        to_yaml,
+    },
     model::Estate,
 };
 
@@ -17,6 +21,9 @@ pub struct Draft {
     /// The dc, as region/dc or by its own name [default: the only one]
     #[arg(long)]
     pub dc: Option<String>,
+    /// A preset to extend. Repeat for more
+    #[arg(long, value_name = "PRESET")]
+    pub extends: Vec<Name>,
     /// Its NetBox device role, such as roles::base
     #[arg(long)]
     pub role: Option<Title>,
@@ -53,12 +60,44 @@ pub struct Draft {
     /// Its asset tag
     #[arg(long, value_name = "TEXT")]
     pub asset_tag: Option<Line<50>>,
+    /// Its serial number
+    #[arg(long, value_name = "TEXT")]
+    pub serial: Option<Line<50>>,
+    /// Its rack
+    #[arg(long, value_name = "NAME")]
+    pub rack: Option<Title>,
+    /// The lowest rack unit that it takes up
+    #[arg(long, value_name = "UNIT")]
+    pub position: Option<Position>,
+    /// The side of the rack: front or rear [default: front]
+    #[arg(long)]
+    pub face: Option<Face>,
+    /// Its cluster
+    #[arg(long, value_name = "NAME")]
+    pub cluster: Option<Title>,
+    /// The device that it runs on
+    #[arg(long, value_name = "DEVICE")]
+    pub host: Option<Name>,
+    /// Its number of virtual CPUs
+    #[arg(long, value_name = "N")]
+    pub vcpus: Option<Vcpus>,
+    /// Its memory, in megabytes
+    #[arg(long, value_name = "N")]
+    pub memory_mb: Option<u32>,
+    /// Its disk space, in megabytes
+    #[arg(long, value_name = "N")]
+    pub disk_mb: Option<u32>,
+    /// Its tenant
+    #[arg(long, value_name = "NAME")]
+    pub tenant: Option<Title>,
     /// A NetBox tag. Repeat for more
     #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<Title>,
     /// A sheet's cells for plain keys, which come before the flags.
     #[arg(skip)]
     pub plain: BTreeMap<&'static str, Plain>,
+    #[arg(skip)]
+    pub is_vm: bool,
 }
 
 /// A network, and what a device asks of it.
@@ -76,6 +115,15 @@ pub enum Request {
 }
 
 impl Draft {
+    pub fn form(&self) -> &'static HostForm {
+        if self.is_vm { &VM_FORM } else { &DEVICE_FORM }
+    }
+
+    /// Whether it is without its role or its model, and needs it. A preset may give either.
+    pub fn lacks(&self, role_or_model: &Option<Title>) -> bool {
+        role_or_model.is_none() && !self.is_vm && self.extends.is_empty()
+    }
+
     /// Adds the file of the device that a name on the command line stands for.
     pub fn add_named(&self, estate: &Estate, edit: &mut Edit, device: &Qualified) -> Attempt {
         let named = device.dc.as_ref().map(DcId::to_string).or(self.dc.clone());
@@ -86,7 +134,9 @@ impl Draft {
     /// Adds a device's file, and gives its path.
     pub fn add(&self, edit: &mut Edit, dc: &DcId, name: &Name) -> Attempt<String> {
         let lacks = |what| Refusal::Because(format!("{name} has no {what}; give one with `--{what}`"));
-        let (role, model) = (self.role.as_ref().ok_or(lacks("role"))?, self.model.as_ref().ok_or(lacks("model"))?);
+        if let Some((what, _)) = [("role", &self.role), ("model", &self.model)].iter().find(|(_, it)| self.lacks(it)) {
+            return Err(lacks(what));
+        }
         let mut networks = Map::new();
         for Join { network, request } in &self.networks {
             if networks.insert(network.to_string(), request.to_string().into()).is_some() {
@@ -94,12 +144,23 @@ impl Draft {
             }
         }
         let mut file = json!({
+            "extends": if let [only] = &self.extends[..] { json!(only) } else { json!(self.extends) },
             "site": self.site,
-            "role": role,
-            "model_hint": model,
+            "role": self.role,
+            "model_hint": self.model,
             "status": self.status.map(DeviceStatus::as_str),
             "description": self.description,
             "asset_tag": self.asset_tag,
+            "serial": self.serial,
+            "rack": self.rack,
+            "position": self.position.map(Position::number),
+            "face": self.face.map(Face::as_str),
+            "cluster": self.cluster,
+            "host": self.host,
+            "vcpus": self.vcpus.map(Vcpus::number),
+            "memory_mb": self.memory_mb,
+            "disk_mb": self.disk_mb,
+            "tenant": self.tenant,
             "tags": self.tags,
             "provision": without_blanks(json!({"profile": self.profile, "platform": self.platform})),
             "networks": networks,
@@ -108,7 +169,7 @@ impl Draft {
             "bootstrap_mac": self.mac,
         });
         self.plain.iter().for_each(|(key, value)| file[key] = json!(value));
-        let path = Folder::Devices.path(dc, name);
+        let path = if self.is_vm { Folder::Vms } else { Folder::Devices }.path(dc, name);
         edit.create(path.clone(), to_yaml(&without_blanks(file))?).map(|()| path)
     }
 

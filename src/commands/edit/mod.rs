@@ -4,6 +4,7 @@ pub mod draft;
 mod names;
 pub mod onboard;
 mod overlay;
+mod references;
 pub mod rename;
 pub mod sheet;
 pub mod starter;
@@ -107,6 +108,15 @@ impl<'e> Edit<'e> {
 
     /// Changes an object's file where it is.
     pub fn rewrite(&mut self, origin: &Origin, change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>) -> Attempt {
+        self.rewritten(origin, change)?.map_or(Ok(()), |text| self.write(&origin.path, Some(text)))
+    }
+
+    /// The file's text after a change; `None` if that is as before.
+    fn rewritten(
+        &self,
+        origin: &Origin,
+        change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>,
+    ) -> Attempt<Option<String>> {
         let mut file = Rewrite(self.text(origin));
         if let Err(Entangled { key, offset }) = change(&mut file) {
             let (line, _) = Source::new(origin.path.clone(), file.0).line_at(offset);
@@ -116,7 +126,7 @@ impl<'e> Edit<'e> {
                 origin.path
             )));
         }
-        self.write(&origin.path, Some(file.0))
+        Ok(Some(file.0).filter(|text| *text != self.text(origin)))
     }
 
     /// Moves an object's file, with the changes made to it so far, to `path` with the file's own extension.

@@ -27,7 +27,8 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
         let name = &report.origin.name;
         let is_shared = |ip| holders.get(&ip) > Some(&1) || managed.contains(&ip);
         let networks = addresses(estate, report, is_shared, &mut edit.notes);
-        let mut draft = Draft { networks, model: model(estate, report).or(flags.model.clone()), ..flags.clone() };
+        let reported = model(estate, report).filter(|_| !flags.is_vm && flags.extends.is_empty());
+        let mut draft = Draft { networks, model: reported.or(flags.model.clone()), ..flags.clone() };
         draft.join_also(&flags.networks);
         match &draft.networks[..] {
             [] => {
@@ -76,6 +77,9 @@ fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Atte
 /// The reported model, spelt as the estate already spells it, or else like a slug.
 fn model(estate: &Estate, report: &HostReport) -> Option<Title> {
     let slug = Slug::of(report.model.as_ref()?);
+    if let Some(file) = estate.settings.models.get(&slug) {
+        return Some(file.entry.clone());
+    }
     let catalogued = estate.uses.keys().chain(estate.settings.existing.keys());
     let types = catalogued.filter(|(kind, _)| *kind == CatalogKind::DeviceType).map(|(_, name)| name);
     let known = types.chain(estate.settings.manufacturers.keys()).find(|name| Slug::of(name) == slug);

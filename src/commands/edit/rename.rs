@@ -1,30 +1,37 @@
 //! Renames that Terraform follows with `moved` blocks, and a device's move to another dc, which it cannot follow.
 
-use super::{Attempt, Edit, Qualified, Refusal, draft::Join, names};
+use super::{Attempt, Edit, Qualified, Refusal, draft::Join, names, references};
 use crate::{
     base::value::{DcId, KeaName, Name},
     load::{
         Folder,
         rewrite::{Entangled, Rewrite},
     },
-    model::{Assignment, Estate, Host, Origin, Rank, default_primary, in_dc},
+    model::{Assignment, Estate, Host, Origin, Place, Rank, default_primary, in_dc},
 };
 
 const HISTORY: &str = "renamed_from";
 
-/// `addresses` are those that a device takes in another dc.
-pub fn device(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified, addresses: &[Join]) -> Attempt {
-    let device = old.find(&estate.hosts, "device")?;
+/// `addresses` are those that it takes in another dc. `noun` is what the command calls it.
+pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualified; 2], addresses: &[Join]) -> Attempt {
+    let device = old.find(&estate.hosts, noun)?;
     let (origin, name) = (&device.origin, &new.name);
+    let folder = if device.is_vm() { Folder::Vms } else { Folder::Devices };
     let dc = match &new.dc {
         Some(dc) => names::dc(&estate.dcs, Some(&dc.to_string()))?,
         None => &origin.dc,
     };
     if *dc != origin.dc {
         emigrate(estate, edit, device, dc, addresses)?;
-        edit.relocate(origin, &Folder::Devices.path(dc, name))?;
+        edit.relocate(origin, &folder.path(dc, name))?;
     } else if addresses.is_empty() {
-        rename_file(edit, Folder::Devices, origin, &device.renamed_from, new)?;
+        let names_it = |other: &Host| {
+            let mut cables = other.declared.iter().filter_map(|(_, spec)| spec.cable.set());
+            cables.any(|far| far.host == origin.name)
+                || other.runs_on.get().is_some_and(|&id| estate[id].origin.name == origin.name)
+        };
+        references::follow(estate, edit, dc, names_it, |file| references::device(file, &origin.name, name))?;
+        rename_file(edit, folder, origin, &device.renamed_from, new)?;
     } else {
         return Err(Refusal::Because("`--network` is for a move to another dc; a rename keeps every address".into()));
     }
@@ -64,16 +71,31 @@ pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualifie
     let network = old.find(&estate.networks, "network")?;
     rename_file(edit, Folder::Networks, &network.origin, &network.renamed_from, new)?;
     let (old, new) = (&network.origin.name, &new.name);
-    for device in in_dc(&estate.hosts, &network.origin.dc) {
-        if device.attachments.iter().any(|own| estate[own.network].origin.name == *old) {
-            edit.rewrite(&device.origin, |file| rejoin(estate, device, file, old, new))?;
-        }
-    }
+    let (dc, joins) =
+        (&network.origin.dc, |host: &Host| host.attachments.iter().any(|own| estate[own.network].origin.name == *old));
+    references::follow(estate, edit, dc, joins, |file| references::network(file, old, new))?;
+    in_dc(&estate.hosts, dc).iter().try_for_each(|host| keep_primary(estate, edit, host, old, new))?;
     edit.notes.push(format!(
         "The tag `net:{old}` becomes `net:{new}`, and the config context's `networks.{old}` becomes `networks.{new}`: \
          update whatever reads them."
     ));
     Ok(())
+}
+
+pub fn rack(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
+    let rack = old.find(&estate.racks, "rack")?;
+    rename_file(edit, Folder::Racks, &rack.origin, &rack.renamed_from, new)?;
+    let is_in_one = |host: &Host| matches!(host.mount.rack.get(), Some(Place::Declared(_)));
+    references::follow(estate, edit, &rack.origin.dc, is_in_one, |file| {
+        references::value(file, "rack", &old.name, &new.name)
+    })
+}
+
+pub fn cluster(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
+    let cluster = old.find(&estate.clusters, "cluster")?;
+    rename_file(edit, Folder::Clusters, &cluster.origin, &cluster.renamed_from, new)?;
+    let change = |file: &mut Rewrite| references::value(file, "cluster", &old.name, &new.name);
+    references::follow(estate, edit, &cluster.origin.dc, |host| host.cluster.is_some(), change)
 }
 
 fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name], new: &Qualified) -> Attempt {
@@ -91,19 +113,14 @@ fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name
     edit.relocate(origin, &folder.path(&origin.dc, &new.name))
 }
 
-/// Points a device at a network's new name, and keeps its primary network where the default would change.
-fn rejoin(estate: &Estate, device: &Host, file: &mut Rewrite, old: &Name, new: &Name) -> Result<(), Entangled> {
-    file.rename_key(&["networks", old], new)?;
-    for key in ["primary_network", "primary_network6"] {
-        if file.get(&[key]).is_some_and(|named| named == **old) {
-            file.set(&[key], new)?;
-        }
-    }
-    let mut joined = estate.joined(device);
+/// Names a host's primary network where a network's new name would change the default.
+fn keep_primary(estate: &Estate, edit: &mut Edit, host: &Host, old: &Name, new: &Name) -> Attempt {
+    let mut joined = estate.joined(host);
+    let default = default_primary(&joined);
     joined.iter_mut().filter(|it| it.network == old).for_each(|it| it.network = new);
-    match device.attachments.iter().position(|own| own.rank == Rank::Primary) {
-        Some(primary) if default_primary(&joined) != Some(primary) && file.get(&["primary_network"]).is_none() => {
-            file.set(&["primary_network"], joined[primary].network)
+    match host.attachments.iter().position(|own| own.rank == Rank::Primary) {
+        Some(primary) if default == Some(primary) && default_primary(&joined) != default => {
+            edit.rewrite(&host.origin, |file| file.set(&["primary_network"], joined[primary].network))
         }
         _ => Ok(()),
     }
@@ -150,8 +167,8 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
     Ok(())
 }
 
-/// Sets a device's address on a network that it joins, in the short or the long form.
+/// Sets a device's address on a network that it joins, in the short or the long form. A preset may have joined it.
 pub fn set_address(file: &mut Rewrite, network: &Name, address: &str) -> Result<(), Entangled> {
     let path = ["networks", network, "address"];
-    file.set(if file.get(&path).is_some() { &path } else { &path[..2] }, address)
+    file.set(if file.keys(&path[..2]).is_some() { &path } else { &path[..2] }, address)
 }

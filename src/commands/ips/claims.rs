@@ -120,6 +120,15 @@ impl Gatherer<'_> {
                 },
             }
         }
+        for further in &device.further {
+            self.add(
+                &further.vrf,
+                further.address.addr(),
+                Kind::Static,
+                (dc, name),
+                format!("on {}", further.interface),
+            );
+        }
         device.report.iter().for_each(|report| self.reported(report, Some(device)));
     }
 

@@ -19,7 +19,7 @@ pub struct HostAddresses<'m> {
 
 #[derive(Serialize)]
 struct Line<'m> {
-    /// `None` for an address that only reality names.
+    /// `None` for an address that is on none of its networks.
     network: Option<&'m Name>,
     /// `None` for an allocation that was neither pulled nor reported.
     address: Option<IpAddr>,
@@ -39,16 +39,17 @@ impl<'m> HostAddresses<'m> {
             let (address, source) = locate(model, host, own);
             Line { network: Some(&model[own.network].origin.name), address, interface: &own.interface, source }
         });
-        let observed = host.observed.iter().map(|seen| Line {
+        let loose = host.further.iter().map(|it| (it, "static")).chain(host.observed.iter().map(|it| (it, "reported")));
+        let loose = loose.map(|(it, source)| Line {
             network: None,
-            address: Some(seen.address.addr()),
-            interface: &seen.interface,
-            source: "reported",
+            address: Some(it.address.addr()),
+            interface: &it.interface,
+            source,
         });
         Some(Self {
             dc: host.origin.dc.to_string(),
             host: &host.origin.name,
-            addresses: intended.chain(observed).collect(),
+            addresses: intended.chain(loose).collect(),
         })
     }
 

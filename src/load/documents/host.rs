@@ -3,10 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{
-    base::source::Span,
-    load::{decode::Fields, record::Record, rules::missing_key},
-};
+use crate::load::{decode::Fields, record::Record};
 
 record! {
     /// A host, as people intend it.
@@ -110,19 +107,18 @@ impl HostForm {
         let fields = Fields::among(node, "", HostFile::KEYS, self.lacks, found)?;
         let mut file = HostFile::take(&fields, found);
         if file.extends.is_absent() {
-            self.require(&mut file, fields.span(), found);
+            self.missing(&mut file).for_each(|(key, field)| *field = fields.take(key, true, found));
         }
         Some(file)
     }
 
-    /// Reports the required keys that `file` lacks.
-    pub(in crate::load) fn require(&self, file: &mut HostFile, at: Span, found: &mut Vec<Diagnostic>) {
-        for (key, field) in [("role", &mut file.role), ("model_hint", &mut file.model_hint)] {
-            if self.is_hardware && field.is_absent() {
-                found.push(missing_key::found(at, key));
-                *field = Field::Broken;
-            }
-        }
+    /// The required keys that `file` lacks.
+    pub(in crate::load) fn missing<'f>(
+        &self,
+        file: &'f mut HostFile,
+    ) -> impl Iterator<Item = (&'static str, &'f mut Field<Title>)> {
+        let required = [("role", &mut file.role), ("model_hint", &mut file.model_hint)];
+        required.into_iter().filter(|(_, field)| self.is_hardware && field.is_absent())
     }
 
     pub(in crate::load) fn schema(&self) -> Value {

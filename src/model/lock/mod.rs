@@ -105,11 +105,8 @@ impl Lock {
         let declared = (model.targets.iter())
             .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
         let makers = makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker));
-        // A device type that has gained a model file goes on under that file's slug.
         let earlier = model.lock.0.iter().map(|entry| match entry {
-            Entry::Catalog(kind @ CatalogKind::DeviceType, name) => {
-                Entry::Catalog(*kind, model.settings.models.entry(name).clone())
-            }
+            Entry::Catalog(kind, name) => Entry::Catalog(*kind, model.settings.entry(*kind, name).clone()),
             other => other.clone(),
         });
         for entry in declared.chain(earlier).chain(makers) {

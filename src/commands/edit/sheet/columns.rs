@@ -2,7 +2,10 @@
 
 use crate::{
     base::value::Name,
-    load::{PlainKey, documents::HostFile},
+    load::{
+        PlainKey,
+        documents::{HostFile, HostForm},
+    },
     model::Estate,
 };
 
@@ -19,6 +22,15 @@ pub enum Column {
     Platform,
     Plain(&'static PlainKey),
     Tags,
+    Extends,
+    Serial,
+    Rack,
+    Position,
+    Face,
+    Tenant,
+    Cluster,
+    /// The device that a VM runs on.
+    Host,
     PrimaryNetwork,
     /// An address on whichever network it fits.
     Address,
@@ -27,18 +39,23 @@ pub enum Column {
 
 impl Column {
     /// `None` for a column that is not ours, such as a price.
-    pub fn titled(title: &str, estate: &Estate) -> Option<Self> {
+    pub fn titled(title: &str, estate: &Estate, form: &HostForm) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
-        let plain = letters(title);
-        if let Some(key) = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain) {
+        let (plain, takes) = (letters(title), |key| !form.lacks.contains(&key));
+        if let Some(key) = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain && takes(key.name)) {
             return Some(Self::Plain(key));
         }
         Some(match plain.as_str() {
-            "name" | "host" | "hostname" | "device" | "devicename" => Self::Name,
+            "host" | "device" if takes("host") => Self::Host,
+            "name" | "host" | "hostname" | "device" | "devicename" | "vm" | "vmname"
+                if takes("host") || !plain.starts_with("vm") =>
+            {
+                Self::Name
+            }
             "dc" => Self::Dc,
             "site" => Self::Site,
             "role" => Self::Role,
-            "model" | "modelhint" => Self::Model,
+            "model" | "modelhint" if takes("model_hint") => Self::Model,
             "mac" | "macaddress" | "bootstrapmac" => Self::Mac,
             "pxe" => Self::Pxe,
             "profile" | "provisionprofile" => Self::Profile,
@@ -53,9 +70,25 @@ impl Column {
                 };
                 // `lan-1` and `lan1` have the same letters.
                 let exact = networks().find(|name| title.eq_ignore_ascii_case(name));
-                Self::Network(exact.or_else(|| networks().find(is_named))?.clone())
+                let network = exact.or_else(|| networks().find(is_named));
+                network.cloned().map(Self::Network).or_else(|| Self::unless_a_network(&plain, takes))?
             }
         })
+    }
+
+    /// Networks are often called `rack`, `cluster` or `tenant`, and a column of a network's name holds addresses.
+    fn unless_a_network(letters: &str, takes: impl Fn(&'static str) -> bool) -> Option<Self> {
+        let (key, column) = match letters {
+            "extends" | "preset" => ("extends", Self::Extends),
+            "serial" | "serialnumber" | "serialno" => ("serial", Self::Serial),
+            "rack" => ("rack", Self::Rack),
+            "position" | "rackposition" | "rackunit" => ("position", Self::Position),
+            "face" | "rackface" => ("face", Self::Face),
+            "tenant" => ("tenant", Self::Tenant),
+            "cluster" => ("cluster", Self::Cluster),
+            _ => return None,
+        };
+        takes(key).then_some(column)
     }
 
     pub fn is_prose(&self) -> bool {

@@ -43,7 +43,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
     let mut sheet = Sheet { estate, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
     let tables = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
-        None => Tables::read(&source.text, |title| Column::titled(title, estate)),
+        None => Tables::read(&source.text, |title| Column::titled(title, estate, flags.form())),
     };
     match tables {
         Ok(tables) => sheet.add_all(edit, &source, tables)?,
@@ -73,7 +73,7 @@ impl Sheet<'_> {
     fn add_all(&mut self, edit: &mut Edit, source: &Source, mut read: Tables) -> Attempt {
         let lacking = [(Column::Role, &self.flags.role), (Column::Model, &self.flags.model)];
         let lacking: Vec<_> =
-            lacking.into_iter().filter(|(_, flag)| flag.is_none()).map(|(column, _)| column).collect();
+            lacking.into_iter().filter(|(_, flag)| self.flags.lacks(flag)).map(|(column, _)| column).collect();
         read.tables.iter_mut().for_each(|table| table.accept_netbox_titles(&lacking));
         edit.passed_over.extend(passed_over(source, &read));
         for (table, row) in read.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row))) {
@@ -193,6 +193,17 @@ fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &s
         Column::Platform => draft.platform = Some(cell.parse()?),
         Column::Plain(key) => _ = draft.plain.insert(key.name, (key.parse)(cell)?),
         Column::PrimaryNetwork => draft.primary_network = Some(cell.parse()?),
+        Column::Extends => {
+            draft.extends = cell.split([',', ';']).map(|name| trim(name).parse()).collect::<Result<_, _>>()?
+        }
+        Column::Serial => draft.serial = Some(cell.parse()?),
+        Column::Rack => draft.rack = Some(cell.parse()?),
+        // People write `U12` as often as `12`.
+        Column::Position => draft.position = Some(cell.trim_start_matches(['U', 'u', ' ']).parse()?),
+        Column::Face => draft.face = Some(cell.parse()?),
+        Column::Tenant => draft.tenant = Some(cell.parse()?),
+        Column::Cluster => draft.cluster = Some(cell.parse()?),
+        Column::Host => draft.host = Some(cell.parse()?),
         Column::Tags => {
             let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());
             draft.tags = tags.map(|tag| refuse_debris(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;

@@ -1,0 +1,57 @@
+//! Points what names an object at its new name: hosts' own files, and the presets that they extend.
+
+use super::{Attempt, Edit, Refusal};
+use crate::{
+    base::value::{CableEnd, DcId, Name},
+    load::rewrite::{Entangled, Rewrite},
+    model::{Estate, Host, Preset, in_dc},
+};
+
+type Outcome = Result<(), Entangled>;
+
+/// Makes `change` to each of a dc's hosts that `refers` picks, and to the presets that reach the dc.
+pub fn follow(
+    estate: &Estate,
+    edit: &mut Edit,
+    dc: &DcId,
+    refers: impl Fn(&Host) -> bool,
+    change: impl Fn(&mut Rewrite) -> Outcome,
+) -> Attempt {
+    for host in in_dc(&estate.hosts, dc).iter().filter(|host| refers(host)) {
+        edit.rewrite(&host.origin, &change)?;
+    }
+    for Preset { origin, dcs } in estate.presets.iter().filter(|preset| preset.dcs.contains(dc)) {
+        let Some(text) = edit.rewritten(origin, &change)? else { continue };
+        if let Some(other) = dcs.iter().find(|other| *other != dc) {
+            return Err(Refusal::Because(format!(
+                "{} names it, and hosts of {other} extend that too; give {dc} a preset of its own first",
+                origin.path
+            )));
+        }
+        edit.write(&origin.path, Some(text))?;
+    }
+    Ok(())
+}
+
+/// Changes a key of the top level, if it has the old name.
+pub fn value(file: &mut Rewrite, key: &str, old: &str, new: &str) -> Outcome {
+    if file.get(&[key]).is_some_and(|named| named == old) { file.set(&[key], new) } else { Ok(()) }
+}
+
+pub fn device(file: &mut Rewrite, old: &Name, new: &Name) -> Outcome {
+    for port in file.keys(&["interfaces"]).unwrap_or_default() {
+        let path = ["interfaces", &port, "cable"];
+        let far = file.get(&path).and_then(|written| written.parse::<CableEnd>().ok());
+        if let Some(far) = far.filter(|far| far.host == *old) {
+            file.set(&path, &CableEnd { host: new.clone(), ..far }.to_string())?;
+        }
+    }
+    value(file, "host", old, new)
+}
+
+pub fn network(file: &mut Rewrite, old: &Name, new: &Name) -> Outcome {
+    if file.keys(&["networks"]).is_some_and(|joined| joined.iter().any(|name| *name == **old)) {
+        file.rename_key(&["networks", old], new)?;
+    }
+    ["primary_network", "primary_network6"].iter().try_for_each(|key| value(file, key, old, new))
+}

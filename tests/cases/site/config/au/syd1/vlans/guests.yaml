@@ -1,0 +1,3 @@
+id: 40
+group: campus
+status: reserved

@@ -1,0 +1,3 @@
+id: 30
+description: iSCSI
+tenant: Acme

@@ -1,0 +1,5 @@
+existing:
+  tenants: [Landlord]
+  custom_fields: [owner, ticket]
+  device_types: [Patch 24]
+silence: [looked-up, unsupported-key]

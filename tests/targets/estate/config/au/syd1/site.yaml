@@ -1,0 +1,1 @@
+name: Sydney 1
