@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ipnet::IpNet;
 use super::imports::Imports;
 use crate::{
     base::{
@@ -18,6 +17,7 @@ use crate::{
     model::{Assignment, Attachment, Estate, Host},
     netbox::{ALLOCATION, CLUSTER, SITE, TERRAFORM_DATA, VRF},
 };
+use ipnet::IpNet;
 
 pub struct Pinned {
     pub host: Name,
