@@ -24,9 +24,9 @@ const FURTHER: [&str; 11] = [
 
 #[test]
 fn the_colo_example_comes_back_from_netbox_whole() {
-    let s = Scenario::with_provider("5.7.0");
+    let s = Scenario::new();
     s.netbox.list("dcim/sites/").iter().for_each(|site| s.netbox.delete(&format!("dcim/sites/{}/", site["id"])));
-    s.copy_in(&repository().join("examples/colo"));
+    s.copy_in(&repository().join("examples/colo/config"));
     s.apply();
     assert_no_drift(&s);
     s.infragen(&["import"]).succeeds().says("Written: nothing.");
