@@ -106,7 +106,7 @@ fn an_estate_leaves_the_provider_and_reserves_what_was_pulled() {
     s.infragen(&["render", "--prune"]).succeeds();
     assert!(s.dangers().is_empty());
     // A fresh checkout, on a machine that can get no provider but NetBox's.
-    s.shell(r#"sed -i 's|path = .*|&\n    include = ["*/e-breuninger/netbox"]|' "$TF_CLI_CONFIG_FILE""#).succeeds();
+    s.shell(r#"sed -i 's|path = .*|&\n    include = ["e-breuninger/netbox"]|' "$TF_CLI_CONFIG_FILE""#).succeeds();
     s.shell("rm -r environments/*/*/.terra*").succeeds();
     s.set_variable("KEA_API_TOKEN", "");
     s.assert_settled();
