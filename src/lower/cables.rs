@@ -1,6 +1,6 @@
 //! Cables. One is known by both its ends, so one that moves is destroyed and made anew: in place, two could not swap.
 
-use super::{family::Family, names};
+use super::{family::Family, interface, names};
 use crate::{
     base::value::DcId,
     hcl::{Block, Expr, Label},
@@ -40,12 +40,16 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
         let [a, b] = ends(estate, host, cable);
         let (of_a, of_b) = (spellings(a), spellings(b));
         let chain: Vec<_> = of_a.iter().flat_map(|&a| of_b.iter().map(move |&b| names::cable([a, b]))).collect();
+        // Attaching a cable and setting a primary MAC each rewrite the whole interface, so at once one could undo the other.
+        let macs =
+            [a, b].into_iter().filter_map(|(host, port)| interface::primary_mac(estate, host, host.interface(port)?));
+        let waits_for = macs.chain([order().address().clone()]).map(Expr::from);
         let object = Object::new(&CABLE, names::cable([a, b].map(|(host, port)| (&*host.origin.name, port))).label)
             .set("status", "connected")
             // The end that declares it is A, so that a cable that NetBox has can be adopted as it lies.
             .set("a_termination", names::interface(host, &cable.port).id())
             .set("b_termination", names::interface(&estate[cable.far_host], &cable.far_port).id())
-            .after(Expr::List(vec![order().address().clone().into()]));
+            .after(Expr::list(waits_for));
         family.add_moved(object, &chain);
     }
 }

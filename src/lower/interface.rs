@@ -2,7 +2,7 @@
 
 use super::{address::on_interface, family::Family, names};
 use crate::{
-    hcl::{Expr, Label},
+    hcl::{Expr, Label, TfAddress},
     load::documents::InterfaceSpec,
     model::{Estate, Host, Interface, InterfaceKind, Rank},
     netbox::{MAC, Object},
@@ -74,10 +74,16 @@ fn add_mac(
     let mac = Object::new(&MAC, label.clone()).set("mac_address", Expr::text(mac));
     let mac_id = mac.address().id();
     family.add_renamed(on_interface(mac, host, &interface.name), earlier);
-    // NetBox refuses the request with which the provider unsets a VM's.
-    if estate.settings.supports(host.kind.primary_mac.since) && !host.is_vm() {
-        let interface_id = host.kind.interface.at(label.clone()).id();
-        let primary = Object::new(host.kind.primary_mac, label).set("interface_id", interface_id);
+    if let Some(primary) = primary_mac(estate, host, interface) {
+        let interface_id = host.kind.interface.at(label).id();
+        let primary = Object::new(host.kind.primary_mac, primary.label).set("interface_id", interface_id);
         family.add_renamed(primary.set("mac_address_id", mac_id), earlier);
     }
+}
+
+/// The resource that makes an interface's MAC its primary one, if there is one.
+pub fn primary_mac(estate: &Estate, host: &Host, interface: &Interface) -> Option<TfAddress> {
+    // NetBox refuses the request with which the provider unsets a VM's.
+    let is_set = interface.mac.is_some() && estate.settings.supports(host.kind.primary_mac.since) && !host.is_vm();
+    is_set.then(|| host.kind.primary_mac.at(names::interface(host, &interface.name).label))
 }
