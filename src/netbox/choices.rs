@@ -1,10 +1,6 @@
-//! NetBox's fixed lists of values.
+//! NetBox's types of interface.
 
 use crate::base::value::Version;
-
-pub const SITE_STATUSES: &[&str] = &["planned", "staging", "active", "decommissioning", "retired"];
-pub const RACK_STATUSES: &[&str] = &["reserved", "available", "planned", "active", "deprecated"];
-pub const VM_STATUSES: &[&str] = &["offline", "active", "planned", "staged", "failed", "decommissioning"];
 
 /// The types of interface that the newest NetBox of a provider has.
 pub fn interface_types(provider: Version) -> impl Iterator<Item = &'static str> {

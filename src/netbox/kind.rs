@@ -38,6 +38,8 @@ pub struct Kind {
     pub renewed_with: Option<&'static str>,
     /// Fields of NetBox's that the provider cannot see, and empties whenever it updates the object.
     pub wiped: &'static [&'static str],
+    /// Fields that an update empties too from some provider on, unless the block sets them.
+    pub wiped_since: &'static [(Version, &'static str)],
     /// Fields of NetBox's that the provider leaves out, so that NetBox refuses an update while one has a value.
     pub blocking: &'static [&'static str],
     pub dependents: &'static [Dependent],
@@ -131,6 +133,7 @@ impl Kind {
         field_of: None,
         renewed_with: None,
         wiped: &[],
+        wiped_since: &[],
         blocking: &[],
         dependents: &[],
     };

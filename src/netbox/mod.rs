@@ -4,7 +4,6 @@
 
 pub mod api;
 mod catalog;
-#[allow(dead_code)]
 pub mod choices;
 mod dcim;
 mod dependents;
@@ -16,7 +15,6 @@ mod others;
 mod page;
 mod places;
 mod versions;
-#[allow(dead_code)]
 mod virtualization;
 
 pub use self::{

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::*;
-use crate::base::value::Version;
+use crate::base::value::{DeviceStatus, RackStatus, SiteStatus, Version};
 
 const CONTRACTS: [(&str, Version); 3] =
     [("netbox-4.3.0", Version(4, 3, 0)), ("netbox-5.7.0", Version(5, 7, 0)), ("kea-0.0.1", Version(0, 0, 1))];
@@ -82,12 +82,14 @@ fn the_lists_of_choices_are_those_of_the_contracts() {
         let path = format!("{}/tests/contracts/{contract}.rules.json", env!("CARGO_MANIFEST_DIR"));
         let rules: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let of = |kind: &Kind| &rules["resources"][kind.resource];
-        for (kind, statuses) in
-            [(&SITE, choices::SITE_STATUSES), (&RACK, choices::RACK_STATUSES), (&VM, choices::VM_STATUSES)]
-        {
-            assert_eq!(of(kind)["status"]["allowed"], Value::from(statuses), "{contract} {}", kind.resource);
+        let words = |list: &Value| {
+            BTreeSet::from_iter(list.as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_owned()))
+        };
+        let of_vm: Vec<_> = DeviceStatus::WORDS.iter().copied().filter(|word| *word != "inventory").collect();
+        for (kind, statuses) in [(&SITE, SiteStatus::WORDS), (&RACK, RackStatus::WORDS), (&VM, &of_vm[..])] {
+            assert_eq!(words(&of(kind)["status"]["allowed"]), words(&statuses.into()), "{contract} {}", kind.resource);
         }
-        let allowed = of(&INTERFACE)["type"]["server_allowed"].as_array().unwrap().iter().filter_map(Value::as_str);
-        assert_eq!(choices::interface_types(*version).collect::<BTreeSet<_>>(), allowed.collect(), "{contract}");
+        let types = words(&choices::interface_types(*version).collect());
+        assert_eq!(words(&of(&INTERFACE)["type"]["server_allowed"]), types, "{contract}");
     }
 }

@@ -135,7 +135,9 @@ impl Survey<'_> {
         let wiped = |field: &str| {
             Some(Difference { is_unseen: true, ..Difference::new(field, Some(whole.shown(field)?), None) })
         };
-        kind.wiped.iter().copied().chain(unread).filter_map(wiped).collect()
+        let is_set = |field| kind.attrs.iter().any(|attr| attr.field == field && block.attribute(attr.name).is_some());
+        let later = kind.wiped_since.iter().filter(|&&(since, field)| since <= provider && !is_set(field));
+        kind.wiped.iter().copied().chain(unread).chain(later.map(|&(_, field)| field)).filter_map(wiped).collect()
     }
 
     pub(super) fn in_words(&self, expr: &Expr) -> String {
