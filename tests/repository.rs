@@ -58,3 +58,16 @@ fn the_readme_shows_real_output() {
     let shown = block("hcl").trim_end_matches(['.', ' ', '\n']);
     assert!(estate.read("generated/au/syd1/device.prodnxsr0014.tf").contains(shown));
 }
+
+#[test]
+fn the_colo_example_is_rendered_and_has_no_warnings() {
+    let estate = Sandbox::copy_of("examples/colo");
+    for version in ["5.7.0", "4.3.0"] {
+        let settings = estate.read("config/infragen.yaml");
+        estate.write("config/infragen.yaml", settings.replace("5.7.0", version));
+        contract::assert_kept(&infragen::render(&infragen::Disk::new(estate.path(""))).unwrap().files);
+    }
+    let example = format!("{REPOSITORY}/examples/colo");
+    estate.run(&["-C", &example, "render", "--check"]).exits(0);
+    estate.run(&["-C", &example, "check", "--deny-warnings"]).exits(0);
+}

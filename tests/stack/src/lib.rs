@@ -5,6 +5,7 @@
 //! Everything panics with the program's output when it fails, so a test is a plain list of steps.
 
 mod backends;
+mod consumers;
 mod estate;
 mod guard;
 mod kea;
@@ -18,6 +19,7 @@ mod services;
 mod terragrunt;
 mod wire;
 
+pub use consumers::Consumers;
 pub use estate::{Estate, LAN};
 pub use guard::Guard;
 pub use kea::KeaApi;

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::server::Request;
+use crate::services::cache;
 
-/// Every kind of object that infragen may create or look up.
+/// The kinds of object that an estate of devices and subnets may create or look up.
 const ENDPOINTS: [&str; 17] = [
     "dcim/device-roles",
     "dcim/device-types",
@@ -124,6 +125,17 @@ impl NetBox {
     pub fn interface_of(&self, address: &Address) -> String {
         let object = self.get(&format!("ipam/ip-addresses/{}/", address.id));
         object["assigned_object"]["name"].as_str().unwrap_or_else(|| panic!("{address:?} is detached")).to_owned()
+    }
+
+    /// Its OpenAPI description, which takes it so long to make that it is kept with the stack's tools.
+    pub fn openapi(&self) -> Value {
+        let version = self.get("status/")["netbox-version"].as_str().unwrap().to_owned();
+        let path = cache().join(format!("netbox-{version}.openapi.json"));
+        std::fs::read_to_string(&path).ok().and_then(|text| text.parse().ok()).unwrap_or_else(|| {
+            let api = self.get("schema/?format=json");
+            std::fs::write(&path, api.to_string()).unwrap();
+            api
+        })
     }
 
     /// One line for every object: `dcim/devices web1 #1`.

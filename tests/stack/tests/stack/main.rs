@@ -5,6 +5,7 @@ mod anycast;
 mod by_hand;
 mod catalogue;
 mod changes;
+mod colo;
 mod custom_fields;
 mod disks;
 mod editing;

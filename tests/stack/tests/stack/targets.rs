@@ -46,7 +46,7 @@ fn the_openstack_example_is_valid_for_the_real_provider() {
 
 #[test]
 fn every_example_is_formatted() {
-    for name in ["google", "hcloud", "intersight", "openstack"] {
+    for name in ["colo", "google", "hcloud", "intersight", "openstack"] {
         tofu(&example(name), &["fmt", "-check", "-diff", "-recursive", "generated"]);
     }
 }

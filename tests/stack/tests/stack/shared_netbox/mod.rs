@@ -6,6 +6,7 @@ mod import;
 mod losses;
 mod ownership;
 mod peoples_values;
+mod whole_site;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,10 +37,14 @@ const LISTS: [&str; 16] = [
 type Snapshot = BTreeMap<(&'static str, u64), Value>;
 
 fn snapshot(netbox: &NetBox) -> Snapshot {
+    snapshot_of(netbox, &LISTS)
+}
+
+fn snapshot_of(netbox: &NetBox, lists: &[&'static str]) -> Snapshot {
     let of_list = |list: &'static str| {
         netbox.list(&format!("{list}/")).into_iter().map(move |object| ((list, object["id"].as_u64().unwrap()), object))
     };
-    LISTS.into_iter().flat_map(of_list).collect()
+    lists.iter().copied().flat_map(of_list).collect()
 }
 
 /// A related object as its ID, and a choice as its value.
@@ -67,6 +72,7 @@ fn lost(before: &Snapshot, after: &Snapshot) -> BTreeSet<String> {
         ["display", "last_updated", "config_context", "primary_ip", "tagged_items", "children", "_depth"]
             .contains(&field)
             || field.contains("count")
+            || field.starts_with("allocated_")
     };
     let mut lost = BTreeSet::new();
     for (key @ (list, id), old) in before {

@@ -70,7 +70,7 @@ fn survive(s: &Scenario) {
     s.commit();
     s.apply();
 
-    let (made, writable) = (snapshot(&s.netbox), writable_fields(&s.netbox));
+    let (made, writable) = (snapshot(&s.netbox), writable_fields(&s.netbox, &LISTS));
     let (theirs, mut covered) = (Theirs::make(&s.netbox), BTreeSet::from(NOT_SET.map(String::from)));
     for list in LISTS {
         for (_, object) in made.iter().filter(|((of, _), _)| *of == list) {
@@ -140,23 +140,17 @@ fn survive(s: &Scenario) {
 }
 
 /// `list id field`, for a finding that is about a field.
-fn named(finding: &Value) -> Option<String> {
+pub(super) fn named(finding: &Value) -> Option<String> {
     Some(format!("{} {} {}", finding["list"].as_str()?, finding["id"], finding["field"].as_str()?))
 }
 
-/// By NetBox's own OpenAPI description, which takes it so long to make that it is kept with the stack's tools.
-fn writable_fields(netbox: &NetBox) -> BTreeMap<&'static str, BTreeSet<String>> {
-    let cache = std::env::var("INFRAGEN_STACK_CACHE").unwrap();
-    let path = format!("{cache}/netbox-{}.openapi.json", netbox.get("status/")["netbox-version"].as_str().unwrap());
-    let api: Value = std::fs::read_to_string(&path).ok().and_then(|text| text.parse().ok()).unwrap_or_else(|| {
-        let api = netbox.get("schema/?format=json");
-        std::fs::write(&path, api.to_string()).unwrap();
-        api
-    });
+/// By NetBox's own OpenAPI description.
+pub(super) fn writable_fields(netbox: &NetBox, lists: &[&'static str]) -> BTreeMap<&'static str, BTreeSet<String>> {
+    let api = netbox.openapi();
     let fields = |list| {
         let body = &api["paths"][format!("/api/{list}/{{id}}/")]["patch"]["requestBody"]["content"]["application/json"];
         let schema = api.pointer(&body["schema"]["$ref"].as_str().unwrap()[1..]).unwrap();
         (list, schema["properties"].as_object().unwrap().keys().cloned().collect())
     };
-    LISTS.into_iter().map(fields).collect()
+    lists.iter().copied().map(fields).collect()
 }

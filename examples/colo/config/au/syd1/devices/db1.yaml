@@ -1,0 +1,9 @@
+extends: r640
+rack: r1
+position: 12
+tenant: Acme
+interfaces:
+  eno1: {cable: tor1/Ethernet3}
+  eno2: {cable: tor2/Ethernet3}
+networks:
+  oob: 198.18.16.13

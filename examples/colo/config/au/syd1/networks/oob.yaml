@@ -1,0 +1,2 @@
+subnet: oob
+zone: oob.syd1.example.net

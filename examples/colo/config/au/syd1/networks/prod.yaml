@@ -1,0 +1,2 @@
+subnet: prod
+zone: syd1.example.net

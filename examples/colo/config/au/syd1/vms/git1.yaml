@@ -1,0 +1,3 @@
+extends: guest
+host: srv1
+memory_mb: 16384

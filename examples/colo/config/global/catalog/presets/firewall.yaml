@@ -1,0 +1,5 @@
+role: firewall
+model_hint: netgate-8200
+position: 40
+networks:
+  prod: {interface: ix0}
