@@ -29,7 +29,9 @@ pub fn file(estate: &Estate, host: &Host) -> TfFile {
     if let Some(report) = host.report.as_ref().filter(|_| !host.is_vm()) {
         inventory::add(report, &file.address, &mut file.family);
     }
-    file.output();
+    if estate.settings.outputs {
+        file.output();
+    }
     file.family.into_file(if host.is_vm() { "vm" } else { "device" })
 }
 

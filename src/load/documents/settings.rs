@@ -28,6 +28,8 @@ record! {
         optional manufacturers: Map<Title, Title>,
         /// Catalogue entries that NetBox already has, to look up and not create.
         optional existing: ExistingBlock,
+        /// Whether each host has the Terraform output `<host>_addresses`. A large dc plans faster without. Default: true.
+        optional outputs: bool,
         /// Names of warnings to silence.
         optional silence: List<String>,
         /// How reality is recorded.
