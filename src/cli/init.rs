@@ -18,10 +18,9 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  infragen init             start an estate here, or add the tooling to the one that is here
-  infragen -C infra init    start one in infra/
-  infragen init --state local --kea file --tokens env --netbox-version 4.4
-                            start one that needs nothing but NetBox
+  infragen init                                         start an estate here, or add the tooling to one
+  infragen -C infra init --netbox-version 4.4           start one in infra/, for that NetBox
+  infragen init --state local --kea file --tokens env   start one that needs nothing but NetBox
 
 Exit status is 1 if settings that exist lack what the flags ask for.";
 

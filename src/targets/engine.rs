@@ -94,6 +94,9 @@ impl Engine {
             ErrorKind::UndefinedError if cause.detail().is_none() => {
                 undefined_name::found(at, &format!("{} uses an undefined name", quoted(code)), &names_in(context))
             }
+            ErrorKind::UndefinedError if detail.starts_with("`params.") => {
+                undefined_name::found(at, &detail, &names_in(&context.get_attr("params").unwrap_or_default()))
+            }
             ErrorKind::UndefinedError => undefined_name::found(at, &detail, &names_in(context)),
             ErrorKind::TemplateNotFound => {
                 invalid_template::not_found(at, &detail, self.templates.iter().map(|it| it.name.as_str()))
