@@ -79,7 +79,9 @@ fn utf16_is_named_as_the_cause_with_or_without_its_mark() {
 #[test]
 fn no_part_of_an_example_reads_as_a_command_of_its_own() {
     let estate = Sandbox::empty();
-    for line in "|render|check|diff|ips|backfill|new|new device|rename|pin|adopt|init|schema".split('|') {
+    for line in "|render|check|diff|changed|ips|backfill|new|new device|rename|pin|import|adopt|drift|pull|init|schema"
+        .split('|')
+    {
         let examples = |width: usize| {
             let args: Vec<_> = line.split_whitespace().chain(["--help"]).collect();
             let help = Run::of(estate.command(&args).env("COLUMNS", width.to_string())).exits(0).stdout;

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod backfill;
+mod changed;
 mod check;
 mod completions;
 mod diff;
@@ -14,6 +15,7 @@ mod hook;
 mod import;
 mod init;
 mod ips;
+mod man;
 mod netbox;
 mod new;
 mod pin;
@@ -52,6 +54,7 @@ enum Command {
     Render(render::Args),
     Check(check::Args),
     Diff(diff::Args),
+    Changed(changed::Args),
     Ips(ips::Args),
     Backfill(backfill::Args),
     New(new::Args),
@@ -65,6 +68,7 @@ enum Command {
     Explain(explain::Args),
     Schema(schema::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command that ran came out.
@@ -91,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Backfill(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Diff(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Changed(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
         Command::New(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Rename(args) => estate().and_then(|disk| args.run(&disk)),
@@ -103,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Explain(args) => args.run(),
         Command::Schema(args) => args.run(estate),
         Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     };
     match outcome {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,

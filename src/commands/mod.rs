@@ -2,6 +2,7 @@
 
 pub mod adopt;
 pub mod backfill;
+pub mod changed;
 pub mod compile;
 pub mod diff;
 pub mod drift;

@@ -139,7 +139,11 @@ impl Kind {
     };
 
     pub fn of(address: &TfAddress) -> Option<&'static Self> {
-        KINDS.iter().copied().find(|kind| kind.is(address))
+        Self::named(address.kind)
+    }
+
+    pub fn named(resource: &str) -> Option<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.resource == resource)
     }
 
     /// Whether `address` is a resource or a lookup of this kind.

@@ -1,17 +1,27 @@
 INFRAGEN ?= infragen
 TERRAGRUNT ?= terragrunt
 
+# The commit that was last applied, for plan-changed.
+BASE ?= HEAD
+
 # Some builds print no version number, so ask this one which spelling it knows.
 # While the help lists `run-all`, `run --all` is missing or an experiment.
-RUN_ALL = $(if $(shell $(TERRAGRUNT) --help 2>&1 | grep '^ *run-all '),$(OLD_RUN_ALL),$(NEW_RUN_ALL))
-OLD_RUN_ALL = run-all $(1) --terragrunt-non-interactive --terragrunt-out-dir "$$plans"
-NEW_RUN_ALL = run --all $(1) --non-interactive --out-dir "$$plans"
-EVERY_UNIT = plans="$$PWD/.plans" && cd environments && $(TERRAGRUNT) $(RUN_ALL)
+IS_OLD = $(shell $(TERRAGRUNT) --help 2>&1 | grep '^ *run-all ')
+RUN_ALL = $(if $(IS_OLD),run-all,run --all)
+DASHES = $(if $(IS_OLD),--terragrunt-,--)
 
+EVERY_UNIT = plans="$$PWD/.plans" && cd environments && \
+  $(TERRAGRUNT) $(RUN_ALL) $(1) $(DASHES)non-interactive $(DASHES)out-dir "$$plans"
+CHANGED_UNITS = while read -r unit <&3; do saved="$$PWD/.plans/$$unit"; echo "$$unit:"; \
+  if test -d "$$saved/module"; then set -- $(DASHES)source "$$saved/module"; else set --; fi; \
+  (cd "environments/$$unit" && $(TERRAGRUNT) $(1) $(DASHES)non-interactive "$$@" $(2)) || exit; done 3<.plans/units
+
+# The folder ignores itself in git.
+NO_PLANS = rm -rf .plans && mkdir .plans && echo '*' >.plans/.gitignore
 # A checksum of all that a plan is made from.
 OUTPUT_SUM = find generated environments -name '.?*' -prune -o -type f -exec cksum {} + | LC_ALL=C sort | cksum
 
-.PHONY: render check plan ask apply backfill
+.PHONY: render check plan plan-changed ask apply backfill
 
 render:
 	$(INFRAGEN) render
@@ -19,10 +29,18 @@ render:
 check:
 	$(INFRAGEN) render --check
 
-# The folder ignores itself in git. The checksum is written last, so plans count as saved only once every unit has one.
+# The checksum is written last, so plans count as saved only once every unit has one.
 plan: check
-	@rm -rf .plans && mkdir .plans && echo '*' >.plans/.gitignore
+	@$(NO_PLANS)
 	$(call EVERY_UNIT,plan)
+	@$(OUTPUT_SUM) >.plans/checksum
+
+# Plans only what has changed since BASE, so it sees no drift in the rest.
+export BASE
+plan-changed: check
+	@$(NO_PLANS)
+	$(INFRAGEN) changed --base "$$BASE" --save .plans
+	@$(call CHANGED_UNITS,plan,-out="$$saved/tfplan" $$(cat "$$saved/arguments"))
 	@$(OUTPUT_SUM) >.plans/checksum
 
 ask: plan
@@ -34,7 +52,7 @@ apply: check $(if $(wildcard .plans/checksum),,ask)
 	@test "$$($(OUTPUT_SUM))" = "$$(cat .plans/checksum)" || \
 	  { echo 'The output has changed since the plans were saved. Run `make plan` again.' >&2; exit 1; }
 	@rm .plans/checksum
-	$(call EVERY_UNIT,apply)
+	$(if $(wildcard .plans/units),@$(call CHANGED_UNITS,apply,"$$saved/tfplan"),$(call EVERY_UNIT,apply))
 	@rm -rf .plans
 
 # The hosts and the dc travel in the environment, so that the shell expands no glob and runs nothing in them.

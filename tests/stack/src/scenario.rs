@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::proxy::{Client, Proxy};
 use crate::server::{ANY_PORT, Request};
 use crate::services::Slot;
+use crate::terragrunt::actions;
 use crate::{Applied, Estate, Fault, Guard, KeaApi, NetBox, Run, RunExt, Trigger};
 
 const CATALOGUE: &str = "global/catalog";
@@ -108,6 +109,23 @@ impl Scenario {
         self.assert_settled_in(&units);
         self.applied_catalogue.replace(self.catalogue());
         Applied::new(&run)
+    }
+
+    /// Renders, applies with `make plan-changed` against the last commit, and commits. That plan must show what a full
+    /// one does, and a full plan afterwards must be empty. It returns what `make plan-changed` printed.
+    #[track_caller]
+    pub fn apply_changed(&self) -> Run {
+        self.render();
+        let full = self.terragrunt(&["plan"]).run().succeeds();
+        let plain = [("TF_CLI_ARGS", "-no-color"), ("TG_NO_COLOR", "true")];
+        let make = |target| self.command("make").arg(target).envs(plain).run().succeeds();
+        self.write("Makefile", include_str!("../../../templates/init/Makefile"));
+        let changed = make("plan-changed");
+        assert_eq!(actions(&changed), actions(&full), "{}", changed.output());
+        make("apply");
+        self.assert_settled();
+        self.commit();
+        changed
     }
 
     /// Renders and applies through a proxy that spoils some requests, at least one. The apply may fail.

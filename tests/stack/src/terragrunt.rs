@@ -41,3 +41,16 @@ fn destroyed(line: &str) -> Option<Resource> {
         ["will be destroyed", "must be replaced", "will be replaced"].iter().any(|end| fate.contains(end));
     is_destroyed.then(|| Resource { unit: unit.to_owned(), address: address.to_owned() })
 }
+
+/// Each line of a plan that shows a change, whether to a resource, an attribute or an output. Sorted.
+pub(crate) fn actions(plan: &Run) -> Vec<String> {
+    let log = plan.output();
+    let shown = log.lines().filter_map(|line| Some(line.split_once(" tofu: ").or(line.split_once(" terraform: "))?.1));
+    let is_change = |line: &&str| line.starts_with(' ') && line.trim_start().starts_with(['#', '+', '-', '~', '<']);
+    let mut lines: Vec<_> =
+        shown.filter(is_change).map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    // `init` lists providers in the same way.
+    lines.retain(|line| !(line.starts_with("- ") && (line.ends_with("/netbox") || line.ends_with("/kea"))));
+    lines.sort_unstable();
+    lines
+}

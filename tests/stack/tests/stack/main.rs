@@ -17,6 +17,7 @@ mod lint;
 mod make;
 mod ordering;
 mod plan_benchmark;
+mod plan_changed;
 mod pool;
 mod removal;
 mod renames;

@@ -2,23 +2,27 @@
 
 use std::time::Instant;
 
-use infragen_stack::{Guard, RunExt, Scenario, repository};
+use infragen_stack::{Estate, Guard, RunExt, Scenario, repository};
 
 const OURS: &str = "generated/au/syd1";
 /// Seconds after which the `for_each` module's plan is stopped.
-const PEERS_LIMIT: f64 = 600.0;
+const PEERS_LIMIT: f64 = 240.0;
 
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
 fn first_plan() {
-    println!("\n| Devices | Resources | Ours | With no barriers or gates | `for_each` | `for_each` / ours |");
-    println!("|---|---|---|---|---|---|");
+    println!("\n| Devices | Resources | Ours | `outputs: false` | And no barrier | `for_each` | `for_each` / ours |");
+    println!("|---|---|---|---|---|---|---|");
     for (devices, per_subnet) in [(100, 200), (300, 200), (1_000, 200), (1_000, 1_000)] {
         let s = dc(devices, per_subnet);
+        tofu(&s, "generated/global/catalog", &["apply", "-auto-approve"]);
         let (ours, resources) = plan_from_nothing(&s, OURS, devices);
-        [Guard::Barrier, Guard::Gates].iter().for_each(|guard| guard.take_out(&s));
+        s.settings("tokens: env\noutputs: false\n");
+        s.render();
+        let (lean, _) = plan_from_nothing(&s, OURS, devices);
+        Guard::Barrier.take_out(&s);
         let (bare, _) = plan_from_nothing(&s, OURS, devices);
-        let start = format!("{resources} | {ours:.1} s | {bare:.1} s");
+        let start = format!("{resources} | {ours:.1} s | {lean:.1} s | {bare:.1} s");
         // The module's one `depends_on` takes no notice of subnets, so its slow run is not repeated.
         if per_subnet > 200 {
             println!("| {devices} in one subnet | {start} | | |");
@@ -40,29 +44,55 @@ fn first_plan() {
 
 #[test]
 #[ignore = "a benchmark, which `make bench` runs"]
-fn plan_with_nothing_to_change() {
-    const DEVICES: usize = 300;
-    let s = dc(DEVICES, 200);
-    let (apply, applied) = tofu(&s, OURS, &["apply", "-auto-approve"]);
-    let [plan, offline] = ["true", "false"]
-        .map(|refresh| tofu(&s, OURS, &["plan", "-detailed-exitcode", &format!("-refresh={refresh}")]).0);
-    let mut drifts = [(); 5].map(|()| {
-        let started = Instant::now();
-        s.infragen(&["drift"]).succeeds().says("No drift");
-        started.elapsed().as_secs_f64()
-    });
-    drifts.sort_by(f64::total_cmp);
-    let (resources, drift) = (applied.matches("will be created").count(), drifts[2]);
-    let megabytes = s.read(&format!("{OURS}/terraform.tfstate")).len() as f64 / 1e6;
-    println!(
-        "\n| Devices | Resources | State | First apply | Plan with nothing to change | With `-refresh=false` | `drift` | Plan / `drift` |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    let times = format!("{apply:.0} s | {plan:.0} s | {offline:.0} s | {drift:.2} s | {:.0}", plan / drift);
-    println!("| {DEVICES} | {resources} | {megabytes:.1} MB | {times} |");
+fn later_plans_of_300() {
+    later_plans(300);
 }
 
-/// A rendered dc whose catalogue is applied. Half static and half allocated gives the barriers the most to do.
+#[test]
+#[ignore = "a benchmark, which `make bench` runs"]
+fn later_plans_of_1000() {
+    later_plans(1_000);
+}
+
+/// Each edit is planned and applied by itself. The one full plan comes last, and must be empty.
+fn later_plans(devices: usize) {
+    let mut s = dc(devices, 200);
+    s.set_variable("TF_CLI_ARGS", "-no-color");
+    s.infragen(&["init"]).succeeds();
+    let timed = |script: &str, says: &str| {
+        let started = Instant::now();
+        s.shell(script).succeeds().says(says);
+        started.elapsed().as_secs_f64()
+    };
+    let first_apply = "cd environments && terragrunt run --all --non-interactive -- apply";
+    let mut rows = vec![("the first apply", timed(first_apply, "Apply complete"))];
+    s.commit();
+    let mut edited = |title, edit: &dyn Fn(), says: &str| {
+        edit();
+        s.render();
+        rows.push((title, timed("make plan-changed", says)));
+        s.shell("make apply").succeeds();
+        s.commit();
+    };
+    let describe = || s.edit(&Estate::path("devices", "host1"), "networks:", "description: Edited\nnetworks:");
+    edited("`plan-changed`: a host's description", &describe, "0 to add, 1 to change");
+    let interface =
+        format!("name: eth0, mac: \"a4:bb:6d:00:00:04\", physical: true, ips: [{}]", s.netbox.primary("host3").address);
+    edited("`plan-changed`: reality for an allocating host", &|| s.reality("host3", &[&interface]), "host3_eth0");
+    edited("`plan-changed`: a host removed", &|| s.remove(&Estate::path("devices", "host4")), "5 to destroy");
+    edited("`plan-changed`: a new allocating host", &|| s.device("new1", "networks: {mgmt0: \"\"}\n"), "5 to add");
+
+    let started = Instant::now();
+    assert_eq!(s.shell("make plan").succeeds().output().matches("No changes.").count(), 2);
+    let full = started.elapsed().as_secs_f64();
+    let mut drifts = [(); 5].map(|()| timed("infragen drift", "No drift"));
+    drifts.sort_by(f64::total_cmp);
+    rows.extend([("`make plan`, with nothing to change", full), ("`drift`", drifts[2])]);
+    println!("\n| {devices} devices | Time | `make plan` / that |\n|---|---|---|");
+    rows.iter().for_each(|(title, seconds)| println!("| {title} | {seconds:.1} s | {:.1} |", full / seconds));
+}
+
+/// A rendered dc. Half static and half allocated gives the barriers the most to do.
 fn dc(devices: usize, per_subnet: usize) -> Scenario {
     let s = Scenario::new();
     let mask = 32 - per_subnet.next_power_of_two().ilog2();
@@ -78,7 +108,6 @@ fn dc(devices: usize, per_subnet: usize) -> Scenario {
         s.device(&format!("host{host}"), &format!("networks: {{mgmt{subnet}: {address:?}}}\nbootstrap_mac: {mac:?}\n"));
     }
     s.render();
-    tofu(&s, "generated/global/catalog", &["apply", "-auto-approve"]);
     s
 }
 

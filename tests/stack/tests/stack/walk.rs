@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use infragen_stack::{Address, Scenario};
+use serde_json::json;
 
 #[test]
 fn random_edits_apply_with_provider_4() {
@@ -18,21 +19,57 @@ fn random_edits_apply_with_provider_5() {
     walk("5.7.0", 5);
 }
 
+#[test]
+fn plan_changed_does_what_a_full_plan_would_with_provider_4() {
+    walk_with_targets("4.3.0", 6);
+}
+
+#[test]
+fn plan_changed_does_what_a_full_plan_would_with_provider_5() {
+    walk_with_targets("5.7.0", 7);
+}
+
 const EDITS_PER_STEP: usize = 4;
 const NIC_NAMES: [&str; 3] = ["eth0", "eno1", "enp2s0"];
 
 fn walk(provider: &str, default_seed: u64) {
-    let number = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let seed = number("INFRAGEN_WALK_SEED", default_seed);
     let s = Scenario::with_provider(provider);
-    let mut model = Model::new(seed);
-    for step in 0..number("INFRAGEN_WALK_STEPS", 8) {
-        let edits: Vec<_> = (0..EDITS_PER_STEP).map(|_| model.edit()).collect();
-        println!("seed {seed}, step {step}: {}", edits.join("; "));
+    Model::new(default_seed).walk(&s, EDITS_PER_STEP, |s| drop(s.apply()));
+}
+
+/// It takes fewer edits at a time, so that one edit's targets hide no gap in another's.
+fn walk_with_targets(provider: &str, default_seed: u64) {
+    let s = Scenario::with_provider(provider);
+    let mut model = Model::new(default_seed);
+    let step = |model: &mut Model| {
         model.write(&s);
-        s.apply();
+        let planned = s.apply_changed();
         model.compare(&s);
-    }
+        planned
+    };
+    s.commit();
+    step(&mut model).says("au/syd1: all of it, since it is new");
+    model.walk(&s, 2, |s| assert!(!s.apply_changed().stdout.contains("all of it")));
+
+    model.add_host(None);
+    let (name, like) = (model.hosts.last().unwrap().name.now(), s.netbox.device(model.hosts[0].name.now()));
+    let [site, role, device_type] = ["site", "role", "device_type"].map(|key| &like[key]["id"]);
+    s.netbox.post("dcim/devices/", &json!({"name": name, "site": site, "role": role, "device_type": device_type}));
+    model.write(&s);
+    s.infragen(&["adopt"]).succeeds();
+    step(&mut model).says("1 to import");
+
+    s.shell("rm -f generated/*/*/imports.tf").succeeds();
+    model.hosts[0].role = 1;
+    step(&mut model).says("netbox_device_role.role1 will be created");
+    model.hosts.remove(0);
+    step(&mut model).says("will be destroyed");
+    s.infragen(&["render", "--prune"]).succeeds();
+    assert!(!step(&mut model).says("netbox_device_role.role1 will be destroyed").stdout.contains("au/syd1"));
+}
+
+fn variable(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 struct Model {
@@ -69,12 +106,24 @@ struct Reality {
 }
 
 impl Model {
-    fn new(seed: u64) -> Self {
+    fn new(default_seed: u64) -> Self {
+        let seed = variable("INFRAGEN_WALK_SEED", default_seed);
+        println!("seed {seed}");
         let names = |names: [&str; 2]| names.map(|name| Name(vec![name.to_owned()]));
         let (networks, subnets) = (names(["mgmt", "storage"]), names(["lan", "san"]));
         let mut model = Self { rng: Rng::with_seed(seed), counter: 50, hosts: Vec::new(), networks, subnets };
         model.add_host(None);
         model
+    }
+
+    fn walk(&mut self, s: &Scenario, edits_per_step: usize, apply: impl Fn(&Scenario)) {
+        for step in 0..variable("INFRAGEN_WALK_STEPS", 8) {
+            let edits: Vec<_> = (0..edits_per_step).map(|_| self.edit()).collect();
+            println!("step {step}: {}", edits.join("; "));
+            self.write(s);
+            apply(s);
+            self.compare(s);
+        }
     }
 
     fn fresh(&mut self) -> u8 {

@@ -1,0 +1,147 @@
+//! The files that each unit's plan is made from, on both sides.
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use crate::{
+    Result,
+    base::{
+        tree::Tree,
+        value::{DcId, printable},
+    },
+    output::kea,
+};
+
+/// Contents by path.
+pub type Files = BTreeMap<String, Vec<u8>>;
+/// The same as text, with `\n` for every line end.
+pub type Texts<'f> = BTreeMap<&'f str, String>;
+
+const PROVIDER_LOCK: &str = ".terraform.lock.hcl";
+
+pub struct UnitFiles {
+    pub name: String,
+    /// By path from the estate's root.
+    old: Files,
+    new: Files,
+}
+
+/// A change to nothing but a module's plain `.tf` files.
+pub struct Change<'f> {
+    pub old: Texts<'f>,
+    pub new: Texts<'f>,
+    /// The other files, which may refer to a resource in ways that we do not follow.
+    pub unread: Texts<'f>,
+}
+
+/// Every unit that Terragrunt would run: the catalogue, then the dcs, then any that people wrote.
+pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<UnitFiles>> {
+    let environments = [under(base, "environments")?, under(now, "environments")?];
+    let folders: Vec<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).collect();
+    let mut units = Vec::new();
+    for folder in environments[1].keys().filter_map(|path| unit_folder(path)) {
+        let Some(name) = folder.strip_prefix("environments/").and_then(|name| name.strip_suffix('/')) else { continue };
+        let is_read = |path: &str| path.starts_with(folder) || !folders.iter().any(|other| path.starts_with(other));
+        let side = |tree, environment: &Files| {
+            let mut files = under(tree, &format!("generated/{name}"))?;
+            let read = environment.iter().filter(|(path, _)| is_read(path));
+            files.extend(read.map(|(path, bytes)| (path.clone(), bytes.clone())));
+            Result::<_>::Ok(files)
+        };
+        let (old, new) = rayon::join(|| side(base, &environments[0]), || side(now, &environments[1]));
+        units.push(UnitFiles { name: name.into(), old: old?, new: new? });
+    }
+    let catalog = DcId::catalog().to_string();
+    units.sort_by_cached_key(|unit| (unit.name != catalog, !unit.has_module(&unit.new)));
+    Ok(units)
+}
+
+/// With its last slash. A `terragrunt.hcl` right in `environments/` is a root to include, and no unit.
+fn unit_folder(path: &str) -> Option<&str> {
+    path.strip_suffix("terragrunt.hcl").filter(|folder| folder.ends_with('/') && *folder != "environments/")
+}
+
+/// Leaves out what is hidden, such as Terragrunt's cache.
+fn under(tree: &dyn Tree, folder: &str) -> Result<Files> {
+    let mut files = Files::new();
+    for entry in tree.list(folder)?.iter().filter(|entry| !entry.name.starts_with('.') || entry.name == PROVIDER_LOCK) {
+        let path = format!("{folder}/{}", entry.name);
+        match (entry.is_folder, entry.is_link) {
+            (true, false) => files.extend(under(tree, &path)?),
+            // A link may lead in a circle, so what lies behind one counts as unknown.
+            (true, true) => _ = files.insert(path + "/", Vec::new()),
+            (false, _) => files.extend(tree.read(&path, usize::MAX)?.map(|bytes| (path, bytes))),
+        }
+    }
+    Ok(files)
+}
+
+impl UnitFiles {
+    /// `None` if nothing that a plan reads has changed, and an error with the reason if more than `.tf` files has.
+    pub fn change(&self) -> Result<Option<Change<'_>>, String> {
+        if !self.has_module(&self.new) {
+            return Err("infragen did not write it".into());
+        }
+        if !self.has_module(&self.old) {
+            return Err("it is new".into());
+        }
+        if let Some(path) = self.new.keys().find(|path| path.ends_with('/')) {
+            return Err(format!("{} is a link to a folder", printable(path)));
+        }
+        let (old, mut new) = (texts(&self.old), texts(&self.new));
+        // Terragrunt leaves one behind after a first run, which not everybody commits.
+        new.retain(|path, _| !path.ends_with(PROVIDER_LOCK) || old.contains_key(path));
+        let paths: BTreeSet<_> = old.keys().chain(new.keys()).copied().collect();
+        let is_read = |path: &str| match self.name_in_module(path) {
+            Some(name @ ("README.md" | kea::NAME)) => new.iter().any(|(at, text)| is_code(at) && text.contains(name)),
+            _ => true,
+        };
+        let changed: Vec<_> =
+            paths.into_iter().filter(|path| old.get(path) != new.get(path) && is_read(path)).collect();
+        if let Some(path) = changed.iter().find(|path| !self.is_plain(path)) {
+            return Err(format!("{} has changed", printable(path)));
+        }
+        let old = old.into_iter().filter(|(path, _)| self.is_plain(path)).collect();
+        let (new, mut unread): (_, Texts) = new.into_iter().partition(|(path, _)| self.is_plain(path));
+        unread.retain(|path, _| is_code(path));
+        Ok((!changed.is_empty()).then_some(Change { old, new, unread }))
+    }
+
+    /// The module's files by their paths inside it, with `edited` in place of some.
+    pub fn module_with(&self, edited: BTreeMap<String, String>) -> Files {
+        let own = self.new.iter().filter_map(|(path, bytes)| Some((self.name_in_module(path)?.into(), bytes.clone())));
+        let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        own.chain(edited.into_iter().map(|(path, text)| (name(&path), text.into_bytes()))).collect()
+    }
+
+    fn name_in_module<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix("generated/")?.strip_prefix(&self.name)?.strip_prefix('/')
+    }
+
+    fn has_module(&self, files: &Files) -> bool {
+        files.keys().any(|path| self.is_plain(path))
+    }
+
+    /// Whether it is one of the module's own `.tf` files, and is not merged into the others.
+    fn is_plain(&self, path: &str) -> bool {
+        let stem = self.name_in_module(path).and_then(|name| name.strip_suffix(".tf"));
+        stem.is_some_and(|stem| !stem.contains('/') && stem != "override" && !stem.ends_with("_override"))
+    }
+}
+
+fn is_code(path: &str) -> bool {
+    [".tf", ".tofu", ".json", ".hcl"].iter().any(|extension| path.ends_with(extension))
+}
+
+fn texts(files: &Files) -> Texts<'_> {
+    let clean = |text: Cow<str>| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).collect()
+}
+
+/// Whether the text has the address as a whole word.
+pub fn mentions(text: &str, address: &str) -> bool {
+    let goes_on = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+    text.match_indices(address).any(|(at, _)| !text[at + address.len()..].starts_with(goes_on))
+}
