@@ -1,9 +1,9 @@
 INFRAGEN ?= cargo run --quiet --
 
-# render, check, plan, apply and backfill: the targets that `infragen init` gives every estate.
+# render, check, plan, plan-changed, apply and backfill: the targets that `infragen init` gives every estate.
 include templates/init/Makefile
 
-.PHONY: docs test test-stack bench
+.PHONY: docs test test-stack bench dist
 
 docs:
 	$(INFRAGEN) schema
@@ -19,3 +19,6 @@ test-stack:
 bench:
 	cargo bench --bench render --bench backfill --bench import
 	INFRAGEN_STACK_STOCK_NETBOX=1 tests/stack/run --ignored --nocapture --test-threads=1 plan_benchmark
+
+dist:
+	packaging/dist
