@@ -140,9 +140,10 @@ fn change(update: &Update) -> Change {
 
 fn diff(Update { path, before, after, .. }: &Update) -> String {
     let old = if before.is_some() { format!("a/{path}") } else { "/dev/null".into() };
-    let lines = similar::TextDiff::from_lines(before.as_deref().unwrap_or_default(), after);
+    let (before, new) = (before.as_deref().unwrap_or_default(), format!("b/{path}"));
+    let unified = similar::udiff::unified_diff(Default::default(), before, after, 3, Some((&old, &new)));
     let mut text = String::new();
-    for line in lines.unified_diff().header(&old, &format!("b/{path}")).to_string().split_terminator('\n') {
+    for line in unified.split_terminator('\n') {
         let style = match line.as_bytes().first() {
             Some(b'+') => terminal::GREEN,
             Some(b'-') => terminal::RED,

@@ -113,7 +113,11 @@ pub struct Property {
 }
 
 pub fn property<T: Decode>(key: &'static str, about: &str, required: bool) -> Property {
-    let forms = if required || !T::MAY_BE_BARE { json!([T::schema()]) } else { json!([T::schema(), {"type": "null"}]) };
+    property_of(key, about, required, T::schema(), T::MAY_BE_BARE)
+}
+
+fn property_of(key: &'static str, about: &str, required: bool, form: Value, may_be_bare: bool) -> Property {
+    let forms = if required || !may_be_bare { json!([form]) } else { json!([form, {"type": "null"}]) };
     Property { key, required, schema: json!({"description": about.trim(), "anyOf": forms}) }
 }
 

@@ -26,7 +26,7 @@ use crate::{
     base::value::DcId,
     hcl::{self, Block, File, header},
     model::{
-        Estate, in_dc,
+        Class, Estate, Host, Network, Subnet, in_dc,
         lock::{Entry, Lock},
     },
 };
@@ -93,23 +93,46 @@ pub fn units(lock: &Lock) -> Vec<Unit> {
 /// Every `.tf` file of every unit. They are made as they are asked for, so a large estate is never all in memory.
 pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<Item = TfFile> {
     let in_netbox = |dc: &DcId| estate.settings.dc(dc).netbox;
-    let shared = units(lock).into_par_iter().flat_map_iter(move |unit| {
-        let mut files = providers::files(estate, lock, &unit);
-        if unit.is_catalog() {
-            files.extend(catalog::files(estate, lock, &unit));
-        } else if in_netbox(&unit.id) {
-            files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
-            files.push(unit.file("vlans.tf", vlans::blocks(estate, &unit.id)));
-            files.push(unit.file("cables.tf", cables::list(estate, &unit.id)));
-            files.extend(places::files(estate, lock, &unit));
-            files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
+    let mut parts: Vec<_> = units(lock).into_iter().map(Part::Unit).collect();
+    parts.extend(estate.subnets.iter().map(Part::Subnet));
+    parts.extend(estate.classes.iter().map(Part::Class));
+    parts.extend(estate.networks.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Network));
+    parts.extend(estate.hosts.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Host));
+    parts.into_par_iter().flat_map_iter(|part| part.files(estate, lock)).filter(|file| !file.blocks.is_empty())
+}
+
+/// One job for a thread. A chain of five parallel iterators would be compiled five times for each caller.
+enum Part<'e> {
+    Unit(Unit),
+    Subnet(&'e Subnet),
+    Class(&'e Class),
+    Network(&'e Network),
+    Host(&'e Host),
+}
+
+impl Part<'_> {
+    fn files(self, estate: &Estate, lock: &Lock) -> Vec<TfFile> {
+        match self {
+            Self::Unit(unit) => shared_files(estate, lock, &unit),
+            Self::Subnet(subnet) => vec![subnet::file(estate, lock, subnet)],
+            Self::Class(class) => dhcp::class_file(estate, class).into_iter().collect(),
+            Self::Network(network) => vec![network::file(estate, network)],
+            Self::Host(host) => vec![host::file(estate, host)],
         }
-        files
-    });
-    let subnets = estate.subnets.par_iter().map(|subnet| subnet::file(estate, lock, subnet));
-    let classes = estate.classes.par_iter().filter_map(|class| dhcp::class_file(estate, class));
-    let networks =
-        estate.networks.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| network::file(estate, it));
-    let hosts = estate.hosts.par_iter().filter(move |it| in_netbox(&it.origin.dc)).map(|it| host::file(estate, it));
-    shared.chain(subnets).chain(classes).chain(networks).chain(hosts).filter(|file| !file.blocks.is_empty())
+    }
+}
+
+/// The files of a unit that belong to no one subnet, class, network or host.
+fn shared_files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
+    let mut files = providers::files(estate, lock, unit);
+    if unit.is_catalog() {
+        files.extend(catalog::files(estate, lock, unit));
+    } else if estate.settings.dc(&unit.id).netbox {
+        files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
+        files.push(unit.file("vlans.tf", vlans::blocks(estate, &unit.id)));
+        files.push(unit.file("cables.tf", cables::list(estate, &unit.id)));
+        files.extend(places::files(estate, lock, unit));
+        files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
+    }
+    files
 }
