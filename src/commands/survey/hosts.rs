@@ -21,8 +21,7 @@ pub fn host_field(kind: &HostKind) -> &'static str {
 
 /// The ID of the host of this kind that an address sits on.
 pub fn holder(kind: &HostKind, address: &Record) -> Option<u64> {
-    let is_of_kind = address.text("/assigned_object_type") == kind.object_type;
-    address.fields["assigned_object"][host_field(kind)]["id"].as_u64().filter(|_| is_of_kind)
+    address.fields["assigned_object"][host_field(kind)]["id"].as_u64()
 }
 
 /// Its name in NetBox, then those that it may still have there, the latest first.
