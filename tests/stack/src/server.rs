@@ -77,7 +77,8 @@ impl Request {
             .header("Accept", "application/json")
             .header("Content-Type", "application/json");
         let mut response = agent.run(request.body(&self.body).unwrap()).unwrap();
-        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+        // NetBox's OpenAPI description is over the default limit.
+        (response.status().as_u16(), response.body_mut().with_config().limit(u64::MAX).read_to_string().unwrap())
     }
 
     /// The body of an answer that must be a success.
