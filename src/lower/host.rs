@@ -153,26 +153,35 @@ impl HostFile<'_> {
                 .find(|own| own.is_primary_ip() && estate.subnet_of(own).prefix.is_ipv4() == ipv4);
             found.map(|attachment| names::attachment(estate, host, attachment))
         };
-        let declare = |label, ip: &TfAddress| {
-            Object::new(host.kind.primary_ip, label)
-                .set(host.kind.parent, self.address.id())
-                .set("ip_address_id", ip.id())
+        let (v4, v6) = (primary(true), primary(false));
+        let bmc = host.out_of_band().filter(|_| estate.settings.supports(OOB_IP.since));
+        let bmc = bmc.map(|attachment| names::attachment(estate, host, attachment));
+        // A link rewrites the whole host as it goes, which NetBox refuses if one of the host's addresses is deleted meanwhile.
+        // So the first link holds on to the addresses of the rest, and the rest follow it.
+        let own_bmc = bmc.iter().filter(|&bmc| !v4.iter().chain(&v6).any(|primary| primary == bmc));
+        let later_addresses = Expr::list(v4.iter().chain(&v6).chain(own_bmc).skip(1).map(|ip| ip.clone().into()));
+
+        let declare = |kind, label, ip: &TfAddress| {
+            Object::new(kind, label).set(host.kind.parent, self.address.id()).set("ip_address_id", ip.id())
         };
-        let v4 = primary(true).map(|ip| declare(self.family.label.clone(), &ip));
-        let v6 = primary(false).map(|ip| {
-            declare(self.family.label.and("v6"), &ip)
+        let label = &self.family.label;
+        let v4 = v4.map(|ip| declare(host.kind.primary_ip, label.clone(), &ip));
+        let v6 = v6.map(|ip| {
+            declare(host.kind.primary_ip, label.and("v6"), &ip)
                 .set("ip_address_version", 6)
                 .after(Expr::list(v4.iter().map(|v4| v4.address().clone().into())))
                 .because("Each of the two writes both primary addresses back.")
         });
-        let out_of_band = host.out_of_band().filter(|_| estate.settings.supports(OOB_IP.since)).map(|attachment| {
-            Object::new(&OOB_IP, self.family.label.clone())
-                .set(host.kind.parent, self.address.id())
-                .set("ip_address_id", names::attachment(estate, host, attachment).id())
+        let out_of_band = bmc.map(|ip| {
+            declare(&OOB_IP, label.clone(), &ip)
                 .after(Expr::list(v4.iter().chain(&v6).map(|primary| primary.address().clone().into())))
                 .because("It writes the primary addresses back.")
         });
-        v4.into_iter().chain(v6).chain(out_of_band).for_each(|object| self.family.add(object));
+        let mut links = v4.into_iter().chain(v6).chain(out_of_band);
+        let first = links
+            .next()
+            .map(|link| link.after(later_addresses).because("It rewrites the host, which holds these too."));
+        first.into_iter().chain(links).for_each(|link| self.family.add(link));
     }
 
     fn output(&mut self) {

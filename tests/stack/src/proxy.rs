@@ -18,6 +18,8 @@ pub enum Fault {
     /// They are answered 503, and NetBox never sees them. Terraform still does all that need not wait for them,
     /// so a race against them is lost every time.
     Refuse,
+    /// The first is carried out, and the rest are refused.
+    RefuseLater,
     /// NetBox carries them out, but the answer is 502.
     LoseAnswer,
     /// The first one is when someone presses Ctrl-C.
@@ -76,7 +78,8 @@ impl Shared {
         let has_fired = std::mem::replace(&mut *self.has_fired.lock().unwrap(), true);
         let injected = |status| (status, r#"{"detail":"injected fault"}"#.to_owned());
         match fault {
-            Fault::Refuse => injected(503),
+            Fault::RefuseLater if !has_fired => request.send(&self.netbox),
+            Fault::Refuse | Fault::RefuseLater => injected(503),
             Fault::LoseAnswer => {
                 request.send(&self.netbox);
                 injected(502)

@@ -1,6 +1,6 @@
 //! What is removed goes, and nothing else.
 
-use infragen_stack::{Estate, RunExt, Scenario};
+use infragen_stack::{Estate, Fault, RunExt, Scenario, Trigger};
 
 use crate::{BOOTED_HOST, NEW_HOST, nic};
 
@@ -37,6 +37,34 @@ fn a_deleted_dc_destroys_what_it_made() {
     s.infragen(&["render", "--prune"]).succeeds();
     assert!(!s.exists("environments/au/mel1/terragrunt.hcl"));
     s.assert_settled();
+}
+
+#[test]
+fn an_ipv6_address_outlives_the_hosts_last_update() {
+    addresses_outlive_the_last_update("4.3.0", "2001:db8::/64", "networks: {mgmt: \"\", other: \"2001:db8::14\"}\n");
+}
+
+#[test]
+fn a_bmcs_address_outlives_the_hosts_last_update() {
+    let host =
+        "interfaces: {bmc: {bmc: true}}\nnetworks: {mgmt: \"\", other: {address: 198.18.16.14, interface: bmc}}\n";
+    addresses_outlive_the_last_update("5.7.0", "198.18.16.0/24", host);
+}
+
+/// Each of the host's two links updates it as it goes. NetBox refuses that if an address is deleted meanwhile.
+fn addresses_outlive_the_last_update(version: &str, prefix: &str, host: &str) {
+    let s = Scenario::with_provider(version);
+    s.lan();
+    s.subnet("other", &format!("prefix: {prefix}\n"));
+    s.network("other", "subnet: other\n");
+    s.device("web1", host);
+    s.apply();
+
+    s.remove(&Estate::path("devices", "web1"));
+    s.apply_with_fault(Trigger("PATCH", "dcim/devices/"), Fault::RefuseLater).exits(1).says("injected fault");
+    assert_eq!(s.netbox.addresses("web1").len(), 2);
+    s.apply();
+    assert_eq!(s.netbox.list("dcim/devices/").len(), 0);
 }
 
 fn remove_devices_then_destroy(s: &Scenario) {

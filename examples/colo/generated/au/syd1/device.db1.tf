@@ -189,6 +189,9 @@ resource "terraform_data" "db1_prod" {
 resource "netbox_device_primary_ip" "db1" {
   device_id     = netbox_device.db1.id
   ip_address_id = netbox_available_ip_address.db1_prod.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.db1_198-18-16-13]
 }
 
 resource "netbox_device_oob_ip" "db1" {

@@ -189,6 +189,9 @@ resource "terraform_data" "srv1_prod" {
 resource "netbox_device_primary_ip" "srv1" {
   device_id     = netbox_device.srv1.id
   ip_address_id = netbox_available_ip_address.srv1_prod.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.srv1_198-18-16-11]
 }
 
 resource "netbox_device_oob_ip" "srv1" {

@@ -189,6 +189,9 @@ resource "terraform_data" "srv2_prod" {
 resource "netbox_device_primary_ip" "srv2" {
   device_id     = netbox_device.srv2.id
   ip_address_id = netbox_available_ip_address.srv2_prod.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.srv2_198-18-16-12]
 }
 
 resource "netbox_device_oob_ip" "srv2" {
