@@ -27,8 +27,6 @@ mod targets;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 pub use self::base::{
     diagnostic::{Finding, Location, Related, Severity},
     error::{Error, Result},
@@ -71,7 +69,7 @@ pub fn render(estate: &dyn Tree) -> Result<Rendered> {
     let mut files = BTreeMap::new();
     if let Some(estate) = &compilation.estate {
         let lock = model::lock::Lock::extended(estate);
-        files.par_extend(output::files(estate, &lock)?.map(|file| (file.path, file.text)));
+        files.extend(output::files(estate, &lock, |file| (file.path, file.text))?);
     }
     Ok(Rendered { findings: compilation.findings(), files })
 }

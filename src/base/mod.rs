@@ -4,6 +4,8 @@ pub mod diagnostic;
 pub mod error;
 pub mod git;
 pub mod http;
+pub mod order;
+pub mod parallel;
 pub mod source;
 pub mod tree;
 pub mod value;

@@ -7,10 +7,11 @@ mod references;
 mod site;
 mod state;
 
-use rayon::prelude::*;
-
 use crate::{
-    base::diagnostic::{Diagnostic, Rule},
+    base::{
+        diagnostic::{Diagnostic, Rule},
+        parallel,
+    },
     model::Model,
 };
 
@@ -32,9 +33,10 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn run(model: &Model, found: &mut Vec<Diagnostic>) {
-    found.par_extend(GROUPS.into_par_iter().flatten().flat_map_iter(|check| {
+    let run = |check: &Check| {
         let mut found = Vec::new();
         (check.run)(model, &mut found);
         found
-    }));
+    };
+    found.extend(parallel::map(GROUPS.into_iter().flatten(), run).flatten());
 }

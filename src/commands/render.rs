@@ -30,7 +30,7 @@ pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Compari
 /// How the output that `tree` holds differs from the estate's. What is in the way joins the diagnostics.
 pub fn compare(compilation: &mut Compilation, lock: &Lock, tree: &dyn Tree) -> Result<Option<Comparison>> {
     let Some(estate) = &compilation.estate else { return Ok(None) };
-    let comparison = output::compare(tree, output::files(estate, lock)?)?;
+    let comparison = output::compare(tree, estate, lock)?;
     for (path, what) in &comparison.obstacles {
         let file = compilation.sources.add(Source::new(path.as_str().into(), String::new()));
         compilation.diagnostics.push(file_in_the_way::found(Span::of_file(file), path, what));

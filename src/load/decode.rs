@@ -6,6 +6,7 @@ use super::yaml::{Kind, Node, Pair};
 use crate::{
     base::{
         diagnostic::Diagnostic,
+        order::Order,
         source::{Span, Spanned},
         value::{nearest, trim},
     },
@@ -145,7 +146,7 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
             let value = Field::decode(value, text, *key_span, found);
             entries.extend(K::decode(&name, key, found).map(|name| (key_span.holding(name), value)));
         }
-        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         Some(Self { complete: entries.len() == pairs.len(), entries })
     }
 
@@ -161,7 +162,7 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
                 Err(_) => self.entries.push((key.clone(), value.clone())),
             }
         }
-        self.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        self.entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         self.complete &= preset.complete;
     }
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Folder;
 use crate::{
     Result,
     base::{
+        parallel,
         tree::{Entry, Tree},
         value::{DcId, Invalid, Name, nearest},
     },
@@ -91,7 +90,7 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
         let mut scan = Scan { tree, listed: Vec::new() };
         scan.dc(path, dc).map(|()| scan.listed)
     };
-    for listed in dcs.par_iter().map(in_dc).collect::<Vec<_>>() {
+    for listed in parallel::map(&dcs, in_dc) {
         scan.listed.extend(listed?);
     }
     Ok(scan.listed)

@@ -17,7 +17,6 @@ mod yaml;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::{
@@ -40,6 +39,8 @@ use crate::{
     Error, Result,
     base::{
         diagnostic::Diagnostic,
+        order::Order,
+        parallel,
         source::{FileId, Source, Sources, Span},
         tree::Tree,
         value::{DcId, Name, printable},
@@ -78,7 +79,7 @@ impl Config {
         let devices = self.devices.iter().map(|document| (&DEVICE_FORM, document));
         let mut hosts: Vec<_> = devices.chain(self.vms.iter().map(|document| (&VM_FORM, document))).collect();
         if !self.vms.is_empty() {
-            hosts.sort_by_key(|(_, Document { origin, .. })| (&origin.dc, &origin.name));
+            hosts.order_by_key(|(_, Document { origin, .. })| (&origin.dc, &origin.name));
         }
         hosts
     }
@@ -218,9 +219,9 @@ impl Reader<'_> {
     where
         T: Clone + Send + Sync,
     {
-        files.sort();
+        files.order();
         let (tree, first) = (self.tree, self.sources.next_id().0);
-        let read = |(index, (dc, name, path)): (usize, Pending)| {
+        let read = |(index, (dc, name, path)): (usize, Pending)| -> Result<_> {
             let (file, mut found) = (FileId(first + index), Vec::new());
             let (text, readable) = read_text(tree, &path, file, &mut found)?;
             let body = readable.then(|| parse(&text, file, if_empty.as_ref(), decode, &mut found)).flatten();
@@ -228,9 +229,8 @@ impl Reader<'_> {
             let origin = Origin { dc, name, path: path.clone(), span: Span::of_file(file) };
             Ok((Source::new(path, text), Document { origin, body }, found))
         };
-        let read: Vec<Result<_>> = files.into_par_iter().with_min_len(8).enumerate().map(read).collect();
-        let mut documents = Vec::with_capacity(read.len());
-        for result in read {
+        let mut documents = Vec::with_capacity(files.len());
+        for result in parallel::map(files.into_iter().enumerate(), read) {
             let (source, document, found) = result?;
             self.sources.add(source);
             self.found.extend(found);

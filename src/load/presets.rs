@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -13,6 +12,7 @@ use super::{
 };
 use crate::base::{
     diagnostic::{Diagnostic, fold},
+    parallel,
     source::Spanned,
     value::Name,
 };
@@ -30,7 +30,7 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
             }
             found
         };
-        found.par_extend(hosts.par_iter_mut().flat_map_iter(extend));
+        found.extend(parallel::map(hosts, extend).flatten());
     }
 }
 

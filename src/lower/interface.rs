@@ -2,6 +2,7 @@
 
 use super::{address::on_interface, family::Family, names};
 use crate::{
+    base::order::Order,
     hcl::{Expr, Label, TfAddress},
     load::documents::InterfaceSpec,
     model::{Estate, Host, Interface, InterfaceKind, Rank},
@@ -46,7 +47,7 @@ fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) 
     let sibling = |name: &str| names::interface(host, name).id();
     let vlan = |id| estate.vlan_site(host, id).map(|site| names::vlan_at(id, site).id());
     let mut tagged: Vec<_> = spec.vlans.items().iter().map(|id| id.0).collect();
-    tagged.sort_unstable();
+    tagged.order();
     tagged.dedup();
     let untagged = spec.native_vlan.set().and_then(|id| vlan(id.0));
     let mode = if tagged.is_empty() { untagged.as_ref().map(|_| "access") } else { Some("tagged") };

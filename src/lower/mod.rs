@@ -20,10 +20,8 @@ mod vlans;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::{
-    base::value::DcId,
+    base::{parallel, value::DcId},
     hcl::{self, Block, File, header},
     model::{
         Class, Estate, Host, Network, Subnet, in_dc,
@@ -90,18 +88,22 @@ pub fn units(lock: &Lock) -> Vec<Unit> {
     units
 }
 
-/// Every `.tf` file of every unit. They are made as they are asked for, so a large estate is never all in memory.
-pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> impl ParallelIterator<Item = TfFile> {
+/// What `then` makes of every `.tf` file of every unit. It gets each file as that is made, so a large estate is never
+/// all in memory.
+pub fn files<R: Send>(estate: &Estate, lock: &Lock, then: impl Fn(TfFile) -> R + Sync) -> impl Iterator<Item = R> {
     let in_netbox = |dc: &DcId| estate.settings.dc(dc).netbox;
     let mut parts: Vec<_> = units(lock).into_iter().map(Part::Unit).collect();
     parts.extend(estate.subnets.iter().map(Part::Subnet));
     parts.extend(estate.classes.iter().map(Part::Class));
     parts.extend(estate.networks.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Network));
     parts.extend(estate.hosts.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Host));
-    parts.into_par_iter().flat_map_iter(|part| part.files(estate, lock)).filter(|file| !file.blocks.is_empty())
+    let made = move |part: Part| -> Vec<_> {
+        part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty()).map(&then).collect()
+    };
+    parallel::map(parts, made).flatten()
 }
 
-/// One job for a thread. A chain of five parallel iterators would be compiled five times for each caller.
+/// One job for a thread.
 enum Part<'e> {
     Unit(Unit),
     Subnet(&'e Subnet),

@@ -3,10 +3,11 @@
 use std::{collections::BTreeSet, net::IpAddr};
 
 use ipnet::IpNet;
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{HostId, ManagedId, Model, Origin, Subnet, SubnetId, Vrf};
 use crate::base::{
+    order::Order,
     source::{Span, Spanned},
     value::{IpRange, Prefix},
 };
@@ -19,7 +20,7 @@ pub struct AddressPlan {
     pools: Vec<Pool>,
     holdings: Vec<Holding>,
     /// The addresses that more than one host reports, in subnets that allocate.
-    pub reported_twice: BTreeSet<(Vrf, IpAddr)>,
+    pub reported_twice: FxHashSet<(Vrf, IpAddr)>,
 }
 
 /// One address that is known without asking NetBox.
@@ -55,15 +56,14 @@ impl AddressPlan {
             plan.masks.insert(subnet.prefix.prefix_len());
             plan.pools.extend(subnet.pools().iter().map(|&range| Pool { vrf: vrf.clone(), range, subnet: id }));
         }
-        plan.prefixes.sort();
-        plan.pools.sort_by(|a, b| (&a.vrf, a.range.value).cmp(&(&b.vrf, b.range.value)));
+        plan.prefixes.order();
+        plan.pools.order_by(|a, b| (&a.vrf, a.range.value).cmp(&(&b.vrf, b.range.value)));
         plan
     }
 
     pub fn add(&mut self, holdings: impl IntoIterator<Item = Holding>) {
         self.holdings.extend(holdings);
-        self.holdings
-            .par_sort_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
+        self.holdings.order_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
     }
 
     /// Sorted by VRF, then address.
@@ -134,7 +134,7 @@ impl AddressPlan {
         let held = held.map(|held| IpRange::from(held.address.addr()));
         let mut taken: Vec<_> =
             held.chain(self.pools_in(&subnet.vrf, window).filter_map(|pool| pool.range.overlap(window))).collect();
-        taken.sort();
+        taken.order();
         taken.dedup();
         for range in taken {
             if window.offset_of(range.first) <= last {

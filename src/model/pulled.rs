@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Attachment, Host, HostId, NetworkId, Vrf};
 use crate::base::{
+    order::Order,
     source::{FileId, Spanned},
     value::{DcId, IpRange},
 };
@@ -35,7 +36,7 @@ pub enum PulledHolder {
 
 impl Pulled {
     pub fn new(mut addresses: Vec<PulledIp>, hosts: &[Host]) -> Self {
-        addresses.sort_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
+        addresses.order_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
         let allocations = addresses.iter().filter_map(|pulled| match pulled.holder {
             PulledHolder::Allocation(host, network) => Some(((hosts[host.0].origin.span.file, network), *pulled.ip)),
             PulledHolder::Other(_) => None,

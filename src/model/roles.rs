@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::Model;
-use crate::base::value::Title;
+use crate::base::{
+    order::{Gather, Order},
+    value::Title,
+};
 
 impl Model {
     /// Each new role that is one typo away from an older or a commoner one in use, with that one.
@@ -13,7 +16,7 @@ impl Model {
         let mut hosts = FxHashMap::<_, usize>::default();
         self.hosts.iter().flat_map(|host| &host.role).for_each(|role| *hosts.entry(role).or_default() += 1);
         let mut roles: Vec<_> = hosts.into_iter().map(|(role, hosts)| (is_new(role), Reverse(hosts), role)).collect();
-        roles.sort();
+        roles.order();
         // Two names that are one typo apart are the same once each has lost a character at most.
         let mut by_remainder = FxHashMap::<String, Vec<&Title>>::default();
         let mut mistyped = Vec::new();
@@ -33,7 +36,7 @@ impl Model {
 /// Each only once: in a run of one letter, every loss leaves the same.
 fn remainders(name: &str) -> BTreeSet<String> {
     let without = |(at, lost): (usize, char)| [&name[..at], &name[at + lost.len_utf8()..]].concat();
-    name.char_indices().map(without).chain([name.to_owned()]).collect()
+    name.char_indices().map(without).chain([name.to_owned()]).gather()
 }
 
 /// Numbered roles are a series, and words as short as `db` and `lb` differ on purpose. Names that differ only in case

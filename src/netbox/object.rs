@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{DEVICE_HOST, KINDS, Kind, Owner, Shape};
 use crate::{
-    base::value::Version,
+    base::{order::Order, value::Version},
     hcl::{Block, Expr, Head, Item, Label, TfAddress},
 };
 
@@ -115,6 +115,7 @@ impl Object {
         let attrs = self.kind.attrs;
         let mut items = Vec::with_capacity(self.values.len() + 6);
         let (mut given, mut next) = (0_u64, 0);
+        // Unlike `order_by_key`, this allocates nothing, and it runs for every object.
         self.values.sort_unstable_by_key(|(position, _)| *position);
         for (position, value) in self.values.into_iter().filter(|(position, _)| attrs[*position].is_in(provider)) {
             let attr = &attrs[position];
@@ -170,7 +171,7 @@ impl Kind {
         static ORDERS: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
             let order = |kind: &&Kind| {
                 let mut positions = Vec::from_iter(0..kind.attrs.len());
-                positions.sort_by_key(|&position| kind.attrs[position].name);
+                positions.order_by_key(|&position| kind.attrs[position].name);
                 (kind.resource, positions)
             };
             KINDS.iter().map(order).collect()

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{File, header, write::TEMPORARY};
 use crate::{
     Result,
-    base::tree::{Entry, Tree},
+    base::{
+        order::Order,
+        parallel,
+        tree::{Entry, Tree},
+    },
+    model::{Estate, lock::Lock},
 };
 
 const FOLDERS: [&str; 2] = ["environments", "generated"];
@@ -50,9 +54,9 @@ enum Verdict {
     Blocked(String, &'static str),
 }
 
-pub fn compare(tree: &dyn Tree, wanted: impl ParallelIterator<Item = File>) -> Result<Comparison> {
+pub fn compare(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Result<Comparison> {
     let mut present = survey(tree)?;
-    let verdicts: Vec<_> = wanted.map(|file| judge(tree, &present, file)).collect();
+    let verdicts = super::files(estate, lock, |file| judge(tree, &present, file))?;
     let mut comparison = Comparison::default();
     for verdict in verdicts {
         match verdict? {
@@ -80,7 +84,7 @@ pub fn compare(tree: &dyn Tree, wanted: impl ParallelIterator<Item = File>) -> R
             comparison.changes.push(Change::Remove(path));
         }
     }
-    comparison.changes.sort_unstable_by(|a, b| a.path().cmp(b.path()));
+    comparison.changes.order_by(|a, b| a.path().cmp(b.path()));
     Ok(comparison)
 }
 
@@ -92,12 +96,11 @@ fn survey(tree: &dyn Tree) -> Result<FxHashMap<String, Entry>> {
         let is_ours = |path: &str, entry: &Entry| {
             if depth == 0 { FOLDERS.contains(&path) } else { depth < 3 && !entry.name.starts_with('.') }
         };
-        let folders =
-            level.par_iter().filter(|(path, entry)| entry.is_folder && !entry.is_link && is_ours(path, entry));
+        let folders = level.iter().filter(|(path, entry)| entry.is_folder && !entry.is_link && is_ours(path, entry));
         let inside = |(folder, _): &(String, Entry)| {
             Ok(tree.list(folder)?.into_iter().map(|entry| ([folder, &*entry.name].join("/"), entry)).collect())
         };
-        let below: Vec<Vec<_>> = folders.map(inside).collect::<Result<_>>()?;
+        let below: Vec<Vec<_>> = parallel::map(folders, inside).collect::<Result<_>>()?;
         present.extend(std::mem::replace(&mut level, below.into_iter().flatten().collect()));
     }
     Ok(present)

@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -83,11 +82,11 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let declared: BTreeSet<_> = (lower::files(estate, lock).filter(|file| files.contains_key(&file.unit)))
-        .flat_map_iter(|file| {
-            file.blocks.into_iter().filter_map(move |block| Some((file.unit.clone(), block.address()?.to_string())))
-        })
-        .collect();
+    let addresses = lower::files(estate, lock, |file| -> Vec<_> {
+        let blocks = file.blocks.iter().filter(|_| files.contains_key(&file.unit));
+        blocks.filter_map(|block| Some((file.unit.clone(), block.address()?.to_string()))).collect()
+    });
+    let declared: FxHashSet<_> = addresses.flatten().collect();
 
     let mut found = Vec::new();
     for (unit, text) in files {

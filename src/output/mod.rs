@@ -10,8 +10,6 @@ mod signals;
 mod terragrunt;
 mod write;
 
-use rayon::prelude::*;
-
 pub use self::{
     compare::{Change, Comparison, compare},
     journal::PATH as JOURNAL,
@@ -20,6 +18,7 @@ pub use self::{
 };
 use crate::{
     Error, Result,
+    base::parallel,
     hcl::{self, File, header},
     lower,
     model::{
@@ -28,8 +27,8 @@ use crate::{
     },
 };
 
-/// Everything that a render writes, given the lock that it is to leave behind.
-pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIterator<Item = File>> {
+/// What `then` makes of each file that a render writes, given the lock that it is to leave behind.
+pub fn files<R: Send>(estate: &Estate, lock: &Lock, then: impl Fn(File) -> R + Sync) -> Result<Vec<R>> {
     let note = "# Every dc and catalogue entry used so far. `infragen render --prune` drops the unused ones.";
     let mut files = vec![File {
         path: lock::PATH.into(),
@@ -42,7 +41,7 @@ pub fn files<'e>(estate: &'e Estate, lock: &'e Lock) -> Result<impl ParallelIter
         files.push(readme::file(&templates, estate, unit, lock).map_err(Error::new)?);
         files.extend(estate.targets.get(&unit.id).into_iter().flat_map(|module| module.files.iter().cloned()));
     }
-    Ok(files.into_par_iter().chain(lower::files(estate, lock).map(|file| file.print())))
+    Ok(parallel::map(files, &then).chain(lower::files(estate, lock, |file| then(file.print()))).collect())
 }
 
 fn templates() -> Result<minijinja::Environment<'static>> {

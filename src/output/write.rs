@@ -8,7 +8,7 @@ use std::{
     sync::OnceLock,
 };
 
-use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempPath;
 
 use super::{
@@ -16,7 +16,15 @@ use super::{
     journal::{self, Step},
     signals::Held,
 };
-use crate::{Error, Result, base::value::printable, model::lock};
+use crate::{
+    Error, Result,
+    base::{
+        order::{Gather, Order},
+        parallel,
+        value::printable,
+    },
+    model::lock,
+};
 
 /// Starts the name of a file that is not yet in place. Terraform and the loader both skip names with a leading dot.
 pub const TEMPORARY: &str = ".infragen-tmp";
@@ -76,7 +84,7 @@ impl Writer {
 
     /// In an order that does no harm if it stops anywhere.
     fn steps(&self, changes: &[Change], moves: &BTreeMap<String, String>) -> Result<Vec<Step>> {
-        let twins: BTreeMap<_, _> = moves.iter().flat_map(|(new, old)| [(&**new, old), (&**old, new)]).collect();
+        let twins: FxHashMap<_, _> = moves.iter().flat_map(|(new, old)| [(&**new, old), (&**old, new)]).collect();
         let step = |change: &Change| {
             let path = change.path();
             let read = || fs::read(self.root.join(path)).map_err(Error::io("read", printable(path)));
@@ -87,10 +95,10 @@ impl Writer {
             };
             Ok(Step { path: path.into(), before, after, twin: twins.get(path).map(|&twin| twin.clone()) })
         };
-        let mut steps: Vec<_> = changes.par_iter().map(step).collect::<Result<_>>()?;
-        let created: BTreeSet<_> =
+        let mut steps: Vec<_> = parallel::map(changes, step).collect::<Result<_>>()?;
+        let created: FxHashSet<_> =
             steps.iter().filter(|step| step.before.is_none()).map(|step| step.path.to_lowercase()).collect();
-        steps.sort_by_cached_key(|step| match step.after {
+        steps.order_by_cached_key(|step| match step.after {
             // The lock must know of a unit before the unit can be applied. A pin without its import releases the address.
             Some(_) if step.path == lock::PATH || step.path.ends_with("/imports.tf") => 0,
             // Where the file system ignores case, removing `Web1` afterwards would take the new `web1`.
@@ -105,7 +113,7 @@ impl Writer {
         if steps.is_empty() {
             return Ok(());
         }
-        let folders: BTreeSet<_> = steps.iter().map(|step| folder_of(&step.path)).collect();
+        let folders: BTreeSet<_> = steps.iter().map(|step| folder_of(&step.path)).gather();
         folders.iter().try_for_each(|folder| self.refuse_links(folder))?;
         self.hold_signals()?;
         let mut taken = 0;
@@ -124,14 +132,14 @@ impl Writer {
     /// Every new text is on disk before the first file is replaced, so a full disk leaves nothing to undo.
     fn take(&self, steps: &[Step], taken: &mut usize) -> Result<()> {
         let written = steps.iter().filter(|step| step.after.is_some());
-        for folder in written.map(|step| folder_of(&step.path)).collect::<BTreeSet<_>>() {
+        for folder in written.map(|step| folder_of(&step.path)).gather::<BTreeSet<_>>() {
             fs::create_dir_all(self.root.join(folder)).map_err(Error::io("create", printable(folder)))?;
         }
         let stage = |step: &Step| {
             let staged = step.after.as_ref().map(|bytes| self.stage(step, bytes)).transpose();
             staged.map_err(Error::io("write", printable(&step.path)))
         };
-        let staged: Vec<_> = steps.par_iter().map(stage).collect::<Result<_>>()?;
+        let staged: Vec<_> = parallel::map(steps, stage).collect::<Result<_>>()?;
         for (step, temporary) in steps.iter().zip(staged) {
             let (path, shown) = (self.root.join(&step.path), printable(&step.path));
             match temporary {
@@ -160,7 +168,7 @@ impl Writer {
 
     /// Removes what a killed run staged for these steps.
     fn sweep(&self, steps: &[Step]) -> Result<()> {
-        for folder in steps.iter().map(|step| folder_of(&step.path)).collect::<BTreeSet<_>>() {
+        for folder in steps.iter().map(|step| folder_of(&step.path)).gather::<BTreeSet<_>>() {
             self.refuse_links(folder)?;
             let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
             let names = entries.filter_map(|entry| entry.file_name().into_string().ok());

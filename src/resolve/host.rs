@@ -6,7 +6,7 @@ use super::{
     rules::{conflicting_keys, duplicate_model, multicast_mac},
 };
 use crate::{
-    base::{diagnostic::Diagnostic, value::DeviceStatus},
+    base::{diagnostic::Diagnostic, order::Gather, value::DeviceStatus},
     load::{
         Config, Field, Record,
         documents::*,
@@ -78,7 +78,7 @@ impl Resolver<'_> {
             runs_on: IfSet::Silent,
             custom_fields: custom_values(&file.custom_fields),
             context: file.context.value().map(|context| context.0),
-            tags: file.tags.values().into_iter().collect(),
+            tags: file.tags.values().into_iter().gather(),
             profile: provision.and_then(|provision| provision.profile.value()),
             platform: provision.and_then(|provision| provision.platform.value()),
             pxe: file.pxe.spanned().unwrap_or_default(),

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     base::{
         diagnostic::{Diagnostic, Rule, fold},
+        order::Gather,
         source::{Span, Spanned},
         value::{DcId, Name},
     },
@@ -53,7 +56,7 @@ impl<'c, T> References<'c, T> {
         earlier_names: impl Fn(&T) -> Vec<Name>,
         found: &mut Vec<Diagnostic>,
     ) {
-        let mut renamed = BTreeMap::new();
+        let mut renamed = FxHashMap::default();
         for Document { origin, body } in self.documents {
             for earlier in body.iter().flat_map(|body| earlier_names(body)) {
                 renamed.entry((origin.dc.clone(), earlier)).or_insert(&origin.name);
@@ -71,7 +74,7 @@ impl<'c, T> References<'c, T> {
                 None => first,
             };
             // A preset's key is one mistake, however many hosts take it.
-            let spans: BTreeSet<_> = spans.iter().collect();
+            let spans: BTreeSet<_> = spans.iter().gather();
             fold(spans.into_iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);
         }
     }

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use crate::{
     base::{
         diagnostic::Diagnostic,
+        order::Order,
         source::Spanned,
         value::{Address, Invalid, assignable, quoted},
     },
@@ -48,7 +49,7 @@ impl Sieve<'_> {
     fn interface(&mut self, block: &InterfaceBlock) -> Option<Spanned<ReportedInterface>> {
         let name = self.spanned(&block.name)?;
         let mut ips: Vec<_> = block.ips.items().iter().filter_map(|text| self.keep(text, interface_address)).collect();
-        ips.sort_by_key(|ip| ip.value);
+        ips.order_by_key(|ip| ip.value);
         let (mac, physical) = (self.spanned(&block.mac), block.physical.value().unwrap_or(false));
         Some(name.span.holding(ReportedInterface { name: name.value, mac, physical, ips }))
     }
@@ -66,7 +67,7 @@ impl Sieve<'_> {
 
     /// Sorts by name, and keeps the first of each.
     fn distinct<T>(&mut self, mut items: Vec<Spanned<T>>, name: impl Fn(&T) -> &str) -> Vec<T> {
-        items.sort_by(|a, b| name(a).cmp(name(b)));
+        items.order_by(|a, b| name(a).cmp(name(b)));
         items.dedup_by(|again, first| {
             let repeated = name(again) == name(first);
             let why = || Invalid::new(format!("{} is listed twice", quoted(name(again))));

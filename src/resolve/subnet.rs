@@ -1,7 +1,10 @@
+use rustc_hash::FxHashSet;
+
 use super::{host::custom_values, names::References, options::options};
 use crate::{
     base::{
         diagnostic::Diagnostic,
+        order::Gather,
         source::{Span, Spanned},
         value::{HostNumber, IpRange, KeaName, Prefix, PrefixStatus},
     },
@@ -54,7 +57,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
             let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));
             Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group }))
         }),
-        tags: file.tags.values().into_iter().collect(),
+        tags: file.tags.values().into_iter().gather(),
         router,
         router_role: file.router_role.value(),
         dhcp,
@@ -99,7 +102,7 @@ impl Plan<'_> {
         }
         self.keep(dhcp_on_ipv6::require_ipv4(block.span, self.prefix))?;
         let mut client_classes = block.client_classes.values();
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = FxHashSet::default();
         client_classes.retain(|name| seen.insert(name.clone()));
         Some(Dhcp {
             span: block.span,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::places::{readable, site};
 use crate::{
-    base::{diagnostic::Diagnostic, source::Spanned},
+    base::{diagnostic::Diagnostic, order::Gather, source::Spanned},
     load::Config,
     model::{LoneVlan, Model, Vlan},
 };
@@ -33,7 +33,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         }
     }
     let given = model.dcs.iter().flat_map(|dc| model.vlans_of(dc));
-    model.vlans.all = given.map(|(origin, vlan)| (origin.dc.clone(), vlan.id, vlan.site.clone())).collect();
+    model.vlans.all = given.map(|(origin, vlan)| (origin.dc.clone(), vlan.id, vlan.site.clone())).gather();
 
     let is_broken = |file: &crate::load::documents::SubnetFile| {
         file.vlan.is_broken() || file.vlan.get().is_some_and(|vlan| vlan.id.is_broken())

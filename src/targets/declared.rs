@@ -7,7 +7,6 @@ use ::hcl::edit::{
     parser::parse_body,
     structure::{Block, Structure},
 };
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Fault, Pin};
@@ -51,17 +50,18 @@ pub struct Declared {
 pub type Ours = FxHashMap<(DcId, String), Arc<str>>;
 
 pub fn by_infragen(estate: &Estate, lock: &Lock, dcs: &[&DcId]) -> Ours {
-    let files = lower::files(estate, lock).filter(|file| dcs.contains(&&file.unit));
-    let names = files.flat_map_iter(|file| {
-        file.blocks.into_iter().filter_map(move |block| {
+    let names = lower::files(estate, lock, |file| -> Vec<_> {
+        let blocks = file.blocks.into_iter().filter(|_| dcs.contains(&&file.unit));
+        let names = blocks.filter_map(|block| {
             let name = match block.head {
                 Head::Object(address) => address.to_string(),
                 Head::Other(keyword, label) => format!("{keyword}.{}", label?),
             };
             Some(((file.unit.clone(), name), file.source.clone()))
-        })
+        });
+        names.collect()
     });
-    names.collect()
+    names.flatten().collect()
 }
 
 pub fn in_file(text: &str) -> Result<Declared, Fault> {

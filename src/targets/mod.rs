@@ -16,11 +16,9 @@ mod module;
 pub mod rules;
 mod scan;
 
-use rayon::prelude::*;
-
 pub use self::library::Library;
 use crate::{
-    base::{diagnostic::Diagnostic, value::Invalid},
+    base::{diagnostic::Diagnostic, parallel, value::Invalid},
     lower::{self, Unit},
     model::{Estate, Module, Modules, Pin, lock::Lock},
 };
@@ -45,7 +43,7 @@ pub fn render(library: &Library, estate: &Estate, found: &mut Vec<Diagnostic>) -
         ((unit.id.clone(), module), mistakes)
     };
     let (modules, mistakes): (Modules, Vec<_>) =
-        units.par_iter().filter(|unit| dcs.contains(&&unit.id)).map(render).unzip();
+        parallel::map(units.iter().filter(|unit| dcs.contains(&&unit.id)), render).unzip();
     found.extend(mistakes.into_iter().flatten());
     modules
 }

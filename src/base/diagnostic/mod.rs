@@ -21,6 +21,7 @@ pub use machine::{Finding, Location, Related, github};
 pub use rule::{Rule, Topic};
 
 use crate::base::{
+    order::Order,
     source::{Sources, Span},
     value::{Invalid, nearest},
 };
@@ -94,7 +95,7 @@ impl Diagnostic {
 /// Puts diagnostics in reading order, and drops the repeats that a YAML alias makes of its anchor's mistake.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>, sources: &Sources) {
     let place = |d: &Diagnostic| (&sources[d.span.file].path, d.span, d.rule.name);
-    diagnostics.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
+    diagnostics.order_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
     diagnostics.dedup_by(|a, b| place(a) == place(b) && a.message == b.message);
 }
 

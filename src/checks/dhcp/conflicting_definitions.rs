@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::served;
 use crate::{base::diagnostic::prelude::*, model::*};
@@ -12,7 +12,7 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let (mut by_code, mut by_name) = (BTreeMap::new(), BTreeMap::new());
+    let (mut by_code, mut by_name) = (FxHashMap::default(), FxHashMap::default());
     for (origin, is_class, option) in served::options(model) {
         let Some(own) = option.own.as_deref().filter(|own| !(is_class && own.is_vendor_specific())) else { continue };
         let firsts = [

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::served;
 use crate::{base::diagnostic::prelude::*, model::*};
 
@@ -17,7 +19,7 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for (subnet, options) in served::option_lists(model) {
-        let listed: std::collections::BTreeSet<_> = options.iter().filter_map(|option| option.id()).collect();
+        let listed: FxHashSet<_> = options.iter().filter_map(|option| option.id()).collect();
         for option in options {
             let is_own_mask = option.id() == Some(OptionId::standard(1))
                 && subnet.is_some_and(|subnet| option.data.parse() == Ok(subnet.prefix.netmask()));

@@ -1,5 +1,8 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{
+    base::{diagnostic::prelude::*, order::Order},
+    model::*,
+};
 
 rule! {
     /// One DHCP scope lies inside another.
@@ -11,7 +14,7 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut scopes: Vec<_> = model.subnets.iter().filter_map(|subnet| Some((subnet, subnet.dhcp.as_ref()?))).collect();
-    scopes.sort_by_key(|(subnet, _)| subnet.prefix.value);
+    scopes.order_by_key(|(subnet, _)| subnet.prefix.value);
     let mut around: Vec<&(&Subnet, &Dhcp)> = Vec::new();
     let mut nested = std::collections::BTreeMap::<Span, Diagnostic>::new();
     for scope @ (inner, _) in &scopes {

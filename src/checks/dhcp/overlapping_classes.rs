@@ -1,7 +1,10 @@
 use std::collections::BTreeMap;
 
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{
+    base::{diagnostic::prelude::*, order::Gather},
+    model::*,
+};
 
 rule! {
     /// One client can match two classes that give it different values.
@@ -57,5 +60,5 @@ fn values(class: &Class) -> BTreeMap<String, String> {
     ];
     let options =
         class.options.iter().filter_map(|option| Some((option.id()?.to_string(), served::plain(&option.data))));
-    fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).chain(options).collect()
+    fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).chain(options).gather()
 }

@@ -1,6 +1,10 @@
 use std::collections::BTreeSet;
 
-use crate::{base::diagnostic::prelude::*, load::Folder, model::*};
+use crate::{
+    base::{diagnostic::prelude::*, order::Gather},
+    load::Folder,
+    model::*,
+};
 
 rule! {
     /// One VLAN ID at one site has two names, two groups or two files, or is declared by two dcs.
@@ -18,8 +22,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         found.push(RULE.repeated(users.iter().map(|(_, vlan)| vlan.span), format!("VLAN {} {problem}", users[0].1.id)));
     };
     for users in repeats(given().map(|(origin, vlan)| (identity(origin, vlan), (origin, vlan)))) {
-        let names: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).collect();
-        let groups: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).collect();
+        let names: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).gather();
+        let groups: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).gather();
         let problem = match users.iter().any(|(origin, _)| origin.dc != users[0].0.dc) {
             true => "is declared by more than one dc at the same site",
             false if names.len() > 1 => "is given more than one name",

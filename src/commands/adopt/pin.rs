@@ -1,7 +1,10 @@
 //! Turns an allocated address into a static one. Terraform cannot move between the two resource types, so it
 //! forgets the one and imports the other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use ipnet::IpNet;
+use rustc_hash::FxHashSet;
 
 use super::imports::Imports;
 use crate::{
@@ -17,7 +20,6 @@ use crate::{
     model::{Assignment, Attachment, Estate, Host},
     netbox::{ALLOCATION, CLUSTER, SITE, TERRAFORM_DATA, VRF},
 };
-use ipnet::IpNet;
 
 pub struct Pinned {
     pub host: Name,
@@ -36,7 +38,7 @@ pub fn pin(
     let requests = requests(estate, edit, hosts, only)?;
     let mut views = View::all(estate, |dc| requests.contains_key(dc));
     views.retain(|view| !view.is_catalog());
-    let wanted: BTreeSet<_> = requests.values().flatten().map(|(host, _)| &host.origin.path).collect();
+    let wanted: FxHashSet<_> = requests.values().flatten().map(|(host, _)| &host.origin.path).collect();
     for view in &mut views {
         view.resources.retain(|at, resource| match resource.host {
             Some(host) => wanted.contains(&host.origin.path) && (host.kind.host.is(at) || ALLOCATION.is(at)),
@@ -80,7 +82,7 @@ fn requests<'e>(
     hosts: &[Qualified],
     only: Option<&Name>,
 ) -> Attempt<Requests<'e>> {
-    let (mut requests, mut seen) = (Requests::new(), BTreeSet::new());
+    let (mut requests, mut seen) = (Requests::new(), FxHashSet::default());
     for named in hosts.iter().filter(|named| seen.insert(&named.name)) {
         let host = named.find(&estate.hosts, "device")?;
         let is_meant = |own: &&Attachment| only.is_none_or(|only| estate[own.network].origin.name == *only);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::placeholders;
-use crate::base::value::trim;
+use crate::base::{order::Order, value::trim};
 
 /// The top-level facts that reality is made from.
 pub const NAMES: [&str; 5] = ["dmi", "networking", "processors", "memory", "disks"];
@@ -43,6 +43,6 @@ pub fn entries(fact: &Value) -> Vec<(&str, &Value)> {
     let all = fact.as_object().into_iter().flatten();
     let mut entries: Vec<_> = all.map(|(name, value)| (name.as_str(), value)).collect();
     entries.retain(|(name, value)| !trim(name).is_empty() && value.is_object());
-    entries.sort_by_key(|(name, _)| *name);
+    entries.order_by_key(|(name, _)| *name);
     entries
 }

@@ -24,7 +24,7 @@ pub use self::{
 use self::{known::RealityPlace, select::Choice};
 use crate::{
     Result,
-    base::{tree::Tree, value::DcId},
+    base::{order::Order, tree::Tree, value::DcId},
     load::rules::limit_exceeded::FILE_BYTES,
 };
 
@@ -65,7 +65,7 @@ pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: &ProgressBar
         };
         outcomes.push(Outcome { label, required, result });
     }
-    outcomes.sort_by(|a, b| a.label.cmp(&b.label));
+    outcomes.order_by(|a, b| a.label.cmp(&b.label));
     Ok(outcomes)
 }
 

@@ -1,13 +1,12 @@
 //! How far a change reaches in one module: the blocks that differ, and those that take a value from them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Texts;
 use crate::{
-    base::value::printable,
+    base::{parallel, value::printable},
     hcl::graph::{self, Node, Role, Takes},
     netbox::Kind,
 };
@@ -123,8 +122,8 @@ fn is_indirect(address: &str) -> bool {
 }
 
 fn parse<'t>(files: &'t Texts, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Written<'t>>, String> {
-    let wanted: BTreeMap<_, _> = files.iter().filter(|(path, _)| is_wanted(path)).collect();
-    let parsed: Vec<_> = wanted.into_par_iter().map(|(&path, file)| (path, file, graph::nodes(file))).collect();
+    let wanted = files.iter().filter(|(path, _)| is_wanted(path));
+    let parsed = parallel::map(wanted, |(&path, file)| (path, file, graph::nodes(file)));
     let mut blocks = Vec::new();
     for (path, file, nodes) in parsed {
         let nodes = nodes.ok_or_else(|| format!("{} cannot be read as Terraform's", printable(path)))?;

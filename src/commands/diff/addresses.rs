@@ -1,11 +1,10 @@
 //! Addresses, whoever holds them: those that change hands, and those that NetBox may have given out.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Hazard, Notes, Review, plan::Resource};
 use crate::{
-    base::value::IpRange,
+    base::{parallel, value::IpRange},
     lower::names,
     model::{Holder, Holding, Model},
 };
@@ -27,8 +26,8 @@ pub fn review<'e>(review: &Review<'e>, notes: &mut Notes) {
         let arrived = copies.iter().filter(|after| !was.contains(&resource(new, after)));
         arrived.map(|after| (after, leaving)).collect::<Vec<_>>()
     };
-    let by_address = new.estate.addresses.holdings().par_chunk_by(Holding::is_same_address);
-    for (after, leaving) in by_address.flat_map_iter(arrivals).collect::<Vec<_>>() {
+    let by_address = new.estate.addresses.holdings().chunk_by(Holding::is_same_address);
+    for (after, leaving) in parallel::map(by_address, arrivals).flatten() {
         match leaving {
             Some(before) => passed(review, before, after, notes),
             None if holders(old, after).is_empty() => allocated(review, after, &allocated_ranges, notes),

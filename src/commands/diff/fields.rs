@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
 use crate::{
     base::{
+        order::Gather,
         source::Spanned,
         value::{DhcpOption, Name},
     },
@@ -63,7 +64,7 @@ impl Fields {
     }
 
     pub fn custom_fields(&mut self, old: &CustomValues, new: &CustomValues) {
-        for name in old.iter().chain(new).map(|(name, _)| name).collect::<BTreeSet<_>>() {
+        for name in old.iter().chain(new).map(|(name, _)| name).gather::<BTreeSet<_>>() {
             let value = |values: &CustomValues| values.iter().find(|(it, _)| it == name).and_then(|(_, it)| prose(it));
             self.attribute(&format!("custom field {name}"), (&DEVICE, "custom_fields"), value(old), value(new));
         }
@@ -101,7 +102,7 @@ impl Fields {
         old: impl IntoIterator<Item = T>,
         new: impl IntoIterator<Item = T>,
     ) {
-        let (old, new) = (BTreeSet::from_iter(old), BTreeSet::from_iter(new));
+        let (old, new): (BTreeSet<_>, BTreeSet<_>) = (old.into_iter().gather(), new.into_iter().gather());
         for (verb, items) in [("gains", new.difference(&old)), ("loses", old.difference(&new))] {
             match items.collect::<Vec<_>>()[..] {
                 [] => {}

@@ -2,12 +2,17 @@
 
 use std::{collections::BTreeMap, net::IpAddr};
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Hazard, Mark, Notes, Review,
     fields::{from_to, some},
 };
 use crate::{
-    base::value::{DcId, KeaMode, Mac},
+    base::{
+        order::Gather,
+        value::{DcId, KeaMode, Mac},
+    },
     model::{Class, Host, Model, SubnetId, Unreserved, in_dc},
     output::kea::{self, NAME},
 };
@@ -95,7 +100,7 @@ fn held(model: &Model) -> BTreeMap<(SubnetId, &str), Held<'_>> {
 /// The phrases for each dc's file.
 fn reservations<'e>(review: &Review<'e>, notes: &mut Notes) -> BTreeMap<&'e DcId, Vec<String>> {
     let (old, new) = (review.old.estate, review.new.estate);
-    let heirs: BTreeMap<_, _> = review.hosts.kept.iter().map(|(old, new)| (&*old.origin.path, *new)).collect();
+    let heirs: FxHashMap<_, _> = review.hosts.kept.iter().map(|(old, new)| (&*old.origin.path, *new)).collect();
     let (mut after, mut lost) = (held(new), BTreeMap::<_, Vec<_>>::new());
     let mut said = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     let mut say = |dc, verb, what: String| said.entry(dc).or_default().entry(verb).or_default().push(what);
@@ -141,5 +146,5 @@ fn reservations<'e>(review: &Review<'e>, notes: &mut Notes) -> BTreeMap<&'e DcId
     }
     let phrases =
         |verbs: BTreeMap<_, Vec<_>>| verbs.iter().map(|(verb, items)| format!("{verb} {}", some(items))).collect();
-    said.into_iter().map(|(dc, verbs)| (dc, phrases(verbs))).collect()
+    said.into_iter().map(|(dc, verbs)| (dc, phrases(verbs))).gather()
 }

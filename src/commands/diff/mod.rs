@@ -32,7 +32,7 @@ mod targets;
 mod units;
 mod vlans;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -88,7 +88,7 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
     let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
     if old.lock.0.is_empty() && new.lock.0.is_empty() {
         // Neither side was rendered, so nothing was pruned.
-        let slugs: BTreeSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
+        let slugs: FxHashSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
         let is_respelt = |entry: &&Entry| matches!(entry, Entry::Catalog(kind, name) if slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))));
         new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
     }
@@ -128,7 +128,7 @@ fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Re
     let mut units = plan.by_unit();
     targets::review(&review, &mut notes, &mut units);
     imports::review(&imports, &mut notes, &mut units);
-    let idle: BTreeSet<_> = old.lock.dcs().filter(|dc| !review.makes_anything(dc)).map(DcId::to_string).collect();
+    let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.makes_anything(dc)).map(DcId::to_string).collect();
     notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
     Ok(Report::new(notes.dangers, notes.changes, units))
 }
@@ -159,7 +159,7 @@ struct Review<'e> {
     clusters: Pairs<'e, Cluster>,
     catalog_grows: bool,
     /// The dcs that were removed. Each is one danger, so their objects go unmentioned.
-    gone: BTreeSet<&'e DcId>,
+    gone: FxHashSet<&'e DcId>,
 }
 
 impl Review<'_> {

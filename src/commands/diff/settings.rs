@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::{Hazard, Mark, Notes, Review, fields::Fields, state};
 use crate::{
     Result,
     base::{
+        order::Gather,
         source::Sources,
         tree::{Memory, Tree},
         value::{DcId, KeaMode, Name, Slug},
@@ -37,7 +40,7 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     let (old, new) = (&review.old.settings, &review.new.settings);
     let mut fields = Fields::default();
     state::review(review, &mut fields, notes);
-    let in_use: BTreeSet<_> =
+    let in_use: FxHashSet<_> =
         lower::units(review.old.lock).iter().flat_map(|unit| unit.providers(old)).map(|(name, _)| name).collect();
     for (name, old, new) in
         [("netbox", &old.netbox, &new.netbox), ("kea", &old.kea, &new.kea), ("vault", &old.vault, &new.vault)]
@@ -91,7 +94,7 @@ fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
 /// What the settings say of names that the catalogue has on neither side. The others have lines of their own.
 fn unused_entries(review: &Review, fields: &mut Fields) {
     let [before, after] = [review.old, review.new]
-        .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect::<BTreeSet<_>>());
+        .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).gather::<BTreeSet<_>>());
     let is_unused = |kind: CatalogKind, name: &str| {
         let entry = (kind, Slug::of(name));
         !before.contains(&entry) && !after.contains(&entry)
@@ -108,7 +111,7 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
     {
         fields.value(&format!("slug of {name}"), old.slug_of(*kind, name), new.slug_of(*kind, name));
     }
-    let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).collect();
+    let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).gather();
     for model in models.into_iter().filter(|model| is_unused(CatalogKind::DeviceType, model)) {
         let [from, to] = [old, new].map(|side| side.manufacturers.get(model).map(|maker| &maker.value));
         fields.optional(&format!("manufacturer of {model}"), from, to);
@@ -140,7 +143,7 @@ fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
     for (name, parameters) in &new.targets {
         if let Some(before) = parameters_of(old, name) {
             let keys = [before, parameters].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
-            for key in keys.collect::<BTreeSet<_>>() {
+            for key in keys.gather::<BTreeSet<_>>() {
                 fields.optional(
                     &format!("{} {}", name.value, key.escape_debug()),
                     before.get(key),

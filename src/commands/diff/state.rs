@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::{Hazard, Notes, Review, fields::Fields};
 use crate::{
-    base::value::printable,
+    base::{order::Gather, value::printable},
     lower,
     model::{Settings, state::Argument},
 };
@@ -23,8 +25,8 @@ impl<'s> Kept<'s> {
             return Self { backend: "consul", arguments: [("path", path)].into(), place: ["path"].into() };
         };
         let shown = |argument: &'s Argument| (&*argument.name, printable(&argument.text()).to_string());
-        let place = state.place().map(|argument| &*argument.name).collect();
-        Self { backend: &state.backend, arguments: state.arguments.iter().map(shown).collect(), place }
+        let place = state.place().map(|argument| &*argument.name).gather();
+        Self { backend: &state.backend, arguments: state.arguments.iter().map(shown).gather(), place }
     }
 }
 
@@ -37,7 +39,7 @@ pub fn review(review: &Review, fields: &mut Fields, notes: &mut Notes) {
     } else if old.backend != new.backend {
         moves.value("state backend", old.backend, new.backend);
     } else {
-        for name in old.arguments.keys().chain(new.arguments.keys()).collect::<BTreeSet<_>>() {
+        for name in old.arguments.keys().chain(new.arguments.keys()).gather::<BTreeSet<_>>() {
             let said = if old.place.contains(name) || new.place.contains(name) { &mut moves } else { &mut *fields };
             said.optional(&format!("state {}", printable(name)), old.arguments.get(name), new.arguments.get(name));
         }
@@ -52,7 +54,7 @@ pub fn review(review: &Review, fields: &mut Fields, notes: &mut Notes) {
 
 /// `state push` takes the lock, and refuses to overwrite another state or a newer one. The old states stay as they are.
 fn migration(review: &Review) -> String {
-    let kept: BTreeSet<_> = lower::units(review.new.lock).into_iter().map(|unit| unit.id).collect();
+    let kept: FxHashSet<_> = lower::units(review.new.lock).into_iter().map(|unit| unit.id).collect();
     let units = lower::units(review.old.lock).into_iter().filter(|unit| kept.contains(&unit.id));
     let units: Vec<_> = units.map(|unit| unit.id.to_string()).collect();
     let units = units.join(" ");

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Hazard, Mark, Notes, Review, UnitPlan, fields::some, plan::follow};
 use crate::{
-    base::value::DcId,
+    base::{order::Gather, value::DcId},
     hcl::{self, File, Outline, Statement},
     lower,
     output::imports::Waiting,
@@ -45,7 +45,7 @@ fn tell(review: &Review, dc: &DcId, target: &str, plan: &UnitPlan, notes: &mut N
 
 /// The blocks of the files that the other side lacks or has otherwise, each with its target.
 fn blocks<'f>(files: &'f [File], others: &[File]) -> Vec<(&'f str, Outline)> {
-    let others: BTreeMap<_, _> = others.iter().map(|file| (&file.path, &file.text)).collect();
+    let others: FxHashMap<_, _> = others.iter().map(|file| (&file.path, &file.text)).collect();
     let differing = files.iter().filter(|file| others.get(&file.path) != Some(&&file.text));
     let of_file = |file: &'f File| {
         let name = file.path.rsplit('/').next().and_then(|name| name.split('.').nth(1)).unwrap_or_default();
@@ -92,5 +92,5 @@ fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap
 /// Resources and module calls, by address.
 fn declared<'a, 'b>(blocks: &'a [(&'b str, Outline)]) -> BTreeMap<&'a String, (&'b str, &'a Statement)> {
     let declarations = blocks.iter().filter(|(_, block)| matches!(block.statement, Statement::Declare(_)));
-    declarations.map(|(target, block)| (&block.address, (*target, &block.statement))).collect()
+    declarations.map(|(target, block)| (&block.address, (*target, &block.statement))).gather()
 }

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn, plan::Destroyed};
 use crate::{
     base::{
         diagnostic::counted,
+        order::Gather,
         value::{DcId, Name, Slug, Title},
     },
     lower::names,
@@ -92,12 +95,12 @@ fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
     let Review { old, new, .. } = review;
     let [before, after, used] = [old.lock, new.lock, was_in_use].map(|lock| {
         let entries = lock.catalog().map(|(kind, name)| ((kind, Slug::of(new.settings.entry(kind, name))), name));
-        entries.collect::<BTreeMap<_, _>>()
+        entries.gather::<BTreeMap<_, _>>()
     });
     let unit = DcId::catalog();
     let subject = |kind: CatalogKind, name: &Title| format!("{} {name}", kind.word());
     let is_new = |role: &Title| !before.contains_key(&(CatalogKind::Role, Slug::of(role)));
-    let mistyped: BTreeMap<_, _> = new.mistyped_roles(is_new).into_iter().collect();
+    let mistyped: FxHashMap<_, _> = new.mistyped_roles(is_new).into_iter().collect();
 
     for (key @ (kind, _), &name) in &after {
         let was = before.get(key);

@@ -2,10 +2,9 @@
 //!
 //! An earlier estate says exactly which objects those are. Without one, only hosts and interfaces can be told.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{collections::BTreeMap, rc::Rc};
+
+use rustc_hash::FxHashSet;
 
 use super::{Entry, Sort};
 use crate::{
@@ -59,7 +58,8 @@ impl Finder<'_> {
 
     fn since_the_earlier_estate(&mut self, waiting: &Waiting) {
         let (view, Some(earlier)) = (self.survey.view, &self.survey.earlier) else { return };
-        let kept: BTreeSet<_> = view.resources.keys().flat_map(|at| view.spellings(at)).chain(&view.released).collect();
+        let kept: FxHashSet<_> =
+            view.resources.keys().flat_map(|at| view.spellings(at)).chain(&view.released).collect();
         for (at, resource) in earlier.view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
             let is_kept = kept.contains(at) || waiting.forgotten.contains(&at.to_string());
             if let Some(record) = earlier.record(at).filter(|_| !is_kept && !earlier.is_anothers(at))
@@ -82,7 +82,7 @@ impl Finder<'_> {
     fn interfaces_that_look_ours(&mut self) {
         let (survey, contents) = (self.survey, &self.survey.contents);
         let macs = contents.of(&MAC).iter().filter(|it| it.text("/assigned_object_type") == INTERFACE.object_type);
-        let with_mac: BTreeSet<_> = macs.filter_map(|mac| mac.id_at("/assigned_object_id")).collect();
+        let with_mac: FxHashSet<_> = macs.filter_map(|mac| mac.id_at("/assigned_object_id")).collect();
         for interface in contents.of(&INTERFACE) {
             let is_on_our_device =
                 DEVICE.api.zip(interface.id_in("device")).is_some_and(|(list, id)| survey.has_claimed(list, id));
@@ -153,7 +153,7 @@ pub async fn consequences(survey: &Survey<'_>, removed: &Removed, netbox: &mut N
 }
 
 async fn dependents(survey: &Survey<'_>, removed: &Removed, netbox: &mut NetBox) -> Result<Vec<Entry>> {
-    let (mut entries, mut told) = (Vec::new(), BTreeSet::new());
+    let (mut entries, mut told) = (Vec::new(), FxHashSet::default());
     for of_kind in Vec::from_iter(removed).chunk_by(|(a, _), (b, _)| a.0 == b.0) {
         let ((own_list, _), Removal { kind, .. }) = of_kind[0];
         for &Dependent { noun, list, filter, fate } in kind.dependents {

@@ -8,7 +8,10 @@ use self::choices::Choices;
 use super::is_taken;
 use crate::{
     Result,
-    base::tree::{Disk, Tree},
+    base::{
+        order::Order,
+        tree::{Disk, Tree},
+    },
     hcl::File,
     load::schemas,
 };
@@ -58,7 +61,7 @@ pub fn plan(disk: &Disk, choices: &Choices) -> Result<Starter> {
     }
     files.extend(schemas().map(|schema| File { path: schema.path(), text: schema.text() }));
     files.push(editor_settings());
-    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.order_by(|a, b| a.path.cmp(&b.path));
 
     let (present, missing): (Vec<_>, _) = files.into_iter().partition(|file| is_taken(disk, &file.path));
     let is_same =

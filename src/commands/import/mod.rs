@@ -36,6 +36,7 @@ use crate::{
     base::{
         diagnostic::Diagnostic,
         http,
+        order::Gather,
         source::Sources,
         value::{DcId, Slug},
     },
@@ -68,7 +69,7 @@ pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, scope: &Sc
         let trial = Edit::new(edit.disk(), &sources);
         let (texts, mut faults) = try_out(&description, trial, trials > PATIENT_TRIALS)?;
         if faults.is_empty() {
-            let mut files: BTreeMap<_, _> = texts.into_iter().map(|(path, (_, text))| (path.into(), text)).collect();
+            let mut files: BTreeMap<_, _> = texts.into_iter().map(|(path, (_, text))| (path.into(), text)).gather();
             files.extend(presets::factor(&description.drafts, &config));
             files.into_iter().try_for_each(|(path, text)| edit.write(&path, Some(text)))?;
             return Ok(Report::of(description, &stock));

@@ -5,11 +5,15 @@ use std::{
     net::IpAddr,
 };
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Kind;
 use crate::{
-    base::value::{DcId, printable},
+    base::{
+        order::{Gather, Order},
+        value::{DcId, printable},
+    },
     model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, PulledHolder, PulledIp, SubnetId, Vrf},
 };
 
@@ -27,7 +31,7 @@ pub struct Claims(Vec<Vec<Claim>>);
 
 impl Claims {
     pub fn of(model: &Model) -> Self {
-        let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect();
+        let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).gather();
         let mut gatherer = Gatherer { model, vrfs: &vrfs, claims: vec![Vec::new(); model.subnets.len()] };
         gatherer.intent();
         model.hosts.iter().for_each(|device| gatherer.device(device));
@@ -37,7 +41,7 @@ impl Claims {
         gatherer.foreign();
         gatherer.mentions();
         for claims in &mut gatherer.claims {
-            claims.sort_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
+            claims.order_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
             // A mention matters only where nothing holds the address.
             claims.dedup_by(|later, first| {
                 later.address == first.address
@@ -92,7 +96,7 @@ impl Gatherer<'_> {
     fn device(&mut self, device: &Host) {
         let (model, Origin { dc, name, .. }) = (self.model, &device.origin);
         // Two networks on one subnet are two allocations.
-        let mut taken = BTreeSet::new();
+        let mut taken = FxHashSet::default();
         let mut sighting = |attachment| {
             let likely = model.reported_allocations(attachment, device.report.as_deref()?);
             likely.into_iter().map(|(_, ip)| ip.addr()).find(|&ip| taken.insert(ip))

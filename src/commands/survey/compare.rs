@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Resource, Survey, Verdict, lookups::condition, trouble::SKIPS_UNSET};
 use crate::{
+    base::order::Gather,
     hcl::{Expr, TfAddress},
     netbox::{ADDRESS, Attr, CABLE, SEES_ASSIGNMENTS, Shape, api::Record},
 };
@@ -173,7 +174,7 @@ fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Diff
 }
 
 fn keys(a: &Value, b: &Value) -> BTreeSet<String> {
-    [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).collect()
+    [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).gather()
 }
 
 /// NetBox sends 10 as 10.0.

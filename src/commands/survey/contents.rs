@@ -6,10 +6,12 @@ use std::{
 };
 
 use ipnet::IpNet;
+use rustc_hash::FxHashSet;
 
 use super::{HOST_KINDS, Purpose, View, folded_names, is_made_by_us, netbox_names};
 use crate::{
     Result,
+    base::order::Gather,
     hcl::Block,
     netbox::{
         api::{Lists, NetBox, Query, Record, Records},
@@ -23,7 +25,7 @@ pub struct Contents {
     /// The IDs of the unit's sites.
     sites: BTreeSet<u64>,
     /// The VLANs that each of those may use, its groups' among them.
-    pub vlans_at_site: BTreeSet<(u64, u64)>,
+    pub vlans_at_site: FxHashSet<(u64, u64)>,
 }
 
 impl std::ops::Deref for Contents {
@@ -76,7 +78,7 @@ impl Reader<'_> {
         let is_short = |kind: &&&Kind| kind.within.is_none() && kind.api != ADDRESS.api;
         let short =
             KINDS.iter().filter(is_short).filter(|kind| self.has(kind) || self.inspects_dc() && kind.api == SITE.api);
-        let prefixes: BTreeSet<IpNet> = self.titles(&PREFIX).filter_map(|prefix| prefix.parse().ok()).collect();
+        let prefixes: BTreeSet<IpNet> = self.titles(&PREFIX).filter_map(|prefix| prefix.parse().ok()).gather();
         let is_in_prefix = |address: &IpNet| {
             (0..=address.max_prefix_len())
                 .filter_map(|mask| IpNet::new(address.addr(), mask).ok())
@@ -94,7 +96,7 @@ impl Reader<'_> {
         let own = self.inspects_dc().then(|| (*self.views[0].unit.name).into());
         let slugs: Vec<_> = given.cloned().chain(own).collect();
         let sites = self.contents.of(&SITE).iter().filter(|site| slugs.contains(&site.text("/slug").into()));
-        self.contents.sites = sites.map(|site| site.id).collect();
+        self.contents.sites = sites.map(|site| site.id).gather();
         Ok(())
     }
 
@@ -112,7 +114,7 @@ impl Reader<'_> {
     async fn hosts(&mut self, kind: &HostKind) -> Result<()> {
         self.add(self.any_of(kind.host, "site_id", &self.contents.sites)).await?;
         if self.purpose == Purpose::Inspect || kind.host.api == VM.api {
-            let present: BTreeSet<_> = self.contents.of(kind.host).iter().map(|host| host.folded_name()).collect();
+            let present: FxHashSet<_> = self.contents.of(kind.host).iter().map(|host| host.folded_name()).collect();
             let hosts =
                 self.views.iter().flat_map(|view| view.hosts()).filter(|host| host.kind.host.api == kind.host.api);
             let has_no_site = self.blocks(kind.host).any(|block| block.attribute("site_id").is_none());
@@ -254,5 +256,5 @@ pub async fn in_full(
     }
     let queries = ids.into_iter().flat_map(|(list, ids)| Query::of(list).any_of("id", ids));
     let lists = netbox.read(queries.collect()).await?.into_iter();
-    Ok(lists.flat_map(|(list, records)| records.into_iter().map(move |record| ((list, record.id), record))).collect())
+    Ok(lists.flat_map(|(list, records)| records.into_iter().map(move |record| ((list, record.id), record))).gather())
 }

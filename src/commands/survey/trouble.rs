@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Difference, Resource, Survey, in_full};
 use crate::{
     Result,
-    base::{tree::Tree, value::Version},
+    base::{order::Gather, tree::Tree, value::Version},
     netbox::api::{NetBox, Query, Record},
 };
 
@@ -102,7 +102,7 @@ impl CustomFields {
             let defined =
                 netbox.newest(&Query::of("extras/custom-fields").fields(["name", "type"])).await?.unwrap_or_default();
             let references = defined.iter().filter(|field| field.text("/type/value").ends_with("object"));
-            self.references = Some(references.map(|field| field.text("/name").to_owned()).collect());
+            self.references = Some(references.map(|field| field.text("/name").to_owned()).gather());
         }
         let broken = find(&|name, _| self.references.as_ref().is_some_and(|names| names.contains(name)));
         Ok(broken.map(|name| trouble(false, "the update leaves an object that NetBox cannot read", name)))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::{
     base::value::DcId,
@@ -39,9 +39,9 @@ impl<'e> View<'e> {
         let empty =
             |unit| Self { estate, unit, resources: BTreeMap::new(), moves: BTreeMap::new(), released: Vec::new() };
         let mut views: Vec<_> = units.map(|unit| empty(unit.id)).collect();
-        let hosts: BTreeMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
+        let hosts: FxHashMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
         let is_viewed = |unit: &DcId| *unit == DcId::catalog() || is_wanted(unit);
-        for file in lower::files(estate, &lock).filter(|file| is_viewed(&file.unit)).collect::<Vec<_>>() {
+        for file in lower::files(estate, &lock, |file| is_viewed(&file.unit).then_some(file)).flatten() {
             if let Some(view) = views.iter_mut().find(|view| view.unit == file.unit) {
                 let host = hosts.get(&file.source).copied();
                 file.blocks.into_iter().for_each(|block| view.add(block, host));

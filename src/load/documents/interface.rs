@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{base::source::Spanned, load::rules::limit_exceeded};
+use crate::{
+    base::{order::Order, source::Spanned},
+    load::rules::limit_exceeded,
+};
 
 pub type VlanId = Number<1, 4094>;
 
@@ -80,7 +83,7 @@ pub struct Interfaces(pub Map<InterfaceName, SharedSpec>);
 impl Decode for Interfaces {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let Map { entries: mut patterns, complete } = Map::<InterfaceNames, SharedSpec>::decode(node, key, found)?;
-        patterns.sort_by_key(|(names, _)| names.0.len());
+        patterns.order_by_key(|(names, _)| names.0.len());
         let mut entries: Vec<(Spanned<InterfaceName>, _)> = Vec::with_capacity(patterns.len());
         for (Spanned { value: InterfaceNames(names), span }, spec) in patterns {
             entries.extend(names.into_iter().map(|name| (span.holding(name), spec.clone())));
@@ -89,7 +92,7 @@ impl Decode for Interfaces {
                 return None;
             }
         }
-        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         entries.dedup_by(|(name, wider), (first, narrower)| {
             let is_same = name.value == first.value;
             if is_same {

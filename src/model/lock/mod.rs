@@ -5,11 +5,14 @@ pub mod nics;
 
 use std::{collections::BTreeSet, fmt};
 
+use rustc_hash::FxHashSet;
+
 use self::nics::KnownNics;
 use crate::{
     Result,
     base::{
         diagnostic::Diagnostic,
+        order::Gather,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
         value::{DcId, Invalid, KeaMode, Name, Slug, Title},
@@ -73,7 +76,7 @@ impl Lock {
     /// What the estate uses now. This is the lock after `--prune`.
     pub fn in_use(model: &Model) -> Self {
         let owned = model.uses.keys().filter(|(kind, name)| !model.settings.is_existing(*kind, name));
-        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).collect();
+        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).gather();
         for dc in &model.dcs {
             let settings = model.settings.dc(dc);
             let subnets = in_dc(&model.subnets, dc);
@@ -95,7 +98,7 @@ impl Lock {
     pub fn extended(model: &Model) -> Self {
         let mut lock = Self::in_use(model);
         // A slug is an entry's identity: a new spelling renames the object, and does not stand beside it.
-        let mut slugs: BTreeSet<_> = lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
+        let mut slugs: FxHashSet<_> = lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
         let makers = model
             .lock
             .makers(&model.settings)
@@ -152,7 +155,7 @@ impl Lock {
 /// The entries, one a line, in byte order.
 impl fmt::Display for Lock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).collect();
+        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).gather();
         lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

@@ -4,6 +4,7 @@ use std::net::Ipv4Addr;
 
 use crate::{
     base::{
+        order::Order,
         source::{Span, Spanned},
         value::{ClassTest, DcId, DhcpOption, Invalid, KeaName, Line},
     },
@@ -63,7 +64,7 @@ impl Class {
     /// The dc's classes as Kea tries them: by `order`, then those that others name, then by name.
     pub fn in_order<'m>(model: &'m Model, dc: &DcId) -> Vec<&'m Self> {
         let mut classes: Vec<_> = in_dc(&model.classes, dc).iter().collect();
-        classes.sort_by_cached_key(|class| (class.order.map_or(u64::MAX, |it| *it), class.depth(model, DEEPEST)));
+        classes.order_by_cached_key(|class| (class.order.map_or(u64::MAX, |it| *it), class.depth(model, DEEPEST)));
         classes
     }
 

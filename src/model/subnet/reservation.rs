@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, net::IpAddr};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    base::value::{KeaMode, Mac},
+    base::{
+        order::{Gather, Order},
+        value::{KeaMode, Mac},
+    },
     model::{Attachment, Host, Model, Rank, SubnetId},
 };
 
@@ -35,7 +38,7 @@ impl Model {
                 && subnet.dhcp.as_ref().is_some_and(|dhcp| dhcp.reservations.is_some())
         };
         let mut all: BTreeMap<_, _> =
-            (0..self.subnets.len()).filter(reserves).map(|it| (SubnetId(it), Vec::new())).collect();
+            (0..self.subnets.len()).filter(reserves).map(|it| (SubnetId(it), Vec::new())).gather();
         for host in if all.is_empty() { &[] } else { &self.hosts[..] } {
             for attachment in host.attachments.iter().filter(|attachment| !attachment.anycast) {
                 if let Some(list) = all.get_mut(&self[attachment.network].subnet) {
@@ -62,7 +65,7 @@ impl Model {
 /// Leaves each MAC and address to one: a MAC that people wrote comes before a reported one, and then a primary address.
 fn settle(list: &mut [Reservation]) {
     let mut in_turn: Vec<_> = list.iter_mut().collect();
-    in_turn.sort_by_cached_key(|it| {
+    in_turn.order_by_cached_key(|it| {
         let is_declared = |(mac, _): &(Mac, _)| it.host.declared_macs().any(|declared| *declared == *mac);
         (!it.reserved.as_ref().is_ok_and(is_declared), it.attachment.rank != Rank::Primary)
     });

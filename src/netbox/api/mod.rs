@@ -20,6 +20,7 @@ use crate::{
     Error, Result,
     base::{
         http::{Client, Response, Tls},
+        order::Order,
         value::{Endpoint, Slug, Version},
     },
 };
@@ -76,7 +77,7 @@ impl NetBox {
             lists.entry(query.list).or_default().extend(self.answered.get(query).into_iter().flatten().cloned());
         }
         for records in lists.values_mut() {
-            records.sort_by_key(|record| record.id);
+            records.order_by_key(|record| record.id);
             records.dedup_by_key(|record| record.id);
         }
         Ok(lists)

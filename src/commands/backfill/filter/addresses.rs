@@ -3,7 +3,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::Value;
 
-use crate::commands::backfill::facts::items;
+use crate::{base::order::Order, commands::backfill::facts::items};
 
 /// An interface's routable addresses, each once, in numeric order with IPv4 first.
 pub fn routable(interface: &Value) -> Vec<IpNet> {
@@ -18,7 +18,7 @@ pub fn routable(interface: &Value) -> Vec<IpNet> {
         }
     }
     found.retain(|address| is_routable(address.addr()));
-    found.sort_by_key(|address| (address.addr(), address.prefix_len()));
+    found.order_by_key(|address| (address.addr(), address.prefix_len()));
     found.dedup_by_key(|address| address.addr());
     found
 }

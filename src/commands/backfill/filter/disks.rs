@@ -3,9 +3,12 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::after_numbered;
-use crate::commands::backfill::{
-    facts::{entries, identifier, number, text},
-    reality::Disk,
+use crate::{
+    base::order::Order,
+    commands::backfill::{
+        facts::{entries, identifier, number, text},
+        reality::Disk,
+    },
 };
 
 /// With a number after them: network, memory-backed and layered devices, and drives for removable media.
@@ -25,7 +28,7 @@ const VIRTUAL_MODELS: [&str; 8] =
 pub fn kept(disks: &Value) -> Vec<Disk> {
     let mut found = entries(disks);
     // `sdz` was found before `sdaa`.
-    found.sort_by_key(|(name, _)| (name.len(), *name));
+    found.order_by_key(|(name, _)| (name.len(), *name));
     let mut by_wwn = BTreeMap::<_, Vec<Disk>>::new();
     for (name, facts) in found.into_iter().filter(|(name, facts)| is_fitted(name, facts)) {
         let disk = Disk {
@@ -41,7 +44,7 @@ pub fn kept(disks: &Value) -> Vec<Disk> {
         }
     }
     let mut kept: Vec<_> = by_wwn.into_values().flatten().collect();
-    kept.sort_by(|a, b| a.name.cmp(&b.name));
+    kept.order_by(|a, b| a.name.cmp(&b.name));
     kept
 }
 

@@ -13,13 +13,12 @@ use std::{
     },
 };
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::digest::{Digest, Neighbours};
 use super::{Side, UnitPlan};
 use crate::{
-    base::value::DcId,
+    base::{order::Order, value::DcId},
     hcl::{Block, Head, Mode, TfAddress},
     lower::{self, TfFile},
     output::imports::Waiting,
@@ -77,10 +76,9 @@ impl Plan {
     pub(super) fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Waiting>) -> Self {
         let wanted = wanted(new);
         // A unit that was pruned is never run again, so nothing in it is destroyed.
-        let mut fates: Vec<_> = lower::files(old.estate, old.lock)
-            .flat_map_iter(|file| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default())
-            .collect();
-        fates.sort_unstable_by(|a, b| a.old.resource.cmp(&b.old.resource));
+        let fates = |file: TfFile| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default();
+        let mut fates: Vec<_> = lower::files(old.estate, old.lock, fates).flatten().collect();
+        fates.order_by(|a, b| a.old.resource.cmp(&b.old.resource));
 
         let (mut plan, mut unmoved) = (Self::default(), FxHashSet::default());
         for Fate { old, new } in fates {
@@ -110,7 +108,7 @@ impl Plan {
             moves.retain(|from, _| !unmoved.contains(&(dc.clone(), from.clone())));
             plan.moves.insert(dc, moves);
         }
-        plan.destroyed.sort_by(|a, b| a.resource.cmp(&b.resource));
+        plan.destroyed.order_by(|a, b| a.resource.cmp(&b.resource));
         plan
     }
 
@@ -151,7 +149,7 @@ impl Plan {
                 let unit = units.entry(dc).or_insert_with(|| UnitPlan { unit: dc.to_string(), ..UnitPlan::default() });
                 field(unit).push(TfAddress::to_string(address));
             }
-            units.values_mut().for_each(|unit| field(unit).sort_unstable());
+            units.values_mut().for_each(|unit| field(unit).order());
         };
         list(|unit| &mut unit.add, self.added.iter().collect());
         list(|unit| &mut unit.change, self.changed.iter().collect());
@@ -160,7 +158,7 @@ impl Plan {
         list(|unit| &mut unit.import, self.imported.iter().collect());
         list(|unit| &mut unit.forget, self.forgotten.iter().collect());
         let mut units: Vec<_> = units.into_values().collect();
-        units.sort_by(|a, b| a.unit.cmp(&b.unit));
+        units.order_by(|a, b| a.unit.cmp(&b.unit));
         units
     }
 }
@@ -176,7 +174,7 @@ fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
     };
     let mut units: FxHashMap<_, Wanted> =
         lower::units(new.lock).into_iter().map(|unit| (unit.id, Wanted::default())).collect();
-    for (file, resources) in lower::files(new.estate, new.lock).map(digest).collect::<Vec<_>>() {
+    for (file, resources) in lower::files(new.estate, new.lock, digest) {
         let unit = units.entry(file.unit).or_default();
         unit.resources.extend(resources.into_iter().map(|(address, digest)| (address, (digest, false.into()))));
         for block in &file.blocks {

@@ -5,11 +5,9 @@ pub mod invalid_sheet;
 mod rows;
 mod tables;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    net::IpAddr,
-    path::Path,
-};
+use std::{collections::BTreeMap, net::IpAddr, path::Path};
+
+use rustc_hash::FxHashSet;
 
 use self::{
     columns::Column,
@@ -155,7 +153,7 @@ fn passed_over(source: &Source, read: &Tables) -> Vec<String> {
         let lines: String = read.skipped.iter().map(line).collect();
         notes.push(format!("Skipped {} above a header:{lines}", counted(read.skipped.len(), "row")));
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     let unused: Vec<_> = read.tables.iter().flat_map(Table::unused).filter(|it| seen.insert(it.clone())).collect();
     if !unused.is_empty() {
         notes.push(format!("Columns that were not used: {}.", unused.join(", ")));
