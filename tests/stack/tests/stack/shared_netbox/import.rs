@@ -73,9 +73,14 @@ fn demo_benchmark() {
         assert_eq!(report["written"][kind], count, "{kind}");
     }
     s.render();
+    assert_eq!(s.read("infragen.lock").lines().filter(|line| line.starts_with("dc ")).count(), 24);
     s.terragrunt(&["apply"]).run().succeeds();
     lap("applied");
-    assert_eq!(lost(&before, &snapshot(&s.netbox)), [].into());
+    let after = snapshot(&s.netbox);
+    assert_eq!(lost(&before, &after), [].into());
+    assert_eq!(Vec::from_iter(after.keys().filter(|key| !before.contains_key(key))), Vec::<&(_, _)>::new());
+    let context = |object: &Value| object["local_context_data"].clone();
+    assert_eq!(before.iter().filter(|(key, old)| context(old) != context(&after[key])).count(), 230);
     assert_no_drift(&s);
     s.infragen(&["import"]).succeeds().says("Written: nothing.");
     lap("nothing lost, no drift, and nothing more to import");
