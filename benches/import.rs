@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 const DEVICES_AT_A_SITE: usize = 200;
 
 /// Each object as JSON, by its list's path.
-type Lists = BTreeMap<String, Vec<String>>;
+type Lists = BTreeMap<String, Vec<(usize, String)>>;
 
 fn main() {
     println!("| Devices | Objects | Requests | First import | Memory | Second import | Memory |");
@@ -52,7 +52,7 @@ fn netbox(devices: usize) -> Lists {
     let mut lists = Lists::new();
     let mut add = |list: &str, id: usize, mut object: Value| {
         object["id"] = id.into();
-        lists.entry(format!("/api/{list}/")).or_default().push(object.to_string());
+        lists.entry(format!("/api/{list}/")).or_default().push((id, object.to_string()));
         json!({"id": id, "url": format!("/api/{list}/{id}/"), "name": object["name"], "display": object["name"]})
     };
     let role = add("dcim/device-roles", 1, json!({"name": "Server"}));
@@ -110,10 +110,12 @@ fn serve(lists: Lists) -> (String, Arc<AtomicUsize>) {
             let url = Url::parse(&format!("http://netbox{}", head[0].split(' ').nth(1).unwrap())).unwrap();
             let number = |name| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.parse().unwrap());
             let all = lists.get(url.path()).map_or(&[][..], Vec::as_slice);
-            let body = match number("limit").zip(number("offset")) {
-                Some((limit, offset)) => {
-                    let page = &all[offset..all.len().min(offset + limit)];
-                    format!("{{\"count\": {}, \"results\": [{}]}}", all.len(), page.join(","))
+            let body = match number("limit") {
+                Some(limit) => {
+                    let after = |bound: usize| all.partition_point(|&(id, _)| id <= bound);
+                    let selected = &all[number("id__gt").map_or(0, after)..number("id__lte").map_or(all.len(), after)];
+                    let page: Vec<_> = selected.iter().take(limit).map(|(_, object)| object.as_str()).collect();
+                    format!("{{\"count\": {}, \"results\": [{}]}}", selected.len(), page.join(","))
                 }
                 None if url.path() == "/api/status/" => json!({"netbox-version": "4.4.1"}).to_string(),
                 None => "{}".into(),

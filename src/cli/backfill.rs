@@ -102,7 +102,7 @@ impl Args {
                 Some(http::ClientCertificate { key_file: key_file.unwrap_or_else(|| cert_file.clone()), cert_file })
             }
         };
-        Ok(http::Tls { ca_file: path(&self.ca_cert), client })
+        Ok(http::Tls { ca_file: path(&self.ca_cert), client, trusts_any_server: false })
     }
 
     fn endpoint(&self, settings: &Field<SettingsFile>) -> Result<Endpoint> {

@@ -42,6 +42,15 @@ fn a_loop_of_redirects_ends() {
 }
 
 #[test]
+fn a_rate_limit_is_waited_out_for_more_attempts_than_a_failure_gets() {
+    let server = Server::altered(Fleet::default(), |request, _| match request.earlier {
+        0..4 => Reply::text(429, "").header("Retry-After", "0"),
+        _ => Reply::json(&json!([1])),
+    });
+    assert_eq!(get(&server, "Token abc").unwrap(), json!([1]));
+}
+
+#[test]
 fn a_token_that_cannot_be_sent_is_not_shown() {
     let error = get(&Server::of(Fleet::default()), "Token secret\n").unwrap_err().to_string();
     assert!(error.contains("line break") && !error.contains("secret"), "{error}");

@@ -146,7 +146,9 @@ fn an_answer_that_cannot_be_trusted_writes_nothing() {
     assert_stops(&estate, 2, "NetBox's URL is not known", || adopt(&["adopt"], TOKEN));
     assert_stops(&estate, 2, "NETBOX_API_TOKEN is not set", || adopt(&["adopt", "--url", &netbox.url], ""));
     estate.write("config/infragen.yaml", format!("endpoints: {{netbox: \"{}\"}}\n", netbox.url));
-    let stderr = assert_stops(&estate, 2, "does not accept NETBOX_API_TOKEN", || adopt(&["adopt"], "hunter2"));
+    let stderr = assert_stops(&estate, 2, "403 Forbidden: `Invalid token`; NETBOX_API_TOKEN must", || {
+        adopt(&["adopt"], "hunter2")
+    });
     assert!(!stderr.contains("hunter2"));
     netbox.lose_an_object();
     assert_stops(&estate, 2, "changed while it was being read", || adopt(&["adopt"], TOKEN));

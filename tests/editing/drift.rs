@@ -121,8 +121,12 @@ fn a_bad_answer_stops_every_command_with_nothing_written_and_no_token_shown() {
         (
             403,
             "\r\n{\"detail\": \"You do not have permission to perform this action.\"}".into(),
-            "ipam/prefixes/ may not be read",
+            "ipam/prefixes/ answered 403 Forbidden: `You do not have permission to perform this action.`",
         ),
+        (403, "\r\n{\"detail\": \"Quell-IP nicht zul\\u00e4ssig\"}".into(), "`Quell-IP nicht zulässig`"),
+        (403, "\r\n<h1>Access proxy</h1>".into(), "403 Forbidden with `<h1>Access proxy</h1>`"),
+        (429, "Retry-After: 3600\r\n\r\n".into(), "asks to wait 3600 s more"),
+        (503, "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT\r\n\r\n".into(), "asks to wait"),
         (200, "Content-Length: 999\r\n\r\n{\"count\": 1, \"results\": [".into(), "the answer was cut off"),
         (200, "\r\n{\"count\": 3, \"results\": []}".into(), "sent too few objects"),
         (200, "\r\n{\"count\": 2, \"results\": [{\"id\": 1}]}".into(), "sent too few objects"),
@@ -138,6 +142,28 @@ fn a_bad_answer_stops_every_command_with_nothing_written_and_no_token_shown() {
         }
     }
     assert_eq!(elsewhere.requests(), 0);
+}
+
+#[test]
+fn headers_for_an_access_proxy_are_sent_and_never_shown() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    let drift = |headers: &str| {
+        let mut command = estate.command(&["drift", "--url", &netbox.url]);
+        Run::of(command.env("NETBOX_API_TOKEN", TOKEN).env("INFRAGEN_NETBOX_HEADERS", headers))
+    };
+    let headers = r#"{"X-Access": "hunter2", "Cookie": "a=hunter3; b=hunter4"}"#;
+    drift(headers).exits(0);
+    assert_eq!(netbox.requests_with("x-access: hunter2"), netbox.requests());
+
+    netbox.spoil("ipam/prefixes", 403, "\r\nno entry for hunter2, hunter3 or hunter4");
+    for (headers, message) in [
+        (headers, "no entry for"),
+        ("X-Access: hunter2", "must be a JSON object of strings"),
+        (r#"{"X-Access: hunter2": ""}"#, "that HTTP cannot send"),
+        (r#"{"authorization": "hunter2"}"#, "may not set `Authorization`"),
+    ] {
+        assert!(!assert_stops(&estate, 2, message, || drift(headers)).contains("hunter"));
+    }
 }
 
 #[test]

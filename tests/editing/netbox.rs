@@ -25,7 +25,7 @@ struct State {
     /// Added to every page's count, as if objects had gone while the list was read.
     lost: usize,
     next: String,
-    /// The first line of each.
+    /// The head of each.
     requests: Vec<String>,
     /// Whole answers, by the path that gets them in place of a page.
     spoilt: BTreeMap<String, String>,
@@ -117,6 +117,11 @@ impl NetBox {
         self.state.lock().unwrap().requests.len()
     }
 
+    /// How many requests have had this line in their head.
+    pub fn requests_with(&self, header: &str) -> usize {
+        self.state.lock().unwrap().requests.iter().filter(|head| head.lines().any(|line| line == header)).count()
+    }
+
     /// How many requests have asked a list for a field by name.
     pub fn requests_for(&self, list: &str, field: &str) -> usize {
         let asks = |line: &&String| {
@@ -135,7 +140,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
     let head: Vec<_> =
         BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut state = state.lock().unwrap();
-    state.requests.push(head.first().cloned().unwrap_or_default());
+    state.requests.push(head.join("\n"));
     let target = head
         .first()
         .and_then(|line| line.strip_prefix(&format!("GET {PREFIX}")))
@@ -174,18 +179,20 @@ impl State {
                 ("vminterface_id", &object["assigned_object_id"]),
                 ("id", &object["id"]),
             ];
+            let bound = |name| values(name).first().map(|id| id.parse::<u64>().unwrap());
             filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))
+                && object["id"].as_u64() > bound("id__gt")
+                && object["id"].as_u64() <= bound("id__lte").or(Some(u64::MAX))
         };
         let all: Vec<_> = self.lists.get(url.path()).into_iter().flatten().filter(passes).collect();
-        let offset: usize = values("offset").first().map_or(0, |offset| offset.parse().unwrap());
         let cut = |object: &&Value| match values("fields").first() {
             Some(fields) => fields.split(',').map(|field| (field, object[field].clone())).collect(),
             None => (*object).clone(),
         };
         json!({
             "count": all.len() + self.lost,
-            "next": (offset + 2 < all.len()).then(|| format!("{}{}?offset={}", self.next, url.path(), offset + 2)),
-            "results": all.iter().skip(offset).take(2).map(cut).collect::<Vec<_>>(),
+            "next": (all.len() > 2).then(|| format!("{}{}?offset=2", self.next, url.path())),
+            "results": all.iter().take(2).map(cut).collect::<Vec<_>>(),
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Lists from NetBox's API, read in bulk: large pages, several at once.
 
+mod access;
 mod lists;
+mod paging;
 mod query;
 mod record;
 
@@ -15,19 +17,22 @@ use reqwest::StatusCode;
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
+#[allow(unused_imports, reason = "for whatever forwards requests to NetBox")]
+pub use self::access::client_builder;
+use self::{
+    access::TOKEN,
+    paging::{Ids, Page},
+};
 pub use self::{lists::Lists, query::Query, record::Record};
 use crate::{
     Error, Result,
     base::{
-        http::{Client, Response, Tls},
+        http::{Client, Response},
         order::Order,
         value::{Endpoint, Slug, Version},
     },
 };
 
-const TOKEN: &str = "NETBOX_API_TOKEN";
-/// The provider reads the same variable.
-const CA_FILE: &str = "NETBOX_CA_CERT_FILE";
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// NetBox's default limit. A server with a lower one sends shorter pages.
 const PAGE: &str = "1000";
@@ -37,19 +42,6 @@ const AT_ONCE: usize = 4;
 /// Sorted by ID.
 pub type Records = Vec<Rc<Record>>;
 
-#[derive(serde::Deserialize)]
-struct Page {
-    count: usize,
-    results: Vec<Record>,
-}
-
-/// A list of which some pages have come.
-#[derive(Default)]
-struct Partial {
-    count: usize,
-    records: BTreeMap<u64, Rc<Record>>,
-}
-
 pub struct NetBox {
     client: Client,
     progress: ProgressBar,
@@ -58,14 +50,14 @@ pub struct NetBox {
 }
 
 impl NetBox {
+    /// With the token that the environment holds.
     pub fn connect(url: &Endpoint, progress: ProgressBar) -> Result<Self> {
-        let token = std::env::var(TOKEN).ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
-        let token =
-            token.ok_or_else(|| Error::new(format!("{TOKEN} is not set; a token that may only read will do")))?;
-        let scheme = if token.starts_with("nbt_") { "Bearer" } else { "Token" };
-        let ca_file = std::env::var_os(CA_FILE).filter(|path| !path.is_empty()).map(Into::into);
-        let authorization = format!("{scheme} {token}");
-        let client = Client::with_tls(url.clone(), TIMEOUT, Some(&authorization), &Tls { ca_file, client: None })?;
+        Self::with_authorization(url, &access::authorization()?, progress)
+    }
+
+    /// `authorization` is that header's whole value.
+    pub fn with_authorization(url: &Endpoint, authorization: &str, progress: ProgressBar) -> Result<Self> {
+        let client = Client::with_access(url.clone(), TIMEOUT, Some(authorization), access::access(url)?)?;
         Ok(Self { client, progress, answered: BTreeMap::new() })
     }
 
@@ -123,44 +115,33 @@ impl NetBox {
         Ok(status["netbox-version"].as_str().and_then(|text| text.split('-').next()?.parse().ok()))
     }
 
-    /// Counts its own offsets. Behind a proxy, a page's `next` often names another host, which is owed no token.
+    /// Makes its own URLs. Behind a proxy, a page's `next` often names another host, which is owed no token.
     async fn fetch(&mut self, queries: Vec<Query>) -> Result<()> {
-        let mut lists: Vec<_> = queries.iter().map(|_| Partial::default()).collect();
-        let mut waiting: VecDeque<_> = (0..queries.len()).map(|index| (index, 0)).collect();
+        let mut lists = vec![BTreeMap::new(); queries.len()];
+        let mut waiting: VecDeque<_> = (0..queries.len()).map(|index| (index, Ids::default())).collect();
         let mut running = JoinSet::new();
         self.progress.inc_length(waiting.len() as u64);
         loop {
-            for (index, offset) in waiting.drain(..waiting.len().min(AT_ONCE - running.len())) {
-                let (client, query) = (self.client.clone(), queries[index].clone());
+            for (index, ids) in waiting.drain(..waiting.len().min(AT_ONCE - running.len())) {
+                let (client, mut query) = (self.client.clone(), queries[index].clone());
+                for (filter, id) in ids.filters() {
+                    query = query.with(filter, id);
+                }
                 running.spawn(async move {
-                    let paging = [("ordering", "id"), ("limit", PAGE), ("offset", &usize::to_string(&offset))];
-                    (index, offset, client.get(&query.path(), &query.pairs(&paging)).await)
+                    (index, ids, client.get(&query.path(), &query.pairs(&[("ordering", "id"), ("limit", PAGE)])).await)
                 });
             }
             let Some(joined) = running.join_next().await else { break };
-            let (index, offset, response) = joined.map_err(Error::new)?;
-            let (response, list) = (response?, &mut lists[index]);
-            let Page { count, results } = decode(&response)?;
-            if offset == 0 {
-                list.count = count;
-            }
-            // An object that slipped between two pages would be taken for missing.
-            if count != list.count || results.is_empty() && offset < count {
-                return Err(response.error(INCOMPLETE));
-            }
-            // The first page shows how long the server lets a page be.
-            if offset == 0 && count > results.len() {
-                let further = (results.len()..count.min(MOST_OBJECTS)).step_by(results.len());
-                self.progress.inc_length(further.len() as u64);
-                waiting.extend(further.map(|offset| (index, offset)));
-            }
-            list.records.extend(results.into_iter().map(|record| (record.id, Rc::new(record))));
+            let (index, ids, response) = joined.map_err(Error::new)?;
+            let response = response?;
+            let page: Page = decode(&response)?;
+            let rest = ids.rest(&page, AT_ONCE as u64).ok_or_else(|| response.error(INCOMPLETE))?;
+            self.progress.inc_length(rest.len() as u64);
+            waiting.extend(rest.into_iter().map(|ids| (index, ids)));
+            lists[index].extend(page.results.into_iter().map(|record| (record.id, Rc::new(record))));
             self.progress.inc(1);
         }
-        for (query, Partial { count, records }) in queries.into_iter().zip(lists) {
-            if records.len() < count {
-                return Err(Error::new(format!("{} {INCOMPLETE}", self.client.url(&query.path(), &[])?)));
-            }
+        for (query, records) in queries.into_iter().zip(lists) {
             self.answered.insert(query, records.into_values().collect());
         }
         Ok(())
@@ -168,18 +149,17 @@ impl NetBox {
 }
 
 const INCOMPLETE: &str = "changed while it was being read, or sent too few objects; try again";
-/// A larger count is a broken answer, whose pages could not even be queued.
-const MOST_OBJECTS: usize = 10_000_000;
 
 fn decode<T: DeserializeOwned>(response: &Response) -> Result<T> {
-    match response.status {
-        // NetBox answers 403 both to a token that it does not know and to one that lacks a permission.
-        StatusCode::FORBIDDEN if response.says("permission") => {
-            Err(response.error(format!("may not be read with {TOKEN}; give the token `view` on this list too")))
-        }
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
-            Err(response.error(format!("answered {}: it does not accept {TOKEN}", response.status)))
-        }
-        _ => response.json(),
+    let status = response.status;
+    // Only the detail tells a bad token from a missing permission or a barred source address, and it may be in any
+    // language. A refusal without one is a proxy's, and is shown as it came.
+    if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)
+        && let Some(detail) = response.field("detail")
+    {
+        return Err(response.error(format!(
+            "answered {status}: `{detail}`; {TOKEN} must be valid from this address, and have `view` on this list"
+        )));
     }
+    response.json()
 }

@@ -17,7 +17,8 @@ pub struct Query {
 impl Query {
     /// Every object of a list, with every field but a device's merged context, which is slow to work out.
     pub fn of(list: &'static str) -> Self {
-        Self { list, filters: vec![("exclude", "config_context".into())] }
+        // `omit` is the newer spelling, from NetBox 4.5.2. `fields` comes before it, and an unknown filter is ignored.
+        Self { list, filters: vec![("exclude", "config_context".into()), ("omit", "config_context".into())] }
     }
 
     pub fn fields<'f>(self, fields: impl IntoIterator<Item = &'f str>) -> Self {

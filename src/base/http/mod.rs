@@ -1,22 +1,31 @@
 //! The only way to the network: GET requests to one service, bounded in time, size and attempts.
 
+mod tls;
+
 use std::{
-    path::{Path, PathBuf},
+    cmp::Reverse,
     sync::Arc,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use reqwest::{
-    Certificate, ClientBuilder, Identity, StatusCode, Url,
-    header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LOCATION},
+    ClientBuilder, StatusCode, Url,
+    header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER},
     redirect,
 };
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result, base::value::Endpoint};
+pub use self::tls::{ClientCertificate, Tls};
+use crate::{
+    Error, Result,
+    base::{order::Order, value::Endpoint},
+};
 
 /// The pause before each further attempt.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+/// How often one request pauses because the service asks it to, and for how long in all.
+const ASKED_PAUSES: usize = 8;
+const PATIENCE: Duration = Duration::from_secs(180);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_MIB: usize = 64;
 const HIDDEN: &str = "(the token)";
@@ -32,39 +41,31 @@ pub fn block_on<T>(requests: impl Future<Output = Result<T>>) -> Result<T> {
     result
 }
 
-/// Whom a client trusts over HTTPS, and how it proves who it is. Every file is PEM.
-#[derive(Clone, Debug, Default)]
-pub struct Tls {
-    /// The authorities to trust, in place of the system's.
-    pub ca_file: Option<PathBuf>,
-    pub client: Option<ClientCertificate>,
+/// What it takes to reach one service.
+#[derive(Debug, Default)]
+pub struct Access {
+    pub tls: Tls,
+    /// Sent with every request. Their values are secrets.
+    pub headers: HeaderMap,
+    /// Whether to pass over a proxy that the environment names.
+    pub skips_proxy: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct ClientCertificate {
-    pub cert_file: PathBuf,
-    pub key_file: PathBuf,
-}
-
-impl Tls {
-    fn configure(&self, mut builder: ClientBuilder) -> Result<ClientBuilder> {
-        let read = |path: &Path| std::fs::read(path).map_err(Error::io("read", path.display()));
-        let certificates = |path: &Path, pem: &[u8]| {
-            let found = Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
-            found.ok_or_else(|| Error::new(format!("{} holds no certificate in PEM form", path.display())))
-        };
-        if let Some(path) = &self.ca_file {
-            builder = builder.tls_certs_only(certificates(path, &read(path)?)?);
+impl Access {
+    /// Plain HTTP reads none of the files in `tls`, so it works in a container that has no trust store.
+    pub fn builder(&self, base: &Endpoint) -> Result<ClientBuilder> {
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("infragen/", env!("CARGO_PKG_VERSION")))
+            .default_headers(self.headers.clone())
+            .redirect(redirect::Policy::custom(within_origin))
+            .connect_timeout(CONNECT_TIMEOUT);
+        if self.skips_proxy {
+            builder = builder.no_proxy();
         }
-        if let Some(ClientCertificate { cert_file, key_file }) = &self.client {
-            let chain = read(cert_file)?;
-            certificates(cert_file, &chain)?;
-            let identity = Identity::from_pem(&[chain, read(key_file)?].join(&b'\n')).map_err(|_| {
-                Error::new(format!("{} holds no private key in PEM form without a passphrase", key_file.display()))
-            })?;
-            builder = builder.identity(identity);
+        if base.split().0 == "http" {
+            return Ok(builder.tls_certs_only([]));
         }
-        Ok(builder)
+        Ok(builder.tls_backend_preconfigured(self.tls.config()?))
     }
 }
 
@@ -74,14 +75,33 @@ pub struct Client {
     http: reqwest::Client,
     base: Endpoint,
     timeout: Duration,
-    /// What a server must not get us to print by repeating it.
-    token: Secret,
+    secrets: Secrets,
 }
 
+/// What a server must not get us to print by repeating it.
 #[derive(Clone)]
-struct Secret(Option<Arc<str>>);
+struct Secrets(Arc<[String]>);
 
-impl std::fmt::Debug for Secret {
+impl Secrets {
+    /// Each value's last word, which leaves out a scheme such as `Bearer`, and each cookie's value.
+    fn of(headers: &HeaderMap) -> Self {
+        let mut secrets = Vec::new();
+        for value in headers.values() {
+            for part in String::from_utf8_lossy(value.as_bytes()).split(';') {
+                secrets.extend(part.split([' ', '=']).rfind(|word| !word.is_empty()).map(String::from));
+            }
+        }
+        // One secret may hold another.
+        secrets.order_by_key(|secret| Reverse(secret.len()));
+        Self(secrets.into())
+    }
+
+    fn hidden_in(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
+    }
+}
+
+impl std::fmt::Debug for Secrets {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(HIDDEN)
     }
@@ -93,26 +113,27 @@ impl Client {
         Self::with_tls(base, timeout, authorization, &Tls::default())
     }
 
-    /// Like [`new`](Self::new). Plain HTTP reads none of the files in `tls`.
     pub fn with_tls(base: Endpoint, timeout: Duration, authorization: Option<&str>, tls: &Tls) -> Result<Self> {
-        let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("application/json"))]);
+        Self::with_access(base, timeout, authorization, Access { tls: tls.clone(), ..Access::default() })
+    }
+
+    pub fn with_access(
+        base: Endpoint,
+        timeout: Duration,
+        authorization: Option<&str>,
+        mut access: Access,
+    ) -> Result<Self> {
         if let Some(secret) = authorization {
             let mut value = HeaderValue::from_str(secret)
                 .map_err(|_| Error::new("the token holds a line break or another character that HTTP cannot send"))?;
             value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
+            access.headers.insert(AUTHORIZATION, value);
         }
-        let builder = reqwest::Client::builder()
-            .user_agent(concat!("infragen/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers)
-            .redirect(redirect::Policy::custom(within_origin))
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(timeout);
-        // Plain HTTP must work in a container that has no trust store to load.
-        let builder = if base.split().0 == "http" { builder.tls_certs_only([]) } else { tls.configure(builder)? };
-        let http = builder.build().map_err(|error| Error::new(format!("cannot set up HTTPS: {}", causes(&error))))?;
-        let token = Secret(authorization.and_then(|value| value.rsplit(' ').next()).map(Arc::from));
-        Ok(Self { http, base, timeout, token })
+        let secrets = Secrets::of(&access.headers);
+        access.headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
+        let http = access.builder(&base)?.timeout(timeout).build();
+        let http = http.map_err(|error| Error::new(format!("cannot set up HTTPS: {}", causes(&error))))?;
+        Ok(Self { http, base, timeout, secrets })
     }
 
     /// The URL of `path`, which starts with `/`, with `query` encoded.
@@ -125,7 +146,8 @@ impl Client {
         Ok(url)
     }
 
-    /// Gets a whole answer, of any status. Asks again if the connection fails or the service says it is busy.
+    /// Gets a whole answer, of any status. Asks again if the connection fails or the service says it is busy,
+    /// after as long as its `Retry-After` asks.
     pub async fn get(&self, path: &str, query: &[(&str, &str)]) -> Result<Response> {
         self.retrying(path, query, |status| matches!(status.as_u16(), 429 | 502..=504)).await
     }
@@ -137,15 +159,27 @@ impl Client {
 
     async fn retrying(&self, path: &str, query: &[(&str, &str)], is_busy: fn(StatusCode) -> bool) -> Result<Response> {
         let (url, place) = (self.url(path, query)?, format!("{}{path}", self.base));
-        let mut outcome = self.attempt(&url, &place).await;
-        for pause in PAUSES {
-            match &outcome {
-                Ok(response) if !is_busy(response.status) => break,
-                Err(Failure::TooLarge) => break,
-                _ => tokio::time::sleep(pause).await,
-            }
-            outcome = self.attempt(&url, &place).await;
-        }
+        let (mut pauses, mut attempts, mut waited) = (PAUSES.into_iter(), 0, Duration::ZERO);
+        let outcome = loop {
+            let outcome = self.attempt(&url, &place).await;
+            attempts += 1;
+            let pause = match &outcome {
+                Ok(response) if !is_busy(response.status) => None,
+                Ok(response) => match response.retry_after() {
+                    Some(asked) if waited.saturating_add(asked) > PATIENCE || attempts > ASKED_PAUSES => {
+                        let (status, seconds) = (response.status, asked.as_secs());
+                        return Err(response.error(format!("answered {status}, and asks to wait {seconds} s more")));
+                    }
+                    Some(asked) => Some(asked.max(PAUSES[0])),
+                    None => pauses.next(),
+                },
+                Err(Failure::TooLarge) => None,
+                Err(Failure::Transport(_)) => pauses.next(),
+            };
+            let Some(pause) = pause else { break outcome };
+            tokio::time::sleep(pause).await;
+            waited += pause;
+        };
         outcome.map_err(|failure| {
             let cause = match failure {
                 Failure::TooLarge => return Error::new(format!("{place} sent more than the limit of {BODY_MIB} MiB")),
@@ -157,7 +191,7 @@ impl Client {
                 }
                 Failure::Transport(error) => causes(&error),
             };
-            Error::new(format!("cannot get {place} in {} attempts: {cause}", PAUSES.len() + 1))
+            Error::new(format!("cannot get {place} in {attempts} attempts: {cause}"))
         })
     }
 
@@ -175,7 +209,7 @@ impl Client {
             headers: answer.headers().clone(),
             body,
             place: place.to_owned(),
-            token: self.token.clone(),
+            secrets: self.secrets.clone(),
         })
     }
 }
@@ -193,7 +227,7 @@ pub struct Response {
     body: Vec<u8>,
     /// The URL without its query, which can run to pages.
     place: String,
-    token: Secret,
+    secrets: Secrets,
 }
 
 impl Response {
@@ -220,16 +254,25 @@ impl Response {
         })
     }
 
-    /// Whether the body holds this word.
-    pub fn says(&self, word: &str) -> bool {
-        String::from_utf8_lossy(&self.body).contains(word)
+    /// A text field of a JSON body, fit to print.
+    pub fn field(&self, name: &str) -> Option<String> {
+        let body: serde_json::Value = serde_json::from_slice(&self.body).ok()?;
+        Some(self.excerpt(body[name].as_str()?.as_bytes()))
     }
 
-    /// The start of a server's text, on one line, and without control characters or our token.
+    /// The header gives seconds, or a date.
+    fn retry_after(&self) -> Option<Duration> {
+        let text = self.headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+        if let Ok(seconds) = text.parse() {
+            return Some(Duration::from_secs(seconds));
+        }
+        Some(httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).unwrap_or_default())
+    }
+
+    /// The start of a server's text, on one line, and without control characters or our secrets.
     fn excerpt(&self, bytes: &[u8]) -> String {
         const SHOWN: usize = 200;
-        let text = String::from_utf8_lossy(bytes);
-        let text = self.token.0.as_deref().map_or_else(|| text.to_string(), |token| text.replace(token, HIDDEN));
+        let text = self.secrets.hidden_in(&String::from_utf8_lossy(bytes));
         let start = &text[..text.floor_char_boundary(SHOWN)];
         let words: Vec<_> =
             start.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
