@@ -16,6 +16,7 @@ mod base;
 mod checks;
 pub mod cli;
 mod commands;
+mod guard;
 mod hcl;
 mod load;
 mod lower;

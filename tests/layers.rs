@@ -8,8 +8,10 @@ use regex::Regex;
 use support::sandbox::{REPOSITORY, files_under};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] =
-    ["base", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output", "commands", "cli"];
+const LAYERS: [&str; 13] = [
+    "base", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output", "commands", "guard",
+    "cli",
+];
 
 /// Each file of a layer, by its path from `src/`, without its comments.
 fn sources() -> Vec<(String, String)> {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Write};
 
-use super::{Outcome, terminal};
+use super::{Outcome, dangers, terminal};
 use crate::{
     Result,
     base::{
@@ -13,8 +13,9 @@ use crate::{
     },
     commands::{
         compile::{Compilation, compile},
-        render,
+        diff, render,
     },
+    guard,
     model::{
         Estate,
         lock::{self, Lock},
@@ -73,8 +74,12 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     let changes = changes(&mut compilation, &index, disk, repository)?;
     terminal::diagnostics(&compilation);
     let Some(Changes { unstaged, written }) = changes else { return Ok(Outcome::Findings) };
+    let is_refused = match &compilation.estate {
+        Some(estate) => print_dangers(estate, &index, repository)?,
+        None => false,
+    };
     if unstaged.is_empty() {
-        return terminal::print("The staged output is up to date.\n").map(|()| Outcome::Fine);
+        return terminal::print("The staged output is up to date.\n").map(|()| Outcome::findings_if(is_refused));
     }
     disk.require_checked_out(written.iter().map(Change::path))?;
     writer.apply(&written)?;
@@ -86,6 +91,28 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     terminal::print(&format!("{heading}\n{list}Review it, then commit again after:\n  git add {paths}\n"))?;
     note_named_paths(repository, &unstaged);
     Ok(Outcome::Findings)
+}
+
+/// Those of this commit. It says whether the gate is known to refuse one.
+fn print_dangers(staged: &Estate, index: &dyn Tree, repository: &Repository) -> Result<bool> {
+    let Some(found) = dangers::between(&repository.at("HEAD")?, staged, index)? else { return Ok(false) };
+    let mut text = diff::dangers(&found.dangers);
+    let mut is_refused = false;
+    if staged.settings.guard {
+        for (unit, refusals) in &found.refusals {
+            text += &guard::describe(unit, refusals);
+        }
+        if !found.refusals.is_empty() {
+            text += "The gate will refuse this change. If all of it is meant, run `infragen accept` and stage the result.\n";
+        }
+        if found.has_unordered() {
+            text += "The gate will refuse this change, since Terraform cannot keep its order. Make it two, as said above.\n\
+                     If the last commit was never applied, `git commit --no-verify` goes ahead.\n";
+        }
+        is_refused = !found.refusals.is_empty() || found.has_unordered();
+    }
+    terminal::print(&text)?;
+    Ok(is_refused)
 }
 
 /// What the index lacks, and what the work tree must be given for that to be staged.

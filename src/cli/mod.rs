@@ -1,15 +1,18 @@
 //! The command line. Each command's flags and its work share a file.
 
+mod accept;
 mod adopt;
 mod backfill;
 mod changed;
 mod check;
 mod completions;
+mod dangers;
 mod diff;
 mod drift;
 mod editing;
 mod estate;
 mod explain;
+mod guard;
 mod help;
 mod hook;
 mod import;
@@ -54,6 +57,7 @@ enum Command {
     Render(render::Args),
     Check(check::Args),
     Diff(diff::Args),
+    Accept(accept::Args),
     Changed(changed::Args),
     Ips(ips::Args),
     Backfill(backfill::Args),
@@ -69,6 +73,8 @@ enum Command {
     Schema(schema::Args),
     Completions(completions::Args),
     Man(man::Args),
+    #[command(subcommand, hide = true)]
+    Guard(guard::Command),
 }
 
 /// How a command that ran came out.
@@ -95,6 +101,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Backfill(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Diff(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Accept(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Guard(command) => command.run(estate),
         Command::Changed(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
         Command::New(args) => estate().and_then(|disk| args.run(&disk)),

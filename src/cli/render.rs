@@ -34,7 +34,7 @@ pub struct Args {
     /// Render the staged config/, and exit 1 unless the output is staged too. Untracked drafts play no part
     #[arg(long, conflicts_with_all = ["check", "staged", "prune"])]
     hook: bool,
-    /// Drop unused catalogue entries and deleted dcs. Apply the change that left them unused first
+    /// Drop unused catalogue entries, deleted dcs and accepted dangers. Apply the change that left them unused first
     #[arg(long)]
     prune: bool,
 }

@@ -8,9 +8,10 @@ use crate::{
         tree::Tree,
     },
     commands::compile::{Compilation, compile},
+    load::ACCEPTED,
     model::lock::Lock,
     output::{
-        self, Comparison, imports,
+        self, Change, Comparison, imports,
         rules::{file_in_the_way, ignored_remote_state},
     },
 };
@@ -23,7 +24,13 @@ pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
 /// Validates `tree` and compares the result with the output that it holds. There is no comparison after an error.
 pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
     let (mut compilation, lock) = validate_with(tree, prune)?;
-    let comparison = compare(&mut compilation, &lock, tree)?;
+    let mut comparison = compare(&mut compilation, &lock, tree)?;
+    if prune
+        && tree.read(ACCEPTED, 0)?.is_some()
+        && let Some(comparison) = &mut comparison
+    {
+        comparison.changes.insert(0, Change::Remove(ACCEPTED.into()));
+    }
     Ok((compilation, comparison))
 }
 

@@ -82,6 +82,8 @@ pub enum Expr {
     Reference(TfAddress, Option<&'static str>),
     Index(Box<Expr>, String),
     Call(&'static str, Box<Expr>),
+    /// A value that is null while a condition of our own holds.
+    Unless(&'static str, Box<Expr>),
     List(Vec<Expr>),
     /// A list with one item a line, so that a change to it is a one-line diff.
     Column(Vec<Expr>),
@@ -221,6 +223,28 @@ impl Block {
 
     pub fn attribute(&self, wanted: &str) -> Option<&Expr> {
         self.attributes().find(|(key, _)| *key == wanted).map(|(_, value)| value)
+    }
+
+    /// An attribute, or for a nested block of that name, such as a cable's end, the object that it names.
+    pub fn argument(&self, wanted: &str) -> Option<&Expr> {
+        let is_named = |nested: &&Block| matches!(nested.head, Head::Other(keyword, _) if keyword == wanted);
+        self.attribute(wanted).or_else(|| self.nested().find(is_named)?.attribute("object_id"))
+    }
+
+    /// Every resource and lookup that it refers to or waits for.
+    pub fn references(&self) -> Vec<&TfAddress> {
+        let mut found: Vec<_> = self.nested().flat_map(Self::references).collect();
+        let mut waiting: Vec<_> = self.attributes().map(|(_, value)| value).collect();
+        while let Some(expr) = waiting.pop() {
+            match expr {
+                Expr::Reference(address, _) => found.push(address),
+                Expr::Index(inner, _) | Expr::Call(_, inner) | Expr::Unless(_, inner) => waiting.push(inner),
+                Expr::List(items) | Expr::Column(items) => waiting.extend(items),
+                Expr::Object(entries) => waiting.extend(entries.iter().map(|(_, value)| value)),
+                Expr::Text(_) | Expr::Number(_) | Expr::Real(_) | Expr::Bool(_) | Expr::Verbatim(_) => {}
+            }
+        }
+        found
     }
 
     /// Its first literal, which is its name or its address: identity comes first in every block.

@@ -114,6 +114,10 @@ impl Printer<'_> {
                 quote(key, self.out);
                 self.out.push(']');
             }
+            Expr::Unless(condition, value) => {
+                self.out.extend([condition, " ? null : "]);
+                self.expr(value);
+            }
             Expr::Call(function, argument) => {
                 self.out.extend([function, "("]);
                 self.expr(argument);

@@ -15,6 +15,9 @@ use crate::{
 /// The stem of the file that `infragen pull` writes in each dc.
 pub const PULLED: &str = "netbox-ips";
 
+/// The file that `infragen accept` writes.
+pub const ACCEPTED: &str = "config/accepted.yaml";
+
 /// Where the models and presets are.
 pub const CATALOG: &str = "config/global/catalog";
 
@@ -26,6 +29,7 @@ pub struct Listed {
 /// What a file's place makes it.
 pub enum Role {
     Settings,
+    Accepted,
     Model,
     Preset(Name),
     Site(DcId),
@@ -70,7 +74,11 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
             continue;
         }
         if !region.is_folder {
-            scan.single(path, &region.name, "infragen", Role::Settings);
+            if path == ACCEPTED {
+                scan.listed.push(Listed { path: path.into(), role: Role::Accepted });
+            } else {
+                scan.single(path, &region.name, "infragen", Role::Settings);
+            }
             continue;
         }
         for (path, dc) in scan.entries(&path)? {

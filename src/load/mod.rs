@@ -23,7 +23,7 @@ pub use self::{
     blank::{Clearable, Lasting},
     decode::{Field, List, Map},
     folders::{Documents, Folder},
-    layout::{CATALOG, PULLED},
+    layout::{ACCEPTED, CATALOG, PULLED},
     plain::{Plain, PlainKey, PlainValues},
     record::Record,
     scalars::{Number, boolean, kea_mode},
@@ -62,6 +62,8 @@ pub struct Config {
     pub sites: Vec<Document<SiteFile>>,
     pub pulled: Vec<Document<PulledFile>>,
     pub managed: Vec<Document<List<ManagedEntry>>>,
+    /// At most one file.
+    pub accepted: Vec<Document<List<AcceptedEntry>>>,
     /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
     pub unread: FxHashSet<String>,
 }
@@ -124,6 +126,7 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     let (mut config, mut folders) = (Config::default(), vec![Vec::new(); Folder::ALL.len()]);
     let (mut settings, mut managed, mut pulled) = (Vec::new(), Vec::new(), Vec::new());
     let (mut models, mut presets, mut sites) = (Vec::new(), Vec::new(), Vec::new());
+    let mut accepted = Vec::new();
     let mut reader = Reader { tree, sources, found };
     for Listed { path, role } in layout::scan(tree)? {
         let (rule, why, stems) = match role {
@@ -140,6 +143,10 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
             }
             Role::Settings => {
                 settings.push((DcId::catalog(), Name::default(), path));
+                continue;
+            }
+            Role::Accepted => {
+                accepted.push((DcId::catalog(), Name::default(), path));
                 continue;
             }
             Role::Model => {
@@ -178,6 +185,7 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     reader.found.extend(config.settings.get().and_then(unknown_provider_version::check));
     config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
     config.managed = reader.documents(managed, Some(List(Vec::new())), &whole)?;
+    config.accepted = reader.documents(accepted, Some(List(Vec::new())), &whole)?;
     config.pulled = reader.documents(pulled, Some(PulledFile::default()), &whole)?;
     config.sites = reader.documents(sites, Some(SiteFile::default()), &whole)?;
     config.models = reader.read(models, None, &whole)?;

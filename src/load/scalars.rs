@@ -90,6 +90,7 @@ scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WOR
 scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(KeaMode, "`true`, `file` or `false`", invalid_value, kea_mode, {"anyOf": [bool::schema(), {"enum": ["file"]}]});
+scalar!(Acceptable, "a danger", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(TokenSource, "`vault` or `env`", invalid_value, str::parse, {"enum": Self::WORDS});
 
 impl Decode for Mac {

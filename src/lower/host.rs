@@ -10,14 +10,17 @@ use super::{
 use crate::{
     base::value::{AddressRole, Face},
     hcl::{Expr, TfAddress},
-    model::{Assignment, Attachment, CatalogKind, Estate, Host, Place, Vrf},
+    model::{
+        Assignment, Attachment, CatalogKind, Estate, Host, Place, Vrf,
+        lock::{Lock, Setter},
+    },
     netbox::{ALLOCATION, OOB_IP, Object, TERRAFORM_DATA},
 };
 
-pub fn file(estate: &Estate, host: &Host) -> TfFile {
+pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     let family = Family::new(estate, &host.origin, &host.renamed_from);
     let mut file = HostFile { estate, host, address: names::host(host), family };
-    file.host();
+    file.host(lock);
     interface::add(estate, host, &mut file.family);
     cables::add(estate, host, &mut file.family);
     host.attachments.iter().for_each(|attachment| file.attachment(attachment));
@@ -43,8 +46,9 @@ struct HostFile<'e> {
 }
 
 impl HostFile<'_> {
-    fn host(&mut self) {
+    fn host(&mut self, lock: &Lock) {
         let (estate, host) = (self.estate, self.host);
+        let recorded = lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host);
         let object = Object::new(host.kind.host, self.address.label.clone())
             .plain(&host.plain)
             .set("name", host.netbox_name())
@@ -53,7 +57,7 @@ impl HostFile<'_> {
             .maybe("platform_id", host.platform.as_ref().map(|name| names::lookup(CatalogKind::Platform, name).id()))
             .maybe("cluster_id", host.cluster.as_ref().map(|cluster| names::cluster(estate, cluster).id()))
             .tenant(&host.tenant)
-            .custom_fields(estate, &host.custom_fields)
+            .custom_fields(estate, &host.custom_fields, &recorded)
             .maybe("tags", lookups::tags(&host.tags))
             .maybe("local_context_data", self.context().map(Expr::jsonencode));
         let object = match host.is_vm() {
@@ -124,8 +128,8 @@ impl HostFile<'_> {
     fn allocation(&mut self, attachment: &Attachment) {
         let (estate, subnet) = (self.estate, self.estate.subnet_of(attachment));
         let address = names::attachment(estate, self.host, attachment);
-        let earlier: Vec<_> =
-            estate[attachment.network].renamed_from.iter().map(|old| self.family.label.and(old)).collect();
+        let old_names = estate[attachment.network].renamed_from.iter();
+        let earlier: Vec<_> = old_names.map(|old| names::allocation_label(self.host, old, attachment)).collect();
         let (parent_key, parent) = match subnet.allocate {
             Some(_) => ("ip_range_id", names::allocate_range(subnet)),
             None => ("prefix_id", names::prefix(subnet)),

@@ -2,7 +2,7 @@
 
 use super::names;
 use crate::{
-    base::value::Title,
+    base::value::{Line, Title},
     hcl::Expr,
     load::{Plain, PlainValues},
     model::{CatalogKind, CustomValues, Estate, IfSet},
@@ -42,13 +42,22 @@ impl Object {
         self.if_set("tenant_id", tenant, |name| names::lookup(CatalogKind::Tenant, name).id())
     }
 
-    /// The provider compares the whole map, so each field that is people's has to be ignored by name.
-    pub(super) fn custom_fields(self, estate: &Estate, values: &CustomValues) -> Self {
+    /// `recorded` are the fields that the lock knows the file to have set.
+    ///
+    /// The guard hides people's fields from the provider. Without it, each has to be ignored by name.
+    pub(super) fn custom_fields(self, estate: &Estate, values: &CustomValues, recorded: &[&Line<50>]) -> Self {
         const MAP: &str = "custom_fields";
-        let Some(map) = Expr::object(values.iter().map(|(name, value)| (&**name, Some(Expr::from(&**value))))) else {
+        let recorded = if estate.settings.guard { recorded } else { &[] };
+        if values.is_empty() && recorded.is_empty() {
             return self;
-        };
-        let others = estate.settings.custom_fields.iter().filter(|name| values.iter().all(|(ours, _)| ours != *name));
-        others.fold(self.set(MAP, map), |object, name| object.ignore_key(MAP, name))
+        }
+        let map = Expr::object(values.iter().map(|(name, value)| (&**name, Some(Expr::from(&**value)))));
+        let mut object = self.maybe(MAP, map).claim(&[MAP]);
+        for name in &estate.settings.custom_fields {
+            if !recorded.contains(&name) && values.iter().all(|(ours, _)| ours != name) {
+                object = object.ignore_key(MAP, name);
+            }
+        }
+        object
     }
 }

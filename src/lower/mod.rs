@@ -91,16 +91,25 @@ pub fn units(lock: &Lock) -> Vec<Unit> {
 /// What `then` makes of every `.tf` file of every unit. It gets each file as that is made, so a large estate is never
 /// all in memory.
 pub fn files<R: Send>(estate: &Estate, lock: &Lock, then: impl Fn(TfFile) -> R + Sync) -> impl Iterator<Item = R> {
-    let in_netbox = |dc: &DcId| estate.settings.dc(dc).netbox;
-    let mut parts: Vec<_> = units(lock).into_iter().map(Part::Unit).collect();
-    parts.extend(estate.subnets.iter().map(Part::Subnet));
-    parts.extend(estate.classes.iter().map(Part::Class));
-    parts.extend(estate.networks.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Network));
-    parts.extend(estate.hosts.iter().filter(|it| in_netbox(&it.origin.dc)).map(Part::Host));
+    files_of(estate, lock, &units(lock), then).into_iter()
+}
+
+/// The same for some of the units.
+pub fn files_of<R: Send>(estate: &Estate, lock: &Lock, units: &[Unit], then: impl Fn(TfFile) -> R + Sync) -> Vec<R> {
+    let mut parts = Vec::new();
+    for unit in units {
+        parts.push(Part::Unit(unit.clone()));
+        parts.extend(in_dc(&estate.subnets, &unit.id).iter().map(Part::Subnet));
+        parts.extend(in_dc(&estate.classes, &unit.id).iter().map(Part::Class));
+        if estate.settings.dc(&unit.id).netbox {
+            parts.extend(in_dc(&estate.networks, &unit.id).iter().map(Part::Network));
+            parts.extend(in_dc(&estate.hosts, &unit.id).iter().map(Part::Host));
+        }
+    }
     let made = move |part: Part| -> Vec<_> {
         part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty()).map(&then).collect()
     };
-    parallel::map(parts, made).flatten()
+    parallel::map(parts, made).flatten().collect()
 }
 
 /// One job for a thread.
@@ -119,7 +128,7 @@ impl Part<'_> {
             Self::Subnet(subnet) => vec![subnet::file(estate, lock, subnet)],
             Self::Class(class) => dhcp::class_file(estate, class).into_iter().collect(),
             Self::Network(network) => vec![network::file(estate, network)],
-            Self::Host(host) => vec![host::file(estate, host)],
+            Self::Host(host) => vec![host::file(estate, lock, host)],
         }
     }
 }

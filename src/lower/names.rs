@@ -138,9 +138,22 @@ pub fn attachment(model: &Model, host: &Host, attachment: &Attachment) -> TfAddr
         Assignment::Static(address) => host_ip(host, address.addr()),
         Assignment::Gateway(_) => gateway(model.subnet_of(attachment)),
         Assignment::NextAvailable => {
-            let label = Label::of(&host.origin.name).and(&model[attachment.network].origin.name);
-            netbox::ALLOCATION.at(label)
+            netbox::ALLOCATION.at(allocation_label(host, &model[attachment.network].origin.name, attachment))
         }
+    }
+}
+
+/// A host's allocation on a network, if it has never been renumbered.
+pub fn first_allocation(host: &Host, network: &str) -> TfAddress {
+    netbox::ALLOCATION.at(Label::of(&host.origin.name).and(network))
+}
+
+/// An accepted renumbering gives it a new label, which is how the apply comes to allocate again.
+pub fn allocation_label(host: &Host, network: &str, attachment: &Attachment) -> Label {
+    let label = first_allocation(host, network).label;
+    match attachment.renumbered_to {
+        Some(prefix) => label.and_ip(prefix.addr()).and(&prefix.prefix_len().to_string()),
+        None => label,
     }
 }
 

@@ -95,6 +95,14 @@ fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
             variables.push(variable("netbox_server_url", about).set("default", Expr::Verbatim("null")));
             Expr::Verbatim("var.netbox_server_url")
         });
+        let url = if settings.guard {
+            let about = "Set by Terragrunt while infragen's relay stands at NETBOX_SERVER_URL.";
+            let flag = Block::named("variable", Label::fixed("guarded")).set("description", about);
+            variables.push(flag.set("type", Expr::Verbatim("bool")).set("default", false));
+            Expr::Unless("var.guarded", Box::new(url))
+        } else {
+            url
+        };
         providers.push(
             provider("netbox")
                 .set("server_url", url)

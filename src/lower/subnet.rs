@@ -10,7 +10,7 @@ use crate::{
     hcl::{Block, Expr, Label, TfAddress},
     model::{
         CatalogKind, Estate, Subnet,
-        lock::{Entry, Lock},
+        lock::{Entry, Lock, Setter},
     },
     netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA},
 };
@@ -19,7 +19,10 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
     let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
     if is_in_netbox {
-        [prefix(estate, subnet)].into_iter().chain(gateway(estate, lock, subnet)).for_each(|object| family.add(object));
+        [prefix(estate, lock, subnet)]
+            .into_iter()
+            .chain(gateway(estate, lock, subnet))
+            .for_each(|object| family.add(object));
         add_ranges(estate, subnet, &mut family);
         closed_pools(estate, subnet).into_iter().for_each(|object| family.add(object));
     }
@@ -31,7 +34,8 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     file
 }
 
-fn prefix(estate: &Estate, subnet: &Subnet) -> Object {
+fn prefix(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Object {
+    let recorded = lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet);
     Object::new(&PREFIX, names::prefix(subnet).label)
         .plain(&subnet.plain)
         .set("prefix", Expr::text(*subnet.prefix))
@@ -42,7 +46,7 @@ fn prefix(estate: &Estate, subnet: &Subnet) -> Object {
         .maybe("tags", lookups::tags(&subnet.tags))
         .if_set("role_id", &subnet.role, |role| names::lookup(CatalogKind::IpamRole, role).id())
         .tenant(&subnet.tenant)
-        .custom_fields(estate, &subnet.custom_fields)
+        .custom_fields(estate, &subnet.custom_fields, &recorded)
 }
 
 fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {

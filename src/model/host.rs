@@ -134,6 +134,8 @@ pub struct Attachment {
     pub interface: InterfaceName,
     pub anycast: bool,
     pub dns_name: IfSet<Domain>,
+    /// For an allocation: the prefix that an accepted renumbering last moved it to. It is part of its label.
+    pub renumbered_to: Option<IpNet>,
 }
 
 impl Attachment {

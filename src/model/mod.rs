@@ -1,6 +1,7 @@
 //! The resolved estate: references followed, host numbers turned into addresses, reality merged with intent.
 //! It knows neither YAML nor HCL.
 
+mod accepted;
 mod addresses;
 pub mod allocation;
 mod catalog;
@@ -25,6 +26,7 @@ use std::{
     ops::{Index, IndexMut},
 };
 
+pub use accepted::*;
 pub use addresses::*;
 pub use catalog::*;
 pub use device_model::*;
@@ -78,6 +80,7 @@ pub struct Model {
     pub settings: Settings,
     /// The lock as it was read.
     pub lock: Lock,
+    pub accepted: Accepted,
     pub dcs: Vec<DcId>,
     pub presets: Vec<Preset>,
     pub sites: Vec<Site>,

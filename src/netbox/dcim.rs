@@ -43,7 +43,7 @@ pub static DEVICE: Kind = Kind {
         STATUS,
         DESCRIPTION,
         Attr::text("serial").owner(OursIfSet),
-        Attr::text("asset_tag"),
+        Attr::text("asset_tag").nullable(),
         Attr::reference("rack_id", "rack").if_set(),
         Attr::new("rack_position", Number).field("position").if_set(),
         Attr::new("rack_face", Choice).field("face").if_set(),
@@ -129,6 +129,7 @@ pub static CABLE: Kind = Kind {
         Attr::text("type").people(),
     ],
     keys: &[&["a_termination"], &["b_termination"]],
+    dependents: dependents::OF_ANY,
     ..OF_DEVICE
 };
 

@@ -66,6 +66,7 @@ pub static PREFIX: Kind = Kind {
         TENANT_ID.if_set(),
     ],
     keys: &[&["prefix", "vrf_id"]],
+    dependents: dependents::OF_PREFIX,
     ..Kind::PLAIN
 };
 
@@ -92,6 +93,7 @@ pub static RANGE: Kind = Kind {
     ],
     // Ranges cannot overlap, so one that shares an end is this one, resized.
     keys: &[&["start_address", "vrf_id"], &["end_address", "vrf_id"]],
+    dependents: dependents::OF_PREFIX,
     ..Kind::PLAIN
 };
 

@@ -61,6 +61,8 @@ pub struct Attr {
     pub read_since: Version,
     /// Whether the provider fails to notice that someone has emptied it.
     pub misses_clearing: bool,
+    /// Whether NetBox wants null, and not empty text, where it has no value.
+    pub is_nullable: bool,
     /// What NetBox holds where nobody has set it, as it is shown, if that is not nothing.
     pub unset: &'static str,
     /// For the page of owners: where the owner is another than the row says.
@@ -116,6 +118,12 @@ pub enum Owner {
 /// Stands for every provider that infragen supports.
 const ALWAYS: Version = Version(0, 0, 0);
 
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.resource == other.resource
+    }
+}
+
 impl Kind {
     /// The row that the others are written as changes to.
     pub(super) const PLAIN: Self = Self {
@@ -144,6 +152,11 @@ impl Kind {
 
     pub fn named(resource: &str) -> Option<&'static Self> {
         KINDS.iter().copied().find(|kind| kind.resource == resource)
+    }
+
+    /// The first kind whose objects stand in a list, such as `dcim/devices`.
+    pub fn of_list(list: &str) -> Option<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.api == Some(list))
     }
 
     /// Whether `address` is a resource or a lookup of this kind.
@@ -176,6 +189,7 @@ impl Attr {
             until: None,
             read_since: ALWAYS,
             misses_clearing: false,
+            is_nullable: false,
             unset: "",
             exception: "",
             replaces: false,
@@ -218,6 +232,10 @@ impl Attr {
 
     pub(super) const fn missing_clearing(self) -> Self {
         Self { misses_clearing: true, ..self }
+    }
+
+    pub(super) const fn nullable(self) -> Self {
+        Self { is_nullable: true, ..self }
     }
 
     pub(super) const fn create_only(self) -> Self {
@@ -266,6 +284,18 @@ impl Attr {
             (Value::String(text), Shape::HostName) => text.to_lowercase(),
             (other, _) => other.to_string(),
         }
+    }
+}
+
+/// Whether two normal values are equal. NetBox sends 10 as 10.0.
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
+        }
+        _ => a == b,
     }
 }
 

@@ -22,7 +22,7 @@ pub use self::{
     dcim::*,
     dependents::{Dependent, Fate},
     ipam::*,
-    kind::{Attr, Kind, Owner, Shape},
+    kind::{Attr, Kind, Owner, Shape, is_same},
     object::Object,
     others::*,
     places::*,

@@ -51,3 +51,6 @@ pub static TERRAFORM_DATA: Kind = Kind {
 };
 
 pub static VAULT_SECRET: Kind = Kind { resource: "vault_kv_secret_v2", noun: "secret", ..Kind::PLAIN };
+
+/// Stands for any type that the table lacks, as in people's own `.tf` files.
+pub static UNLISTED: Kind = Kind { noun: "resource", ..Kind::PLAIN };

@@ -16,7 +16,7 @@ pub static SITE: Kind = Kind {
         STATUS.unset("active").if_set(),
         DESCRIPTION.if_set(),
         Attr::text("facility").if_set(),
-        Attr::text("timezone").field("time_zone").if_set(),
+        Attr::text("timezone").field("time_zone").nullable().if_set(),
         TENANT_ID.if_set(),
         Attr::new("asn_ids", Refs).field("asns").people(),
         COMMENTS,

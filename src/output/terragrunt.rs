@@ -21,9 +21,10 @@ pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Re
     let (scheme, address) = settings.consul_endpoint.as_ref().map(|endpoint| endpoint.split()).unwrap_or_default();
     let state_path = settings.consul_path.trim_matches('/');
     let (backend, config) = settings.state.as_ref().map_or(("consul", None), |it| (&it.backend, Some(config(it))));
+    let guard = settings.guard;
     let root = templates
         .get_template("root")?
-        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address })?;
+        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address, guard })?;
     let mut files = vec![File { path: "environments/root.hcl".into(), text: root }];
     for unit in units {
         let catalog = (unit.netbox && !unit.is_catalog()).then(|| DcId::catalog().to_string());

@@ -95,6 +95,7 @@ impl<'c> Joiner<'c> {
             rank: Rank::Other,
             interface: Default::default(),
             anycast: false,
+            renumbered_to: None,
             dns_name: match block.dns_name.is_absent() {
                 true => self.name_in_zone(origin, &model[network]).map(|in_zone| name.span.holding(in_zone)).into(),
                 false => IfSet::from(&block.dns_name),

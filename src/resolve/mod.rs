@@ -1,5 +1,6 @@
 //! Documents to a [`Model`]. What is broken is left out, and whatever depends on it stays quiet.
 
+mod accepted;
 mod attachments;
 mod cables;
 mod clusters;
@@ -84,6 +85,7 @@ pub fn resolve(
 
     reconcile::reconcile(&config, &mut model, nics, found);
     cables::resolve(&config, &mut model, found);
+    accepted::resolve(&config, &mut model);
     model.pulled = pulled::resolve(&config, &model);
     model.uses = uses::collect(&config, &model);
     // Freeing the documents need not hold up the rules.

@@ -70,6 +70,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         ignore_interfaces: patterns(&reality.ignore_interfaces, &["docker0", &docker_bridge, "virbr*", "kube-ipvs0"]),
         anycast_interfaces: patterns(&reality.anycast_interfaces, &["kube-lb*"]),
         inventory: reality.inventory.value().unwrap_or(true),
+        guard: file.guard.value().unwrap_or(true),
         outputs: file.outputs.value().unwrap_or(true),
         dcs: (file.dcs.entries().iter())
             .map(|(id, own)| (id.value.clone(), id.span.holding(dc(block(own), &every_dc))))

@@ -1,6 +1,10 @@
 INFRAGEN ?= infragen
 TERRAGRUNT ?= terragrunt
 
+# For the guard, which Terragrunt runs. A plan that its gate would refuse fails here, before any unit is applied.
+export INFRAGEN
+export INFRAGEN_STRICT_PLAN = 1
+
 # The commit that was last applied, for plan-changed.
 BASE ?= HEAD
 
@@ -19,8 +23,9 @@ CHANGED_UNITS = while read -r unit <&3; do saved="$$PWD/.plans/$$unit"; echo "$$
 # The folder ignores itself in git.
 NO_PLANS = rm -rf .plans && mkdir .plans && echo '*' >.plans/.gitignore
 # A checksum of all that a plan is made from.
-OUTPUT_SUM = find generated environments -name '.?*' -prune -o -type f -exec cksum {} + | LC_ALL=C sort | cksum
+OUTPUT_SUM = find -L generated environments -name '.?*' -prune -o -type f -exec cksum {} + | LC_ALL=C sort | cksum
 
+.NOTPARALLEL:
 .PHONY: render check plan plan-changed ask apply backfill
 
 render:
@@ -48,11 +53,12 @@ ask: plan
 	  { rm -rf .plans; echo 'Nothing was applied.' >&2; exit 1; }
 
 # Plans are good for one apply, whether or not it succeeds.
-apply: check $(if $(wildcard .plans/checksum),,ask)
+apply: check
+	@test -e .plans/checksum || $(MAKE) --no-print-directory ask
 	@test "$$($(OUTPUT_SUM))" = "$$(cat .plans/checksum)" || \
 	  { echo 'The output has changed since the plans were saved. Run `make plan` again.' >&2; exit 1; }
 	@rm .plans/checksum
-	$(if $(wildcard .plans/units),@$(call CHANGED_UNITS,apply,"$$saved/tfplan"),$(call EVERY_UNIT,apply))
+	@if test -e .plans/units; then $(call CHANGED_UNITS,apply,"$$saved/tfplan"); else $(call EVERY_UNIT,apply); fi
 	@rm -rf .plans
 
 # The hosts and the dc travel in the environment, so that the shell expands no glob and runs nothing in them.

@@ -292,7 +292,7 @@ fn within_origin(attempt: redirect::Attempt) -> redirect::Action {
 }
 
 /// What lies under a `reqwest` error, whose own text names the URL and leaves out the cause.
-fn causes(error: &reqwest::Error) -> String {
+pub fn causes(error: &reqwest::Error) -> String {
     let chain = std::iter::successors(std::error::Error::source(error), |cause| cause.source());
     let mut causes: Vec<_> = chain.map(ToString::to_string).collect();
     causes.dedup();

@@ -104,3 +104,12 @@ choice! {
     /// The side of a rack that a device is mounted on.
     Face { Front = "front", Rear = "rear" }
 }
+
+choice! {
+    /// A danger that the gate refuses until someone accepts it.
+    Acceptable {
+        DcRemoved = "dc-removed", ManyRemoved = "many-removed", LooksRenamed = "looks-renamed",
+        ForeignState = "foreign-state", AllocationReleased = "allocation-released", Renumbered = "renumbered",
+        TakesOthers = "takes-others"
+    }
+}

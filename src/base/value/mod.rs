@@ -39,8 +39,8 @@ mod text;
 
 pub use address::{Address, HostNumber, Prefix, assignable};
 pub use choice::{
-    AddressRole, AddressStatus, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus, SiteStatus, TokenSource,
-    VlanStatus,
+    Acceptable, AddressRole, AddressStatus, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus, SiteStatus,
+    TokenSource, VlanStatus,
 };
 pub use decimal::{Decimal, Height, Position, Vcpus};
 pub use domain::Domain;

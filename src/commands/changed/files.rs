@@ -40,18 +40,19 @@ pub struct Change<'f> {
 /// Every unit that Terragrunt would run: the catalogue, then the dcs, then any that people wrote.
 pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<UnitFiles>> {
     let environments = [under(base, "environments")?, under(now, "environments")?];
-    let folders: Vec<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).collect();
+    let folders: BTreeSet<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).gather();
+    let is_in_a_unit = |path: &str| path.match_indices('/').any(|(at, _)| folders.contains(&path[..=at]));
+    let shared = environments.each_ref().map(|files| Vec::from_iter(files.iter().filter(|(path, _)| !is_in_a_unit(path))));
     let mut units = Vec::new();
     for folder in environments[1].keys().filter_map(|path| unit_folder(path)) {
         let Some(name) = folder.strip_prefix("environments/").and_then(|name| name.strip_suffix('/')) else { continue };
-        let is_read = |path: &str| path.starts_with(folder) || !folders.iter().any(|other| path.starts_with(other));
-        let side = |tree, environment: &Files| {
+        let side = |tree, at: usize| {
             let mut files = under(tree, &format!("generated/{name}"))?;
-            let read = environment.iter().filter(|(path, _)| is_read(path));
-            files.extend(read.map(|(path, bytes)| (path.clone(), bytes.clone())));
+            let own = environments[at].range(folder.to_owned()..).take_while(|(path, _)| path.starts_with(folder));
+            files.extend(own.chain(shared[at].iter().copied()).map(|(path, bytes)| (path.clone(), bytes.clone())));
             Result::<_>::Ok(files)
         };
-        let (old, new) = rayon::join(|| side(base, &environments[0]), || side(now, &environments[1]));
+        let (old, new) = rayon::join(|| side(base, 0), || side(now, 1));
         units.push(UnitFiles { name: name.into(), old: old?, new: new? });
     }
     let catalog = DcId::catalog().to_string();

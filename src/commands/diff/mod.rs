@@ -39,7 +39,7 @@ use rustc_hash::FxHashSet;
 pub use self::{
     comment::markdown,
     hazard::Hazard,
-    print::human,
+    print::{dangers, human},
     report::{Change, Danger, Mark, Report, UnitPlan},
 };
 use self::{
@@ -84,7 +84,8 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     })
 }
 
-fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Report> {
+/// The same for estates that have been compiled from the two trees.
+pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Report> {
     let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
     if old.lock.0.is_empty() && new.lock.0.is_empty() {
         // Neither side was rendered, so nothing was pruned.

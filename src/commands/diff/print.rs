@@ -10,16 +10,23 @@ use crate::base::diagnostic::counted;
 /// Destroyed resources that a terminal is shown for one unit.
 const LISTED: usize = 10;
 
-/// With ANSI styles, for the caller to strip. `base` names the old side.
-pub fn human(report: &Report, base: &str) -> String {
+/// With ANSI styles, for the caller to strip.
+pub fn dangers(dangers: &[Danger]) -> String {
     let (bold, dim, red) = (Style::new().bold(), Style::new().dimmed(), AnsiColor::Red.on_default().bold());
     let mut out = String::new();
-    for Danger { code, unit, subject, message, help, commands } in &report.dangers {
+    for Danger { code, unit, subject, message, help, commands } in dangers {
         let place = unit.as_ref().map(|unit| format!(" {dim}({unit}){dim:#}")).unwrap_or_default();
         _ = writeln!(out, "{red}danger[{}]{red:#} {bold}{subject}:{bold:#} {message}{place}\n  {help}", code.code());
         commands.iter().flat_map(|command| command.lines()).for_each(|line| _ = writeln!(out, "    {line}"));
         out.push('\n');
     }
+    out
+}
+
+/// With ANSI styles too. `base` names the old side.
+pub fn human(report: &Report, base: &str) -> String {
+    let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+    let mut out = dangers(&report.dangers);
     for (unit, Section { changes, plan }) in sections(report) {
         match unit {
             Some(unit) => _ = writeln!(out, "{bold}{unit}{bold:#}: {}", counts(plan.as_slice())),

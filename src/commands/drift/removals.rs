@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, HOST_KINDS, Survey, folded_names, host_field, is_made_by_us},
+    commands::survey::{self, Attached, HOST_KINDS, Survey, folded_names, host_field, is_made_by_us},
     hcl::{Mode, TfAddress},
     netbox::{
         ADDRESS, Attr, DEVICE, Dependent, Fate, HostKind, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
-        api::{NetBox, Query, Record},
+        api::{NetBox, Record},
     },
     output::imports::Waiting,
     resolve::PLACEHOLDER,
@@ -21,6 +21,8 @@ use crate::{
 
 /// By list and ID.
 pub type Removed = BTreeMap<(&'static str, u64), Removal>;
+
+type Whole = BTreeMap<(&'static str, u64), Rc<Record>>;
 
 pub struct Removal {
     kind: &'static Kind,
@@ -148,32 +150,27 @@ pub async fn consequences(survey: &Survey<'_>, removed: &Removed, netbox: &mut N
                 .then(|| removal.entry(Sort::Lost, format!("it goes with {}", set_by_hand.join(", ")))),
         );
     }
-    entries.extend(dependents(survey, removed, netbox).await?);
+    entries.extend(dependents(survey, removed, &whole, netbox).await?);
     Ok(entries)
 }
 
-async fn dependents(survey: &Survey<'_>, removed: &Removed, netbox: &mut NetBox) -> Result<Vec<Entry>> {
-    let (mut entries, mut told) = (Vec::new(), FxHashSet::default());
-    for of_kind in Vec::from_iter(removed).chunk_by(|(a, _), (b, _)| a.0 == b.0) {
-        let ((own_list, _), Removal { kind, .. }) = of_kind[0];
-        for &Dependent { noun, list, filter, fate } in kind.dependents {
-            let queries = Query::of(list).any_of(filter, of_kind.iter().map(|((_, id), _)| id));
-            for record in netbox.read(queries).await?.into_values().flatten() {
-                let is_ours = removed.contains_key(&(list, record.id)) || survey.has_claimed(list, record.id);
-                // Held against what it refers to, since NetBox ignores a filter that its version lacks.
-                let parent = record.mentions(own_list).into_iter().find_map(|id| removed.get(&(own_list, id)));
-                let Some(parent) = parent.filter(|_| !is_ours && told.insert((list, record.id))) else { continue };
-                let other = format!("{noun} {}", record.title());
-                entries.push(match fate {
-                    Fate::Blocks => parent.entry(
-                        Sort::Blocked,
-                        format!("NetBox will not delete it while {other} is on it, so the apply stops half way"),
-                    ),
-                    Fate::Deleted => parent.entry(Sort::Lost, format!("{other} is deleted with it")),
-                    Fate::Detached => parent.entry(Sort::Lost, format!("{other}{} is cut off from it", ends(&record))),
-                });
-            }
-        }
+/// `whole` has the removed objects with every field.
+async fn dependents(survey: &Survey<'_>, removed: &Removed, whole: &Whole, netbox: &mut NetBox) -> Result<Vec<Entry>> {
+    let doomed: Vec<_> = removed.iter().filter_map(|(key, it)| Some((it.kind, whole.get(key)?.clone()))).collect();
+    let removal_of = |(kind, id): (&Kind, u64)| removed.get(&(kind.api?, id));
+    let (found, mut entries) = (survey::attached_to(netbox, &doomed).await?, Vec::new());
+    for Attached { parent, dependent: Dependent { noun, list, fate, .. }, record } in found.objects {
+        let is_ours = removed.contains_key(&(list, record.id)) || survey.has_claimed(list, record.id);
+        let (Some(parent), false) = (removal_of(parent), is_ours) else { continue };
+        let other = format!("{noun} {}", record.title());
+        entries.push(match fate {
+            Fate::Blocks => parent.entry(Sort::Blocked, format!("NetBox will not delete it while {other} is on it")),
+            Fate::Deleted => parent.entry(Sort::Lost, format!("{other} is deleted with it")),
+            Fate::Detached => parent.entry(Sort::Lost, format!("{other}{} is cut off from it", ends(&record))),
+        });
+    }
+    for (parent, what) in found.unseen {
+        entries.extend(removal_of(parent).map(|it| it.entry(Sort::Lost, format!("it is removed from {what}"))));
     }
     Ok(entries)
 }

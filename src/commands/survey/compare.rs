@@ -8,7 +8,7 @@ use super::{Resource, Survey, Verdict, lookups::condition, trouble::SKIPS_UNSET}
 use crate::{
     base::order::Gather,
     hcl::{Expr, TfAddress},
-    netbox::{ADDRESS, Attr, CABLE, SEES_ASSIGNMENTS, Shape, api::Record},
+    netbox::{ADDRESS, Attr, CABLE, SEES_ASSIGNMENTS, Shape, api::Record, is_same},
 };
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -175,16 +175,4 @@ fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Diff
 
 fn keys(a: &Value, b: &Value) -> BTreeSet<String> {
     [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).gather()
-}
-
-/// NetBox sends 10 as 10.0.
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
-        }
-        _ => a == b,
-    }
 }

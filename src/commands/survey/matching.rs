@@ -197,7 +197,7 @@ impl<'v> Survey<'v> {
             Expr::Object(entries) => {
                 entries.iter().map(|(key, value)| Ok((key.clone(), self.evaluate(value)?))).collect::<Judged<_>>()?
             }
-            Expr::Reference(_, None) | Expr::Verbatim(_) | Expr::Index(..) => Value::Null,
+            Expr::Reference(_, None) | Expr::Verbatim(_) | Expr::Index(..) | Expr::Unless(..) => Value::Null,
         })
     }
 

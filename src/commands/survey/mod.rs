@@ -3,6 +3,7 @@
 //! There is no state to say which object is which, so each is found by its natural keys. NetBox is only ever read.
 
 mod allocations;
+mod attached;
 mod cables;
 mod compare;
 mod contents;
@@ -18,6 +19,7 @@ mod vlans;
 use std::{collections::BTreeMap, rc::Rc};
 
 pub use self::{
+    attached::{Attached, attached_to},
     compare::Difference,
     contents::{Contents, in_full},
     hosts::{HOST_KINDS, folded_names, host_field, is_made_by_us, netbox_names},

@@ -85,8 +85,7 @@ impl<'e> View<'e> {
 impl Resource<'_> {
     /// What its block gives an attribute. A cable's end is a block of its own.
     pub fn given(&self, attribute: &str) -> Option<&Expr> {
-        let is_named = |nested: &&Block| matches!(nested.head, Head::Other(keyword, _) if keyword == attribute);
-        self.block.attribute(attribute).or_else(|| self.block.nested().find(is_named)?.attribute("object_id"))
+        self.block.argument(attribute)
     }
 
     /// What an operator calls it, such as `interface eth0 of web1`. `title` is its name where the block has none.

@@ -1,5 +1,6 @@
 //! Every key of every file. The doc comments are the descriptions that editors show.
 
+mod accepted;
 mod dhcp;
 mod host;
 mod interface;
@@ -11,6 +12,7 @@ mod reality;
 mod settings;
 mod subnet;
 
+pub use accepted::*;
 pub use dhcp::*;
 pub use host::*;
 pub use interface::*;

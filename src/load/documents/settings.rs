@@ -30,6 +30,8 @@ record! {
         optional existing: ExistingBlock,
         /// Whether each host has the Terraform output `<host>_addresses`. A large dc plans faster without. Default: true.
         optional outputs: bool,
+        /// Whether Terragrunt runs the guard, which needs infragen installed beside it. Default: true.
+        optional guard: bool,
         /// Names of warnings to silence.
         optional silence: List<String>,
         /// How reality is recorded.
@@ -156,7 +158,7 @@ record! {
         optional tenants: List<Title>,
         /// Cluster types, by name.
         optional cluster_types: List<Title>,
-        /// Custom fields, by name. An object that sets some leaves the others to people only if they are listed here.
+        /// Custom fields, by name. Only without the guard: an object that sets some leaves the listed ones to people.
         optional custom_fields: List<Line<50>>,
     }
 }

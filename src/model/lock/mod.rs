@@ -5,6 +5,7 @@ pub mod nics;
 
 use std::{collections::BTreeSet, fmt};
 
+use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
 use self::nics::KnownNics;
@@ -15,10 +16,10 @@ use crate::{
         order::Gather,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
-        value::{DcId, Invalid, KeaMode, Name, Slug, Title},
+        value::{DcId, Invalid, KeaMode, Line, Name, Slug, Title},
     },
     load::read_text_within,
-    model::{CatalogKind, Model, Pin, Settings, in_dc},
+    model::{CatalogKind, Model, Origin, Pin, Settings, in_dc},
 };
 
 pub const PATH: &str = "infragen.lock";
@@ -42,6 +43,17 @@ pub enum Entry {
     Gateway(DcId, Name),
     /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
     Site(DcId),
+    /// A host's allocation on a network, and the prefix that an accepted renumbering moved it to.
+    Renumbered(DcId, Name, Name, IpNet),
+    /// A custom field that a file has set. A state holds other people's too, so only this shows that it was ours.
+    CustomField(DcId, Setter, Line<50>),
+}
+
+/// The file that sets a custom field.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setter {
+    Host(Name),
+    Subnet(Name),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,6 +103,24 @@ impl Lock {
         for (dc, module) in model.targets.iter().filter(|(dc, _)| model.dcs.contains(dc)) {
             entries.extend(module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
         }
+        for host in &model.hosts {
+            let (dc, name) = (&host.origin.dc, &host.origin.name);
+            for own in &host.attachments {
+                if let Some(prefix) = own.renumbered_to {
+                    let network = model[own.network].origin.name.clone();
+                    entries.insert(Entry::Renumbered(dc.clone(), name.clone(), network, prefix));
+                }
+            }
+            for (field, _) in &host.custom_fields {
+                entries.insert(Entry::CustomField(dc.clone(), Setter::Host(name.clone()), field.clone()));
+            }
+        }
+        for subnet in &model.subnets {
+            for (field, _) in &subnet.custom_fields {
+                let setter = Setter::Subnet(subnet.origin.name.clone());
+                entries.insert(Entry::CustomField(subnet.origin.dc.clone(), setter, field.clone()));
+            }
+        }
         Self(entries)
     }
 
@@ -116,6 +146,7 @@ impl Lock {
             let is_new = match &entry {
                 Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
                 Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
+                Entry::Renumbered(..) => false,
                 _ => true,
             };
             lock.0.extend(is_new.then_some(entry));
@@ -144,6 +175,37 @@ impl Lock {
         })
     }
 
+    pub fn has_renumberings(&self) -> bool {
+        self.0.iter().any(|entry| matches!(entry, Entry::Renumbered(..)))
+    }
+
+    pub fn renumberings(&self, dc: &DcId, host: &Name, network: &Name) -> Vec<IpNet> {
+        let first = Entry::Renumbered(dc.clone(), host.clone(), network.clone(), IpNet::default());
+        let mut prefixes = Vec::new();
+        for entry in self.0.range(first..) {
+            match entry {
+                Entry::Renumbered(a, b, c, prefix) if (a, b, c) == (dc, host, network) => prefixes.push(*prefix),
+                _ => break,
+            }
+        }
+        prefixes
+    }
+
+    /// The custom fields that a file has set, now or earlier and under any of its names.
+    pub fn custom_fields(&self, file: &Origin, renamed_from: &[Name], setter: fn(Name) -> Setter) -> Vec<&Line<50>> {
+        let mut fields = Vec::new();
+        for name in renamed_from.iter().chain([&file.name]) {
+            let wanted = setter(name.clone());
+            for entry in self.0.range(Entry::CustomField(file.dc.clone(), wanted.clone(), Line::default())..) {
+                match entry {
+                    Entry::CustomField(dc, setter, field) if *dc == file.dc && *setter == wanted => fields.push(field),
+                    _ => break,
+                }
+            }
+        }
+        fields
+    }
+
     pub fn dcs(&self) -> impl Iterator<Item = &DcId> {
         self.0.iter().filter_map(|entry| match entry {
             Entry::Dc(dc) => Some(dc),
@@ -169,6 +231,9 @@ impl fmt::Display for Entry {
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
             Self::Site(dc) => write!(f, "site {dc}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
+            Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
+            Self::CustomField(dc, Setter::Host(name), field) => write!(f, "custom-field {dc} host {name} {field}"),
+            Self::CustomField(dc, Setter::Subnet(name), field) => write!(f, "custom-field {dc} subnet {name} {field}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
@@ -188,6 +253,24 @@ impl std::str::FromStr for Entry {
                 let (dc, subnet) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Gateway(dc.parse()?, subnet.parse()?))
             }
+            ("renumbered", rest) => {
+                let [dc, host, network, prefix] = four_words(rest).ok_or_else(unknown)?;
+                Ok(Self::Renumbered(
+                    dc.parse()?,
+                    host.parse()?,
+                    network.parse()?,
+                    prefix.parse().map_err(|_| unknown())?,
+                ))
+            }
+            ("custom-field", rest) => {
+                let [dc, sort, name, field] = four_words(rest).ok_or_else(unknown)?;
+                let setter = match sort {
+                    "host" => Setter::Host(name.parse()?),
+                    "subnet" => Setter::Subnet(name.parse()?),
+                    _ => return Err(unknown()),
+                };
+                Ok(Self::CustomField(dc.parse()?, setter, field.parse()?))
+            }
             ("provider", rest) => {
                 let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Provider(dc.parse()?, pin.parse()?))
@@ -198,4 +281,9 @@ impl std::str::FromStr for Entry {
             }
         }
     }
+}
+
+/// The last takes the rest of the text.
+fn four_words(text: &str) -> Option<[&str; 4]> {
+    Vec::from_iter(text.splitn(4, ' ')).try_into().ok()
 }

@@ -23,7 +23,6 @@ const HEADERS: &str = "INFRAGEN_NETBOX_HEADERS";
 
 /// A client for this NetBox alone, with its TLS, proxy and extra headers. It has no token and no time limit for an
 /// answer, and follows a redirect only within the origin.
-#[allow(dead_code, reason = "for whatever forwards requests to NetBox")]
 pub fn client_builder(url: &Endpoint) -> Result<ClientBuilder> {
     access(url)?.builder(url)
 }

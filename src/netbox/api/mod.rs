@@ -17,7 +17,6 @@ use reqwest::StatusCode;
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
-#[allow(unused_imports, reason = "for whatever forwards requests to NetBox")]
 pub use self::access::client_builder;
 use self::{
     access::TOKEN,

@@ -78,7 +78,7 @@ impl Context<'_> {
                 None => (follow(self.moves, address), key).hash(hasher),
             },
             Expr::Index(inner, key) => self.hash_named(key, inner, hasher),
-            Expr::Call(name, inner) => self.hash_named(name, inner, hasher),
+            Expr::Call(name, inner) | Expr::Unless(name, inner) => self.hash_named(name, inner, hasher),
             Expr::List(items) | Expr::Column(items) => items.iter().for_each(|item| self.hash_named("", item, hasher)),
             Expr::Object(entries) => entries.iter().for_each(|(key, inner)| self.hash_named(key, inner, hasher)),
         }

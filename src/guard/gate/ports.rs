@@ -1,0 +1,142 @@
+//! Interfaces whose name is taken, and cables whose port is.
+
+use std::{collections::HashMap, rc::Rc};
+
+use serde_json::Value;
+
+use super::{Gate, get};
+use crate::{
+    Result,
+    guard::{
+        permit::claimed_attrs,
+        plan::{Action, Change, Side},
+    },
+    netbox::{ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, Shape, api::Record, choices::takes_a_cable, is_same},
+};
+
+const TEMPLATES: Option<&str> = Some("dcim/interface-templates");
+const ENDS: [&str; 2] = ["a_termination", "b_termination"];
+
+impl Gate<'_> {
+    pub(super) async fn ports(&mut self) -> Result<()> {
+        let taken_over = self.interface_names().await?;
+        self.primary_addresses();
+        self.cable_ends(&taken_over).await
+    }
+
+    /// It gives the ports that new resources take over, by the resource's address.
+    async fn interface_names(&mut self) -> Result<HashMap<String, Rc<Record>>> {
+        let plan = self.plan;
+        let takers: Vec<_> = plan.written(&INTERFACE).filter(|it| it.sets_any(&["name"])).collect();
+        let devices = takers.iter().filter_map(|it| it.new("device_id").as_u64());
+        let listed = self.select(INTERFACE.api, &["name", "device"], "device_id", Vec::from_iter(devices)).await?;
+        let key = |device: &Value, name: &Value| format!("{device} {name}");
+        let by_name: HashMap<_, _> =
+            listed.values().map(|it| (key(&it.fields["device"]["id"], &it.fields["name"]), it.id)).collect();
+        let mut clashes = Vec::new();
+        for taker in takers {
+            clashes.extend(by_name.get(&key(&taker.new("device_id"), &taker.new("name"))).map(|&id| (taker, id)));
+        }
+        let holders = self.by_id(&INTERFACE, &[], clashes.iter().map(|&(_, id)| id.into())).await?;
+        let devices =
+            self.by_id(&DEVICE, &["device_type"], holders.values().map(|it| it.fields["device"]["id"].clone())).await?;
+        let types = Vec::from_iter(devices.values().filter_map(|device| device.id_in("device_type")));
+        let templates = self.select(TEMPLATES, &[], "device_type_id", types).await?;
+
+        let mut taken_over = HashMap::new();
+        for (taker, id) in clashes {
+            let Some(holder) = holders.get(&id) else { continue };
+            let device_type = get(&devices, &holder.fields["device"]["id"]).and_then(|it| it.id_in("device_type"));
+            let is_its =
+                |it: &&Rc<Record>| it.id_in("device_type") == device_type && it.fields["name"] == holder.fields["name"];
+            let template = templates.values().find(is_its).filter(|_| !plan.has(&INTERFACE, id));
+            match template {
+                None => self.contend(taker, (&INTERFACE, holder), "that name", |it| it.sets_any(&["name"])),
+                Some(_) if taker.action == Action::Update => {
+                    let message =
+                        format!("it is renamed, and the device's type has made a port of that name (ID {id})");
+                    let help = "Delete that port in NetBox if nothing uses it. To avoid this, declare the NIC under \
+                                `interfaces` from the start, with its `mac`: the apply then takes the port over.";
+                    self.refuse("taken", taker, message, help);
+                }
+                Some(template) => {
+                    self.overwrites(taker, holder, template);
+                    taken_over.insert(taker.address.clone(), holder.clone());
+                }
+            }
+        }
+        Ok(taken_over)
+    }
+
+    /// The plan shows a new interface, so it would hide the loss of what people have put on a template's port.
+    fn overwrites(&mut self, taker: &Change, port: &Record, template: &Record) {
+        for attr in claimed_attrs(self.module, taker).into_iter().filter(|attr| attr.shape != Shape::Bool) {
+            let held = port.value(attr);
+            if !held.is_null() && held != template.value(attr) && !is_same(&held, &taker.new(attr.name)) {
+                let shown = port.shown(attr.field).unwrap_or_default();
+                let message =
+                    format!("NetBox has it (ID {}), and someone has set its {} to `{shown}`", port.id, attr.field);
+                self.refuse(
+                    "taken",
+                    taker,
+                    message,
+                    "`infragen adopt` takes it over, and the plan then shows what changes.",
+                );
+            }
+        }
+    }
+
+    /// NetBox will not take a primary address off its host. The relay unsets one whose resource goes in the same apply.
+    fn primary_addresses(&mut self) {
+        let plan = self.plan;
+        for address in plan.written(&ADDRESS).chain(plan.written(&ALLOCATION)).filter(|it| it.action == Action::Update)
+        {
+            let Some(host) = plan.host_of(address, Side::Old) else { continue };
+            let stays = plan.host_of(address, Side::New).is_some_and(|new| new.address == host.address);
+            let is_primary = ["primary_ipv4", "primary_ipv6"].iter().any(|name| host.before[name] == address.old_id());
+            let is_its_link = |it: &Change| it.kind.field_of.is_some() && it.old("ip_address_id") == address.old_id();
+            if is_primary && !stays && !plan.changes.iter().any(is_its_link) {
+                let message = format!("it leaves {}, whose primary address it is", plan.subject(host));
+                self.refuse("blocked", address, message, "Clear the host's primary address in NetBox, and plan again.");
+            }
+        }
+    }
+
+    async fn cable_ends(&mut self, taken_over: &HashMap<String, Rc<Record>>) -> Result<()> {
+        let plan = self.plan;
+        let cables: Vec<_> = plan.written(&CABLE).filter(|it| it.sets_any(&ENDS)).collect();
+        let ids = cables.iter().flat_map(|cable| ENDS.map(|end| cable.new(end)));
+        let fields = ["name", "device", "type", "cable", "mark_connected"];
+        let ports = self.by_id(&INTERFACE, &fields, Vec::from_iter(ids)).await?;
+        let on_ports = ports.values().chain(taken_over.values()).map(|port| port.fields["cable"]["id"].clone());
+        let present = self.by_id(&CABLE, &[], Vec::from_iter(on_ports)).await?;
+        for cable in cables {
+            let mut judged = None;
+            for end in ENDS.map(|end| cable.new(end)) {
+                let Some(port) = get(&ports, &end).or_else(|| taken_over.get(end.as_str()?)) else { continue };
+                let is_retyped = plan
+                    .of_object(&INTERFACE, &end)
+                    .is_some_and(|it| it.changed_attrs().any(|attr| attr.name == "type"));
+                if port.fields["mark_connected"] == true {
+                    let message = format!("{} is marked as connected, so it takes no cable", port.full_title());
+                    self.refuse("blocked", cable, message, "Clear `Mark connected` on that port in NetBox.");
+                } else if !is_retyped && !takes_a_cable(port.text("/type/value")) {
+                    let message = format!(
+                        "{} is of the type {}, which takes no cable",
+                        port.full_title(),
+                        port.text("/type/value")
+                    );
+                    self.refuse("blocked", cable, message, "Give the port a physical `type`.");
+                } else if let Some(holder) = get(&present, &port.fields["cable"]["id"])
+                    && (cable.creates() || cable.old_id() != holder.id)
+                    && judged.replace(holder.id) != Some(holder.id)
+                {
+                    self.contend(cable, (&CABLE, holder), &format!("the port {}", port.full_title()), |it| {
+                        it.sets_any(&ENDS)
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+}

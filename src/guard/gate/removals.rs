@@ -1,0 +1,77 @@
+//! Removals that NetBox would refuse, or that take other people's objects with them.
+
+use std::collections::BTreeMap;
+
+use super::{Gate, Refusal};
+use crate::{
+    Result,
+    base::value::{Acceptable, printable},
+    commands::survey::{Attached, attached_to},
+    guard::plan::{Action, Change, Side},
+    netbox::{Fate, KINDS, Kind},
+};
+
+/// Objects that a subject names. It counts the rest, so that an acceptance does not cover one more.
+const NAMED: usize = 5;
+
+impl Gate<'_> {
+    pub(super) async fn removals(&mut self) -> Result<()> {
+        let plan = self.plan;
+        let mut doomed = Vec::new();
+        for kind in KINDS.iter().filter(|kind| !kind.dependents.is_empty()) {
+            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(Change::old_id);
+            doomed
+                .extend(self.by_id(kind, &[], Vec::from_iter(ids)).await?.into_values().map(|record| (*kind, record)));
+        }
+        let found = attached_to(self.netbox, &doomed).await?;
+
+        let mut lost = BTreeMap::<&str, (&Change, Vec<String>)>::new();
+        let mut lose = |parent, what: String| {
+            let host = plan.host_of(parent, Side::Old).filter(|host| host.deletes()).unwrap_or(parent);
+            lost.entry(&host.address).or_insert((host, Vec::new())).1.push(what);
+        };
+        for Attached { parent: (kind, id), dependent, record } in &found.objects {
+            let Some(parent) = plan.of_object(kind, &(*id).into()) else { continue };
+            let own = Kind::of_list(dependent.list).and_then(|kind| plan.of_object(kind, &record.id.into()));
+            let leaves = |it: &Change| it.changed_attrs().any(|attr| it.old(attr.name) == *id);
+            let what = format!("{} {}", dependent.noun, record.full_title());
+            match (dependent.fate, own) {
+                (_, Some(own)) if own.deletes() || leaves(own) => {}
+                (Fate::Deleted | Fate::Detached, Some(own)) if own.action == Action::Update => {}
+                (Fate::Blocks, _) => {
+                    let message = format!("NetBox will not delete it while {what} is on it");
+                    self.refuse(
+                        "blocked",
+                        parent,
+                        message,
+                        "Move or remove what is on it first, or keep it in the estate.",
+                    );
+                }
+                (Fate::Deleted | Fate::Detached, _) => lose(parent, what),
+            }
+        }
+        for ((kind, id), what) in found.unseen {
+            if let Some(parent) = plan.of_object(kind, &id.into()) {
+                lose(parent, what);
+            }
+        }
+
+        for (parent, mut objects) in lost.into_values() {
+            let rest = objects.len().saturating_sub(NAMED);
+            objects.sort();
+            objects.truncate(NAMED);
+            let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+            let subject = printable(&format!("{} with {}{more}", plan.subject(parent), objects.join(", "))).to_string();
+            let message = "the removal deletes those objects, or cuts them off from it, and they are not the estate's";
+            let help = "To keep them, keep it in the estate. A host can be retired with `status: decommissioning`.";
+            self.refusals.push(Refusal::acceptable(
+                &self.module.unit,
+                Acceptable::TakesOthers,
+                &subject,
+                message,
+                help,
+            ));
+        }
+        Ok(())
+    }
+}

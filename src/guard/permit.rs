@@ -1,0 +1,160 @@
+//! What the relay may write, given a plan that the gate has passed.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::{
+    module::{Module, texts},
+    plan::{Action, Change, Plan, Side},
+    protocol::{Entries, NewPort, ObjectId, Permit, Update},
+};
+use crate::netbox::{self, ADDRESS, Attr, DEVICE_HOST, INTERFACE, Kind, MAC, OOB_IP, Shape, VM_HOST};
+
+/// For each custom field, what NetBox is to be sent for each of its texts.
+pub type CustomValues = BTreeMap<String, BTreeMap<String, Value>>;
+
+/// `ours` has the entries of each object that was there before the plan.
+pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, custom_values: CustomValues) -> Permit {
+    let mut permit = Permit { custom_values, ..Permit::default() };
+    for change in &plan.changes {
+        permit.has_hand_written_changes |= is_hand_written(change);
+        if change.deletes() {
+            permit.deletes.extend(change.object());
+            permit.unlinks.extend(unlink(plan, change));
+        }
+        if change.is_generated && change.creates() {
+            let title = change.kind.attrs.first().map(|attr| change.after[attr.name].to_string());
+            permit.creates.extend(change.kind.api.map(String::from).zip(title));
+            permit.ports.extend(new_port(plan, module, change));
+        }
+        if let (true, Action::Update, Some(object)) = (change.is_generated, change.action, change.object()) {
+            let update = update(change, ours.get(&object), &permit.custom_values);
+            permit.updates.push((object, update));
+        }
+    }
+    permit
+}
+
+/// Whether it is a change to NetBox that the relay is to pass on as it comes. The delete of a type that the table has
+/// needs no such freedom, and may as well be of a resource that was generated.
+fn is_hand_written(change: &Change) -> bool {
+    let is_unlisted = change.kind == &netbox::UNLISTED;
+    !change.is_generated && (change.writes() || is_unlisted && change.deletes())
+}
+
+/// The kind of object, and its field, that a resource such as a primary address sets.
+pub fn linked_field(link: &Change) -> Option<(&'static Kind, &'static str)> {
+    let side = if link.after.is_null() { &link.before } else { &link.after };
+    for host in [&DEVICE_HOST, &VM_HOST] {
+        if link.kind == host.primary_ip {
+            return Some((host.host, if side["ip_address_version"] == 6 { "primary_ip6" } else { "primary_ip4" }));
+        }
+        if link.kind == host.primary_mac {
+            return Some((host.interface, "primary_mac_address"));
+        }
+    }
+    (link.kind == &OOB_IP).then_some((DEVICE_HOST.host, "oob_ip"))
+}
+
+/// The provider leaves a link set when its resource goes. That stands only where NetBox clears it anyway, or where it
+/// leads to an object that is not ours.
+fn unlink(plan: &Plan, link: &Change) -> Option<(ObjectId, String)> {
+    let (kind, field) = linked_field(link)?;
+    let owner = link.kind.field_of?;
+    let address = plan.of_object(&ADDRESS, &link.old("ip_address_id"));
+    let linked = address.or_else(|| plan.of_object(&MAC, &link.old("mac_address_id")))?;
+    let is_successor =
+        |other: &Change| other.new(owner) == link.old(owner) && linked_field(other).is_some_and(|(_, it)| it == field);
+    if linked.deletes() || plan.of_kind(link.kind).any(is_successor) {
+        return None;
+    }
+    Some((ObjectId { list: kind.api?.into(), id: link.old(owner).as_u64()? }, field.into()))
+}
+
+/// The attributes of a new resource that the estate has a say over, as opposed to those that only need a first value.
+pub fn claimed_attrs(module: &Module, change: &Change) -> Vec<&'static Attr> {
+    let Some(declared) = module.declared.get(&change.address) else { return Vec::new() };
+    let ignored = declared.block.ignored_changes();
+    change
+        .kind
+        .attrs
+        .iter()
+        .filter(|attr| !ignored.contains(&attr.name) && attr.is_in(module.estate.settings.netbox.version))
+        .collect()
+}
+
+fn new_port(plan: &Plan, module: &Module, change: &Change) -> Option<NewPort> {
+    if change.kind != &INTERFACE {
+        return None;
+    }
+    Some(NewPort {
+        device: plan.host_of(change, Side::New)?.after["name"].as_str()?.into(),
+        name: change.after["name"].as_str()?.into(),
+        fields: claimed_attrs(module, change).iter().map(|attr| attr.field.into()).collect(),
+    })
+}
+
+fn update(change: &Change, entries: Option<&Entries>, custom_values: &CustomValues) -> Update {
+    let mut update = Update::default();
+    for attr in change.changed_attrs() {
+        let is_emptied = change.new(attr.name).is_null();
+        match (attr.shape, attr.field) {
+            (Shape::Tags, _) => update.tags_before = Some(texts(&change.old(attr.name))),
+            (_, "local_context_data") => {
+                update.context_before = Some(change.old(attr.name).as_object().cloned().unwrap_or_default());
+            }
+            (_, "custom_fields") => {
+                let fields = changed_custom_fields(change, entries, custom_values);
+                if !fields.is_empty() {
+                    update.fixed.insert(attr.field.into(), fields.into());
+                }
+            }
+            (Shape::Scope(_), _) => update.set_pair(["scope_type", "scope_id"]),
+            (_, "assigned_object_type" | "assigned_object_id") if change.new("interface_id").is_null() => {
+                update.fixed.extend(["assigned_object_type", "assigned_object_id"].map(|it| (it.into(), Value::Null)));
+            }
+            (_, "assigned_object_type" | "assigned_object_id") => {
+                update.set_pair(["assigned_object_type", "assigned_object_id"]);
+            }
+            (Shape::Bool, field) => _ = update.fixed.insert(field.into(), change.new(attr.name)),
+            (_, field) if is_emptied => _ = update.fixed.insert(field.into(), empty(attr)),
+            (_, field) => update.copied.push(field.into()),
+        }
+    }
+    update
+}
+
+impl Update {
+    /// NetBox takes a type and an ID only together. They are null where the provider sends none.
+    fn set_pair(&mut self, fields: [&str; 2]) {
+        for field in fields {
+            self.fixed.insert(field.into(), Value::Null);
+            self.copied.push(field.into());
+        }
+    }
+}
+
+fn empty(attr: &Attr) -> Value {
+    match attr.shape {
+        Shape::Text | Shape::Caseless | Shape::HostName if !attr.is_nullable => json!(""),
+        Shape::List | Shape::Refs => json!([]),
+        _ => Value::Null,
+    }
+}
+
+/// A state from before the guard may hold other people's fields, which the plan then shows as removed. They stay.
+fn changed_custom_fields(change: &Change, entries: Option<&Entries>, values: &CustomValues) -> Map<String, Value> {
+    let (before, after) = (change.old("custom_fields"), change.new("custom_fields"));
+    let mut fields = Map::new();
+    for name in entries.and_then(|it| it.custom_fields.as_ref()).into_iter().flat_map(BTreeMap::keys) {
+        if before.get(name).is_some() && after.get(name).is_none() {
+            fields.insert(name.clone(), Value::Null);
+        }
+    }
+    for (name, text) in after.as_object().into_iter().flatten().filter(|(name, text)| before[name] != **text) {
+        let typed = values.get(name).and_then(|texts| texts.get(text.as_str()?));
+        fields.insert(name.clone(), typed.unwrap_or(text).clone());
+    }
+    fields
+}

@@ -1,0 +1,229 @@
+//! Turns the provider's writes into those that the plan showed. Each becomes one write at most.
+
+use std::collections::HashMap;
+
+use axum::http::{Method, StatusCode};
+use serde_json::{Map, Value, value::to_raw_value};
+
+use super::{
+    entries::{self, CONTEXT, Verbatim},
+    session::{Ours, Session},
+    upstream::{Answer, Request},
+};
+use crate::{
+    guard::protocol::{Entries, ObjectId, Permit, Update},
+    netbox::{ADDRESS, DEVICE, INTERFACE, Kind, PREFIX, VM, VM_INTERFACE},
+};
+
+/// The fields that have a resource of their own, which sets one by sending the whole object back.
+pub const LINKS: [&str; 4] = ["primary_ip4", "primary_ip6", "oob_ip", "primary_mac_address"];
+
+/// NetBox's answer, or else the answer that says why it was not asked.
+type Written = Result<Answer, Answer>;
+
+pub struct Writes {
+    permit: Permit,
+    updates: HashMap<ObjectId, Update>,
+}
+
+impl Writes {
+    pub fn new(mut permit: Permit) -> Self {
+        Self { updates: std::mem::take(&mut permit.updates).into_iter().collect(), permit }
+    }
+}
+
+fn unplanned() -> Answer {
+    Answer::own(StatusCode::CONFLICT, "the plan that the gate passed did not have this write; plan again")
+}
+
+fn json_body(request: &Request) -> Value {
+    serde_json::from_slice(&request.body).unwrap_or_default()
+}
+
+/// Whether a write comes from a resource such as a primary address, and not from the object's own.
+fn is_from_link(kind: &Kind, method: &Method, body: &Value) -> bool {
+    if *kind == DEVICE || *kind == VM {
+        body.get("status").is_none()
+    } else {
+        (*kind == INTERFACE || *kind == VM_INTERFACE) && method == Method::PUT
+    }
+}
+
+impl Session {
+    fn writes(&self) -> Result<&Writes, Answer> {
+        self.writes.get().ok_or_else(unplanned)
+    }
+
+    pub(super) async fn create(&self, kind: &Kind, request: &Request) -> Written {
+        let (permit, list) = (&self.writes()?.permit, kind.api.unwrap_or_default());
+        let mut body = json_body(request);
+        let title = kind.attrs.first().map(|attr| body[attr.field].to_string()).unwrap_or_default();
+        if !permit.creates.contains(&(list.into(), title)) {
+            let answer = self.upstream.send(request).await;
+            self.note_created(list, &answer.value()).await;
+            return Ok(answer);
+        }
+
+        let shares_entries = [&DEVICE, &VM, &PREFIX].contains(&kind);
+        let entries = if shares_entries { Entries::of_new(&body) } else { Entries::default() };
+        for (name, value) in body.get_mut("custom_fields").and_then(Value::as_object_mut).into_iter().flatten() {
+            if let Some(typed) = permit.custom_values.get(name).and_then(|texts| texts.get(value.as_str()?)) {
+                *value = typed.clone();
+            }
+        }
+        let mut answer = self.upstream.send(&request.with_body(Method::POST, &body)).await;
+        if *kind == INTERFACE && answer.status == StatusCode::BAD_REQUEST {
+            answer = self.take_over_port(permit, request, &body).await.unwrap_or(answer);
+        }
+        let Some(object) = self.note_created(list, &answer.value()).await else { return Ok(answer) };
+        self.objects.lock().await.ours.insert(object.clone(), Ours { entries, ..Ours::default() });
+        Ok(self.after_write(kind, &object, answer).await)
+    }
+
+    /// Updates the port that the device's type has made under this name. `None` if there is none.
+    async fn take_over_port(&self, permit: &Permit, request: &Request, body: &Value) -> Option<Answer> {
+        let (list, name) = (INTERFACE.api?, body["name"].as_str()?);
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("device_id", &*body["device"].to_string()), ("name", name)])
+            .finish();
+        let found = self.upstream.send(&Request::get(format!("{list}/?{query}"), &request.credentials)).await.value();
+        let port = found["results"].as_array()?.iter().find(|port| port["name"] == name)?;
+        let planned = permit.ports.iter().find(|it| it.name == name && port["device"]["name"] == it.device)?;
+        let object = ObjectId { list: list.into(), id: port["id"].as_u64()? };
+        if permit.deletes.contains(&object) || self.objects.lock().await.ours.contains_key(&object) {
+            return None;
+        }
+        let mut patch = Map::new();
+        for field in &planned.fields {
+            patch.extend(body.get(field).map(|value| (field.clone(), value.clone())));
+        }
+        let request = Request { path: format!("{list}/{}/", object.id), ..request.with_body(Method::PATCH, patch) };
+        let mut answer = self.upstream.send(&request).await;
+        if answer.status == StatusCode::OK {
+            answer.status = StatusCode::CREATED;
+        }
+        Some(answer)
+    }
+
+    pub(super) async fn allocate(&self, request: &Request) -> Written {
+        self.writes()?;
+        let answer = self.upstream.send(request).await;
+        for address in answer.value().as_array().into_iter().flatten() {
+            self.note_created(ADDRESS.api.unwrap_or_default(), address).await;
+        }
+        Ok(answer)
+    }
+
+    async fn note_created(&self, list: &str, made: &Value) -> Option<ObjectId> {
+        let object = ObjectId { list: list.into(), id: made["id"].as_u64()? };
+        self.objects.lock().await.created.insert(object.clone());
+        Some(object)
+    }
+
+    pub(super) async fn delete(&self, object: &ObjectId, request: &Request) -> Written {
+        let permit = &self.writes()?.permit;
+        let mut objects = self.objects.lock().await;
+        objects.written.remove(object);
+        let is_hand_written = permit.has_hand_written_changes && !objects.ours.contains_key(object);
+        drop(objects);
+        if !permit.deletes.contains(object) && !is_hand_written {
+            return Err(unplanned());
+        }
+        Ok(self.upstream.send(request).await)
+    }
+
+    pub(super) async fn update(&self, kind: &Kind, object: &ObjectId, request: &Request) -> Written {
+        let (writes, body) = (self.writes()?, json_body(request));
+        let mut objects = self.objects.lock().await;
+        objects.written.remove(object);
+        let is_new = objects.created.contains(object);
+        let links = objects.ours.get(object).map(|ours| ours.links.clone());
+        drop(objects);
+
+        let is_being_deleted = writes.permit.deletes.contains(object);
+        let patch = if is_from_link(kind, &request.method, &body) && (links.is_some() || is_being_deleted) {
+            link_patch(&writes.permit, object, &links, &body)
+        } else if let Some(update) = writes.updates.get(object) {
+            self.planned_patch(object, update, request, &body).await?
+        } else if is_new || writes.permit.has_hand_written_changes {
+            // The provider creates some objects in two steps, and nobody has had time to add to those.
+            return Ok(self.after_write(kind, object, self.upstream.send(request).await).await);
+        } else {
+            return Err(unplanned());
+        };
+        let outgoing = if patch.is_empty() {
+            Request::get(request.path.clone(), &request.credentials)
+        } else {
+            request.with_body(Method::PATCH, patch)
+        };
+        Ok(self.after_write(kind, object, self.upstream.send(&outgoing).await).await)
+    }
+
+    async fn planned_patch(
+        &self,
+        object: &ObjectId,
+        update: &Update,
+        request: &Request,
+        body: &Value,
+    ) -> Result<Verbatim, Answer> {
+        let mut patch = update.fixed.clone();
+        for field in &update.copied {
+            patch.extend(body.get(field).map(|value| (field.clone(), value.clone())));
+        }
+        if update.tags_before.is_none() && update.context_before.is_none() {
+            return Ok(verbatim(patch));
+        }
+
+        // NetBox replaces tags and contexts whole, so other people's entries are read now and sent back.
+        let path = format!("{}?fields=id,tags,{CONTEXT}", request.path);
+        let now = self.upstream.send(&Request::get(path, &request.credentials)).await;
+        let (StatusCode::OK, Ok(fields)) = (now.status, serde_json::from_slice::<Verbatim>(&now.body)) else {
+            return Err(now);
+        };
+        if let Some(before) = &update.tags_before {
+            let after = entries::tag_names(body);
+            patch.insert("tags".into(), entries::merge_tags(&now.value(), before, &after));
+            if let Some(ours) = self.objects.lock().await.ours.get_mut(object).and_then(|it| it.entries.tags.as_mut()) {
+                ours.extend(after);
+            }
+        }
+        let mut patch = verbatim(patch);
+        if let Some(before) = &update.context_before {
+            let held = fields.get(CONTEXT).and_then(|context| serde_json::from_str(context.get()).ok());
+            let merged = entries::merge_context(held.unwrap_or_default(), before, &body[CONTEXT]);
+            patch.extend(to_raw_value(&merged).ok().map(|context| (CONTEXT.to_owned(), context)));
+        }
+        Ok(patch)
+    }
+
+    /// Keeps NetBox's answer for the read that follows most writes, and gives it as the provider is to see it.
+    async fn after_write(&self, kind: &Kind, object: &ObjectId, answer: Answer) -> Answer {
+        let mut objects = self.objects.lock().await;
+        // No read follows the write of an interface, so what is kept of one would be old by the next.
+        let is_read_at_once = *kind != INTERFACE && *kind != VM_INTERFACE;
+        let is_known = objects.ours.contains_key(object) || *kind == ADDRESS;
+        if answer.status.is_success() && is_read_at_once && is_known {
+            objects.written.insert(object.clone(), Answer::json(StatusCode::OK, answer.body.clone()));
+        }
+        drop(objects);
+        self.shown(object, answer).await
+    }
+}
+
+/// The link that differs from what the provider was `shown`. It leaves out one that it means to unset.
+fn link_patch(permit: &Permit, object: &ObjectId, shown: &Option<Map<String, Value>>, body: &Value) -> Verbatim {
+    let mut patch = Map::new();
+    for link in LINKS {
+        let sent = &body[link];
+        if sent.is_null() && permit.unlinks.contains(&(object.clone(), link.into())) {
+            patch.insert(link.into(), Value::Null);
+        } else if !sent.is_null() && shown.as_ref().is_some_and(|shown| shown.get(link) != Some(sent)) {
+            patch.insert(link.into(), sent.clone());
+        }
+    }
+    verbatim(patch)
+}
+
+fn verbatim(fields: Map<String, Value>) -> Verbatim {
+    fields.into_iter().filter_map(|(field, value)| Some((field, to_raw_value(&value).ok()?))).collect()
+}
