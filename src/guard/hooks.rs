@@ -1,5 +1,7 @@
 //! What Terragrunt runs before and after Terraform, in the unit's working folder.
 
+use std::path::Path;
+
 use super::{
     control::Control,
     gate::{self, Moment, Refusal},
@@ -7,7 +9,7 @@ use super::{
     permit::permit,
     plan::Plan,
     protocol::{Briefing, Permit},
-    terraform::{Arguments, PlanJson, State, Terraform},
+    terraform::{Arguments, PlanJson, State, Terraform, state_if_idle},
 };
 use crate::{
     Error, Result,
@@ -45,11 +47,13 @@ impl<'r> Run<'r> {
 
     /// Tells the relay of the unit. Before an apply, it gives the reasons why that must not go ahead.
     pub fn before(&self) -> Result<Vec<Refusal>> {
-        if let ("plan", Some(file)) = (&*self.arguments.command, &self.arguments.plan_file) && file.is_file() {
+        if let ("plan", Some(file)) = (&*self.arguments.command, &self.arguments.plan_file)
+            && file.is_file()
+        {
             // If this plan fails, an earlier one must not be taken for it.
             _ = std::fs::remove_file(file);
         }
-        self.with_module(|module, state, stale| {
+        self.with_module(None, |module, state, stale| {
             if self.arguments.applies() && !stale.is_empty() {
                 return Ok(stale);
             }
@@ -80,22 +84,35 @@ impl<'r> Run<'r> {
         if let ("plan", Some(file)) = (&*self.arguments.command, &self.arguments.plan_file)
             && file.is_file()
         {
-            let planned = self.terraform.show(file)?;
-            if !planned.errored {
-                refusals = self.with_module(|module, state, mut stale| {
-                    stale.extend(self.judge(planned, module, state, Moment::AfterPlan)?.0);
-                    Ok(stale)
-                })?;
-            }
+            refusals = self.findings(file)?;
         }
         block_on(self.control.end())?;
         Ok(refusals)
     }
 
-    /// `then` also gets the refusal of stale output, if it is stale.
-    fn with_module<T>(&self, then: impl FnOnce(&Module, &State, Vec<Refusal>) -> Result<T>) -> Result<T> {
+    fn findings(&self, saved_plan: &Path) -> Result<Vec<Refusal>> {
+        let idle = state_if_idle(saved_plan);
+        let planned = match &idle {
+            Some(state) => PlanJson::idle(state),
+            None => self.terraform.show(saved_plan)?,
+        };
+        if planned.errored {
+            return Ok(Vec::new());
+        }
+        self.with_module(idle, |module, state, mut refusals| {
+            refusals.extend(self.judge(planned, module, state, Moment::AfterPlan)?.0);
+            Ok(refusals)
+        })
+    }
+
+    /// It reads the state unless that is `known`. `then` also gets the refusal of stale output, if it is stale.
+    fn with_module<T>(
+        &self,
+        known: Option<State>,
+        then: impl FnOnce(&Module, &State, Vec<Refusal>) -> Result<T>,
+    ) -> Result<T> {
         std::thread::scope(|threads| {
-            let state = threads.spawn(|| self.terraform.state());
+            let state = threads.spawn(|| known.map_or_else(|| self.terraform.state(), Ok));
             let (compilation, comparison) = render::plan(self.disk, false)?;
             let (Some(estate), Some(comparison)) = (&compilation.estate, comparison) else {
                 return Err(Error::new(

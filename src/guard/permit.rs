@@ -9,7 +9,7 @@ use super::{
     plan::{Action, Change, Plan, Side},
     protocol::{Entries, NewPort, ObjectId, Permit, Update},
 };
-use crate::netbox::{self, ADDRESS, Attr, DEVICE_HOST, INTERFACE, Kind, MAC, OOB_IP, Shape, VM_HOST};
+use crate::netbox::{self, Attr, DEVICE_HOST, INTERFACE, Kind, OOB_IP, Shape, VM_HOST};
 
 /// For each custom field, what NetBox is to be sent for each of its texts.
 pub type CustomValues = BTreeMap<String, BTreeMap<String, Value>>;
@@ -21,7 +21,6 @@ pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, 
         permit.has_hand_written_changes |= is_hand_written(change);
         if change.deletes() {
             permit.deletes.extend(change.object());
-            permit.unlinks.extend(unlink(plan, change));
         }
         if change.is_generated && change.creates() {
             let title = change.kind.attrs.first().map(|attr| change.after[attr.name].to_string());
@@ -55,21 +54,6 @@ pub fn linked_field(link: &Change) -> Option<(&'static Kind, &'static str)> {
         }
     }
     (link.kind == &OOB_IP).then_some((DEVICE_HOST.host, "oob_ip"))
-}
-
-/// The provider leaves a link set when its resource goes. That stands only where NetBox clears it anyway, or where it
-/// leads to an object that is not ours.
-fn unlink(plan: &Plan, link: &Change) -> Option<(ObjectId, String)> {
-    let (kind, field) = linked_field(link)?;
-    let owner = link.kind.field_of?;
-    let address = plan.of_object(&ADDRESS, &link.old("ip_address_id"));
-    let linked = address.or_else(|| plan.of_object(&MAC, &link.old("mac_address_id")))?;
-    let is_successor =
-        |other: &Change| other.new(owner) == link.old(owner) && linked_field(other).is_some_and(|(_, it)| it == field);
-    if linked.deletes() || plan.of_kind(link.kind).any(is_successor) {
-        return None;
-    }
-    Some((ObjectId { list: kind.api?.into(), id: link.old(owner).as_u64()? }, field.into()))
 }
 
 /// The attributes of a new resource that the estate has a say over, as opposed to those that only need a first value.

@@ -46,8 +46,6 @@ pub struct Permit {
     pub ports: Vec<NewPort>,
     pub updates: Vec<(ObjectId, Update)>,
     pub deletes: BTreeSet<ObjectId>,
-    /// The fields, such as a primary address, whose resource is destroyed with none to follow it.
-    pub unlinks: BTreeSet<(ObjectId, String)>,
     /// What NetBox is to be sent for each custom field's text, by the field's name.
     pub custom_values: BTreeMap<String, BTreeMap<String, Value>>,
     pub has_hand_written_changes: bool,

@@ -42,7 +42,8 @@ pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<UnitFiles>> {
     let environments = [under(base, "environments")?, under(now, "environments")?];
     let folders: BTreeSet<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).gather();
     let is_in_a_unit = |path: &str| path.match_indices('/').any(|(at, _)| folders.contains(&path[..=at]));
-    let shared = environments.each_ref().map(|files| Vec::from_iter(files.iter().filter(|(path, _)| !is_in_a_unit(path))));
+    let shared =
+        environments.each_ref().map(|files| Vec::from_iter(files.iter().filter(|(path, _)| !is_in_a_unit(path))));
     let mut units = Vec::new();
     for folder in environments[1].keys().filter_map(|path| unit_folder(path)) {
         let Some(name) = folder.strip_prefix("environments/").and_then(|name| name.strip_suffix('/')) else { continue };

@@ -86,7 +86,7 @@ impl Gate<'_> {
         }
     }
 
-    /// NetBox will not take a primary address off its host. The relay unsets one whose resource goes in the same apply.
+    /// NetBox will not take a primary address off its host.
     fn primary_addresses(&mut self) {
         let plan = self.plan;
         for address in plan.written(&ADDRESS).chain(plan.written(&ALLOCATION)).filter(|it| it.action == Action::Update)
@@ -94,8 +94,7 @@ impl Gate<'_> {
             let Some(host) = plan.host_of(address, Side::Old) else { continue };
             let stays = plan.host_of(address, Side::New).is_some_and(|new| new.address == host.address);
             let is_primary = ["primary_ipv4", "primary_ipv6"].iter().any(|name| host.before[name] == address.old_id());
-            let is_its_link = |it: &Change| it.kind.field_of.is_some() && it.old("ip_address_id") == address.old_id();
-            if is_primary && !stays && !plan.changes.iter().any(is_its_link) {
+            if is_primary && !stays {
                 let message = format!("it leaves {}, whose primary address it is", plan.subject(host));
                 self.refuse("blocked", address, message, "Clear the host's primary address in NetBox, and plan again.");
             }

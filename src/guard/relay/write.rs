@@ -142,7 +142,7 @@ impl Session {
 
         let is_being_deleted = writes.permit.deletes.contains(object);
         let patch = if is_from_link(kind, &request.method, &body) && (links.is_some() || is_being_deleted) {
-            link_patch(&writes.permit, object, &links, &body)
+            link_patch(&links.unwrap_or_default(), &body)
         } else if let Some(update) = writes.updates.get(object) {
             self.planned_patch(object, update, request, &body).await?
         } else if is_new || writes.permit.has_hand_written_changes {
@@ -210,15 +210,12 @@ impl Session {
     }
 }
 
-/// The link that differs from what the provider was `shown`. It leaves out one that it means to unset.
-fn link_patch(permit: &Permit, object: &ObjectId, shown: &Option<Map<String, Value>>, body: &Value) -> Verbatim {
+/// The links that differ from what the provider was `shown`. An object that is about to be deleted needs none.
+fn link_patch(shown: &Map<String, Value>, body: &Value) -> Verbatim {
     let mut patch = Map::new();
-    for link in LINKS {
-        let sent = &body[link];
-        if sent.is_null() && permit.unlinks.contains(&(object.clone(), link.into())) {
-            patch.insert(link.into(), Value::Null);
-        } else if !sent.is_null() && shown.as_ref().is_some_and(|shown| shown.get(link) != Some(sent)) {
-            patch.insert(link.into(), sent.clone());
+    for (link, shown) in shown {
+        if let Some(sent) = body.get(link).filter(|sent| *sent != shown) {
+            patch.insert(link.clone(), sent.clone());
         }
     }
     verbatim(patch)

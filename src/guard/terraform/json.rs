@@ -60,7 +60,7 @@ impl State {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct PlanJson {
     #[serde(default)]
     pub resource_changes: Vec<ResourceChange>,
@@ -71,6 +71,17 @@ pub struct PlanJson {
 }
 
 impl PlanJson {
+    /// The plan that leaves every resource of a state as it is.
+    pub fn idle(state: &State) -> Self {
+        let keep = |Stored { address, resource_type, instance }| {
+            let (before, after) = (instance.attributes.clone(), instance.attributes.clone());
+            let change = Sides { before, after, ..Sides::default() };
+            let (resource_type, mode) = (resource_type.into(), "managed".into());
+            ResourceChange { address, resource_type, mode, change, ..ResourceChange::default() }
+        };
+        Self { resource_changes: state.objects().into_iter().map(keep).collect(), ..Self::default() }
+    }
+
     /// Those that have a value.
     pub fn variable_values(&self) -> Map<String, Value> {
         let values = self.variables.iter().map(|(name, variable)| (name.clone(), variable["value"].clone()));
@@ -78,7 +89,7 @@ impl PlanJson {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct ResourceChange {
     pub address: String,
     pub previous_address: Option<String>,
@@ -99,7 +110,7 @@ impl ResourceChange {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Sides {
     pub actions: Vec<String>,
     #[serde(default)]

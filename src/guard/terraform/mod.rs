@@ -2,6 +2,7 @@
 
 mod arguments;
 mod json;
+mod saved;
 
 use std::{
     ffi::OsString,
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 pub use self::{
     arguments::Arguments,
     json::{PlanJson, ResourceChange, State},
+    saved::state_if_idle,
 };
 use crate::{Error, Result};
 

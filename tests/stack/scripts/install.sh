@@ -2,7 +2,7 @@
 # Installs what the suite needs: Debian's packages on the machine, all else in the cache.
 
 debian_packages=(
-  curl exfat-fuse exfatprogs gcc git kea-dhcp4-server libc6-dev libpq-dev libprotobuf-dev postgresql
+  curl exfat-fuse exfatprogs gcc git kea-dhcp4-server libc6-dev libpq-dev libprotobuf-dev postgresql procps
   protobuf-compiler puppetdb redis-server unzip
 )
 vault_provider_version=5.9.0

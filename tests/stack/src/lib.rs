@@ -7,12 +7,12 @@
 mod backends;
 mod consumers;
 mod estate;
-mod guard;
 mod kea;
 mod netbox;
 mod process;
 mod proxy;
 mod puppetdb;
+mod safeguard;
 mod scenario;
 mod server;
 mod services;
@@ -21,12 +21,12 @@ mod wire;
 
 pub use consumers::Consumers;
 pub use estate::{Estate, LAN};
-pub use guard::Guard;
 pub use kea::KeaApi;
 pub use netbox::{Address, NetBox};
 pub use process::{Run, RunExt};
 pub use proxy::{Fault, Trigger};
 pub use puppetdb::PuppetDb;
+pub use safeguard::Safeguard;
 pub use scenario::Scenario;
 pub use services::{cache, repository};
 pub use terragrunt::{Applied, Resource};

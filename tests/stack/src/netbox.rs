@@ -138,6 +138,12 @@ impl NetBox {
         })
     }
 
+    /// The ID of the newest entry of its change log.
+    #[track_caller]
+    pub fn last_change(&self) -> Value {
+        self.get("core/object-changes/?ordering=-id&limit=1&fields=id")["results"][0]["id"].clone()
+    }
+
     /// One line for every object: `dcim/devices web1 #1`.
     #[track_caller]
     pub fn everything(&self) -> BTreeSet<String> {

@@ -20,6 +20,8 @@ pub enum Fault {
     Refuse,
     /// The first is carried out, and the rest are refused.
     RefuseLater,
+    /// The first is answered as NetBox answers the loser of a deadlock, and the rest are carried out.
+    Deadlock,
     /// NetBox carries them out, but the answer is 502.
     LoseAnswer,
     /// The first one is when someone presses Ctrl-C.
@@ -80,6 +82,8 @@ impl Shared {
         match fault {
             Fault::RefuseLater if !has_fired => request.send(&self.netbox),
             Fault::Refuse | Fault::RefuseLater => injected(503),
+            Fault::Deadlock if has_fired => request.send(&self.netbox),
+            Fault::Deadlock => (500, r#"{"error":"deadlock detected","exception":"OperationalError"}"#.to_owned()),
             Fault::LoseAnswer => {
                 request.send(&self.netbox);
                 injected(502)

@@ -1,17 +1,19 @@
 //! An estate with a stack to apply it to.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
 use crate::proxy::{Client, Proxy};
-use crate::server::{ANY_PORT, Request};
+use crate::server::{ANY_PORT, Request, Server};
 use crate::services::Slot;
 use crate::terragrunt::actions;
-use crate::{Applied, Estate, Fault, Guard, KeaApi, NetBox, Run, RunExt, Trigger};
+use crate::{Applied, Estate, Fault, KeaApi, NetBox, Run, RunExt, Safeguard, Trigger};
 
 const CATALOGUE: &str = "global/catalog";
 
@@ -20,7 +22,7 @@ pub struct Scenario {
     estate: Estate,
     pub netbox: NetBox,
     pub kea: KeaApi,
-    removed_guard: Option<Guard>,
+    removed_safeguard: Option<Safeguard>,
     /// The catalogue's module as it was last applied.
     applied_catalogue: RefCell<String>,
     slot: Slot,
@@ -69,7 +71,7 @@ impl Scenario {
         ] {
             estate.set_variable(name, value);
         }
-        Self { estate, netbox, kea, removed_guard: None, applied_catalogue: RefCell::default(), slot }
+        Self { estate, netbox, kea, removed_safeguard: None, applied_catalogue: RefCell::default(), slot }
     }
 
     /// Gives NetBox the database in a gzipped SQL dump, in place of all that it holds.
@@ -77,20 +79,84 @@ impl Scenario {
         crate::services::script(&["load", self.slot.get("number"), dump]);
     }
 
-    /// Takes the guard out after every render.
-    pub fn without(mut self, guard: Guard) -> Self {
-        self.removed_guard = Some(guard);
+    /// Takes a safeguard out after every render. The gate would refuse that output as stale, so the guard goes too.
+    pub fn without(mut self, safeguard: Safeguard) -> Self {
+        self.removed_safeguard = Some(safeguard);
         self.estate.is_meant_to_fail = true;
+        self.set_guard(false);
         self
+    }
+
+    /// Turns the guard on or off in the settings.
+    pub fn set_guard(&self, is_on: bool) {
+        let settings = self.read("config/infragen.yaml").replace("guard: false\n", "");
+        self.settings(&(settings + if is_on { "" } else { "guard: false\n" }));
     }
 
     #[track_caller]
     pub fn render(&self) -> Run {
         let run = self.infragen(&["render"]).succeeds();
-        if let Some(guard) = self.removed_guard {
-            guard.take_out(self);
+        if let Some(safeguard) = self.removed_safeguard {
+            safeguard.take_out(self);
         }
         run
+    }
+
+    /// Renders and applies. The gate must refuse for this reason, and NetBox must be left as it was.
+    #[track_caller]
+    pub fn refused(&self, code: &str) -> Run {
+        self.try_apply().expect_err("the gate let it through").says(&format!("refused[{code}]"))
+    }
+
+    /// Like [`Self::apply`], but the gate may refuse, if it does so before any write but the catalogue's additions.
+    #[track_caller]
+    pub fn try_apply(&self) -> Result<(), Run> {
+        self.render();
+        let (catalogue, dcs): (Vec<_>, Vec<_>) = self.units_to_apply().into_iter().partition(|unit| unit == CATALOGUE);
+        for units in [catalogue, dcs].iter().filter(|units| !units.is_empty()) {
+            let before = (self.netbox.last_change(), self.kea.subnets());
+            let run = self.terragrunt_in(units, &["apply"]).run();
+            if run.code != Some(0) {
+                let run = run.says("The gate refuses this apply");
+                assert_eq!((self.netbox.last_change(), self.kea.subnets()), before, "{}", run.output());
+                return Err(run);
+            }
+            self.applied_catalogue.replace(self.catalogue());
+        }
+        self.assert_settled();
+        Ok(())
+    }
+
+    /// Runs the `infragen accept` commands that a refusal prints, as a person would paste them.
+    #[track_caller]
+    pub fn accept(&self, refusal: &Run) {
+        let output = refusal.output();
+        let commands = output.lines().filter_map(|line| Some(&line[line.find("    infragen accept --unit")?..]));
+        let script = BTreeSet::from_iter(commands).into_iter().collect::<Vec<_>>().join("\n");
+        self.shell(&script).succeeds().says("added to config/accepted.yaml");
+    }
+
+    /// Renders and runs a command of Terragrunt's. It gives every request that NetBox got, with its body.
+    #[track_caller]
+    pub fn requests_of(&self, arguments: &[&str]) -> (Run, Vec<String>) {
+        self.render();
+        let (netbox, requests) = (self.netbox.url.clone(), Arc::new(Mutex::new(Vec::new())));
+        let log = requests.clone();
+        // Under a path, as behind many a reverse proxy.
+        let proxy = Server::start(ANY_PORT, move |request| {
+            let path = request.path.strip_prefix("/netbox").unwrap().to_owned();
+            log.lock().unwrap().push(format!("{} {path} {}", request.method, request.body.trim()));
+            Request { path, ..request.clone() }.send(&netbox)
+        });
+        let run = self.terragrunt(arguments).env("NETBOX_SERVER_URL", proxy.url() + "/netbox").run();
+        (run, std::mem::take(&mut requests.lock().unwrap()))
+    }
+
+    /// Each line of a plan that shows a change, sorted.
+    #[track_caller]
+    pub fn planned_actions(&self) -> Vec<String> {
+        self.render();
+        actions(&self.terragrunt(&["plan"]).run().succeeds())
     }
 
     /// Renders, applies in one run, and requires that Kea accepts the result and the next plan is empty.

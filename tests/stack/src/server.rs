@@ -6,6 +6,7 @@ use std::thread;
 
 use serde_json::Value;
 
+#[derive(Clone)]
 pub(crate) struct Request {
     pub method: String,
     pub path: String,

@@ -1,6 +1,6 @@
 //! An allocated address never changes while its host and network remain.
 
-use infragen_stack::{Address, Estate, Guard, Scenario};
+use infragen_stack::{Address, Estate, Safeguard, Scenario};
 
 use crate::{BOOTED_HOST, NEW_HOST, nic};
 
@@ -17,7 +17,7 @@ fn it_survives_a_hosts_life_with_provider_5() {
 #[test]
 #[should_panic(expected = "[404]")]
 fn it_is_deleted_with_its_interface_without_create_before_destroy() {
-    a_hosts_life(&Scenario::new().without(Guard::CreateBeforeDestroy));
+    a_hosts_life(&Scenario::new().without(Safeguard::CreateBeforeDestroy));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Changing the last user of a role, model or platform applies in one run. So does a later `--prune`.
 
-use infragen_stack::{Applied, Guard, Scenario};
+use infragen_stack::{Applied, Safeguard, Scenario};
 
 #[test]
 fn the_last_user_changes_and_a_prune_follows() {
@@ -10,7 +10,7 @@ fn the_last_user_changes_and_a_prune_follows() {
 #[test]
 #[should_panic(expected = "[409]")]
 fn an_entry_in_use_is_deleted_without_the_lock() {
-    change_the_last_user_and_prune(&Scenario::new().without(Guard::Lock));
+    change_the_last_user_and_prune(&Scenario::new().without(Safeguard::Lock));
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn the_primary_network_changes() {
 
     // The host leaves the network that is its primary one.
     s.device("web1", "networks: {mgmt: \"\"}\nbootstrap_mac: a4:bb:6d:00:00:01\n");
+    s.accept(&s.refused("allocation-released").says("frees 198.18.16.1/24, though web1 stays"));
     s.apply();
     assert_eq!(s.netbox.addresses("web1"), held[..1]);
     assert_eq!(s.netbox.primary("web1"), held[0]);

@@ -1,90 +1,97 @@
-//! The provider sends every custom field back as text. `docs/operations.md` says what that breaks, and the ways out.
+//! Custom fields of every type: ours are set and cleared from the YAML, and people's stay.
 
-use infragen_stack::{Estate, RunExt, Scenario, repository};
+use infragen_stack::{NetBox, RunExt, Scenario};
 use serde_json::{Value, json};
 
-#[test]
-fn hidden_from_provider_4_fields_of_every_type_stay() {
-    hide_them(&Scenario::with_provider("4.3.0"));
-}
-
-#[test]
-fn hidden_from_provider_5_fields_of_every_type_stay() {
-    hide_them(&Scenario::with_provider("5.7.0"));
-}
-
-fn hide_them(s: &Scenario) {
-    let manual = std::fs::read_to_string(repository().join("docs/operations.md")).unwrap();
-    let recipe = manual.split("```hcl\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(recipe.contains("omit=custom_fields"), "{recipe}");
-    s.write("environments/root.local.hcl", &recipe.replace("https://netbox.example.net", &s.netbox.url));
-    define(s, &["integer", "boolean", "object", "text"]);
-    s.lan();
-    describe(s, "One");
-    s.apply();
-    let filled = fill(s, &json!({"integer": 5, "boolean": true, "text": "DBA"}));
-
-    describe(s, "Two");
-    s.apply();
-
-    assert_eq!(s.netbox.device("web1")["custom_fields"], filled);
-}
-
-#[test]
-fn a_number_fails_an_update_until_custom_fields_are_not_ignored() {
-    let s = Scenario::with_provider("5.7.0");
-    define(&s, &["integer"]);
-    s.lan();
-    describe(&s, "One");
-    s.apply();
-    let filled = fill(&s, &json!({"integer": 5}));
-
-    describe(&s, "Two");
-    s.render();
-    s.terragrunt(&["apply"]).run().exits(1).says("Value must be an integer");
-
-    s.edit("generated/au/syd1/device.web1.tf", "custom_fields,", "");
-    s.terragrunt(&["apply"]).run().succeeds();
-    s.render();
-    s.assert_settled();
-    let device = s.netbox.device("web1");
-    assert_eq!((&device["description"], &device["custom_fields"]), (&json!("Two"), &filled));
-}
-
-#[test]
-fn provider_4_blanks_a_boolean_that_was_set_since_its_last_update() {
-    let s = Scenario::with_provider("4.3.0");
-    define(&s, &["boolean"]);
-    s.lan();
-    for description in ["One", "Two"] {
-        describe(&s, description);
-        s.apply();
-    }
-    fill(&s, &json!({"boolean": true}));
-
-    describe(&s, "Three");
-    s.apply();
-
-    assert_eq!(s.netbox.device("web1")["custom_fields"], json!({"boolean": ""}));
-}
-
-/// A field of devices for each type, named after it.
-fn define(s: &Scenario, types: &[&str]) {
-    for kind in types {
-        let mut field = json!({"name": kind, "type": kind, "object_types": ["dcim.device"]});
-        if *kind == "object" {
-            field["related_object_type"] = "dcim.site".into();
+/// Defines a field of every type for these kinds of object, and gives a value for each, by its name.
+pub fn define_every_type(netbox: &NetBox, prefix: &str, object_types: &[&str]) -> Value {
+    let choices = json!({"name": prefix, "extra_choices": [["a", "A"], ["b", "B"]]});
+    let choices = netbox.post("extras/custom-field-choice-sets/", &choices)["id"].clone();
+    let region = netbox.post("dcim/regions/", &json!({"name": prefix, "slug": prefix}))["id"].clone();
+    let values = json!({
+        "text": "DBA", "longtext": "On loan", "integer": 161, "decimal": 1.5, "boolean": true, "date": "2030-01-31",
+        "datetime": "2030-01-31T09:00:00Z", "url": "https://wiki.example.net/a", "json": {"ports": [22, 443]},
+        "select": "a", "multiselect": ["a", "b"], "object": region, "multiobject": [region],
+    });
+    let (mut fields, mut named) = (Vec::new(), json!({}));
+    for (field_type, value) in values.as_object().unwrap() {
+        let name = format!("{prefix}_{field_type}");
+        let mut field = json!({"name": name, "type": field_type, "object_types": object_types});
+        if field_type.ends_with("object") {
+            field["related_object_type"] = "dcim.region".into();
+        } else if field_type.ends_with("select") {
+            field["choice_set"] = choices.clone();
         }
-        s.netbox.post("extras/custom-fields/", &field);
+        fields.push(field);
+        named[name] = value.clone();
     }
+    netbox.post("extras/custom-fields/", &fields.into());
+    named
 }
 
-fn describe(estate: &Estate, description: &str) {
-    estate.device("web1", &format!("description: {description}\nnetworks: {{mgmt: \"\"}}\n"));
+#[test]
+fn ours_are_set_and_cleared_and_peoples_stay_with_provider_4() {
+    ours_and_theirs(&Scenario::with_provider("4.3.0"));
 }
 
-/// Returns all of the device's fields.
-fn fill(s: &Scenario, values: &Value) -> Value {
-    let device = format!("dcim/devices/{}/", s.netbox.device("web1")["id"]);
-    s.netbox.patch(&device, &json!({"custom_fields": values}))["custom_fields"].take()
+#[test]
+fn ours_are_set_and_cleared_and_peoples_stay_with_provider_5() {
+    ours_and_theirs(&Scenario::with_provider("5.7.0"));
+}
+
+fn ours_and_theirs(s: &Scenario) {
+    let ours = define_every_type(&s.netbox, "our", &["dcim.device"]);
+    let theirs = define_every_type(&s.netbox, "their", &["dcim.device"]);
+    let write = |values: &Value| {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        let texts: Value = values.as_object().unwrap().iter().map(|(name, value)| (name, text(value))).collect();
+        s.device("web1", &format!("custom_fields: {texts}\n"));
+    };
+    let held = |prefix: &str| -> Value {
+        let fields = s.netbox.device("web1")["custom_fields"].take();
+        let set =
+            fields.as_object().unwrap().iter().filter(|(name, value)| name.starts_with(prefix) && !value.is_null());
+        set.map(|(name, value)| (name, crate::shared_netbox::plain(value))).collect()
+    };
+    write(&ours);
+    s.apply();
+    assert_eq!(held("our"), ours);
+
+    fill(s, &theirs);
+    fill(s, &json!({"our_boolean": null}));
+    let fewer = json!({"our_integer": 162, "our_boolean": true});
+    write(&fewer);
+    s.apply();
+    assert_eq!((held("our"), held("their")), (fewer, theirs.clone()));
+
+    write(&json!({"our_integer": "many", "our_typo": 1}));
+    s.refused("blocked").says("`our_integer` takes a whole number").says("no custom field `our_typo`");
+
+    s.device("web1", "");
+    s.apply();
+    assert_eq!((held("our"), held("their")), (json!({}), theirs));
+}
+
+/// A state that was made without the guard holds people's fields beside ours.
+#[test]
+fn peoples_fields_in_an_older_state_are_not_taken_for_ours() {
+    let s = Scenario::with_settings("existing: {custom_fields: [owner]}\n");
+    for name in ["owner", "team"] {
+        s.netbox.post("extras/custom-fields/", &json!({"name": name, "type": "text", "object_types": ["dcim.device"]}));
+    }
+    s.set_guard(false);
+    s.device("web1", "custom_fields: {team: web}\n");
+    s.apply();
+    fill(&s, &json!({"owner": "DBA"}));
+    s.terragrunt(&["apply", "-refresh-only"]).run().succeeds();
+
+    s.settings("tokens: env\n");
+    s.device("web1", "description: Edited\n");
+    s.apply();
+
+    assert_eq!(s.netbox.device("web1")["custom_fields"], json!({"owner": "DBA", "team": null}));
+}
+
+fn fill(s: &Scenario, values: &Value) {
+    s.netbox.patch(&format!("dcim/devices/{}/", s.netbox.device("web1")["id"]), &json!({"custom_fields": values}));
 }

@@ -5,7 +5,7 @@ use infragen_stack::{Address, Fault, Scenario, Trigger};
 
 use crate::{BOOTED_HOST, nic};
 
-const MOVE_OF_THE_ADDRESS: Trigger = Trigger("PUT", "ipam/ip-addresses/");
+const MOVE_OF_THE_ADDRESS: Trigger = Trigger("PATCH", "ipam/ip-addresses/");
 
 #[test]
 fn failures_at_each_step_lose_no_address() {

@@ -1,6 +1,6 @@
 //! From nothing, two dcs that share a role and a network name plan, then apply in one run.
 
-use infragen_stack::{Guard, RunExt, Scenario, repository};
+use infragen_stack::{RunExt, Safeguard, Scenario, repository};
 
 use crate::NEW_HOST;
 
@@ -27,7 +27,7 @@ fn the_small_estate_applies_with_no_settings() {
 
 #[test]
 fn the_first_plan_fails_without_the_gates() {
-    let s = Scenario::new().without(Guard::Gates);
+    let s = Scenario::new().without(Safeguard::Gates);
     s.device("web1", "");
     s.render();
     s.terragrunt(&["plan"]).run().exits(1).says("with data.netbox_device_role.roles-base");
@@ -36,7 +36,7 @@ fn the_first_plan_fails_without_the_gates() {
 #[test]
 fn the_repositorys_own_output_applies() {
     let s = Scenario::with_vault();
-    for folder in ["generated", "environments"] {
+    for folder in ["config", "generated", "environments", "infragen.lock"] {
         s.copy_in(&repository().join(folder));
     }
     s.apply_as_rendered();

@@ -1,6 +1,6 @@
-//! One object takes what another gives up. That applies in one run, or `diff` raises a danger whose steps do.
+//! One object takes what another gives up. That applies in one run, or the gate refuses it with steps that do.
 
-use infragen_stack::{Address, Estate, Fault, RunExt, Scenario, Trigger};
+use infragen_stack::{Address, Estate, Fault, Scenario, Trigger};
 use serde_json::json;
 
 use crate::{BOOTED_HOST, nic};
@@ -15,7 +15,7 @@ fn an_address_waits_for_a_pool_to_shrink_or_to_go() {
 
     s.edit(&Estate::path("subnets", "lan"), "stop: 220", "stop: 210");
     s.write(MANAGED, "- address: 198.18.15.215\n");
-    apply_with_the_pool_last(&s, "PUT");
+    apply_with_the_pool_last(&s, "PATCH");
 
     s.subnet("lan", "prefix: 198.18.15.0/24\nrouter: 205\n");
     s.network("mgmt", "subnet: lan\n");
@@ -43,7 +43,7 @@ fn a_pool_passes_to_another_subnet_in_the_steps_that_diff_gives() {
 
     s.subnet("lan", "prefix: 198.18.15.0/25\n");
     s.subnet("upper", &format!("prefix: 198.18.15.128/25\n{pool}"));
-    s.apply_with_fault(Trigger("DELETE", "ipam/ip-ranges/"), Fault::Refuse).exits(1).says("overlap");
+    s.refused("order");
     assert!(s.dangers().contains(&"range-passed".into()));
 
     s.subnet("upper", "prefix: 198.18.15.128/25\n");
@@ -70,12 +70,8 @@ fn a_hosts_address_becomes_the_router_in_place() {
     // It is still the host's primary address, which the provider cannot unset and NetBox will not detach.
     let device = format!("dcim/devices/{}/", s.netbox.device("router1")["id"]);
     s.remove(&Estate::path("devices", "router1"));
-    s.render();
-    s.terragrunt(&["apply"]).run().exits(1).says("primary IP");
+    s.refused("blocked").says("whose primary address it is");
     s.netbox.patch(&device, &json!({"primary_ip4": null}));
-    // After the failure, the state no longer has the address wait for the interface, which would take it along.
-    let detached = json!({"assigned_object_type": null, "assigned_object_id": null});
-    s.netbox.patch(&format!("ipam/ip-addresses/{}/", held[0].id), &detached);
     s.apply();
     assert_eq!(Address::of(&s.netbox.one("ipam/ip-addresses/")), held[0]);
 }
@@ -85,6 +81,7 @@ fn a_subnet_enters_a_vrf_and_gains_a_host_in_the_steps_that_diff_gives() {
     let s = a_host_joins_as_its_subnet_enters_a_vrf();
     let is_warned = || s.dangers().contains(&"allocated-early".into());
     assert!(is_warned());
+    s.refused("order").says("changes VRF in the same apply");
 
     s.remove(&Estate::path("devices", "web2"));
     assert!(!is_warned());
@@ -97,8 +94,9 @@ fn a_subnet_enters_a_vrf_and_gains_a_host_in_the_steps_that_diff_gives() {
 }
 
 #[test]
-fn without_those_steps_the_new_host_can_take_a_live_address() {
+fn without_those_steps_or_the_guard_the_new_host_can_take_a_live_address() {
     let s = a_host_joins_as_its_subnet_enters_a_vrf();
+    s.set_guard(false);
     assert_eq!(s.netbox.primary("web1").id, 1);
     s.apply_with_fault(Trigger("PUT", "ipam/ip-addresses/1/"), Fault::Refuse).exits(1);
     assert_eq!(s.netbox.texts("ipam/ip-addresses/", "address"), ["198.18.15.1/24", "198.18.15.1/24"]);
@@ -134,8 +132,7 @@ fn asset_tags_are_swapped_and_removed_in_the_steps_that_diff_gives() {
     s.commit();
 
     tag(["A2", "A1"]);
-    s.render();
-    s.terragrunt(&["apply"]).run().exits(1).says("asset tag already exists");
+    s.refused("order").says("asset tag");
     assert_eq!(s.dangers(), ["asset-tag-passed", "asset-tag-passed"]);
     clear_by_hand("web1");
     clear_by_hand("web2");
@@ -143,10 +140,8 @@ fn asset_tags_are_swapped_and_removed_in_the_steps_that_diff_gives() {
     s.commit();
     assert_eq!(tags(), ["A2", "A1"]);
 
-    // With the tag cleared by hand, the provider has no blank to send.
     s.device("web1", "");
-    assert_eq!(s.dangers(), ["asset-tag-removed"]);
-    clear_by_hand("web1");
-    s.render();
-    s.assert_settled();
+    s.device("web2", "");
+    s.apply();
+    assert!(tags().iter().all(serde_json::Value::is_null));
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use infragen_stack::{Estate, Guard, RunExt, Scenario, repository};
+use infragen_stack::{Estate, RunExt, Safeguard, Scenario, repository};
 
 const OURS: &str = "generated/au/syd1";
 /// Seconds after which the `for_each` module's plan is stopped.
@@ -20,7 +20,7 @@ fn first_plan() {
         s.settings("tokens: env\noutputs: false\n");
         s.render();
         let (lean, _) = plan_from_nothing(&s, OURS, devices);
-        Guard::Barrier.take_out(&s);
+        Safeguard::Barrier.take_out(&s);
         let (bare, _) = plan_from_nothing(&s, OURS, devices);
         let start = format!("{resources} | {ours:.1} s | {lean:.1} s | {bare:.1} s");
         // The module's one `depends_on` takes no notice of subnets, so its slow run is not repeated.
@@ -82,14 +82,45 @@ fn later_plans(devices: usize) {
     edited("`plan-changed`: a host removed", &|| s.remove(&Estate::path("devices", "host4")), "5 to destroy");
     edited("`plan-changed`: a new allocating host", &|| s.device("new1", "networks: {mgmt0: \"\"}\n"), "5 to add");
 
-    let started = Instant::now();
-    assert_eq!(s.shell("make plan").succeeds().output().matches("No changes.").count(), 2);
-    let full = started.elapsed().as_secs_f64();
+    let empty_plan = || {
+        s.render();
+        let started = Instant::now();
+        assert_eq!(s.shell("make plan").succeeds().output().matches("No changes.").count(), 2);
+        started.elapsed().as_secs_f64()
+    };
+    let mut guarded = [(); 3].map(|()| empty_plan());
+    guarded.sort_by(f64::total_cmp);
+    let (requests, megabytes) = (s.requests_of(&["plan"]).1.len(), relays_peak_megabytes(&s));
+    s.set_guard(false);
+    let full = empty_plan();
+    s.set_guard(true);
     let mut drifts = [(); 5].map(|()| timed("infragen drift", "No drift"));
     drifts.sort_by(f64::total_cmp);
-    rows.extend([("`make plan`, with nothing to change", full), ("`drift`", drifts[2])]);
-    println!("\n| {devices} devices | Time | `make plan` / that |\n|---|---|---|");
+    rows.extend([("an empty `make plan`", guarded[1]), ("the same with `guard: false`", full), ("`drift`", drifts[2])]);
+    println!("\n| {devices} devices | Time | The unguarded plan / that |\n|---|---|---|");
     rows.iter().for_each(|(title, seconds)| println!("| {title} | {seconds:.1} s | {:.1} |", full / seconds));
+    println!("\nThe guarded plan makes {requests} requests, and its relay takes {megabytes} MB.");
+}
+
+fn relays_peak_megabytes(s: &Scenario) -> u64 {
+    let script = "cd environments; terragrunt run --all plan >/dev/null 2>&1 & \
+        while kill -0 $!; do grep VmHWM /proc/$(pgrep --full \"guard relay $!$\")/status || true; sleep 0.2; done";
+    let samples = s.shell(script).succeeds().stdout;
+    samples.split_whitespace().filter_map(|word| word.parse::<u64>().ok()).max().unwrap() / 1024
+}
+
+#[test]
+#[ignore = "a benchmark, which `make bench` runs"]
+fn first_apply() {
+    let [guarded, unguarded] = [true, false].map(|is_guarded| {
+        let s = dc(100, 200);
+        s.set_guard(is_guarded);
+        s.render();
+        let started = Instant::now();
+        s.terragrunt(&["apply"]).run().succeeds();
+        started.elapsed().as_secs_f64()
+    });
+    println!("\nA first apply of 100 devices: {guarded:.1} s, and {unguarded:.1} s with `guard: false`.");
 }
 
 /// A rendered dc. Half static and half allocated gives the barriers the most to do.

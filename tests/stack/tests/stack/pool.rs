@@ -1,6 +1,6 @@
 //! An allocated address is never the gateway's, a static host's or in the pool.
 
-use infragen_stack::{Fault, Guard, Scenario, Trigger};
+use infragen_stack::{Fault, Safeguard, Scenario, Trigger};
 
 use crate::BOOTED_HOST;
 
@@ -33,7 +33,7 @@ fn many_allocations_at_once_skip_the_fixed_addresses() {
 #[test]
 #[should_panic(expected = "Duplicate IP address")]
 fn allocations_take_the_gateway_without_the_barrier() {
-    race_the_fixed_addresses(&Scenario::new().without(Guard::Barrier), 2);
+    race_the_fixed_addresses(&Scenario::new().without(Safeguard::Barrier), 2);
 }
 
 /// The four lowest addresses are the gateway's, a static host's, a managed one and one that only reality knows.

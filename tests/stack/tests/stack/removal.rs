@@ -28,6 +28,7 @@ fn a_deleted_dc_destroys_what_it_made() {
     assert_eq!(s.kea.subnets().len(), 2);
 
     s.remove("config/au/mel1");
+    s.accept(&s.refused("dc-removed"));
     let applied = s.apply();
 
     assert!(applied.destroyed.iter().all(|resource| resource.unit == "au/mel1"), "{:?}", applied.destroyed);
@@ -35,7 +36,7 @@ fn a_deleted_dc_destroys_what_it_made() {
     assert_eq!(s.kea.subnets().keys().collect::<Vec<_>>(), ["au-syd1-lan"]);
 
     s.infragen(&["render", "--prune"]).succeeds();
-    assert!(!s.exists("environments/au/mel1/terragrunt.hcl"));
+    assert!(!s.exists("environments/au/mel1/terragrunt.hcl") && !s.exists("config/accepted.yaml"));
     s.assert_settled();
 }
 
@@ -51,9 +52,10 @@ fn a_bmcs_address_outlives_the_hosts_last_update() {
     addresses_outlive_the_last_update("5.7.0", "198.18.16.0/24", host);
 }
 
-/// Each of the host's two links updates it as it goes. NetBox refuses that if an address is deleted meanwhile.
+/// Without the relay, each of the host's two links updates it as it goes. NetBox refuses that if an address is deleted meanwhile.
 fn addresses_outlive_the_last_update(version: &str, prefix: &str, host: &str) {
     let s = Scenario::with_provider(version);
+    s.set_guard(false);
     s.lan();
     s.subnet("other", &format!("prefix: {prefix}\n"));
     s.network("other", "subnet: other\n");
@@ -89,6 +91,7 @@ fn remove_devices_then_destroy(s: &Scenario) {
     assert!(applied.destroyed_addresses().contains(&"netbox_device.db1"), "{:?}", applied.destroyed);
     assert_eq!(s.netbox.everything(), one_host);
 
+    s.accept(&s.terragrunt(&["destroy"]).run().exits(1).says("refused[dc-removed]"));
     s.terragrunt(&["destroy"]).run().succeeds();
     assert_eq!(s.netbox.everything(), sites);
     assert!(s.kea.subnets().is_empty());

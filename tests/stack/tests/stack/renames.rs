@@ -1,6 +1,6 @@
 //! With `renamed_from`, a host, network or subnet keeps its objects and addresses.
 
-use infragen_stack::{Estate, Guard, RunExt, Scenario};
+use infragen_stack::{Estate, RunExt, Safeguard, Scenario};
 
 use crate::{NEW_HOST, nic};
 
@@ -12,7 +12,7 @@ fn they_keep_every_address_with_provider_4() {
 #[test]
 #[should_panic(expected = "the rename destroyed")]
 fn they_destroy_without_the_moved_blocks() {
-    rename_each_in_turn(&Scenario::new().without(Guard::MovedBlocks));
+    rename_each_in_turn(&Scenario::new().without(Safeguard::MovedBlocks));
 }
 
 /// Version 5 replaces an allocation whose prefix changes, so this is where a lost `ignore_changes` would show.

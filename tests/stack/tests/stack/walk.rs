@@ -1,9 +1,10 @@
-//! A seeded random walk of edits, with an apply after each step: none fails, and no allocation moves.
+//! A seeded random walk of edits. Each step applies in one run, or is refused with NetBox untouched, and no
+//! allocation moves unless that was accepted.
 //!
-//! `INFRAGEN_WALK_SEED` and `INFRAGEN_WALK_STEPS` choose another walk. It keeps inside the documented limits:
-//! no address or name is used twice, and static addresses lie above any allocation.
+//! `INFRAGEN_WALK_SEED` and `INFRAGEN_WALK_STEPS` choose another walk. Its everyday edits use no address or name
+//! twice, and all must apply. Between them come swaps, hand-overs, renumberings and removals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use infragen_stack::{Address, Scenario};
@@ -34,7 +35,19 @@ const NIC_NAMES: [&str; 3] = ["eth0", "eno1", "enp2s0"];
 
 fn walk(provider: &str, default_seed: u64) {
     let s = Scenario::with_provider(provider);
-    Model::new(default_seed).walk(&s, EDITS_PER_STEP, |s| drop(s.apply()));
+    let mut model = Model::new(default_seed);
+    for _ in 0..2 {
+        let last = model.fresh();
+        model.add_host(Some(last));
+    }
+    s.commit();
+    let mut outcomes = BTreeSet::new();
+    for step in 0..steps() {
+        model.step(&s, EDITS_PER_STEP, |s| drop(s.apply()));
+        outcomes.insert(model.risky_step(&s, step));
+    }
+    println!("{outcomes:?}");
+    assert!(outcomes.len() > 1, "the walk is too tame: {outcomes:?}");
 }
 
 /// It takes fewer edits at a time, so that one edit's targets hide no gap in another's.
@@ -49,7 +62,9 @@ fn walk_with_targets(provider: &str, default_seed: u64) {
     };
     s.commit();
     step(&mut model).says("au/syd1: all of it, since it is new");
-    model.walk(&s, 2, |s| assert!(!s.apply_changed().stdout.contains("all of it")));
+    for _ in 0..steps() {
+        model.step(&s, 2, |s| assert!(!s.apply_changed().stdout.contains("all of it")));
+    }
 
     model.add_host(None);
     let (name, like) = (model.hosts.last().unwrap().name.now(), s.netbox.device(model.hosts[0].name.now()));
@@ -68,23 +83,32 @@ fn walk_with_targets(provider: &str, default_seed: u64) {
     assert!(!step(&mut model).says("netbox_device_role.role1 will be destroyed").stdout.contains("au/syd1"));
 }
 
+fn steps() -> u64 {
+    variable("INFRAGEN_WALK_STEPS", 8)
+}
+
 fn variable(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
+#[derive(Clone)]
 struct Model {
     rng: Rng,
     /// Makes names, MACs and static addresses that were never used before.
     counter: u8,
     hosts: Vec<Host>,
-    /// Network `i` is on subnet `i`, which is `198.18.i.0/24`.
+    /// Network `i` is on subnet `i`.
     networks: [Name; 2],
     subnets: [Name; 2],
+    /// Each subnet's third octet, in `198.18.0.0/16`.
+    thirds: [u8; 2],
 }
 
 /// Every name that an object has had, the present one last.
+#[derive(Clone)]
 struct Name(Vec<String>);
 
+#[derive(Clone)]
 struct Host {
     name: Name,
     role: u8,
@@ -98,6 +122,7 @@ struct Host {
     reality: Option<Reality>,
 }
 
+#[derive(Clone)]
 struct Reality {
     nic: &'static str,
     mac: u8,
@@ -111,18 +136,69 @@ impl Model {
         println!("seed {seed}");
         let names = |names: [&str; 2]| names.map(|name| Name(vec![name.to_owned()]));
         let (networks, subnets) = (names(["mgmt", "storage"]), names(["lan", "san"]));
-        let mut model = Self { rng: Rng::with_seed(seed), counter: 50, hosts: Vec::new(), networks, subnets };
+        let mut model =
+            Self { rng: Rng::with_seed(seed), counter: 50, hosts: Vec::new(), networks, subnets, thirds: [0, 1] };
         model.add_host(None);
         model
     }
 
-    fn walk(&mut self, s: &Scenario, edits_per_step: usize, apply: impl Fn(&Scenario)) {
-        for step in 0..variable("INFRAGEN_WALK_STEPS", 8) {
-            let edits: Vec<_> = (0..edits_per_step).map(|_| self.edit()).collect();
-            println!("step {step}: {}", edits.join("; "));
-            self.write(s);
-            apply(s);
-            self.compare(s);
+    /// A host that leaves a network frees its allocation, which has to be accepted.
+    fn step(&mut self, s: &Scenario, edits: usize, apply: impl Fn(&Scenario)) {
+        println!("{}", Vec::from_iter((0..edits).map(|_| self.edit())).join("; "));
+        self.write(s);
+        s.infragen(&["accept"]).succeeds();
+        apply(s);
+        self.compare(s);
+        s.commit();
+    }
+
+    /// What the gate refuses is accepted if it can be, and else taken back. It gives what became of the edit.
+    fn risky_step(&mut self, s: &Scenario, step: u64) -> &'static str {
+        let before = self.clone();
+        println!("{}", self.risky_edit(step));
+        self.write(s);
+        let outcome = match s.try_apply() {
+            Ok(()) => "applied",
+            Err(refusal) if refusal.output().contains("refused[order]") => {
+                *self = Self { rng: self.rng.clone(), counter: self.counter, ..before };
+                s.shell("git reset --hard && git clean --force").succeeds();
+                "taken back"
+            }
+            Err(refusal) => {
+                s.accept(&refusal);
+                s.apply();
+                "accepted"
+            }
+        };
+        self.compare(s);
+        s.commit();
+        outcome
+    }
+
+    fn risky_edit(&mut self, step: u64) -> String {
+        let (network, fresh) = (self.rng.usize(..2), self.fresh());
+        let is_static = |host: &Host| host.requests.get(&0).is_some_and(Option::is_some);
+        let mut statics: Vec<_> = (0..self.hosts.len()).filter(|&at| is_static(&self.hosts[at])).collect();
+        self.rng.shuffle(&mut statics);
+        match (step % 4, &statics[..]) {
+            (0, &[a, b, ..]) => {
+                let (of_a, of_b) = (self.hosts[a].requests[&0], self.hosts[b].requests[&0]);
+                for (at, request) in [(a, of_b), (b, of_a)] {
+                    self.hosts[at].requests.insert(0, request);
+                    self.hosts[at].held.remove(&0);
+                }
+                format!("swap the addresses of {} and {}", self.hosts[a].name.now(), self.hosts[b].name.now())
+            }
+            (2, &[old, ..]) => {
+                let old = self.hosts.remove(old);
+                format!("{} in place of {}", self.add_host(old.requests[&0]), old.name.now())
+            }
+            (3, _) if self.hosts.len() > 1 => format!("remove {}", self.hosts.remove(0).name.now()),
+            _ => {
+                self.thirds[network] = fresh;
+                self.hosts.iter_mut().for_each(|host| _ = host.held.remove(&network));
+                format!("renumber subnet {network}")
+            }
         }
     }
 
@@ -170,19 +246,20 @@ impl Model {
             s.remove("config/au");
         }
         for (index, (network, subnet)) in self.networks.iter().zip(&self.subnets).enumerate() {
-            let yaml = format!("prefix: 198.18.{index}.0/24\nrouter: 1\ndhcp: {{start: 200, stop: 220}}\n");
+            let yaml =
+                format!("prefix: 198.18.{}.0/24\nrouter: 1\ndhcp: {{start: 200, stop: 220}}\n", self.thirds[index]);
             s.subnet(subnet.now(), &(yaml + &subnet.history()));
             s.network(network.now(), &format!("subnet: {}\n{}", subnet.now(), network.history()));
         }
         for host in &self.hosts {
-            host.write(s, &self.networks);
+            host.write(s, &self.networks, self.thirds);
         }
     }
 
     fn compare(&mut self, s: &Scenario) {
         assert_eq!(s.netbox.list("dcim/devices/?brief=true").len(), self.hosts.len());
         for host in &mut self.hosts {
-            host.compare(s);
+            host.compare(s, self.thirds);
         }
     }
 }
@@ -231,10 +308,10 @@ impl Host {
         }
     }
 
-    fn write(&self, s: &Scenario, networks: &[Name; 2]) {
+    fn write(&self, s: &Scenario, networks: &[Name; 2], thirds: [u8; 2]) {
         let mut yaml = format!("role: role{}\n{}networks:\n", self.role, self.name.history());
         for (&index, request) in &self.requests {
-            let address = request.map(|octet| format!("198.18.{index}.{octet}")).unwrap_or_default();
+            let address = request.map(|octet| format!("198.18.{}.{octet}", thirds[index])).unwrap_or_default();
             yaml += &format!("  {}: \"{address}\"\n", networks[index].now());
         }
         yaml += &format!("primary_network: {}\n", networks[self.primary].now());
@@ -254,11 +331,11 @@ impl Host {
         s.reality(self.name.now(), &interfaces.iter().map(String::as_str).collect::<Vec<_>>());
     }
 
-    fn compare(&mut self, s: &Scenario) {
+    fn compare(&mut self, s: &Scenario, thirds: [u8; 2]) {
         let name = self.name.now();
         let addresses = s.netbox.addresses(name);
         for (&index, request) in &self.requests {
-            let network = format!("198.18.{index}.");
+            let network = format!("198.18.{}.", thirds[index]);
             let found: Vec<_> = addresses.iter().filter(|held| held.address.starts_with(&network)).collect();
             let [found] = found[..] else { panic!("{name} has {found:?} on network {index}") };
             assert_eq!(self.held.entry(index).or_insert_with(|| found.clone()), found, "{name} was re-addressed");

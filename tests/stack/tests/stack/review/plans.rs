@@ -31,10 +31,7 @@ fn diff_announces_every_step_of_a_series_of_edits() {
     }
     s.device("auto2", "renamed_from: auto1\nnetworks: {mgmt: \"\"}\n");
     s.subnet("prod", "prefix: 198.18.16.0/24\nrouter: 254\n");
-    let report = apply_as_announced(&s);
-
-    assert_eq!(s.netbox.primary("auto2").address, "198.18.15.1/24");
-    take_the_way_out(&s, &report, "renumbered");
+    apply_as_announced(&s);
     assert_eq!(s.netbox.primary("auto2").address, "198.18.16.1/24");
 }
 
@@ -50,6 +47,7 @@ fn the_commands_for_a_move_to_another_dc_carry_a_static_address_over() {
     let neighbour = s.netbox.primary("web2");
 
     s.infragen(&["rename", "device", "web1", "au/mel1/web1"]).succeeds();
+    s.infragen(&["accept"]).succeeds().says("accepted[looks-renamed]");
     s.render();
     take_the_way_out(&s, &diff(&s), "changes-dc");
 
@@ -73,9 +71,10 @@ fn take_the_way_out(s: &Scenario, report: &Value, code: &str) {
     s.assert_settled();
 }
 
-/// Applies and commits. Each unit's plan must add, change and destroy exactly what `diff` listed.
+/// Accepts, applies and commits. Each unit's plan must add, change and destroy exactly what `diff` listed.
 #[track_caller]
-fn apply_as_announced(s: &Scenario) -> Value {
+fn apply_as_announced(s: &Scenario) {
+    s.infragen(&["accept"]).succeeds();
     let report = diff(s);
     let announced = |action: &str| -> BTreeSet<(&str, &str)> {
         let units = report["units"].as_array().unwrap().iter();
@@ -95,5 +94,4 @@ fn apply_as_announced(s: &Scenario) -> Value {
     assert_eq!(announced("add"), planned(&["will be created", "must be replaced"]));
     assert_eq!(announced("change"), planned(&["will be updated in-place"]));
     s.commit();
-    report
 }

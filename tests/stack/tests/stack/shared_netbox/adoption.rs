@@ -71,9 +71,7 @@ fn adopt(s: &Scenario) {
     s.edit("config/infragen.yaml", "tokens: env", "tokens: env\nmanufacturers: {optiplex-3070: Dell}");
     let advice = "`{name: \"PowerEdge R640\", slug: Dell-R640}`";
     let report = s.infragen(&["adopt"]).exits(1).says(advice);
-    report
-        .says("overwrites netbox_ipam_role.dhcp: name `DHCP` with `dhcp`")
-        .says("netbox_ipam_role.dhcp: tags `theirs` with nothing");
+    report.says("overwrites netbox_ipam_role.dhcp: name `DHCP` with `dhcp`");
     s.render();
     s.infragen(&["render", "--check"]).exits(1);
 

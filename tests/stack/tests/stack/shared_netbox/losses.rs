@@ -1,6 +1,6 @@
 //! What `drift` says ahead of an apply that would fail or lose something, and what `pull` lets `check` refuse.
 
-use infragen_stack::{Estate, RunExt, Scenario};
+use infragen_stack::{Estate, Scenario};
 use serde_json::json;
 
 use super::{assert_no_drift, findings, make};
@@ -45,9 +45,9 @@ fn a_removal_that_would_fail_or_cut_a_cable_is_named_beforehand() {
         ["removed device pve1", "blocked device pve1: NetBox will not delete it while VM dns1", "comments `On loan`"];
     assert_says(&said(&s), &lines);
 
-    s.render();
-    s.terragrunt(&["apply"]).run().exits(1).says("409");
+    s.refused("blocked").says("while VM dns1 is on it");
     netbox.delete(&format!("virtualization/virtual-machines/{vm}/"));
+    s.accept(&s.refused("takes-others").says("cable web1 eth1 to pve1 bootstrap"));
     s.apply();
     assert_no_drift(&s);
 }

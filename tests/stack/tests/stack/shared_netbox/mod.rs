@@ -3,6 +3,7 @@
 mod adoption;
 mod drift_walk;
 mod import;
+mod late_edits;
 mod losses;
 mod ownership;
 mod peoples_values;
@@ -48,7 +49,7 @@ fn snapshot_of(netbox: &NetBox, lists: &[&'static str]) -> Snapshot {
 }
 
 /// A related object as its ID, and a choice as its value.
-fn plain(value: &Value) -> Value {
+pub fn plain(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(plain).collect(),
         Value::Object(fields) if fields.contains_key("url") => value["id"].clone(),
@@ -86,7 +87,7 @@ fn lost(before: &Snapshot, after: &Snapshot) -> BTreeSet<String> {
 
 /// Creates an object whose slug, if it takes one, is its name, and gives its ID.
 #[track_caller]
-fn make(netbox: &NetBox, list: &str, name: &str, mut more: Value) -> Value {
+pub fn make(netbox: &NetBox, list: &str, name: &str, mut more: Value) -> Value {
     for (key, value) in [("name", name.to_owned()), ("slug", name.to_lowercase())] {
         more.as_object_mut().unwrap().entry(key).or_insert(json!(value));
     }

@@ -1,11 +1,12 @@
-//! People set every field that NetBox lets them. Each survives an update of its object, or `drift` says beforehand that it will not.
+//! People set every field that NetBox lets them. Each survives an update of its object.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use infragen_stack::{Estate, NetBox, Scenario};
 use serde_json::{Value, json};
 
-use super::{LISTS, assert_no_drift, findings, lost, peoples_values::Theirs, snapshot};
+use super::late_edits::{add_entries, plan_edit_and_apply};
+use super::{LISTS, assert_no_drift, lost, peoples_values::Theirs, snapshot};
 
 #[test]
 fn peoples_fields_survive_with_provider_4() {
@@ -20,18 +21,18 @@ fn peoples_fields_survive_with_provider_5() {
 /// The fields that the estate of this test has a say over.
 fn ours(list: &str, display: &str) -> &'static str {
     match (list, display) {
+        ("extras/tags", "net:mgmt") => "name slug",
         ("dcim/device-types", _) => "manufacturer",
         ("ipam/vlans", _) => "vid name",
-        ("ipam/prefixes", _) => "prefix vrf vlan status description tags",
+        ("ipam/prefixes", _) => "prefix vrf vlan status description",
         ("ipam/ip-ranges", _) => "start_address end_address vrf mark_populated",
         ("extras/config-contexts", _) => "name sites tags data",
-        ("dcim/devices", _) => {
-            "name device_type role site status description asset_tag tags local_context_data primary_ip4 primary_ip6"
-        }
+        ("dcim/devices", _) => "name device_type role site status description asset_tag primary_ip4 primary_ip6",
         ("dcim/interfaces", _) => "name device mac_address",
         ("dcim/inventory-items", _) => "name device description",
         ("dcim/mac-addresses", _) => "mac_address assigned_object_type assigned_object_id",
         ("ipam/ip-addresses", "198.18.15.250/24") => "address vrf status role dns_name description",
+        ("ipam/ip-addresses", "198.18.15.1/24") => "address vrf assigned_object assigned_object_id",
         ("ipam/ip-addresses", _) => "address vrf",
         _ => "name",
     }
@@ -75,7 +76,9 @@ fn survive(s: &Scenario) {
     for list in LISTS {
         for (_, object) in made.iter().filter(|((of, _), _)| *of == list) {
             let ours: Vec<_> = ours(list, object["display"].as_str().unwrap()).split(' ').collect();
-            let mut values = theirs.common().as_object().unwrap().clone();
+            let mut values = theirs.common();
+            add_entries(&mut values, object, theirs.id("tag"), "early");
+            let mut values = values.as_object().unwrap().clone();
             values.retain(|field, _| writable[list].contains(field) && !ours.contains(&field.as_str()));
             values.extend(theirs.of(list, object).as_object().unwrap().clone());
             covered.extend(values.keys().map(String::as_str).chain(ours).map(|field| format!("{list} {field}")));
@@ -87,13 +90,7 @@ fn survive(s: &Scenario) {
     assert_no_drift(s);
     s.assert_settled();
 
-    // The provider cannot update a Q-in-Q customer VLAN at all.
-    s.netbox.patch("ipam/vlans/1/", &json!({"name": "astray"}));
-    assert!(findings(s).iter().any(|finding| finding["code"] == "blocked" && finding["subject"] == "VLAN 15"));
-    s.netbox.patch("ipam/vlans/1/", &json!({"qinq_role": "svlan", "qinq_svlan": null}));
-
     // Every object gets a reason to be updated: in the estate where that has one, and else by hand.
-    let before = snapshot(&s.netbox);
     s.device("web1", &WEB1.replace("gold", "Gold").replace("alma", "Alma").replace("roles::", "Roles::"));
     s.device("db1", "role: Roles::base\n");
     s.edit(&Estate::path("subnets", "san"), "blue", "Blue");
@@ -115,33 +112,19 @@ fn survive(s: &Scenario) {
         };
         s.netbox.patch(&format!("{list}/{id}/"), &change);
     }
-    let (astray, findings) = (snapshot(&s.netbox), findings(s));
-    s.apply();
+    let mut before = plan_edit_and_apply(s, &made, &writable);
     assert_no_drift(s);
 
     let after = snapshot(&s.netbox);
     for (key, object) in &made {
-        assert_ne!(astray[key]["last_updated"], after[key]["last_updated"], "{} was not updated", object["display"]);
+        assert_ne!(before[key]["last_updated"], after[key]["last_updated"], "{} was not updated", object["display"]);
+        let fields = before.get_mut(key).unwrap().as_object_mut().unwrap();
+        fields.retain(|field, _| !ours(key.0, object["display"].as_str().unwrap()).split(' ').any(|it| it == field));
+        if let Some(Value::Object(context)) = fields.get_mut("local_context_data") {
+            context.remove("provision");
+        }
     }
-    let announced: BTreeSet<_> = findings.iter().filter_map(named).collect();
-    let is_told = |loss: &String| {
-        let [list, id, field] = loss.split(' ').collect::<Vec<_>>()[..] else { panic!("{loss}") };
-        let display = made
-            .iter()
-            .find(|((of, own), _)| *of == list && own.to_string() == id)
-            .map_or("", |(_, it)| it["display"].as_str().unwrap());
-        let is_derived = ["assigned_object", "assigned_object_type", "mac_addresses", "nat_outside"].contains(&field);
-        is_derived || ours(list, display).split(' ').any(|ours| ours == field) || announced.contains(loss)
-    };
-    let unannounced: Vec<_> = lost(&before, &after).into_iter().filter(|loss| !is_told(loss)).collect();
-    let fields: BTreeSet<_> = unannounced.iter().map(|loss| loss.rsplit(' ').next().unwrap()).collect();
-    // An object whose name was changed by hand cannot be found, so `drift` can only call it missing.
-    assert_eq!((unannounced.len(), fields), (3, ["tags", "vdcs", "wireless_lans"].into()), "{unannounced:?}");
-}
-
-/// `list id field`, for a finding that is about a field.
-pub(super) fn named(finding: &Value) -> Option<String> {
-    Some(format!("{} {} {}", finding["list"].as_str()?, finding["id"], finding["field"].as_str()?))
+    assert_eq!(lost(&before, &after), [].into());
 }
 
 /// By NetBox's own OpenAPI description.

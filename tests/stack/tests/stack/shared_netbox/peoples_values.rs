@@ -4,6 +4,7 @@ use infragen_stack::NetBox;
 use serde_json::{Value, json};
 
 use super::make;
+use crate::custom_fields::define_every_type;
 
 /// The objects that people's values refer to, by a name of the test's own.
 pub struct Theirs(Value);
@@ -31,9 +32,9 @@ impl Theirs {
         let (site, web1, our_maker) =
             (&device["site"]["id"], &device["id"], &device["device_type"]["manufacturer"]["id"]);
         let mut ids = json!({"site": site, "our_maker": our_maker});
-        for name in ["cost_centre", "never_filled"] {
-            make(netbox, "extras/custom-fields", name, json!({"type": "text", "object_types": WITH_CUSTOM_FIELDS}));
-        }
+        ids["custom_fields"] = define_every_type(netbox, "their", &WITH_CUSTOM_FIELDS);
+        let unset = json!({"type": "object", "related_object_type": "dcim.site", "object_types": WITH_CUSTOM_FIELDS});
+        make(netbox, "extras/custom-fields", "never_filled", unset);
         let mut add =
             |name: &str, list: &str, more: &dyn Fn(&Value) -> Value| ids[name] = make(netbox, list, name, more(&ids));
         for (name, list) in [
@@ -98,7 +99,7 @@ impl Theirs {
         let ids = &self.0;
         json!({
             "description": "By hand", "comments": "Ask before you touch it.", "owner": ids["owner"], "tags": [ids["tag"]],
-            "tenant": ids["tenant"], "config_template": ids["template"], "custom_fields": {"cost_centre": "A1"},
+            "tenant": ids["tenant"], "config_template": ids["template"], "custom_fields": ids["custom_fields"],
         })
     }
 

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use infragen_stack::{Estate, NetBox, Scenario};
 use serde_json::{Value, json};
 
-use super::ownership::{named, writable_fields};
-use super::{assert_no_drift, findings, lost, make, snapshot_of};
+use super::late_edits::{add_entries, plan_edit_and_apply};
+use super::ownership::writable_fields;
+use super::{assert_no_drift, lost, make, snapshot_of};
+use crate::custom_fields::define_every_type;
 
 #[test]
 fn peoples_fields_survive_with_provider_4() {
@@ -29,7 +31,7 @@ const KINDS: [(&str, &str, &str); 8] = [
     (
         "virtualization/virtual-machines",
         "virtualization.virtualmachine",
-        "name site cluster tenant status description tags local_context_data primary_ip4 primary_ip6",
+        "name site cluster tenant status description primary_ip4 primary_ip6",
     ),
     ("virtualization/interfaces", "virtualization.vminterface", "name virtual_machine mtu mac_address"),
 ];
@@ -56,8 +58,10 @@ fn survive(s: &Scenario) {
     let (common, own) = peoples_values(&s.netbox);
     let mut covered = BTreeSet::from(NOT_SET.map(String::from));
     for (list, _, ours) in KINDS {
-        let (_, id) = made.keys().filter(|(of, _)| *of == list).min().unwrap();
-        let mut values = common.as_object().unwrap().clone();
+        let ((_, id), object) = made.iter().find(|((of, _), _)| *of == list).unwrap();
+        let mut values = common.clone();
+        add_entries(&mut values, object, &common["tags"][0], "early");
+        let mut values = values.as_object().unwrap().clone();
         values.retain(|field, _| writable[list].contains(field) && !ours.split(' ').any(|ours| ours == field));
         values.extend(own[list].as_object().unwrap().clone());
         covered.extend(values.keys().map(String::as_str).chain(ours.split(' ')).map(|field| format!("{list} {field}")));
@@ -69,34 +73,30 @@ fn survive(s: &Scenario) {
     s.assert_settled();
 
     // Every object gets a reason to be updated: in the estate where that has one, and else by hand.
-    let before = snapshot_of(&s.netbox, &lists);
     s.write("config/au/syd1/site.yaml", "name: Sydney 1\n");
     s.write(&Estate::path("racks", "r1"), "status: reserved\n");
     s.write(&Estate::path("clusters", "pve1"), "type: Proxmox\nname: PVE 1\n");
     s.write(&Estate::path("vms", "vm1"), &(vm.replace("acme", "Acme").replace("1500", "9000") + "status: offline\n"));
     let spare = json!({"object_type": "dcim.interface", "object_id": s.netbox.one("dcim/interfaces/?name=eth2")["id"]});
     s.netbox.patch("dcim/cables/1/", &json!({"b_terminations": [spare]}));
-    let (astray, findings) = (snapshot_of(&s.netbox, &lists), findings(s));
-    s.apply();
+    let before = plan_edit_and_apply(s, &made, &writable);
     assert_no_drift(s);
 
     let after = snapshot_of(&s.netbox, &lists);
     for (key, object) in &made {
-        assert_ne!(astray[key]["last_updated"], after[key]["last_updated"], "{} was not updated", object["display"]);
+        assert_ne!(before[key]["last_updated"], after[key]["last_updated"], "{} was not updated", object["display"]);
     }
-    let announced: BTreeSet<_> = findings.iter().filter_map(named).collect();
     let is_ours = |loss: &String| {
         let [list, _, field] = loss.split(' ').collect::<Vec<_>>()[..] else { panic!("{loss}") };
         KINDS.iter().any(|(of, _, ours)| *of == list && ours.split(' ').any(|ours| ours == field))
     };
-    let unannounced = lost(&before, &after).into_iter().filter(|loss| !is_ours(loss) && !announced.contains(loss));
-    assert_eq!(Vec::from_iter(unannounced), [""; 0], "{findings:#?}");
+    assert_eq!(Vec::from_iter(lost(&before, &after).into_iter().filter(|loss| !is_ours(loss))), [""; 0]);
 }
 
 /// The values for any kind that has these fields, and those for each list.
 fn peoples_values(netbox: &NetBox) -> (Value, Value) {
     let types = KINDS.map(|(_, object_type, _)| object_type);
-    make(netbox, "extras/custom-fields", "cost_centre", json!({"type": "text", "object_types": types}));
+    let custom_fields = define_every_type(netbox, "their", &types);
     let (web1, port) = (netbox.device("web1"), netbox.one("virtualization/interfaces/"));
     let new = |list: &str| make(netbox, list, "theirs", json!({}));
     let with = |list: &str, more: Value| make(netbox, list, "theirs", more);
@@ -107,7 +107,7 @@ fn peoples_values(netbox: &NetBox) -> (Value, Value) {
     });
     let common = json!({
         "description": "By hand", "comments": "Ask before you touch it.", "owner": with("users/owners", json!({"group": null})),
-        "tags": [new("extras/tags")], "tenant": new("tenancy/tenants"), "custom_fields": {"cost_centre": "A1"},
+        "tags": [new("extras/tags")], "tenant": new("tenancy/tenants"), "custom_fields": custom_fields,
     });
     let own = json!({
         "tenancy/tenants": {"slug": "their-own", "group": new("tenancy/tenant-groups")},

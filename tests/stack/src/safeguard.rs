@@ -3,7 +3,7 @@
 use crate::Estate;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Guard {
+pub enum Safeguard {
     /// What makes allocations wait for their subnet's fixed addresses.
     Barrier,
     CreateBeforeDestroy,
@@ -14,7 +14,7 @@ pub enum Guard {
     Lock,
 }
 
-impl Guard {
+impl Safeguard {
     /// Call it after each render.
     pub fn take_out(self, estate: &Estate) {
         let edit: fn(&str) -> String = match self {
