@@ -17,14 +17,26 @@ use crate::{
 /// Stands for the estate's root. The settings cannot hold it, since it is no placeholder of theirs.
 const ROOT: &str = "{root}";
 
+/// The backends whose storage Terragrunt would manage.
+const IN_A_BUCKET: [&str; 2] = ["s3", "gcs"];
+/// Terragrunt's own arguments for that, which the backend would refuse.
+const FOR_THE_BUCKET: &str = "\
+    accesslogging_bucket_name accesslogging_bucket_tags accesslogging_target_object_partition_date_source \
+    accesslogging_target_prefix bucket_sse_algorithm bucket_sse_kms_key_id disable_aws_client_checksums \
+    disable_bucket_update dynamodb_table_tags enable_bucket_policy_only enable_lock_table_ssencryption \
+    gcs_bucket_labels location project s3_bucket_tags skip_accesslogging_bucket_acl \
+    skip_accesslogging_bucket_enforced_tls skip_accesslogging_bucket_public_access_blocking \
+    skip_accesslogging_bucket_ssencryption skip_bucket_accesslogging skip_bucket_creation skip_bucket_enforced_tls \
+    skip_bucket_public_access_blocking skip_bucket_root_access skip_bucket_ssencryption skip_bucket_versioning";
+
 pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Result<Vec<File>, Error> {
     let (scheme, address) = settings.consul_endpoint.as_ref().map(|endpoint| endpoint.split()).unwrap_or_default();
     let state_path = settings.consul_path.trim_matches('/');
     let (backend, config) = settings.state.as_ref().map_or(("consul", None), |it| (&it.backend, Some(config(it))));
-    let guard = settings.guard;
+    let (guard, in_bucket) = (settings.guard, IN_A_BUCKET.contains(&backend));
     let root = templates
         .get_template("root")?
-        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address, guard })?;
+        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address, guard, in_bucket })?;
     let mut files = vec![File { path: "environments/root.hcl".into(), text: root }];
     for unit in units {
         let catalog = (unit.netbox && !unit.is_catalog()).then(|| DcId::catalog().to_string());
@@ -47,7 +59,11 @@ fn config(state: &State) -> String {
             if is_relative { Some(Expr::Text(format!("{ROOT}/{}", argument.text()))) } else { expr(&argument.value) };
         (argument.name.clone(), value)
     };
-    let object = Expr::object(state.arguments.iter().map(entry)).unwrap_or(Expr::Object(Vec::new()));
+    let is_terragrunts = |name: &str| {
+        IN_A_BUCKET.contains(&&**state.backend) && FOR_THE_BUCKET.split_whitespace().any(|own| own == name)
+    };
+    let arguments = state.arguments.iter().filter(|argument| !is_terragrunts(&argument.name));
+    let object = Expr::object(arguments.map(entry)).unwrap_or(Expr::Object(Vec::new()));
     (object.to_string().replace('\n', "\n  "))
         .replace(ROOT, "${dirname(get_parent_terragrunt_dir())}")
         .replace(UNIT, "${local.unit}")
