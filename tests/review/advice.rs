@@ -114,19 +114,40 @@ fn a_server_that_stays_can_be_kept_as_a_managed_address() {
 }
 
 #[test]
-fn a_command_names_units_and_resources_that_the_new_side_has() {
-    let (unit, replaced) =
-        (Regex::new(r"cd (environments/\S+)").unwrap(), Regex::new(r"-replace=(\w+)\.([-\w]+)").unwrap());
+fn an_accepted_renumbering_moves_the_allocations_and_is_still_one_danger() {
+    let mut checked = 0;
+    for (Case { text, before, after, .. }, told) in CASES.iter() {
+        for danger in told.dangers.iter().filter(|it| it.code != Hazard::MaskChanged) {
+            if !danger.commands.iter().any(|command| command.starts_with("infragen accept")) {
+                continue;
+            }
+            let sandbox = Sandbox::empty();
+            after.0.iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+            for command in &danger.commands {
+                let words = shlex::split(command).unwrap();
+                sandbox.run(&Vec::from_iter(words.iter().skip(1).map(String::as_str))).exits(0);
+            }
+            let mut accepted = after.clone();
+            accepted.0.insert("config/accepted.yaml".into(), sandbox.read("config/accepted.yaml").into());
+            let now = report(before, &accepted).dangers;
+            let same = now.iter().find(|it| (it.code, &it.subject) == (danger.code, &danger.subject)).unwrap();
+            assert!(same.message.contains("allocated anew") && same.commands.is_empty(), "{text}\n{}", same.message);
+            assert_eq!(now.len(), told.dangers.len(), "{text}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 1);
+}
+
+#[test]
+fn a_command_names_units_that_the_new_side_has() {
+    let unit = Regex::new(r"cd (environments/\S+)").unwrap();
     let mut checked = 0;
     for (Case { text, after, .. }, told) in CASES.iter() {
         for command in told.dangers.iter().flat_map(|danger| &danger.commands) {
             let files = infragen::render(after).unwrap().files;
             for found in unit.captures_iter(command) {
                 assert!(files.contains_key(&format!("{}/terragrunt.hcl", &found[1])), "{text}\n{command}");
-            }
-            for found in replaced.captures_iter(command) {
-                let header = format!("resource \"{}\" \"{}\"", &found[1], &found[2]);
-                assert!(files.values().any(|file| file.contains(&header)), "{text}\n{command}");
                 checked += 1;
             }
         }

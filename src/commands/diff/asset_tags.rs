@@ -15,19 +15,8 @@ pub fn review(review: &Review, notes: &mut Notes) {
         let is_told = review.gone.contains(&from.dc) || notes.handovers.contains(&(from.path.clone(), to.path.clone()));
         if hosts.successor(before) != Some(position) && !is_told {
             let message = format!("takes the asset tag of {}; NetBox refuses it while that host has it", from.name);
-            let help = format!(
-                "Clear {}'s tag in NetBox before you plan. Or give it a free tag in one change, and pass this one in the next.",
-                from.name
-            );
+            let help = format!("Take it from {} in one change, and give it to this host in the next.", from.name);
             notes.dangers.push(Hazard::AssetTagPassed.at(Some(&to.dc), &to.name, message).help(help));
-        }
-    }
-    for (before, after) in &hosts.kept {
-        if tag(old, before).is_some() && after.plain.text("asset_tag").is_none() {
-            let message =
-                "loses its asset tag; NetBox before 4.5.10 stores a blank, and allows that on one device only";
-            let danger = Hazard::AssetTagRemoved.at(Some(&after.origin.dc), &after.origin.name, message);
-            notes.dangers.push(danger.help("On such a NetBox, clear the tag there before you plan."));
         }
     }
 }

@@ -76,8 +76,8 @@ hazards! {
 
     /// A subnet gets a prefix that shares no address with its old one.
     ///
-    /// Static addresses change with their files. Allocations stay in the old prefix until they are replaced, for
-    /// which the danger gives the command. Every host must be reconfigured.
+    /// Static addresses change with their files. The gate refuses to leave allocations in the old prefix: once
+    /// that is accepted, the apply allocates anew. Every host must be reconfigured.
     Renumbered = "renumbered",
 
     /// A network that has hosts is pointed at another subnet.
@@ -169,14 +169,8 @@ hazards! {
     /// An asset tag passes from one host to another.
     ///
     /// NetBox allows a tag on one device, and Terraform cannot order the two updates. A swap fails in every apply.
-    /// Clear the old host's tag in NetBox before you plan, or go by way of a free tag.
+    /// Free the tag in one change, and take it in the next.
     AssetTagPassed = "asset-tag-passed",
-
-    /// A host's `asset_tag` is removed.
-    ///
-    /// The provider sends a blank. NetBox before 4.5.10 stores that as a tag like any other, so it works for one
-    /// device and fails for the next. On such a NetBox, clear the tag there before you plan.
-    AssetTagRemoved = "asset-tag-removed",
 
     /// A pool or a fixed address now covers where allocations lie, or one that a host reports.
     ///
@@ -187,7 +181,7 @@ hazards! {
     /// A subnet that has allocations gets another mask.
     ///
     /// An allocation keeps the mask that it was made with. Pin those hosts first and leave the masks out of their
-    /// files, or replace the allocations, which may give them other addresses.
+    /// files, or accept it as a renumbering, which may give them other addresses.
     MaskChanged = "mask-changed",
 
     /// A dc's `kea` changes between the provider and a file.

@@ -8,13 +8,13 @@ use super::{
     Hazard, Mark, Notes, Review,
     attachments::counterpart,
     fields::{Fields, from_to},
-    pairs::{Pairs, apply, looks_renamed},
+    pairs::{Pairs, looks_renamed},
     plan::Resource,
 };
 use crate::{
     base::diagnostic::counted,
     lower::names,
-    model::{Assignment, Attachment, Class, Model, Network},
+    model::{Acceptance, Assignment, Attachment, Class, Model, Network},
     netbox::ADDRESS,
 };
 
@@ -74,7 +74,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         if let Some(staying) = staying.get(&to.origin.path).filter(|_| review.applies_hosts(&to.origin.dc)) {
             let message = format!("goes from {} to {}{}", home(old, from), home(new, to), staying.consequences());
             let danger = Hazard::NetworkRepointed.at(Some(&to.origin.dc), subject(to), message);
-            notes.dangers.push(danger.help(staying.way_out()).run(staying.replacements()));
+            notes.dangers.push(danger.help(staying.way_out()).run(staying.accept_commands()));
             staying.explain(notes);
         }
     }
@@ -138,8 +138,10 @@ fn orphaned_allocations<'e>(review: &'e Review) -> FxHashMap<&'e str, Vec<Resour
 pub struct StayingAddresses {
     /// Fixed on both sides, by their old resources.
     fixed: Vec<Resource>,
-    /// `""` on both sides, by their new resources.
-    pub allocated: Vec<Resource>,
+    /// `""` on both sides, each as what would let the apply allocate it anew.
+    pub allocated: Vec<Acceptance>,
+    /// `""` on both sides with that accepted, by their old resources.
+    reallocated: Vec<Resource>,
 }
 
 /// Groups the attachments that both sides have by `cause`, and leaves out those that have none.
@@ -158,7 +160,10 @@ pub fn staying<K: Hash + Eq>(
                 (Some(a), Some(b)) if a.addr() != b.addr() => {
                     group.fixed.push((dc, names::attachment(&review.old, old, from)))
                 }
-                (None, None) => group.allocated.push((dc, names::attachment(&review.new, new, to))),
+                (None, None) if from.renumbered_to != to.renumbered_to => {
+                    group.reallocated.push((dc, names::attachment(&review.old, old, from)))
+                }
+                (None, None) => group.allocated.push(Acceptance::of_renumbering(&review.new, new, to)),
                 _ => {}
             }
         }
@@ -170,29 +175,36 @@ impl StayingAddresses {
     pub fn consequences(&self) -> String {
         let parts = [
             (self.fixed.len(), "static address", "will change"),
-            (self.allocated.len(), "allocated address", "will stay in the old prefix until replaced"),
+            (self.allocated.len(), "allocated address", "would stay in the old prefix"),
+            (self.reallocated.len(), "allocated address", "will be freed and allocated anew"),
         ];
         let parts = parts.into_iter().filter(|(count, ..)| *count > 0);
         parts.map(|(count, noun, fate)| format!("; {} {fate}", counted(count, noun))).collect()
     }
 
     pub fn way_out(&self) -> &'static str {
-        match self.allocated.is_empty() {
-            true => "NetBox and Kea change at the apply, and the hosts do not: reconfigure them at the same time.",
-            false => "Apply, then give the allocated hosts new addresses, and reconfigure every host:",
+        if self.allocated.is_empty() {
+            "NetBox and Kea change at the apply, and the hosts do not: reconfigure them at the same time."
+        } else {
+            "Accept it and render, so that the apply gives the allocated hosts new addresses. Then reconfigure every host:"
         }
     }
 
-    pub fn replacements(&self) -> Vec<String> {
-        let mut flags = BTreeMap::<_, Vec<_>>::new();
-        for (dc, address) in &self.allocated {
-            flags.entry(dc).or_default().push(format!("-replace={address}"));
+    /// One for each unit that has allocations to move.
+    pub fn accept_commands(&self) -> Vec<String> {
+        let mut subjects = BTreeMap::<_, Vec<_>>::new();
+        for Acceptance { unit, danger, subject } in &self.allocated {
+            subjects.entry((unit, danger)).or_default().push(shlex::try_quote(subject).unwrap_or_default());
         }
-        flags.into_iter().map(|(dc, flags)| apply(dc, flags)).collect()
+        let mut commands = Vec::new();
+        for ((unit, danger), subjects) in subjects {
+            commands.push(format!("infragen accept --unit {unit} {danger} \\\n  {}", subjects.join(" \\\n  ")));
+        }
+        commands
     }
 
     /// The hosts are re-addressed by one edit, so that is one danger.
     pub fn explain(&self, notes: &mut Notes) {
-        notes.resources.extend(self.fixed.iter().cloned());
+        notes.resources.extend(self.fixed.iter().chain(&self.reallocated).cloned());
     }
 }

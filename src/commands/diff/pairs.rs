@@ -121,11 +121,10 @@ pub fn changes_dc(review: &Review, noun: &str, old: &Origin, new: &Origin, loss:
 /// A dc looks its roles and tags up in NetBox, so the catalogue goes before both if it has new ones.
 pub fn apply_in_turn(review: &Review, first: &DcId, second: &DcId) -> Vec<String> {
     let catalog = review.catalog_grows.then(DcId::catalog);
-    catalog.iter().chain([first, second]).map(|unit| apply(unit, [])).collect()
+    catalog.iter().chain([first, second]).map(apply).collect()
 }
 
 /// The command that applies one unit.
-pub fn apply(dc: &DcId, flags: impl IntoIterator<Item = String>) -> String {
-    let flags: String = flags.into_iter().map(|flag| format!(" \\\n  {flag}")).collect();
-    format!("(cd environments/{dc} && terragrunt apply{flags})")
+fn apply(dc: &DcId) -> String {
+    format!("(cd environments/{dc} && terragrunt apply)")
 }

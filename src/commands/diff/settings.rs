@@ -65,6 +65,7 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     let [from, to] = files.each_ref().map(|file| file.endpoints.get().and_then(|it| it.pdbmux.get()));
     fields.optional("pdbmux endpoint", from, to);
     reality(old, new, &mut fields);
+    fields.value("guard", old.guard, new.guard);
     fields.value("outputs", old.outputs, new.outputs);
     unused_entries(review, &mut fields);
     fields.set("existing custom field", &old.custom_fields, &new.custom_fields);

@@ -122,16 +122,16 @@ impl Edit<'_> {
         let staying = staying.unwrap_or(&none);
         if old.span().overlap(new.span()).is_none() {
             let message = format!("renumbered from {old} to {new}{}", staying.consequences());
-            self.danger(Hazard::Renumbered, message, staying.way_out(), staying.replacements());
+            self.danger(Hazard::Renumbered, message, staying.way_out(), staying.accept_commands());
             staying.explain(self.notes);
         } else if old != new && !staying.allocated.is_empty() {
             let hosts = counted(staying.allocated.len(), "allocated address");
             let outside = if new.contains(&*old) { "" } else { ", and may lie outside the subnet" };
             let message = format!("{old} to {new}; {hosts} will keep the old mask{outside}");
             let help = "Undo this and run `infragen pin` on those hosts. Then redo it, and leave out the masks in their \
-                        files, so that they follow the subnet. Or replace the allocations, which may give them other \
-                        addresses:";
-            self.danger(Hazard::MaskChanged, message, help, staying.replacements());
+                        files, so that they follow the subnet. Or have the apply allocate anew, which may give \
+                        them other addresses:";
+            self.danger(Hazard::MaskChanged, message, help, staying.accept_commands());
         }
     }
 
