@@ -1,5 +1,6 @@
 //! The commands that ask git, against the real git, in the states that a checkout can be in.
 
+mod accept;
 mod changed;
 mod conversions;
 mod hook;
