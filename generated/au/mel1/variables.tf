@@ -6,6 +6,12 @@ variable "netbox_server_url" {
   default     = null
 }
 
+variable "guarded" {
+  description = "Set by Terragrunt while infragen's relay stands at NETBOX_SERVER_URL."
+  type        = bool
+  default     = false
+}
+
 variable "kea_endpoint" {
   description = "The Kea API's URL, without a trailing slash."
   type        = string

@@ -12,7 +12,7 @@ ephemeral "vault_kv_secret_v2" "tokens" {
 }
 
 provider "netbox" {
-  server_url = var.netbox_server_url
+  server_url = var.guarded ? null : var.netbox_server_url
   api_token  = ephemeral.vault_kv_secret_v2.tokens.data["netbox_token"]
 }
 

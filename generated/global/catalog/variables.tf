@@ -5,3 +5,9 @@ variable "netbox_server_url" {
   type        = string
   default     = null
 }
+
+variable "guarded" {
+  description = "Set by Terragrunt while infragen's relay stands at NETBOX_SERVER_URL."
+  type        = bool
+  default     = false
+}
