@@ -34,9 +34,9 @@ pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Re
     let state_path = settings.consul_path.trim_matches('/');
     let (backend, config) = settings.state.as_ref().map_or(("consul", None), |it| (&it.backend, Some(config(it))));
     let (guard, in_bucket) = (settings.guard, IN_A_BUCKET.contains(&backend));
-    let root = templates
-        .get_template("root")?
-        .render(context! { header => header::line("config"), backend, config, state_path, scheme, address, guard, in_bucket })?;
+    let root = templates.get_template("root")?.render(
+        context! { header => header::line("config"), backend, config, state_path, scheme, address, guard, in_bucket },
+    )?;
     let mut files = vec![File { path: "environments/root.hcl".into(), text: root }];
     for unit in units {
         let catalog = (unit.netbox && !unit.is_catalog()).then(|| DcId::catalog().to_string());
