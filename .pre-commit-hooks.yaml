@@ -2,7 +2,8 @@
   name: infragen
   description: Renders the staged config/, and fails unless the output is staged too.
   entry: infragen render --hook
-  language: rust
+  # With `rust`, pre-commit would ignore Cargo.lock. This builds the wheel of pyproject.toml, which keeps to it.
+  language: python
   # A deleted file is passed to no hook, and changes the output as much as a new one.
   always_run: true
   pass_filenames: false
