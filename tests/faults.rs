@@ -148,7 +148,10 @@ fn a_journal_leads_nowhere_but_to_the_estates_own_files() {
 fn what_a_killed_render_staged_is_swept_up() {
     let (estate, _, after) = stale();
     estate.write("generated/au/syd1/.infragen-tmpAbC123", "# Code gen");
-    estate.write(".infragen-tmpAbC123", "");
+    for folder in ["", "config/", "config/au/syd1/reality/", "config/eu/ams1/devices/", "schemas/"] {
+        estate.write(&format!("{folder}.infragen-tmpAbC123"), "");
+    }
+    estate.write(".infragen-tmp-journalAbC123", "[");
     assert_mended(&estate, &after);
 }
 

@@ -6,6 +6,7 @@ pub mod git;
 pub mod http;
 pub mod order;
 pub mod parallel;
+pub mod seen;
 pub mod source;
 pub mod tree;
 pub mod value;

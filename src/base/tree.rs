@@ -14,6 +14,7 @@ use crate::{
     base::{
         git::Absent,
         order::{Gather, Order},
+        seen::Seen,
         value::printable,
     },
 };
@@ -41,16 +42,17 @@ pub struct Entry {
 pub struct Disk {
     root: PathBuf,
     absent: Option<Arc<Absent>>,
+    seen: Arc<Seen>,
 }
 
 impl Disk {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), absent: None }
+        Self { root: root.into(), absent: None, seen: Arc::default() }
     }
 
     /// Also reads what git tracks and has not checked out.
     pub(crate) fn checkout(root: &Path) -> Result<Self> {
-        Ok(Self { root: root.into(), absent: Absent::around(root)?.map(Arc::new) })
+        Ok(Self { absent: Absent::around(root)?.map(Arc::new), ..Self::new(root) })
     }
 
     /// Refuses to have a file written where a sparse checkout lacks its neighbours: part of a unit could be applied.
@@ -71,6 +73,11 @@ impl Disk {
             self.root.display(),
             printable(&folders)
         )))
+    }
+
+    /// Whether this, or a clone of it, has read the file, and found these bytes when it first did.
+    pub(crate) fn has_read(&self, path: &str, bytes: &[u8]) -> bool {
+        self.seen.holds(path, bytes)
     }
 
     pub fn root(&self) -> &Path {
@@ -102,9 +109,11 @@ impl Tree for Disk {
         // Most files fit at once, which saves asking for each one's size.
         let mut bytes = Vec::with_capacity(limit.min(8 * 1024));
         let read = File::open(self.root.join(path)).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes));
-        match (unless_absent(read).map_err(Error::io("read", printable(path)))?, &self.absent) {
+        let read = unless_absent(read).map_err(Error::io("read", printable(path)))?.map(|_| bytes);
+        self.seen.add(path, read.as_deref(), limit);
+        match (read, &self.absent) {
             (None, Some(absent)) => absent.read(path, limit),
-            (read, _) => Ok(read.map(|_| bytes)),
+            (read, _) => Ok(read),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     hcl::File,
     load::{ACCEPTED, as_block},
     model::Acceptance,
-    output::{Change, Writer},
+    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -43,7 +43,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let writer = Writer::lock(disk.root())?;
+        let writer = super::estate::lock(disk)?;
         let compilation = compile(disk)?;
         let Some(estate) = &compilation.estate else {
             terminal::diagnostics(&compilation);

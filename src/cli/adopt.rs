@@ -4,10 +4,10 @@ use super::{
     Outcome,
     editing::{self, Done},
     netbox::{Dcs, Format, NetBoxUrl},
-    terminal::{RED, YELLOW},
+    terminal::{self, RED, YELLOW},
 };
 use crate::{
-    Error, Result,
+    Result,
     base::{diagnostic::counted, tree::Disk, value::printable},
     commands::adopt::{Adopted, Adoption, Status, adopt},
 };
@@ -51,7 +51,7 @@ impl Args {
             }
             let outcome = Outcome::findings_if(is_ambiguous);
             if self.format == Format::Json {
-                return Ok(Done::json(serde_json::to_string_pretty(&units).map_err(Error::new)?, outcome));
+                return Ok(Done::json(terminal::json(&units)?, outcome));
             }
 
             let mut summary: String = units.iter().map(report).collect();

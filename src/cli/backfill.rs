@@ -14,7 +14,7 @@ use crate::{
     commands::backfill::{self, Known, Pattern, Pdbmux, Request, Update},
     hcl::File,
     load::{Field, documents::SettingsFile},
-    output::{Change, Writer},
+    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -59,8 +59,11 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
-        let outcomes = self.plan(disk)?;
+        let writer = (!self.check).then(|| super::estate::lock(disk)).transpose()?;
+        let outcomes = match &writer {
+            Some(writer) => writer.aside(|| self.plan(disk))?,
+            None => self.plan(disk)?,
+        };
         let updates = || outcomes.iter().filter_map(|host| host.result.as_ref().ok()).filter(|file| file.is_change());
         match writer {
             Some(writer) => writer.apply(&updates().map(change).collect::<Vec<_>>())?,

@@ -9,7 +9,7 @@ use crate::{
         edit::{Attempt, Edit, Refusal},
     },
     model::Estate,
-    output::{Change, Writer},
+    output::Change,
 };
 
 /// What a command says once its edit is written.
@@ -36,14 +36,14 @@ impl Done {
 
 /// Writes what `gather` asks for, if the estate is valid both before and after.
 pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>) -> Result<Outcome> {
-    let writer = Writer::lock(disk.root())?;
+    let writer = super::estate::lock(disk)?;
     let before = compile(disk)?;
     let Some(estate) = &before.estate else {
         terminal::diagnostics(&before);
         terminal::note("Nothing was changed: the estate has to be valid first.");
         return Ok(Outcome::Findings);
     };
-    let mut edit = Edit::new(disk, &before.sources);
+    let mut edit = Edit::new(disk, &before.sources).under(&writer);
     let (Done { summary, next, outcome, is_json, most_listed }, after) =
         match gather(estate, &mut edit).and_then(|done| Ok((done, edit.validate()?))) {
             Ok(sound) => sound,

@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 
 use super::terminal;
-use crate::{Error, Result, base::tree::Disk, output::JOURNAL};
+use crate::{
+    Error, Result,
+    base::tree::Disk,
+    output::{JOURNAL, Writer},
+};
 
 pub fn find(named: Option<PathBuf>) -> Result<Disk> {
     let start =
@@ -22,4 +26,8 @@ pub fn find(named: Option<PathBuf>) -> Result<Disk> {
         );
     }
     Disk::checkout(root)
+}
+
+pub fn lock(disk: &Disk) -> Result<Writer> {
+    Writer::lock(disk, || terminal::note("Waiting for another infragen that is writing in this estate."))
 }

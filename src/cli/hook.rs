@@ -20,7 +20,7 @@ use crate::{
         Estate,
         lock::{self, Lock},
     },
-    output::{Change, Comparison, Writer},
+    output::{Change, Comparison},
 };
 
 const LISTED: usize = 20;
@@ -59,7 +59,7 @@ pub(super) fn note_named_paths(repository: &Repository, stale: &[Change]) {
 }
 
 fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
-    let writer = Writer::lock(disk.root())?;
+    let writer = super::estate::lock(disk)?;
     let index = repository.index()?;
     if index.list("config")?.is_empty() {
         // Rendering nothing would empty every unit in the work tree.

@@ -5,6 +5,7 @@ use super::{
     editing::{self, Done},
     estate,
     netbox::{Format, NetBoxUrl},
+    terminal,
 };
 use crate::{
     Error, Result,
@@ -60,7 +61,7 @@ impl Args {
             let report = import(estate, edit, servers, &scope)?;
             edit.is_dry_run = self.dry_run;
             if self.format == Format::Json {
-                return Ok(Done::json(serde_json::to_string_pretty(&report).map_err(Error::new)?, Outcome::Fine));
+                return Ok(Done::json(terminal::json(&report)?, Outcome::Fine));
             }
             let summary = report.human() + if self.dry_run { "\nThis was a dry run: no file was changed." } else { "" };
             let next = match estate.dcs.is_empty() {

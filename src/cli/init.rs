@@ -13,7 +13,7 @@ use crate::{
     },
     load::kea_mode,
     model::state::Backend,
-    output::{Change, Writer},
+    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ impl Args {
     pub(super) fn run(self, root: Option<PathBuf>) -> Result<Outcome> {
         let disk = Disk::new(root.unwrap_or(".".into()));
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
-        let writer = Writer::lock(disk.root())?;
+        let writer = super::estate::lock(&disk)?;
         let choices = Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version };
         let Starter { missing, kept, has_sample } = starter::plan(&disk, &choices)?;
         let changes: Vec<_> = missing.into_iter().map(Change::Create).collect();

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use super::{
@@ -12,8 +14,11 @@ use crate::{
         http,
         tree::{Disk, Tree},
     },
-    commands::{compile::compile, pull::pull},
-    output::{Change, Writer},
+    commands::{
+        compile::compile,
+        pull::{self, pull},
+    },
+    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -41,20 +46,33 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let (servers, writer) = (self.netbox.servers()?, Writer::lock(disk.root())?);
+        let servers = self.netbox.servers()?;
+        let writer = (!self.check).then(|| super::estate::lock(disk)).transpose()?;
         let Some(estate) = &compile_without_pulled(disk)?.estate else { return Ok(Outcome::Findings) };
-        let pulled = http::block_on(pull(estate, servers, &self.dcs.of(estate)?))?;
+        let (dcs, mut before) = (self.dcs.of(estate)?, BTreeMap::new());
+        // A record that another pull writes meanwhile may be the newer one.
+        for path in dcs.iter().map(pull::path) {
+            before.extend(disk.read(&path, usize::MAX)?.map(|bytes| (path, bytes)));
+        }
+        let ask = || http::block_on(pull(estate, servers, &dcs));
+        let (pulled, notes) = match &writer {
+            Some(writer) => writer.aside(ask)?,
+            None => ask()?,
+        };
+        for note in notes {
+            terminal::note(format_args!("note: {note}"));
+        }
         let mut changes = Vec::new();
         for dc in &pulled {
             let file = dc.file()?;
-            match disk.read(&file.path, usize::MAX)? {
+            match before.get(&file.path) {
                 // git may have given it CRLF.
-                Some(old) if String::from_utf8_lossy(&old).lines().eq(file.text.lines()) => {}
+                Some(old) if String::from_utf8_lossy(old).lines().eq(file.text.lines()) => {}
                 Some(_) => changes.push(Change::Replace(file)),
                 None => changes.push(Change::Create(file)),
             }
         }
-        if !self.check {
+        if let Some(writer) = &writer {
             writer.apply(&changes)?;
         }
 

@@ -56,6 +56,7 @@ impl Args {
                 Kind::Subnet => rename::subnet(estate, edit, old, new),
                 Kind::Network => rename::network(estate, edit, old, new),
             }?;
+            edit.follow_in_own_hcl()?;
             Ok(Done::new(format!("Renamed {old} to {new}."), "run `infragen render`, then commit and apply."))
         })
     }

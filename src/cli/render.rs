@@ -47,7 +47,7 @@ impl Args {
         if self.staged {
             return self.check_index(&Repository::around(disk.root())?);
         }
-        let writer = (!self.check).then(|| Writer::lock(disk.root())).transpose()?;
+        let writer = (!self.check).then(|| super::estate::lock(disk)).transpose()?;
         let (compilation, comparison) = render::plan(disk, self.prune)?;
         terminal::diagnostics(&compilation);
         let is_unsettled = is_unsettled(&compilation);
@@ -89,9 +89,8 @@ fn is_unsettled(compilation: &Compilation) -> bool {
 }
 
 fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
-    let Comparison { changes, unchanged, litter, .. } = comparison;
+    let Comparison { changes, unchanged, .. } = comparison;
     disk.require_checked_out(changes.iter().map(Change::path))?;
-    litter.iter().try_for_each(|path| writer.remove(path))?;
     writer.apply(changes)?;
     let created = changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
     let removed = changes.iter().filter(|change| matches!(change, Change::Remove(_))).count();

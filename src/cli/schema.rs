@@ -6,7 +6,7 @@ use crate::{
     base::tree::{Disk, Tree},
     hcl::File,
     load::{Schema, schemas},
-    output::{Change, Writer},
+    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -29,7 +29,7 @@ impl Args {
             return terminal::print(&schema.text()).map(|()| Outcome::Fine);
         }
         let disk = estate()?;
-        let writer = Writer::lock(disk.root())?;
+        let writer = super::estate::lock(&disk)?;
         let mut changes = Vec::new();
         for schema in schemas() {
             let file = File { path: schema.path(), text: schema.text() };

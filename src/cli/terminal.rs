@@ -13,7 +13,7 @@ use crate::{
     base::{
         diagnostic::{self, counted},
         parallel,
-        value::printable,
+        value::{is_unprintable, printable},
     },
     commands::compile::Compilation,
     output::Change,
@@ -33,7 +33,16 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(&(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n"))
+    print(&(json(value)? + "\n"))
+}
+
+/// With an escape for each character that could drive a terminal. JSON itself asks that only for some of them.
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    let mut text = String::new();
+    for c in serde_json::to_string_pretty(value).map_err(Error::new)?.chars() {
+        if c != '\n' && is_unprintable(c) { _ = write!(text, "\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    Ok(text)
 }
 
 /// Prints a line to stderr. If that fails there is nowhere left to say so.

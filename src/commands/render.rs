@@ -11,8 +11,10 @@ use crate::{
     load::ACCEPTED,
     model::lock::Lock,
     output::{
-        self, Change, Comparison, imports,
-        rules::{file_in_the_way, ignored_remote_state},
+        self, Change, Comparison,
+        by_hand::{self, Dangling, HandWritten},
+        imports,
+        rules::{dangling_reference, file_in_the_way, ignored_remote_state},
     },
 };
 
@@ -54,6 +56,15 @@ fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
     let mut found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
     let ignored = ignored_remote_state::check(tree, &mut compilation.sources)?;
     found.extend(ignored.filter(|it| !estate.settings.silenced.contains(it.rule.name)));
+    if !estate.settings.silenced.contains(dangling_reference::RULE.name) {
+        for HandWritten { path, text, dangling } in by_hand::with_dangling_references(tree, estate, &lock) {
+            let file = compilation.sources.add(Source::new(path.into(), text));
+            for Dangling { bytes, moved_to } in dangling {
+                let address = &compilation.sources[file].text[bytes.clone()];
+                found.push(dangling_reference::found(Span::new(file, bytes), address, moved_to.as_deref()));
+            }
+        }
+    }
     if found.iter().any(Diagnostic::is_error) {
         compilation.estate = None;
     }

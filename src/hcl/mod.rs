@@ -10,7 +10,7 @@ use std::fmt;
 
 pub use label::Label;
 pub use print::{print, quote};
-pub use read::{Outline, Statement, find, outline};
+pub use read::{Outline, Statement, find, outline, references};
 
 /// A file's path from the estate's root, and what it should hold.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,15 @@
 
 use std::ops::Range;
 
-use ::hcl::edit::{Span, expr::Expression, parser::parse_body, structure::Block};
+use ::hcl::edit::{
+    Span,
+    expr::{Expression, Traversal, TraversalOperator},
+    parser::parse_body,
+    structure::Block,
+    visit::{self, Visit},
+};
+
+use crate::base::order::Order;
 
 /// A block of the top level.
 #[derive(Debug)]
@@ -69,6 +77,45 @@ pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
     let found = parsed.get_blocks(name).next().and_then(Span::span).or_else(|| parsed.get_attribute(name)?.span())?;
     let start = text.len() - body.len() + found.start;
     Some(start..start + name.len())
+}
+
+/// Where expressions name a resource, as `type.name` or `data.type.name`, in order. Text that is not HCL has none.
+///
+/// `moved`, `removed` and `import` blocks are left out, since they may name what is gone.
+pub fn references(text: &str) -> Vec<Range<usize>> {
+    let body = text.trim_start_matches('\u{feff}');
+    let (Ok(parsed), mut found) = (parse_body(body), References { text: body, all: Vec::new() }) else {
+        return Vec::new();
+    };
+    for block in parsed.blocks().filter(|block| !["moved", "removed", "import"].contains(&block.ident.as_str())) {
+        found.visit_body(&block.body);
+    }
+    found.all.order_by_key(|bytes| bytes.start);
+    let skipped = text.len() - body.len();
+    found.all.into_iter().map(|bytes| bytes.start + skipped..bytes.end + skipped).collect()
+}
+
+struct References<'t> {
+    text: &'t str,
+    all: Vec<Range<usize>>,
+}
+
+impl Visit for References<'_> {
+    fn visit_traversal(&mut self, traversal: &Traversal) {
+        if let (Some(root), Some(span)) = (traversal.expr.as_variable(), traversal.span()) {
+            let names = traversal.operators.iter().map_while(|operator| match operator.value() {
+                TraversalOperator::GetAttr(name) => Some(name.as_str()),
+                _ => None,
+            });
+            let length = if root.as_str() == "data" { 3 } else { 2 };
+            let names: Vec<_> = [root.as_str()].into_iter().chain(names).take(length).collect();
+            let address = names.join(".");
+            if names.len() == length && self.text.get(span.start..).is_some_and(|rest| rest.starts_with(&address)) {
+                self.all.push(span.start..span.start + address.len());
+            }
+        }
+        visit::visit_traversal(self, traversal);
+    }
 }
 
 fn value<'b>(block: &'b Block, key: &str) -> Option<&'b Expression> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{File, header, write::TEMPORARY};
+use super::{File, header};
 use crate::{
     Result,
     base::{
@@ -43,8 +43,6 @@ pub struct Comparison {
     pub has_crlf: bool,
     /// What is not ours and stands where we must write: its path, and what it is.
     pub obstacles: BTreeSet<(String, &'static str)>,
-    /// Temporary files that a killed run left behind.
-    pub litter: Vec<String>,
 }
 
 enum Verdict {
@@ -76,11 +74,9 @@ pub fn compare(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Result<Comparis
             Verdict::Blocked(path, what) => _ = comparison.obstacles.insert((path, what)),
         }
     }
-    for (path, entry) in present.into_iter().filter(|(_, entry)| !entry.is_folder && !entry.is_link) {
+    for (path, _) in present.into_iter().filter(|(_, entry)| !entry.is_folder && !entry.is_link) {
         let could_be_ours = path.contains('/') && EXTENSIONS.iter().any(|extension| path.ends_with(extension));
-        if entry.name.starts_with(TEMPORARY) {
-            comparison.litter.push(path);
-        } else if could_be_ours && tree.read(&path, header::REACH)?.is_some_and(|start| header::opens(&start)) {
+        if could_be_ours && tree.read(&path, header::REACH)?.is_some_and(|start| header::opens(&start)) {
             comparison.changes.push(Change::Remove(path));
         }
     }

@@ -8,6 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::litter::RANDOM;
 use crate::{Error, Result, base::value::printable};
 
 /// It starts as the temporary files do, which git is told to ignore.
@@ -39,7 +40,7 @@ impl Step {
 pub fn open(root: &Path, steps: &[Step]) -> Result<()> {
     let write = || -> io::Result<()> {
         // It is private, as the files in it may be.
-        let mut file = tempfile::Builder::new().prefix(PATH).tempfile_in(root)?;
+        let mut file = tempfile::Builder::new().prefix(PATH).rand_bytes(RANDOM).tempfile_in(root)?;
         file.write_all(&serde_json::to_vec(steps)?)?;
         file.persist(root.join(PATH)).map(drop).map_err(|failed| failed.error)
     };
@@ -70,7 +71,7 @@ pub fn undoing(root: &Path, steps: &[Step]) -> Result<Vec<Step>> {
     Ok(if is_whole { Vec::new() } else { taken })
 }
 
-fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
+pub fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     match fs::read(root.join(path)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).map_err(Error::io("read", printable(path))),

@@ -1,9 +1,11 @@
 //! The files that an estate renders to, how they differ from what is there, and how they are written.
 
+pub mod by_hand;
 mod compare;
 pub mod imports;
 mod journal;
 pub mod kea;
+mod litter;
 mod readme;
 pub mod rules;
 mod signals;

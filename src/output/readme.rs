@@ -90,7 +90,7 @@ pub fn escape(text: &str) -> String {
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
-            _ if c.is_control() => escaped.push(' '),
+            _ if crate::base::value::is_unprintable(c) => escaped.push(' '),
             _ => escaped.push(c),
         }
     }

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
     sync::OnceLock,
 };
 
@@ -14,6 +14,7 @@ use tempfile::TempPath;
 use super::{
     Change,
     journal::{self, Step},
+    litter::{self, RANDOM, TEMPORARY},
     signals::Held,
 };
 use crate::{
@@ -21,36 +22,62 @@ use crate::{
     base::{
         order::{Gather, Order},
         parallel,
+        tree::Disk,
         value::printable,
     },
     model::lock,
 };
 
-/// Starts the name of a file that is not yet in place. Terraform and the loader both skip names with a leading dot.
-pub const TEMPORARY: &str = ".infragen-tmp";
-
 /// The sole right to write under an estate's root, until it is dropped.
+///
+/// It writes over a file only if its `Disk` has read that, and the file is still as it was then.
 pub struct Writer {
-    root: PathBuf,
-    _lock: fs::File,
+    disk: Disk,
+    lock: fs::File,
+    on_wait: fn(),
     /// From the first write on, so that a command also gets to say what it wrote.
     signals: OnceLock<Held>,
 }
 
 impl Writer {
-    /// Waits for any other infragen that is writing here, and undoes an edit that was killed half way.
+    /// Waits for any other infragen that is writing here, and clears up after one that was killed.
     ///
-    /// Take it before reading what the writes depend on.
-    pub fn lock(root: &Path) -> Result<Self> {
-        let locked = fs::File::open(root).and_then(|folder| folder.lock().map(|()| folder));
-        let _lock = locked.map_err(Error::io("lock", root.display()))?;
-        let writer = Self { root: root.into(), _lock, signals: OnceLock::new() };
-        if let Some(steps) = journal::read(root)? {
-            writer.run(&journal::undoing(root, &steps)?)?;
-            writer.sweep(&steps)?;
-            journal::close(root)?;
-        }
+    /// Take it before reading what the writes depend on. `on_wait` is called before a wait begins.
+    pub fn lock(disk: &Disk, on_wait: fn()) -> Result<Self> {
+        let lock = fs::File::open(disk.root()).map_err(Error::io("lock", disk.root().display()))?;
+        let writer = Self { disk: disk.clone(), lock, on_wait, signals: OnceLock::new() };
+        writer.take_lock()?;
         Ok(writer)
+    }
+
+    /// Lets others write while `wait` runs, which may take minutes on the network.
+    pub fn aside<T>(&self, wait: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.lock.unlock().map_err(Error::io("unlock", self.root().display()))?;
+        let outcome = wait()?;
+        self.take_lock()?;
+        Ok(outcome)
+    }
+
+    fn take_lock(&self) -> Result<()> {
+        if self.lock.try_lock().is_err() {
+            (self.on_wait)();
+            self.lock.lock().map_err(Error::io("lock", self.root().display()))?;
+        }
+        if let Some(steps) = journal::read(self.root())? {
+            self.run(&journal::undoing(self.root(), &steps)?)?;
+            journal::close(self.root())?;
+        }
+        for path in litter::find(self.root()) {
+            // One that cannot be removed is in nobody's way.
+            if fs::remove_file(self.root().join(&path)).is_ok() {
+                self.remove_empty_folders(&path);
+            }
+        }
+        Ok(())
+    }
+
+    fn root(&self) -> &Path {
+        self.disk.root()
     }
 
     /// Makes all of the changes or, if one fails, none. If the process is killed, each file is old or new.
@@ -67,19 +94,12 @@ impl Writer {
             return self.run(&steps);
         }
         self.hold_signals()?;
-        let outcome = journal::open(&self.root, &steps).and_then(|()| self.run(&steps));
+        let outcome = journal::open(self.root(), &steps).and_then(|()| self.run(&steps));
         // If undoing failed too, the journal stays for the next run.
-        if outcome.is_ok() || journal::undoing(&self.root, &steps).is_ok_and(|left| left.is_empty()) {
-            return outcome.and(journal::close(&self.root));
+        if outcome.is_ok() || journal::undoing(self.root(), &steps).is_ok_and(|left| left.is_empty()) {
+            return outcome.and(journal::close(self.root()));
         }
         outcome
-    }
-
-    /// Removes a file, and the folders that this leaves empty.
-    pub fn remove(&self, path: &str) -> Result<()> {
-        fs::remove_file(self.root.join(path)).map_err(Error::io("remove", printable(path)))?;
-        self.remove_empty_folders(path);
-        Ok(())
     }
 
     /// In an order that does no harm if it stops anywhere.
@@ -87,7 +107,10 @@ impl Writer {
         let twins: FxHashMap<_, _> = moves.iter().flat_map(|(new, old)| [(&**new, old), (&**old, new)]).collect();
         let step = |change: &Change| {
             let path = change.path();
-            let read = || fs::read(self.root.join(path)).map_err(Error::io("read", printable(path)));
+            let read = || match journal::contents(self.root(), path)? {
+                Some(bytes) if self.disk.has_read(path, &bytes) => Ok(bytes),
+                _ => Err(changed_meanwhile(path)),
+            };
             let (before, after) = match change {
                 Change::Create(file) => (None, Some(file.text.clone().into_bytes())),
                 Change::Replace(file) => (Some(read()?), Some(file.text.clone().into_bytes())),
@@ -133,7 +156,7 @@ impl Writer {
     fn take(&self, steps: &[Step], taken: &mut usize) -> Result<()> {
         let written = steps.iter().filter(|step| step.after.is_some());
         for folder in written.map(|step| folder_of(&step.path)).gather::<BTreeSet<_>>() {
-            fs::create_dir_all(self.root.join(folder)).map_err(Error::io("create", printable(folder)))?;
+            fs::create_dir_all(self.root().join(folder)).map_err(Error::io("create", printable(folder)))?;
         }
         let stage = |step: &Step| {
             let staged = step.after.as_ref().map(|bytes| self.stage(step, bytes)).transpose();
@@ -141,7 +164,11 @@ impl Writer {
         };
         let staged: Vec<_> = parallel::map(steps, stage).collect::<Result<_>>()?;
         for (step, temporary) in steps.iter().zip(staged) {
-            let (path, shown) = (self.root.join(&step.path), printable(&step.path));
+            let (path, shown) = (self.root().join(&step.path), printable(&step.path));
+            // Staging takes time, and an editor knows nothing of our lock.
+            if journal::contents(self.root(), &step.path)? != step.before {
+                return Err(changed_meanwhile(&step.path));
+            }
             match temporary {
                 Some(temporary) => {
                     temporary.persist(path).map_err(|failed| Error::io("replace", shown)(failed.error))?
@@ -156,27 +183,16 @@ impl Writer {
     fn stage(&self, step: &Step, bytes: &[u8]) -> io::Result<TempPath> {
         // `tempfile` would make it private; the umask should decide, as it does for any file.
         let create = |path: &Path| fs::File::create_new(path);
-        let mut temporary =
-            tempfile::Builder::new().prefix(TEMPORARY).make_in(self.root.join(folder_of(&step.path)), create)?;
+        let mut temporary = tempfile::Builder::new()
+            .prefix(TEMPORARY)
+            .rand_bytes(RANDOM)
+            .make_in(self.root().join(folder_of(&step.path)), create)?;
         let model = if step.before.is_some() { Some(&step.path) } else { step.twin.as_ref() };
-        if let Some(model) = model.and_then(|model| fs::metadata(self.root.join(model)).ok()) {
+        if let Some(model) = model.and_then(|model| fs::metadata(self.root().join(model)).ok()) {
             inherit(temporary.as_file(), &model);
         }
         temporary.as_file_mut().write_all(bytes)?;
         Ok(temporary.into_temp_path())
-    }
-
-    /// Removes what a killed run staged for these steps.
-    fn sweep(&self, steps: &[Step]) -> Result<()> {
-        for folder in steps.iter().map(|step| folder_of(&step.path)).gather::<BTreeSet<_>>() {
-            self.refuse_links(folder)?;
-            let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
-            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-            names
-                .filter(|name| name.starts_with(TEMPORARY))
-                .try_for_each(|name| self.remove(&[folder, &name].join("/")))?;
-        }
-        Ok(())
     }
 
     fn hold_signals(&self) -> Result<()> {
@@ -187,7 +203,7 @@ impl Writer {
     }
 
     fn remove_empty_folders(&self, above: &str) {
-        let mut folders = above.rmatch_indices('/').map(|(end, _)| self.root.join(&above[..end]));
+        let mut folders = above.rmatch_indices('/').map(|(end, _)| self.root().join(&above[..end]));
         // The first that still holds something refuses, which ends the climb.
         _ = folders.try_for_each(fs::remove_dir);
     }
@@ -195,12 +211,19 @@ impl Writer {
     fn refuse_links(&self, folder: &str) -> Result<()> {
         match Path::new(folder)
             .ancestors()
-            .find(|part| !part.as_os_str().is_empty() && self.root.join(part).is_symlink())
+            .find(|part| !part.as_os_str().is_empty() && self.root().join(part).is_symlink())
         {
             Some(link) => Err(Error::new(format!("cannot write in {}: it is a symbolic link", link.display()))),
             None => Ok(()),
         }
     }
+}
+
+fn changed_meanwhile(path: &str) -> Error {
+    Error::new(format!(
+        "{} has changed since it was read, so nothing was written; run the command again",
+        printable(path)
+    ))
 }
 
 /// Gives a file another's group, owner and mode, as far as the user may and the file system has them.

@@ -125,7 +125,7 @@ fn a_managed_address_is_never_taken_for_an_allocation() {
     netbox.run(&estate, "adopt").exits(0);
     assert_holds(&estate.read(IMPORTS), &[&import(ALLOCATION, held[1])]);
     netbox.run(&estate, "pin prodnxsr0015").exits(0);
-    assert_holds(&estate.read(&syd1("devices/prodnxsr0015")), &["198.18.15.1/24"]);
+    assert_holds(&estate.read(&syd1("devices/prodnxsr0015")), &["mgmt: 198.18.15.1\n"]);
 }
 
 #[test]

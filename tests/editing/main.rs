@@ -6,6 +6,7 @@ mod drift;
 mod filled;
 mod import;
 mod init;
+mod meanwhile;
 mod netbox;
 mod new;
 mod pin;

@@ -25,6 +25,8 @@ struct State {
     /// Added to every page's count, as if objects had gone while the list was read.
     lost: usize,
     next: String,
+    has_long_pages: bool,
+    meanwhile: Option<Box<dyn FnOnce() + Send>>,
     /// The head of each.
     requests: Vec<String>,
     /// Whole answers, by the path that gets them in place of a page.
@@ -104,6 +106,16 @@ impl NetBox {
         self.state.lock().unwrap().spoilt.insert(format!("/api/{list}/"), answer);
     }
 
+    /// Does something when the next request has come, and before it is answered.
+    pub fn meanwhile(&self, deed: impl FnOnce() + Send + 'static) {
+        self.state.lock().unwrap().meanwhile = Some(Box::new(deed));
+    }
+
+    /// Pages of 1,000, as a real one has.
+    pub fn lengthen_pages(&self) {
+        self.state.lock().unwrap().has_long_pages = true;
+    }
+
     pub fn lose_an_object(&self) {
         self.state.lock().unwrap().lost = 1;
     }
@@ -141,6 +153,9 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
         BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut state = state.lock().unwrap();
     state.requests.push(head.join("\n"));
+    if let Some(deed) = state.meanwhile.take() {
+        deed();
+    }
     let target = head
         .first()
         .and_then(|line| line.strip_prefix(&format!("GET {PREFIX}")))
@@ -192,7 +207,7 @@ impl State {
         json!({
             "count": all.len() + self.lost,
             "next": (all.len() > 2).then(|| format!("{}{}?offset=2", self.next, url.path())),
-            "results": all.iter().take(2).map(cut).collect::<Vec<_>>(),
+            "results": all.iter().take(if self.has_long_pages { 1000 } else { 2 }).map(cut).collect::<Vec<_>>(),
         })
     }
 }

@@ -18,9 +18,9 @@ fn each_pin_adds_to_the_blocks_of_the_last() {
     let ids = netbox.host("a", &["198.18.15.7/24", "198.18.16.9/24"]);
 
     netbox.run(&estate, "pin a --network storage").exits(0);
-    assert_eq!(estate.read(&syd1("devices/a")), file("\"\"", "198.18.16.9/24"));
+    assert_eq!(estate.read(&syd1("devices/a")), file("\"\"", "198.18.16.9"));
     netbox.run(&estate, "pin a a").exits(0);
-    assert_eq!(estate.read(&syd1("devices/a")), file("198.18.15.7/24", "198.18.16.9/24"));
+    assert_eq!(estate.read(&syd1("devices/a")), file("198.18.15.7", "198.18.16.9"));
     run(&estate, "render").exits(0);
     assert_eq!(netbox.run(&estate, "pin a").exits(0).stdout, "Nothing to pin.\n");
 
@@ -31,7 +31,7 @@ fn each_pin_adds_to_the_blocks_of_the_last() {
         assert_eq!(imports.matches(block).count(), 1, "{block} in:\n{imports}");
     }
 
-    estate.write(&syd1("devices/a"), file("\"\"", "198.18.16.9/24"));
+    estate.write(&syd1("devices/a"), file("\"\"", "198.18.16.9"));
     assert_refused(&estate, "render", "`netbox_available_ip_address.a_mgmt` is to be forgotten");
 }
 
@@ -99,6 +99,17 @@ fn a_vm_whose_preset_asks_for_an_address_is_pulled_and_pinned() {
     netbox.run(&estate, "pull").exits(0);
     assert_holds(&estate.read(&syd1("netbox-ips")), &["{host: dns1, network: mgmt, address: 198.18.15.2/24}"]);
     netbox.run(&estate, "pin dns1").exits(0);
-    assert_holds(&estate.read(&syd1("vms/dns1")), &["networks: {mgmt: 198.18.15.2/24}\n"]);
+    assert_holds(&estate.read(&syd1("vms/dns1")), &["networks: {mgmt: 198.18.15.2}\n"]);
     assert_holds(&estate.read(IMPORTS), &[&format!("id = \"{id}\"")]);
+}
+
+#[test]
+fn an_allocation_from_before_a_change_of_mask_takes_its_subnets() {
+    let (estate, netbox) = (two_dcs(), NetBox::start());
+    estate.write(&syd1("subnets/san"), "prefix: 198.18.16.0/23\n");
+    estate.write(&syd1("devices/a"), format!("{BASICS}networks: {{storage: ''}}\n"));
+    netbox.host("a", &["198.18.16.9/24"]);
+    netbox.run(&estate, "pin a").exits(0);
+    run(&estate, "render").exits(0);
+    assert_holds(&estate.read("generated/au/syd1/device.a.tf"), &["\"198.18.16.9/23\""]);
 }

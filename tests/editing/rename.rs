@@ -186,3 +186,23 @@ fn a_name_can_change_in_case_alone() {
         assert!(estate.exists(&syd1("reality/web1")));
     }
 }
+
+#[test]
+fn hand_written_hcl_follows_a_rename() {
+    let (estate, path) = (Sandbox::small(), "generated/au/syd1/mine.tf");
+    let text = |name: &str| {
+        format!(
+            "# For netbox_device.prodnxsr0014.\noutput \"box\" {{\n  value = [netbox_device.{name}.id, \"é${{netbox_device.{name}.name}}\", \
+             data.netbox_tag.net-mgmt.id]\n  description = <<-END\n    Of\n    ${{netbox_device.{name}.name}}\n  END\n}}\n"
+        )
+    };
+    estate.write(path, text("prodnxsr0014"));
+    run(&estate, "rename device prodnxsr0014 app1").exits(0);
+    assert_eq!(estate.read(path), text("app1"));
+    run(&estate, "check --deny-warnings").exits(0);
+    // A lookup does not move.
+    assert_holds(
+        &run(&estate, "rename network mgmt oob").exits(0).stderr,
+        &["no `data.netbox_tag.net-mgmt`", "mine.tf:3"],
+    );
+}

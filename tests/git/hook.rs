@@ -127,6 +127,18 @@ fn a_commit_of_named_paths_is_told_to_name_the_output() {
 }
 
 #[test]
+fn a_commit_of_named_paths_calls_no_staged_file_a_draft() {
+    let e = committed();
+    install(&e, "infragen render --hook");
+    host(&e, "staged", 42);
+    git(&e, "add config").exits(0);
+    host(&e, "draft", 43);
+    host(&e, "web1", 41);
+    let said = git(&e, &format!("commit --message Move {}", device("web1"))).exits(1).stderr;
+    assert!(said.ends_with(&format!("git does not track it:\n  {}\n", device("draft"))), "{said}");
+}
+
+#[test]
 fn a_scratch_index_is_the_one_that_is_judged() {
     let (e, scratch) = (committed(), Sandbox::empty());
     host(&e, "web2", 14);

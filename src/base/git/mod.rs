@@ -82,7 +82,13 @@ impl Repository {
 
     /// The files under `config/` that git neither tracks nor ignores, from the repository's top.
     pub fn drafts(&self) -> Result<Vec<String>> {
-        let listing = self.text(&["ls-files", "--others", "--exclude-standard", "-z", "--", &self.path("config")])?;
+        let mut others =
+            self.command(&["ls-files", "--others", "--exclude-standard", "-z", "--", &self.path("config")]);
+        // Such a commit's own index lacks the other files that are staged.
+        if self.is_committing_named_paths() {
+            others.env_remove("GIT_INDEX_FILE");
+        }
+        let listing = text_of(&mut others)?;
         Ok(listing.split_terminator('\0').map(String::from).collect())
     }
 

@@ -18,7 +18,10 @@ use serde::de::DeserializeOwned;
 pub use self::tls::{ClientCertificate, Tls};
 use crate::{
     Error, Result,
-    base::{order::Order, value::Endpoint},
+    base::{
+        order::Order,
+        value::{Endpoint, is_unprintable},
+    },
 };
 
 /// The pause before each further attempt.
@@ -275,7 +278,7 @@ impl Response {
         let text = self.secrets.hidden_in(&String::from_utf8_lossy(bytes));
         let start = &text[..text.floor_char_boundary(SHOWN)];
         let words: Vec<_> =
-            start.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+            start.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|w| !w.is_empty()).collect();
         words.join(" ") + if text.len() > SHOWN { "..." } else { "" }
     }
 

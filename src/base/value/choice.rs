@@ -41,22 +41,30 @@ fn none_of(text: &str, words: &[&str]) -> Invalid {
     }
 }
 
+/// Stands for any status that a NetBox has been given beyond the usual. The provider takes none, so it is left to people.
+pub const CUSTOM_STATUS: &str = "custom";
+
 choice! {
     /// A subnet's status in NetBox.
-    PrefixStatus { Active = "active", Container = "container", Reserved = "reserved", Deprecated = "deprecated" }
+    PrefixStatus {
+        Active = "active", Container = "container", Reserved = "reserved", Deprecated = "deprecated", Custom = "custom"
+    }
 }
 
 choice! {
     /// A device's status in NetBox.
     DeviceStatus {
         Active = "active", Offline = "offline", Planned = "planned", Staged = "staged", Failed = "failed",
-        Inventory = "inventory", Decommissioning = "decommissioning"
+        Inventory = "inventory", Decommissioning = "decommissioning", Custom = "custom"
     }
 }
 
 choice! {
     /// An address's status in NetBox.
-    AddressStatus { Active = "active", Reserved = "reserved", Deprecated = "deprecated", Dhcp = "dhcp", Slaac = "slaac" }
+    AddressStatus {
+        Active = "active", Reserved = "reserved", Deprecated = "deprecated", Dhcp = "dhcp", Slaac = "slaac",
+        Custom = "custom"
+    }
 }
 
 choice! {

@@ -39,8 +39,8 @@ mod text;
 
 pub use address::{Address, HostNumber, Prefix, assignable};
 pub use choice::{
-    Acceptable, AddressRole, AddressStatus, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus, SiteStatus,
-    TokenSource, VlanStatus,
+    Acceptable, AddressRole, AddressStatus, CUSTOM_STATUS, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus,
+    SiteStatus, TokenSource, VlanStatus,
 };
 pub use decimal::{Decimal, Height, Position, Vcpus};
 pub use domain::Domain;
@@ -95,11 +95,17 @@ pub fn printable(text: &str) -> impl std::fmt::Display {
     impl std::fmt::Display for Printable<'_> {
         fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
             self.0.chars().try_for_each(|c| {
-                if c.is_control() { c.escape_debug().fmt(f) } else { std::fmt::Write::write_char(f, c) }
+                if is_unprintable(c) { c.escape_debug().fmt(f) } else { std::fmt::Write::write_char(f, c) }
             })
         }
     }
     Printable(text)
+}
+
+/// A control character, a line's or a paragraph's end, or one that changes the direction of the text after it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The candidate that `text` is most likely a misspelling of.

@@ -26,8 +26,8 @@ pub struct Imports {
 impl Imports {
     /// The file's text with these blocks in it; `None` if that leaves nothing to say.
     pub fn merged(&self, tree: &dyn Tree, unit: &DcId, before: Option<&str>) -> Result<Option<String>> {
-        let mut text = before.unwrap_or(PREFACE).to_owned();
-        let (earlier, by_hand) = (imports::outline(unit, &text)?, imports::declared_by_hand(tree, unit)?);
+        let before = before.unwrap_or(PREFACE);
+        let (earlier, by_hand) = (imports::outline(unit, before)?, imports::declared_by_hand(tree, unit)?);
         let mut forgotten: BTreeMap<_, _> = self.forgotten.iter().map(|at| (at.to_string(), at)).gather();
         let mut imported: BTreeMap<_, _> = self.imported.iter().map(|(at, id)| (at.to_string(), (at, id))).gather();
         let is_stale = |address: &String| {
@@ -35,14 +35,21 @@ impl Imports {
                 || self.ambiguous.is_some() && imports::is_ours(address) && !by_hand.contains(address)
         };
 
+        let mut dropped = Vec::new();
         for Outline { address, statement, bytes, .. } in earlier.iter().rev() {
             let Statement::Import(id) = statement else { continue };
             match imported.get(address) {
                 Some((_, new)) if *id == Some(new.to_string()) => _ = imported.remove(address),
                 None if !is_stale(address) => {}
-                _ => text.replace_range(text[..bytes.start].trim_end().len()..bytes.end, ""),
+                _ => dropped.push(before[..bytes.start].trim_end().len()..bytes.end),
             }
         }
+        let (mut text, mut kept_from) = (String::new(), 0);
+        for bytes in dropped.into_iter().rev() {
+            text.push_str(&before[kept_from..bytes.start]);
+            kept_from = bytes.end;
+        }
+        text.push_str(&before[kept_from..]);
         for block in earlier.iter().filter(|block| matches!(block.statement, Statement::Remove { .. })) {
             forgotten.remove(&block.address);
         }

@@ -12,10 +12,7 @@ use super::{
 };
 use crate::{
     Result,
-    base::{
-        http,
-        value::{DcId, quoted},
-    },
+    base::value::{DcId, quoted},
     hcl::{Mode, TfAddress},
     lower::names,
     model::{Assignment, Estate},
@@ -66,7 +63,7 @@ fn as_text<S: serde::Serializer>(at: &TfAddress, serializer: S) -> Result<S::Ok,
 pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
     let views = View::all(estate, |dc| dcs.contains(dc));
     let (mut adoptions, mut custom_fields) = (Vec::new(), CustomFields::of(edit.disk())?);
-    let surveys = http::block_on(async {
+    let surveys = edit.wait_for(async {
         let surveys = survey::survey(&mut servers, &views, &[], Purpose::Import).await?;
         for survey in &surveys {
             adoptions.push(adoption(&mut servers, &mut custom_fields, survey).await?);

@@ -1,17 +1,13 @@
 //! Turns an allocated address into a static one. Terraform cannot move between the two resource types, so it
 //! forgets the one and imports the other.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, net::IpAddr};
 
-use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
 use super::imports::Imports;
 use crate::{
-    base::{
-        http,
-        value::{DcId, Name},
-    },
+    base::value::{DcId, Name},
     commands::{
         edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
         survey::{Purpose, Servers, Verdict, View, survey},
@@ -24,7 +20,7 @@ use crate::{
 pub struct Pinned {
     pub host: Name,
     pub network: Name,
-    pub address: IpNet,
+    pub address: IpAddr,
 }
 
 /// Pins the hosts' allocations: all of them, or those on `only`.
@@ -45,7 +41,7 @@ pub fn pin(
             None => CLUSTER.is(at) || SITE.is(at) || VRF.is(at),
         });
     }
-    let surveys = http::block_on(survey(&mut servers, &views, &[], Purpose::Import))?;
+    let surveys = edit.wait_for(survey(&mut servers, &views, &[], Purpose::Import))?;
     edit.notes.extend(servers.notes);
 
     let mut pinned = Vec::new();
@@ -61,8 +57,10 @@ pub fn pin(
                     _ => format!("NetBox has no address for {name} on {network}; apply first, so that it gets one"),
                 }));
             };
+            // With no mask it follows its subnet's, which an allocation does not.
+            let address = address.addr();
             edit.rewrite(&host.origin, |file| set_address(file, network, &address.to_string()))?;
-            imports.imported.insert(names::host_ip(host, address.addr()), id);
+            imports.imported.insert(names::host_ip(host, address), id);
             // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
             for present in [TERRAFORM_DATA.at(at.label.clone()), at] {
                 imports.forgotten.extend(survey.view.spellings(&present).cloned());

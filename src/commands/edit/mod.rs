@@ -16,15 +16,23 @@ use self::overlay::Overlay;
 use crate::{
     Error,
     base::{
+        http,
         source::{Source, Sources, Span},
         tree::{Disk, Tree},
         value::Invalid,
     },
-    commands::{compile::Compilation, render},
+    commands::{
+        compile::{Compilation, compile},
+        render,
+    },
     hcl::File,
     load::rewrite::{Entangled, Rewrite},
-    model::Origin,
-    output::Change,
+    model::{Origin, lock::Lock},
+    output::{
+        Change, Writer,
+        by_hand::{self, Dangling, HandWritten},
+        rules::dangling_reference,
+    },
 };
 
 /// Why an edit is not made.
@@ -54,6 +62,7 @@ pub type Attempt<T = ()> = Result<T, Refusal>;
 /// Changes that are not yet written.
 pub struct Edit<'e> {
     disk: &'e Disk,
+    writer: Option<&'e Writer>,
     /// The estate's files as they were compiled.
     sources: &'e Sources,
     /// Each touched file's new text; `None` if it goes.
@@ -74,6 +83,7 @@ impl<'e> Edit<'e> {
     pub fn new(disk: &'e Disk, sources: &'e Sources) -> Self {
         Self {
             disk,
+            writer: None,
             sources,
             files: BTreeMap::new(),
             sheet: None,
@@ -84,8 +94,26 @@ impl<'e> Edit<'e> {
         }
     }
 
+    /// For an edit that is to be written, and not only tried out.
+    pub fn under(self, writer: &'e Writer) -> Self {
+        Self { writer: Some(writer), ..self }
+    }
+
+    /// Runs requests, and keeps no other command waiting meanwhile.
+    pub fn wait_for<T>(&self, requests: impl Future<Output = crate::Result<T>>) -> crate::Result<T> {
+        match self.writer {
+            Some(writer) => writer.aside(|| http::block_on(requests)),
+            None => http::block_on(requests),
+        }
+    }
+
     pub fn disk(&self) -> &'e Disk {
         self.disk
+    }
+
+    /// A file's text on disk, whether or not it was compiled.
+    pub fn text_at(&self, path: &str) -> crate::Result<Option<String>> {
+        Ok(self.disk.read(path, usize::MAX)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// Asks the file system, since on one that ignores case another spelling is the same file.
@@ -150,13 +178,37 @@ impl<'e> Edit<'e> {
         self.files.get(&*origin.path).cloned().flatten().unwrap_or_else(|| self.sources[origin.span.file].text.clone())
     }
 
-    /// Compiles the estate as the edit would leave it. Of the warnings, only those on a touched file are kept.
+    /// Has the hand-written HCL beside the output follow the resources that the edit renames.
+    pub fn follow_in_own_hcl(&mut self) -> Attempt {
+        let tree = Overlay { base: self.disk, files: &self.files };
+        let Some(estate) = compile(&tree)?.estate else { return Ok(()) };
+        for HandWritten { path, text, dangling } in
+            by_hand::with_dangling_references(&tree, &estate, &Lock::extended(&estate))
+        {
+            let (mut followed, mut kept_from) = (String::new(), 0);
+            for Dangling { bytes, moved_to } in dangling {
+                if let Some(to) = moved_to {
+                    followed.extend([&text[kept_from..bytes.start], &to]);
+                    kept_from = bytes.end;
+                }
+            }
+            // What a link leads to may be shared, and is left to the warning.
+            if kept_from > 0 && !self.disk.root().join(&path).is_symlink() {
+                self.write(&path, Some(followed + &text[kept_from..]))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Compiles the estate as the edit would leave it. Of the warnings, only those that it may have caused are kept.
     pub fn validate(&mut self) -> Attempt<Compilation> {
         let mut compilation = render::validate(&Overlay { base: self.disk, files: &self.files })?;
         let Compilation { sources, diagnostics, .. } = &mut compilation;
         diagnostics.retain(|found| {
             let mut places = found.related.iter().map(|(span, _)| span).chain([&found.span]);
-            found.is_error() || places.any(|span| self.files.contains_key(&*sources[span.file].path))
+            found.is_error()
+                || found.rule.name == dangling_reference::RULE.name
+                || places.any(|span| self.files.contains_key(&*sources[span.file].path))
         });
         if let Some((sheet, rows)) = self.sheet.take() {
             let sheet = sources.add(sheet);
