@@ -1,9 +1,10 @@
 //! Imports 1,000 and 10,000 devices from a loopback stand-in for NetBox's lists, and prints how the cost grows.
+//! Then it does the same for shapes in which one file grows, or the number of dcs.
 //!
 //!     cargo bench --bench import
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     io::{BufRead, BufReader, Read, Write},
     net::TcpListener,
@@ -45,6 +46,106 @@ fn main() {
     });
     let ratios: Vec<_> = large.iter().zip(small).map(|(large, small)| format!("{:.1}", large / small)).collect();
     println!("| ratio | {} |", ratios.join(" | "));
+
+    println!("\n| Shape | Size | Seconds | Requests | Seconds at ten times the size | Requests | Ratio of the times |");
+    println!("|---|---|---|---|---|---|---|");
+    let shapes: [(&str, usize, Shape); 5] = [
+        ("import of interfaces into a written host", 1_000, written_host),
+        ("rename of a device with many cables", 1_000, cabled_pair),
+        ("pull of other people's addresses in a /16", 6_500, crowded_subnet),
+        ("adopt of many dcs", 100, |root, sites| (many_dcs(root, sites), &["adopt", "--dry-run"])),
+        ("drift of many dcs", 100, |root, sites| (many_dcs(root, sites), &["drift"])),
+    ];
+    for (name, size, shape) in shapes {
+        let [(small, few), (large, many)] = [size, size * 10].map(|size| {
+            let estate = tempfile::tempdir().unwrap();
+            let (lists, arguments) = shape(estate.path(), size);
+            let ((url, requests), started) = (serve(lists), Instant::now());
+            let output = infragen(estate.path()).env("NETBOX_SERVER_URL", url).args(arguments).output().unwrap();
+            // `drift` finds that no device has its local context yet.
+            let expected = i32::from(arguments == ["drift"]);
+            assert_eq!(output.status.code(), Some(expected), "{}", String::from_utf8_lossy(&output.stderr));
+            (started.elapsed().as_secs_f64(), requests.load(Ordering::Relaxed))
+        });
+        println!("| {name} | {size} | {small:.2} | {few} | {large:.2} | {many} | {:.1} |", large / small);
+    }
+}
+
+/// Writes an estate of some size, and gives what NetBox holds and the command to time.
+type Shape = fn(&Path, usize) -> (Lists, &'static [&'static str]);
+
+fn put(root: &Path, file: &str, text: &str) {
+    let path = root.join(format!("config/au/{file}.yaml"));
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+/// Gives the object as others refer to it.
+fn add(lists: &mut Lists, list: &str, mut object: Value) -> Value {
+    let all = lists.entry(format!("/api/{list}/")).or_default();
+    object["id"] = (all.len() + 1).into();
+    all.push((all.len() + 1, object.to_string()));
+    object
+}
+
+/// A site, and a device of the same name there.
+fn add_site(lists: &mut Lists, slug: &str) -> Value {
+    if lists.is_empty() {
+        add(lists, "dcim/device-roles", json!({"name": "r", "slug": "r"}));
+        add(lists, "dcim/device-types", json!({"model": "m", "slug": "m"}));
+    }
+    let site = add(lists, "dcim/sites", json!({"slug": slug}));
+    add(lists, "dcim/devices", json!({"name": slug, "site": site, "role": {"id": 1}, "device_type": {"id": 1}}))
+}
+
+const HOST: &str = "role: r\nmodel_hint: m\ninterfaces:\n";
+
+fn written_host(root: &Path, interfaces: usize) -> (Lists, &'static [&'static str]) {
+    let mut lists = Lists::new();
+    let device = add_site(&mut lists, "syd1");
+    for n in 0..interfaces {
+        let port = json!({"name": format!("ae0.{n}"), "device": device, "type": {"value": "virtual"}, "mtu": 9000});
+        add(&mut lists, "dcim/interfaces", port);
+    }
+    let written: String = (0..interfaces).step_by(2).map(|n| format!("  ae0.{n}: {{}}\n")).collect();
+    put(root, "syd1/devices/syd1", &format!("{HOST}{written}"));
+    (lists, &["import"])
+}
+
+fn cabled_pair(root: &Path, cables: usize) -> (Lists, &'static [&'static str]) {
+    let ports =
+        |keys: fn(usize) -> String| (0..cables).map(|n| format!("  e{n}: {{{}}}\n", keys(n))).collect::<String>();
+    put(root, "syd1/devices/a", &(HOST.to_owned() + &ports(|n| format!("cable: b/e{n}"))));
+    put(root, "syd1/devices/b", &(HOST.to_owned() + &ports(|_| String::new())));
+    (Lists::new(), &["rename", "device", "b", "c"])
+}
+
+fn crowded_subnet(root: &Path, addresses: usize) -> (Lists, &'static [&'static str]) {
+    let mut lists = Lists::new();
+    for n in 1..=addresses {
+        let address = format!("10.0.{}.{}/16", n >> 8, n & 255);
+        add(&mut lists, "ipam/ip-addresses", json!({"address": address, "dns_name": format!("pc{n}.example.net")}));
+    }
+    put(root, "syd1/subnets/campus", "prefix: 10.0.0.0/16\n");
+    (lists, &["pull"])
+}
+
+fn many_dcs(root: &Path, sites: usize) -> Lists {
+    let mut lists = Lists::new();
+    for n in 0..sites {
+        let (device, prefix) = (add_site(&mut lists, &format!("s{n}")), format!("10.{}.{}.0/24", n >> 8, n & 255));
+        add(&mut lists, "dcim/interfaces", json!({"name": "e1", "device": device}));
+        add(&mut lists, "ipam/prefixes", json!({"prefix": prefix}));
+        put(root, &format!("s{n}/devices/s{n}"), &format!("{HOST}  e1: {{}}\n"));
+        put(root, &format!("s{n}/subnets/lan"), &format!("prefix: {prefix}\n"));
+    }
+    lists
+}
+
+fn infragen(estate: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_infragen"));
+    command.current_dir(estate).env("NETBOX_API_TOKEN", "token");
+    command
 }
 
 /// Each device is racked, and has four interfaces: one with its primary address, one cabled, and two untouched.
@@ -114,6 +215,10 @@ fn serve(lists: Lists) -> (String, Arc<AtomicUsize>) {
                 Some(limit) => {
                     let after = |bound: usize| all.partition_point(|&(id, _)| id <= bound);
                     let selected = &all[number("id__gt").map_or(0, after)..number("id__lte").map_or(all.len(), after)];
+                    let ids: BTreeSet<usize> =
+                        url.query_pairs().filter(|(key, _)| key == "id").map(|(_, id)| id.parse().unwrap()).collect();
+                    let selected: Vec<_> =
+                        selected.iter().filter(|(id, _)| ids.is_empty() || ids.contains(id)).collect();
                     let page: Vec<_> = selected.iter().take(limit).map(|(_, object)| object.as_str()).collect();
                     format!("{{\"count\": {}, \"results\": [{}]}}", selected.len(), page.join(","))
                 }
@@ -129,8 +234,7 @@ fn serve(lists: Lists) -> (String, Arc<AtomicUsize>) {
 
 /// The report, with the command's seconds and its peak resident memory in MB.
 fn import(estate: &Path, url: &str) -> (Value, [f64; 2]) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_infragen"));
-    command.current_dir(estate).env("NO_PROXY", "*").env("NETBOX_API_TOKEN", "token");
+    let mut command = infragen(estate);
     let started = Instant::now();
     let mut child = command.args(["import", "--format", "json", "--url", url]).stdout(Stdio::piped()).spawn().unwrap();
     let (mut stdout, mut report) = (child.stdout.take().unwrap(), vec![0]);

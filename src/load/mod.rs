@@ -28,7 +28,7 @@ pub use self::{
     record::Record,
     scalars::{Number, boolean, kea_mode},
     schema::{Schema, schemas},
-    write::{as_block, to_yaml},
+    write::{as_block, inline, to_yaml},
 };
 use self::{
     decode::Decode,
@@ -231,8 +231,9 @@ impl Reader<'_> {
         let (tree, first) = (self.tree, self.sources.next_id().0);
         let read = |(index, (dc, name, path)): (usize, Pending)| -> Result<_> {
             let (file, mut found) = (FileId(first + index), Vec::new());
-            let (text, readable) = read_text(tree, &path, file, &mut found)?;
-            let body = readable.then(|| parse(&text, file, if_empty.as_ref(), decode, &mut found)).flatten();
+            let room = limit_exceeded::room_for(&path);
+            let (text, readable) = read_text_within(tree, &path, limit_exceeded::FILE_BYTES * room, file, &mut found)?;
+            let body = readable.then(|| parse(&text, file, room, if_empty.as_ref(), decode, &mut found)).flatten();
             limit_exceeded::cap_findings(&mut found);
             let origin = Origin { dc, name, path: path.clone(), span: Span::of_file(file) };
             Ok((Source::new(path, text), Document { origin, body }, found))
@@ -264,7 +265,7 @@ pub fn read_text_within(
         Error::new(format!("cannot read {}: it is a broken link, or its name is not UTF-8", printable(path)))
     })?;
     if bytes.len() > limit {
-        found.push(limit_exceeded::file_size(Span::of_file(file)));
+        found.push(limit_exceeded::file_size(Span::of_file(file), limit));
         return Ok((String::new(), false));
     }
     bytes.shrink_to_fit();
@@ -281,6 +282,7 @@ pub fn read_text_within(
 fn parse<T: Clone>(
     text: &str,
     file: FileId,
+    room: usize,
     if_empty: Option<&T>,
     decode: Decoder<T>,
     found: &mut Vec<Diagnostic>,
@@ -289,7 +291,7 @@ fn parse<T: Clone>(
         found.push(conflict);
         return None;
     }
-    let root = yaml::parse(text, file, found)?;
+    let root = yaml::parse(text, file, room, found)?;
     if !matches!(root.kind, yaml::Kind::Null) {
         return decode(&root, found).map(Box::new);
     }

@@ -3,17 +3,18 @@
 //! Each change is read back, and stands only if the file now means what was asked for and nothing else.
 
 mod additions;
+mod spots;
 
 use std::ops::Range;
 
 use serde_json::Value;
 
-pub use self::additions::Spot;
+pub use self::spots::Spot;
 use super::{
-    to_yaml,
-    yaml::{self, Kind, Node, Pair},
+    inline,
+    yaml::{self, Ends, Kind, Node, Pair},
 };
-use crate::base::{source::FileId, value::trim};
+use crate::base::{order::Order, source::FileId, value::trim};
 
 /// A file that holds one mapping. What is written into it is a name, a port or an address.
 #[derive(Debug)]
@@ -64,6 +65,29 @@ impl Rewrite {
             (None, Some(holder)) => vec![prepend(text, &holder.value, &scalar(path[depth]), &written)],
             _ => fill(text, root, path, pair, &written).into_iter().collect(),
         })
+    }
+
+    /// Changes `key` in each entry of the mapping `entries`, wherever `change` gives its text another.
+    pub fn change_in_each(&mut self, entries: &str, key: &str, change: impl Fn(&str) -> Option<String>) -> Outcome {
+        let Some(root) = parse(&self.0) else { return Ok(()) };
+        let Some(Kind::Map(pairs)) = find(&root, &[entries]).map(|pair| &pair.value.kind) else { return Ok(()) };
+        let (mut wanted, mut splices, mut first) = (meaning(&root), Vec::new(), None);
+        for entry in pairs.iter() {
+            let Some(pair) = find(&entry.value, &[key]) else { continue };
+            let Kind::Scalar { text: old, .. } = &pair.value.kind else { continue };
+            let Some(new) = change(trim(old)) else { continue };
+            splices.push(respell(&self.0, &pair.value, &new));
+            wanted[entries][trim(&entry.key)][key] = new.into();
+            first.get_or_insert_with(|| Entangled {
+                key: [entries, trim(&entry.key), key].join("."),
+                offset: pair.key_span.bytes().start,
+            });
+        }
+        drop(root);
+        match first {
+            Some(entangled) => self.splice_all(splices, &wanted).ok_or(entangled),
+            None => Ok(()),
+        }
     }
 
     pub fn rename_key(&mut self, path: &[&str], new: &str) -> Outcome {
@@ -127,13 +151,33 @@ impl Rewrite {
     pub fn remove(&mut self, key: &str) -> Outcome {
         let intent = |map: &mut Map, key: &str| _ = map.remove(key);
         self.change(&[key], intent, |text, root, pair| {
-            let Some(start) = pair.map(|pair| pair.key_span.bytes().start) else { return Vec::new() };
-            // A value's end is not recorded, so each place that it could be is tried, nearest first.
-            let (from, marks): (_, &[char]) =
-                if is_flow(text, root) { (start, &[',', '}']) } else { (line_around(text, start).start, &['\n']) };
-            let ends = text[start..].match_indices(marks).map(|(at, mark)| start + at + usize::from(mark != "}"));
-            ends.chain([text.len()]).map(|end| (from..end, String::new())).collect()
+            let Some(Pair { key_span, value, .. }) = pair else { return Vec::new() };
+            // An alias has the span of its anchor, which comes earlier.
+            let (start, end) = (key_span.bytes().start, Ends::of(text).of_node(value).max(key_span.bytes().end));
+            if !is_flow(text, root) {
+                return vec![(line_around(text, start).start..after_line(text, end), String::new())];
+            }
+            let Some(mark) = text[end..].find([',', '}']).map(|at| end + at) else { return Vec::new() };
+            vec![(start..mark + usize::from(text[mark..].starts_with(',')), String::new())]
         })
+    }
+
+    /// Makes all of `splices`, unless they overlap or the file would then mean something else than `wanted`.
+    fn splice_all(&mut self, mut splices: Vec<Splice>, wanted: &Value) -> Option<()> {
+        splices.order_by_key(|(bytes, _)| bytes.start);
+        // What an alias shares is changed once.
+        splices.dedup();
+        let (mut text, mut kept_from) = (String::with_capacity(self.0.len()), 0);
+        for (bytes, new) in splices {
+            text.extend([self.0.get(kept_from..bytes.start)?, &new]);
+            kept_from = bytes.end;
+        }
+        text.push_str(self.0.get(kept_from..)?);
+        if meaning(&parse(&text)?) != *wanted {
+            return None;
+        }
+        self.0 = text;
+        Some(())
     }
 
     /// Makes the first of `splices` that gives the meaning which `intent` leaves in the mapping that holds the key.
@@ -167,7 +211,7 @@ type Map = serde_json::Map<String, Value>;
 
 fn parse(text: &str) -> Option<Node<'_>> {
     let mut mistakes = Vec::new();
-    yaml::parse(text, FileId::default(), &mut mistakes).filter(|_| mistakes.is_empty())
+    yaml::parse(text, FileId::default(), 1, &mut mistakes).filter(|_| mistakes.is_empty())
 }
 
 fn find<'n, 'a>(node: &'n Node<'a>, path: &[&str]) -> Option<&'n Pair<'a>> {
@@ -187,7 +231,7 @@ fn meaning(node: &Node) -> Value {
 }
 
 fn scalar(text: &str) -> String {
-    to_yaml(&text).map_or_else(|_| format!("\"{text}\""), |written| written.trim_end().to_owned())
+    inline(&text.into())
 }
 
 /// Another value in a scalar's place, in the same quotes.

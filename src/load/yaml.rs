@@ -1,10 +1,13 @@
 //! Text to a tree of spanned nodes. The only module that knows the YAML parser.
 
+mod ends;
+
 use std::{borrow::Cow, rc::Rc};
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::ends::Ends;
 use crate::{
     base::{
         diagnostic::Diagnostic,
@@ -41,9 +44,11 @@ pub struct Pair<'a> {
 }
 
 /// The file's document, which is null if it has none, or `None` if it is not YAML that can be read.
-pub fn parse<'a>(text: &'a str, file: FileId, found: &mut Vec<Diagnostic>) -> Option<Node<'a>> {
+///
+/// `room` multiplies the limits on its size.
+pub fn parse<'a>(text: &'a str, file: FileId, room: usize, found: &mut Vec<Diagnostic>) -> Option<Node<'a>> {
     let mut builder =
-        Builder { open: Vec::new(), anchors: FxHashMap::default(), total: Size::default(), root: None, found };
+        Builder { open: Vec::new(), anchors: FxHashMap::default(), total: Size::default(), room, root: None, found };
     let built = Parser::new_from_str(text).try_for_each(|event| match event {
         Ok((event, span)) => builder.take(event, Span::new(file, span.byte_range().unwrap_or_default())),
         Err(error) => Err(syntax_error(&error, text, file)),
@@ -117,6 +122,7 @@ struct Builder<'a, 'f> {
     open: Vec<Open<'a>>,
     anchors: FxHashMap<usize, (Node<'a>, Size)>,
     total: Size,
+    room: usize,
     root: Option<Node<'a>>,
     found: &'f mut Vec<Diagnostic>,
 }
@@ -160,7 +166,7 @@ impl<'a> Builder<'a, '_> {
     fn count(&mut self, size: Size, span: Span) -> Result<(), Diagnostic> {
         self.total.nodes += size.nodes;
         self.total.bytes += size.bytes;
-        limit_exceeded::check_tree(span, self.open.len() + size.depth, self.total.nodes, self.total.bytes)
+        limit_exceeded::check_tree(span, self.open.len() + size.depth, self.total.nodes, self.total.bytes, self.room)
     }
 
     fn place(&mut self, node: Node<'a>, anchor: usize, size: Size) -> Result<(), Diagnostic> {

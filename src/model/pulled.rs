@@ -17,6 +17,15 @@ pub struct Pulled {
     addresses: Vec<PulledIp>,
     /// By the host's file and the network.
     allocations: FxHashMap<(FileId, NetworkId), IpAddr>,
+    /// Sorted by VRF, then address. NetBox lets no two overlap.
+    ranges: Vec<ForeignRange>,
+}
+
+#[derive(Debug)]
+pub struct ForeignRange {
+    pub vrf: Vrf,
+    pub range: IpRange,
+    pub holder: Option<String>,
 }
 
 #[derive(Debug)]
@@ -35,13 +44,14 @@ pub enum PulledHolder {
 }
 
 impl Pulled {
-    pub fn new(mut addresses: Vec<PulledIp>, hosts: &[Host]) -> Self {
+    pub fn new(mut addresses: Vec<PulledIp>, mut ranges: Vec<ForeignRange>, hosts: &[Host]) -> Self {
+        ranges.order_by(|a, b| (&a.vrf, a.range).cmp(&(&b.vrf, b.range)));
         addresses.order_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
         let allocations = addresses.iter().filter_map(|pulled| match pulled.holder {
             PulledHolder::Allocation(host, network) => Some(((hosts[host.0].origin.span.file, network), *pulled.ip)),
             PulledHolder::Other(_) => None,
         });
-        Self { allocations: allocations.collect(), addresses }
+        Self { allocations: allocations.collect(), addresses, ranges }
     }
 
     pub fn all(&self) -> &[PulledIp] {
@@ -51,6 +61,12 @@ impl Pulled {
     pub fn within(&self, vrf: &Vrf, range: IpRange) -> &[PulledIp] {
         let rest = &self.addresses[self.addresses.partition_point(|it| (&it.vrf, *it.ip) < (vrf, range.first))..];
         &rest[..rest.partition_point(|it| (&it.vrf, *it.ip) <= (vrf, range.last))]
+    }
+
+    /// The ranges that overlap `span`, lowest first.
+    pub fn ranges_in<'p>(&'p self, vrf: &Vrf, span: IpRange) -> impl Iterator<Item = &'p ForeignRange> + use<'p> {
+        let rest = &self.ranges[self.ranges.partition_point(|it| (&it.vrf, it.range.last) < (vrf, span.first))..];
+        rest[..rest.partition_point(|it| (&it.vrf, it.range.first) <= (vrf, span.last))].iter()
     }
 
     /// The address that a host on `""` was given.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    base::value::{DcId, Name},
+    base::value::{DcId, IpRange, Name},
     load::{Config, documents::PulledAllocation},
-    model::{Host, HostId, Model, Origin, Pulled, PulledHolder, PulledIp},
+    model::{ForeignRange, Host, HostId, Model, Origin, Pulled, PulledHolder, PulledIp},
 };
 
 type Hosts<'m> = FxHashMap<(&'m DcId, &'m Name), HostId>;
@@ -18,15 +18,20 @@ pub fn resolve(config: &Config, model: &Model) -> Pulled {
         host.renamed_from.iter().chain([&host.origin.name]).map(move |name| ((&host.origin.dc, name), HostId(index)))
     }
     let hosts: Hosts = model.hosts.iter().enumerate().flat_map(names).collect();
-    let mut addresses = Vec::new();
+    let (mut addresses, mut ranges) = (Vec::new(), Vec::new());
     for (Origin { dc, .. }, file) in config.pulled.iter().filter_map(|it| Some((&it.origin, it.body.as_deref()?))) {
         addresses.extend(file.allocations.items().iter().filter_map(|entry| allocation(model, &hosts, dc, entry)));
         addresses.extend(file.others.items().iter().filter_map(|entry| {
             let (address, holder) = (entry.address.given()?, PulledHolder::Other(entry.holder.value()));
             Some(PulledIp { dc: dc.clone(), vrf: entry.vrf.value(), ip: address.span.holding(address.ip), holder })
         }));
+        ranges.extend(file.ranges.items().iter().filter_map(|entry| {
+            let (start, stop) = (entry.start.value()?, entry.stop.value()?);
+            let range = IpRange { first: start.min(stop), last: start.max(stop) };
+            Some(ForeignRange { vrf: entry.vrf.value(), range, holder: entry.holder.value() })
+        }));
     }
-    Pulled::new(addresses, &model.hosts)
+    Pulled::new(addresses, ranges, &model.hosts)
 }
 
 /// `None` for an allocation that has since been pinned, which intent now speaks for.

@@ -59,3 +59,30 @@ fn a_broken_record_is_replaced_and_a_clash_is_recorded_and_shown() {
     assert_holds(&estate.read(PULLED), &["198.18.15.201/24"]);
     assert_holds(&netbox.run(&estate, "drift").exits(1).stdout, &["in-pool"]);
 }
+
+#[test]
+fn no_address_is_offered_from_a_range_of_other_peoples() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    let range = json!({"start_address": "198.18.15.240/24", "end_address": "198.18.15.253/24", "description": "VPN?"});
+    netbox.add("ipam/ip-ranges", range);
+    netbox.run(&estate, "pull").exits(0);
+    assert!(
+        estate.read(PULLED).ends_with("ranges:\n  - {start: 198.18.15.240, stop: 198.18.15.253, holder: \"VPN?\"}\n")
+    );
+    assert_eq!(run(&estate, "ips --next 1").exits(0).stdout, "198.18.15.239\n");
+    assert_holds(&run(&estate, "ips mgmt").exits(0).stdout, &["198.18.15.240-253  foreign range  VPN?"]);
+
+    netbox.spoil("ipam/ip-ranges", 403, "\r\n{\"detail\": \"No.\"}");
+    assert_holds(&netbox.run(&estate, "pull").exits(0).stderr, &["may not read ipam/ip-ranges"]);
+}
+
+#[test]
+fn the_record_of_a_full_16_is_within_the_limits() {
+    let estate = Sandbox::small();
+    estate.write(&syd1("subnets/campus"), "prefix: 10.0.0.0/16\n");
+    let line = |n: u32| {
+        format!("  - {{address: 10.0.{}.{}/16, holder: workstation-{n}.campus.example.net}}\n", n >> 8, n & 255)
+    };
+    estate.write(PULLED, "others:\n".to_owned() + &(1..65_534).map(line).collect::<String>());
+    assert_eq!(run(&estate, "ips campus --next 1").exits(0).stdout, "10.0.255.254\n");
+}

@@ -39,13 +39,10 @@ pub fn value(file: &mut Rewrite, key: &str, old: &str, new: &str) -> Outcome {
 }
 
 pub fn device(file: &mut Rewrite, old: &Name, new: &Name) -> Outcome {
-    for port in file.keys(&["interfaces"]).unwrap_or_default() {
-        let path = ["interfaces", &port, "cable"];
-        let far = file.get(&path).and_then(|written| written.parse::<CableEnd>().ok());
-        if let Some(far) = far.filter(|far| far.host == *old) {
-            file.set(&path, &CableEnd { host: new.clone(), ..far }.to_string())?;
-        }
-    }
+    file.change_in_each("interfaces", "cable", |written| {
+        let far: CableEnd = written.parse().ok()?;
+        (far.host == *old).then(|| CableEnd { host: new.clone(), ..far }.to_string())
+    })?;
     value(file, "host", old, new)
 }
 

@@ -5,7 +5,10 @@ use std::{collections::BTreeSet, fmt::Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Kind, Usage, select::path, usage::Counts};
-use crate::base::order::{Gather, Order};
+use crate::base::{
+    order::{Gather, Order},
+    value::is_unprintable,
+};
 
 const BAR: u128 = 24;
 /// Addresses in a row of the map.
@@ -28,6 +31,7 @@ impl Kind {
             Self::Foreign => ('F', plain(AnsiColor::Yellow), "foreign"),
             Self::Named => ('N', plain(AnsiColor::Yellow), "named"),
             Self::Subnet => ('=', plain(AnsiColor::Magenta), "subnet"),
+            Self::ForeignRange => ('f', plain(AnsiColor::Yellow), "foreign range"),
             Self::Pool => ('~', plain(AnsiColor::Blue), "pool"),
             Self::LikelyAllocated => ('a', plain(AnsiColor::Cyan), "likely allocated"),
             Self::AllocateRange => ('-', plain(AnsiColor::Cyan), "allocate range"),
@@ -146,7 +150,11 @@ fn table(usage: &Usage) -> String {
         .map(|(range, kind, holder)| (Some(range.first), range.short(), kind, holder.into(), String::new()));
     let children = (usage.children.iter())
         .map(|child| (Some(child.prefix.addr()), child.prefix.to_string(), Kind::Subnet, path(child), String::new()));
-    let mut rows: Vec<_> = ranges.chain(children).chain(claims).collect();
+    let foreign = usage.foreign_ranges.iter().map(|it| {
+        let holder = one_line(it.holder.as_deref().unwrap_or("-"));
+        (Some(it.range.first), it.range.short(), Kind::ForeignRange, holder, "not ours, as pulled".into())
+    });
+    let mut rows: Vec<_> = ranges.chain(foreign).chain(children).chain(claims).collect();
     rows.order_by_key(|row| (row.0.is_none(), row.0));
 
     let widths = rows.iter().map(|(_, address, kind, holder, _)| [address.len(), kind.look().2.len(), holder.len()]);
@@ -160,5 +168,5 @@ fn table(usage: &Usage) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(is_unprintable, " ")
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Claim, Claims};
 use crate::{
     base::value::IpRange,
-    model::{Model, Subnet, SubnetId},
+    model::{ForeignRange, Model, Subnet, SubnetId},
 };
 
 /// What an address is. Where it is several things, the first of these counts.
@@ -26,6 +26,8 @@ pub enum Kind {
     Named,
     /// It belongs to a smaller subnet.
     Subnet,
+    /// It lies in a range that someone else has in NetBox.
+    ForeignRange,
     Pool,
     /// Where the allocations lie if none was ever freed.
     LikelyAllocated,
@@ -44,6 +46,7 @@ pub struct Usage<'m> {
     pub claims: &'m [Claim],
     /// The subnets directly inside it.
     pub children: Vec<&'m Subnet>,
+    pub foreign_ranges: Vec<&'m ForeignRange>,
     /// They cover the addresses that hosts can hold, lowest first.
     pub segments: Vec<Segment>,
 }
@@ -72,15 +75,17 @@ impl<'m> Usage<'m> {
             Some(Segment { range: first.address?.into(), kind: if is_contested { Kind::Conflict } else { first.kind } })
         });
         let all = |kind, ranges: Vec<IpRange>| ranges.into_iter().map(|range| Segment { range, kind }).collect();
-        let layers: [Vec<_>; 5] = [
+        let foreign_ranges: Vec<_> = model.pulled.ranges_in(&subnet.vrf, hosts).collect();
+        let layers: [Vec<_>; 6] = [
             held.collect(),
             all(Kind::Subnet, children.iter().map(|child| child.prefix.span()).collect()),
             all(Kind::Pool, plan.pools_in(&subnet.vrf, hosts).map(|pool| *pool.range).collect()),
+            all(Kind::ForeignRange, foreign_ranges.iter().map(|it| it.range).collect()),
             all(Kind::LikelyAllocated, plan.likely_allocated(subnet).into_iter().collect()),
             all(Kind::AllocateRange, subnet.allocate.iter().map(|range| range.value).collect()),
         ];
         let segments = layers.iter().fold(vec![Segment { range: hosts, kind: Kind::Free }], |done, it| fill(done, it));
-        Self { subnet, claims, children, segments }
+        Self { subnet, claims, children, foreign_ranges, segments }
     }
 
     pub fn counts(&self) -> Counts {

@@ -18,7 +18,7 @@ record! {
         optional role: Title,
         /// Its NetBox device type: a model file's slug or model, or any name, such as optiplex-3070.
         optional model_hint: Title,
-        /// Its status. Default: active.
+        /// Its status. With custom, NetBox keeps whichever it has. Default: active.
         optional status: DeviceStatus => "status" or "active",
         /// Its description in NetBox.
         optional description: Description => "description",

@@ -1,3 +1,5 @@
+use std::net::IpAddr;
+
 use super::*;
 
 record! {
@@ -7,6 +9,8 @@ record! {
         optional allocations: List<PulledAllocation>,
         /// The addresses that are not ours.
         optional others: List<PulledAddress>,
+        /// The ranges that are not ours.
+        optional ranges: List<PulledRange>,
     }
 }
 
@@ -30,6 +34,20 @@ record! {
         /// Its VRF. Default: the global table.
         optional vrf: Title,
         /// What it is assigned to, else its DNS name or its description.
+        optional holder: String,
+    }
+}
+
+record! {
+    /// A range in NetBox that is no pool and no `allocate` of ours.
+    PulledRange {
+        /// Its first address.
+        required start: IpAddr,
+        /// Its last address.
+        required stop: IpAddr,
+        /// Its VRF. Default: the global table.
+        optional vrf: Title,
+        /// Its description, else its role.
         optional holder: String,
     }
 }

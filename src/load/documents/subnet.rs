@@ -12,7 +12,7 @@ record! {
         optional description: Description => "description",
         /// The slug of the NetBox site that the prefix belongs to.
         optional site: Slug,
-        /// The prefix's status. A container holds subnets, never hosts. Default: active.
+        /// The prefix's status. A container holds subnets, never hosts. With custom, NetBox keeps whichever it has. Default: active.
         optional status: PrefixStatus,
         /// The prefix's role in NetBox, such as production.
         optional role: Clearable<Title>,
@@ -98,7 +98,7 @@ record! {
         optional description: Description,
         /// The address's DNS name.
         optional dns_name: DnsName,
-        /// The address's status. Default: active.
+        /// The address's status. With custom, NetBox keeps whichever it has. Default: active.
         optional status: AddressStatus,
         /// The address's role, such as vip.
         optional role: AddressRole,

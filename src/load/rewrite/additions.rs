@@ -1,118 +1,117 @@
 //! Adds keys and list items of any shape to a file, at any depth.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{
-    Entangled, Kind, Node, Outcome, Rewrite, Splice, insert, is_flow, line_around, line_ending, meaning, parse, trim,
+    Ends, Entangled, Kind, Node, Outcome, Rewrite, Splice, insert, line_around, line_ending, meaning, parse, trim,
 };
 use crate::load::write::{as_block, inline};
-
-/// Where something is in a file: the keys that lead to it, and if those end at a list, how many items follow it.
-#[derive(Debug, Default)]
-pub struct Spot {
-    pub keys: Vec<String>,
-    pub items_after: Option<usize>,
-}
 
 impl Rewrite {
     /// Mappings merge and lists grow. A value that is written stays.
     pub fn extend(&mut self, additions: &Value) -> Outcome {
-        self.extend_at(&mut Vec::new(), additions)
-    }
-
-    pub fn spots(&self, offsets: impl IntoIterator<Item = usize>) -> Vec<Spot> {
-        let root = parse(&self.0);
-        offsets.into_iter().map(|offset| root.as_ref().map(|root| spot(root, offset)).unwrap_or_default()).collect()
-    }
-
-    fn extend_at<'v>(&mut self, path: &mut Vec<&'v str>, additions: &'v Value) -> Outcome {
-        let Value::Object(entries) = additions else { return self.add(path, additions) };
-        for (key, value) in entries {
-            path.push(key);
-            let is_present = parse(&self.0).is_some_and(|root| node_at(&root, path).is_some());
-            if is_present {
-                self.extend_at(path, value)?;
-            }
-            path.pop();
-            if !is_present {
-                self.add(path, &Value::from_iter([(key.clone(), value.clone())]))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the mapping at `path` the one key of `addition`, or the list there its items.
-    fn add(&mut self, path: &[&str], addition: &Value) -> Outcome {
-        let entangled = |offset| Entangled { key: path.join("."), offset };
-        let root = parse(&self.0).ok_or(entangled(0))?;
-        let node = node_at(&root, path).ok_or(entangled(0))?;
-        let offset = node.span.bytes().start;
+        let entangled = || Entangled { key: String::new(), offset: 0 };
+        let root = parse(&self.0).ok_or_else(entangled)?;
+        let mut extension =
+            Extension { text: &self.0, ends: Ends::of(&self.0), ending: line_ending(&self.0), splices: Vec::new() };
         let mut wanted = meaning(&root);
-        let holder = path.iter().try_fold(&mut wanted, |map, key| map.get_mut(key)).ok_or(entangled(offset))?;
-        *holder = match (holder.take(), as_read(addition)) {
-            (Value::Null, addition) => addition,
-            (Value::Object(old), Value::Object(new)) => old.into_iter().chain(new).collect(),
-            (Value::Array(old), Value::Array(new)) => old.into_iter().chain(new).collect(),
-            (single @ Value::String(_), Value::Array(new)) => [single].into_iter().chain(new).collect(),
-            _ => return Ok(()),
-        };
-        let spliced =
-            |(bytes, new): Splice| Some([self.0.get(..bytes.start)?, &new, self.0.get(bytes.end..)?].concat());
-        let mut candidates = splices(&self.0, node, path.len(), addition).into_iter().filter_map(spliced);
-        let changed = candidates.find(|text| parse(text).is_some_and(|root| meaning(&root) == wanted));
+        extension.merge(&root, &mut wanted, additions, 0);
+        let splices = extension.splices;
         drop(root);
-        self.0 = changed.ok_or(entangled(offset))?;
-        Ok(())
+        self.splice_all(splices, &wanted).ok_or_else(entangled)
     }
 }
 
-/// A value's end is not recorded, so this gives each place that it could be, nearest first.
-fn splices(text: &str, node: &Node, depth: usize, addition: &Value) -> Vec<Splice> {
-    let (start, flow) = (node.span.bytes().start, inline(addition));
-    let inside = flow.get(1..flow.len().saturating_sub(1)).unwrap_or_default();
-    let lines = |indent: usize| {
-        let block = as_block(addition, depth);
-        block.lines().map(|line| [line_ending(text), &" ".repeat(indent), line].concat()).collect::<String>()
-    };
-    let last = match &node.kind {
-        Kind::Scalar { .. } => return vec![(node.span.bytes(), format!("[{}, {inside}]", &text[node.span.bytes()]))],
-        Kind::Null if depth == 0 => {
-            let (end, lines) = (text.trim_end().len(), lines(0) + line_ending(text));
-            return vec![(end..text.len(), if end == 0 { lines.trim_start().into() } else { lines })];
+struct Extension<'t> {
+    text: &'t str,
+    ends: Ends,
+    ending: &'static str,
+    /// Of those at one place, the deepest comes first.
+    splices: Vec<Splice>,
+}
+
+impl Extension<'_> {
+    /// `meant` is the node's meaning, and gains what the node does. `depth` is how many keys lead to it.
+    fn merge(&mut self, node: &Node, meant: &mut Value, addition: &Value, depth: usize) {
+        match (&node.kind, &mut *meant, addition) {
+            (Kind::Map(pairs), Value::Object(meant), Value::Object(entries)) => {
+                let written: FxHashMap<_, _> = pairs.iter().map(|pair| (trim(&pair.key), &pair.value)).collect();
+                let mut lacking = serde_json::Map::new();
+                for (key, value) in entries {
+                    match (written.get(trim(key)), meant.get_mut(trim(key))) {
+                        (Some(node), Some(meant)) => self.merge(node, meant, value, depth + 1),
+                        _ => {
+                            meant.insert(trim(key).into(), as_read(value));
+                            lacking.insert(key.clone(), value.clone());
+                        }
+                    }
+                }
+                if !lacking.is_empty() {
+                    self.append(node, pairs.is_empty(), &lacking.into(), depth);
+                }
+            }
+            (Kind::List(old), Value::Array(meant), Value::Array(new)) if !new.is_empty() => {
+                meant.extend(new.iter().map(as_read));
+                self.append(node, old.is_empty(), addition, depth);
+            }
+            (Kind::Scalar { .. }, _, Value::Array(new)) if !new.is_empty() => {
+                *meant = [meant.take()].into_iter().chain(new.iter().map(as_read)).collect();
+                let bytes = node.span.bytes();
+                self.splices.push((bytes.clone(), format!("[{}, {}]", &self.text[bytes], without_brackets(addition))));
+            }
+            (Kind::Null, ..) if addition.as_object().is_none_or(|entries| !entries.is_empty()) => {
+                *meant = as_read(addition);
+                self.fill(node, addition, depth);
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives an empty file or a bare key its value.
+    fn fill(&mut self, null: &Node, addition: &Value, depth: usize) {
+        let text = self.text;
+        if depth == 0 {
+            let (end, lines) = (text.trim_end().len(), self.lines(addition, 0, 0) + self.ending);
+            return self.splices.push((end..text.len(), if end == 0 { lines.trim_start().into() } else { lines }));
         }
         // A bare key's value has the key's span.
-        Kind::Null => {
-            let end = line_around(text, start).end;
-            let colon = text[node.span.bytes().end..].find(':').map_or(end, |at| node.span.bytes().end + at + 1);
-            let null = text[colon..end.max(colon)].split(['#', ',', '}']).next().unwrap_or_default().trim_end();
-            return vec![(colon..colon + null.len(), format!(" {flow}"))];
-        }
-        Kind::List(items) => items.last().map(|item| item.span.bytes().start),
-        Kind::Map(pairs) => pairs.iter().map(|pair| pair.key_span.bytes().start).max(),
-    };
-    let from = last.unwrap_or(start).max(start);
-    if is_flow(text, node) || text[start..].starts_with('[') {
-        let before_bracket = |(at, _)| {
-            let content = text[..from + at].trim_end();
-            let joint = if last.is_none() { "" } else { if content.ends_with(',') { " " } else { ", " } };
-            insert(content.len(), format!("{joint}{inside}"))
+        let key_end = null.span.bytes().end;
+        let Some(rest) = text[key_end..].trim_start_matches([' ', '\t']).strip_prefix(':') else {
+            return self.splices.push(insert(key_end, format!(": {}", inline(addition))));
         };
-        let first = insert(start + 1, format!("{inside}, "));
-        return text[from..].match_indices(['}', ']']).map(before_bracket).chain([first]).collect();
+        let written = rest.split(['#', ',', '}', '\r', '\n']).next().unwrap_or_default().trim_end();
+        let start = text.len() - rest.len();
+        self.splices.push((start..start + written.len(), format!(" {}", inline(addition))));
     }
-    let line = line_around(text, from);
-    let indent = text[line.clone()].len() - text[line.clone()].trim_start().len();
-    let is_deeper = |line: &str| line.len() - line.trim_start().len() > indent || line.trim().is_empty();
-    // A list may stand as far left as its key.
-    let continues = |line: &str| is_deeper(line) || line.trim_start().starts_with('-') && !line.starts_with("---");
-    let rest = text[line.end..].split_inclusive(['\n', '\r']);
-    let ends = [rest.clone().take_while(|line| continues(line)).map(str::len).sum(), rest.map(str::len).sum::<usize>()];
-    let after_content = |length: usize| line_around(text, text[..line.end + length].trim_end().len()).end;
-    ends.map(|length| insert(after_content(length), lines(indent))).into()
+
+    /// Puts entries at the end of a mapping, or items at the end of a list, in its own style.
+    fn append(&mut self, collection: &Node, is_empty: bool, addition: &Value, depth: usize) {
+        let (text, start, end) = (self.text, collection.span.bytes().start, self.ends.of_content(collection));
+        if !text[start..].starts_with(['{', '[']) {
+            let first_line = &text[line_around(text, start)];
+            let indent = first_line.trim_start_matches('\u{feff}').chars().take_while(|&c| c == ' ').count();
+            let lines = self.lines(addition, depth, indent);
+            return self.splices.push(insert(line_around(text, end).end, lines));
+        }
+        // A bare key's colon is no part of its span. What is filled in after it must come first.
+        let after_colon = text[end..].trim_start_matches([' ', '\t']).strip_prefix(':');
+        let (end, joint) = match after_colon {
+            Some(rest) => (text.len() - rest.len(), " , "),
+            None => (end, if is_empty { "" } else { ", " }),
+        };
+        self.splices.push(insert(end, format!("{joint}{}", without_brackets(addition))));
+    }
+
+    /// Each after a line break.
+    fn lines(&self, addition: &Value, depth: usize, indent: usize) -> String {
+        as_block(addition, depth).lines().map(|line| [self.ending, &" ".repeat(indent), line].concat()).collect()
+    }
 }
 
-fn node_at<'n, 'a>(node: &'n Node<'a>, path: &[&str]) -> Option<&'n Node<'a>> {
-    if path.is_empty() { Some(node) } else { super::find(node, path).map(|pair| &pair.value) }
+fn without_brackets(collection: &Value) -> String {
+    let flow = inline(collection);
+    flow.get(1..flow.len().saturating_sub(1)).unwrap_or_default().into()
 }
 
 /// What [`meaning`] gives for a value once it is written.
@@ -120,28 +119,9 @@ fn as_read(value: &Value) -> Value {
     match value {
         Value::Null => Value::Null,
         Value::String(text) => trim(text).into(),
-        Value::Bool(_) | Value::Number(_) => value.to_string().into(),
+        Value::Bool(_) | Value::Number(_) => inline(value).into(),
         Value::Array(items) => items.iter().map(as_read).collect(),
         Value::Object(entries) => entries.iter().map(|(key, value)| (trim(key), as_read(value))).collect(),
-    }
-}
-
-fn spot(mut node: &Node, offset: usize) -> Spot {
-    let mut spot = Spot::default();
-    loop {
-        match &node.kind {
-            Kind::Map(pairs) if offset > 0 || !spot.keys.is_empty() => {
-                let before = pairs.iter().filter(|pair| pair.key_span.bytes().start <= offset);
-                let Some(pair) = before.max_by_key(|pair| pair.key_span) else { return spot };
-                spot.keys.push(trim(&pair.key).into());
-                node = &pair.value;
-            }
-            Kind::List(items) => {
-                let begun = items.partition_point(|item| item.span.bytes().start <= offset);
-                return Spot { items_after: (begun > 0).then(|| items.len() - begun), ..spot };
-            }
-            _ => return spot,
-        }
     }
 }
 
@@ -186,6 +166,22 @@ mod tests {
         check("tags:\n- a\n", more(), "tags:\n- a\n- b\nlast: 1\n");
         check("# none yet\n", more(), "# none yet\ntags: [b]\nlast: 1\n");
         check("- address: a\n  role: b\n", json!([{"address": "c"}]), "- address: a\n  role: b\n- {address: c}\n");
+    }
+
+    #[test]
+    fn an_addition_follows_the_last_value_whatever_comes_after_that() {
+        let more = || json!({"a": {"w": [2]}, "z": 1});
+        check("a: {x: 1,} # }\n", more(), "a: {x: 1, w: [2],} # }\nz: 1\n");
+        check("a: {\n  x: '}' # ]\n}\n", more(), "a: {\n  x: '}', w: [2] # ]\n}\nz: 1\n");
+        check("a: {x: }", more(), "a: {x: , w: [2] }\nz: 1");
+        check("a: {w: ~}\n", more(), "a: {w: [2]}\nz: 1\n");
+        check("a: {w}\n", more(), "a: {w: [2]}\nz: 1\n");
+        check("a: { }\n...\n", more(), "a: {w: [2] }\nz: 1\n...\n");
+        check("a:\n  x: |\n    # text\n\n# end\n", more(), "a:\n  x: |\n    # text\n  w: [2]\nz: 1\n\n# end\n");
+        check("a:\n  x:\n\nb: 1\n", more(), "a:\n  x:\n  w: [2]\n\nb: 1\nz: 1\n");
+        check("a:\n  w:\n  - 1 # one\n", more(), "a:\n  w:\n  - 1 # one\n  - 2\nz: 1\n");
+        check("\u{feff}b: &b é\na: &a\n  x: *b\n", more(), "\u{feff}b: &b é\na: &a\n  x: *b\n  w: [2]\nz: 1\n");
+        check("b: &b {x: 1}\na:\n  <<: *b\n", more(), "b: &b {x: 1}\na:\n  <<: *b\n  w: [2]\nz: 1\n");
     }
 
     #[test]

@@ -12,6 +12,8 @@ rule! {
     /// | interfaces, with ranges expanded | 65,536 |
     /// | mistakes of shape or value listed | 1,000 |
     ///
+    /// A `netbox-ips.yaml` may have 16 times the size, keys and text.
+    ///
     /// Reading stops at the limit, so a runaway alias costs no more than an ordinary file.
     Error in Shape "limit-exceeded"
 }
@@ -22,21 +24,26 @@ const NODES: usize = 250_000;
 const EXPANDED_BYTES: usize = 8 << 20;
 const FINDINGS: usize = 1_000;
 
-pub fn file_size(file: Span) -> Diagnostic {
-    RULE.at(file, format!("the file is larger than {} MiB", FILE_BYTES >> 20))
+/// How many times the usual size, keys and text a file may have. A pull records every address of a full subnet.
+pub fn room_for(path: &str) -> usize {
+    if path.rsplit(['/', '.']).nth(1) == Some(crate::load::PULLED) { 16 } else { 1 }
+}
+
+pub fn file_size(file: Span, limit: usize) -> Diagnostic {
+    RULE.at(file, format!("the file is larger than {} MiB", limit >> 20))
 }
 
 pub fn nesting(at: Span) -> Diagnostic {
     RULE.at(at, format!("the YAML nests more than {DEPTH} levels deep"))
 }
 
-pub fn check_tree(at: Span, depth: usize, nodes: usize, bytes: usize) -> Result<(), Diagnostic> {
+pub fn check_tree(at: Span, depth: usize, nodes: usize, bytes: usize, room: usize) -> Result<(), Diagnostic> {
     let too_much =
         |what: String| Err(RULE.at(at, format!("with its aliases expanded, the file holds more than {what}")));
     match () {
         () if depth > DEPTH => Err(nesting(at)),
-        () if nodes > NODES => too_much(format!("{NODES} keys and values")),
-        () if bytes > EXPANDED_BYTES => too_much(format!("{} MiB of text", EXPANDED_BYTES >> 20)),
+        () if nodes > NODES * room => too_much(format!("{} keys and values", NODES * room)),
+        () if bytes > EXPANDED_BYTES * room => too_much(format!("{} MiB of text", (EXPANDED_BYTES * room) >> 20)),
         () => Ok(()),
     }
 }

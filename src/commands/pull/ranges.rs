@@ -1,0 +1,56 @@
+//! NetBox's ranges that are no pool and no `allocate` of the estate's. Their addresses are not ours to offer.
+
+use std::{collections::BTreeMap, net::IpAddr, rc::Rc};
+
+use ipnet::IpNet;
+use serde::Serialize;
+
+use crate::{
+    base::{
+        order::{Gather, Order},
+        value::{DcId, IpRange, Title, printable},
+    },
+    model::{Model, Vrf},
+    netbox::api::Record,
+};
+
+/// What [`by_dc`] reads of a range.
+pub const FIELDS: [&str; 5] = ["start_address", "end_address", "vrf", "role", "description"];
+
+#[derive(Debug, Serialize)]
+pub struct Range {
+    pub start: IpAddr,
+    pub stop: IpAddr,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vrf: Option<Title>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    holder: Option<String>,
+}
+
+/// Those that reach into a subnet, each under that subnet's dc, lowest first.
+pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId, Vec<Range>> {
+    let starts: BTreeMap<_, _> = model.subnets.iter().map(|it| ((it.vrf.clone(), it.prefix.addr()), it)).gather();
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    for record in records {
+        let end = |pointer| record.text(pointer).parse().map(|address: IpNet| address.addr());
+        let (Ok(start), Ok(stop)) = (end("/start_address"), end("/end_address")) else { continue };
+        if start > stop {
+            continue;
+        }
+        let vrf: Vrf = record.text("/vrf/name").parse().ok();
+        let subnet = match model.addresses.subnet_holding(&vrf, start) {
+            Some(id) => Some(&model[id]),
+            None => starts.range((vrf.clone(), start)..=(vrf.clone(), stop)).next().map(|(_, subnet)| *subnet),
+        };
+        let Some(subnet) = subnet else { continue };
+        if subnet.pools().iter().chain(&subnet.allocate).all(|own| **own != IpRange { first: start, last: stop }) {
+            let holder = record.shown("description").or_else(|| record.shown("role"));
+            let holder = holder.map(|holder| printable(&holder).to_string());
+            found.entry(&subnet.origin.dc).or_default().push(Range { start, stop, vrf, holder });
+        }
+    }
+    for ranges in found.values_mut() {
+        ranges.order_by_key(|range| (range.vrf.clone(), range.start));
+    }
+    found
+}
