@@ -123,3 +123,29 @@ fn a_row_that_holds_titles_is_still_a_host() {
     assert!(estate.read(&syd1("devices/web1")).starts_with("role: host\n"));
     assert_eq!(estate.read(&syd1("devices/web2")), format!("{BASICS}rack: \"4\"\n"));
 }
+
+#[test]
+fn columns_give_interfaces_their_macs_and_cables() {
+    let estate = two_dcs();
+    estate.write(&syd1("devices/tor1"), format!("{BASICS}interfaces: {{\"Et[1-8]\": {{}}}}\n"));
+    estate.write(&syd1("networks/bmc"), "subnet: san\n");
+    estate.write("config/global/catalog/presets/r640.yaml", "interfaces: {nic0: {}, lom: {bmc: true}}\n");
+    estate.write(
+        "sheet.csv",
+        "name,bmc,BMC MAC,eno1 cable,Cable (eno2),eno1 MAC,Power cable,Cable length\n\
+         a,198.18.16.9,a4bb6d000101,tor1/Et1,tor1 / Et2,a4bb6d000102,C13,2\n\
+         name,preset,iDRAC MAC address,idrac_cable,Switch,Switch port\n\
+         b,r640,a4bb6d000201,tor1/Et3,tor1,Et4\n\
+         c,,,,tor1,Et5\n",
+    );
+    let notes = run(&estate, &format!("{ADD} --model m")).exits(0).stderr;
+    assert_holds(&notes, &["not used: `Power cable`, `Cable length`.", "c gets no cable: name its port"]);
+    let a = "interfaces:\n  bmc:\n    mac: a4:bb:6d:00:01:01\n    bmc: true\n  eno1:\n    mac: a4:bb:6d:00:01:02\n    \
+             cable: tor1/Et1\n  eno2:\n    cable: tor1/Et2\nnetworks:\n  bmc:\n    address: \"198.18.16.9\"\n    interface: bmc\n";
+    assert_eq!(estate.read(&syd1("devices/a")), format!("{BASICS}{a}"));
+    let b = "interfaces:\n  lom:\n    mac: a4:bb:6d:00:02:01\n    cable: tor1/Et3\n  nic0:\n    cable: tor1/Et4\n";
+    assert_eq!(estate.read(&syd1("devices/b")), format!("extends: r640\n{BASICS}{b}"));
+
+    estate.write("sheet.csv", "name,eno1 switch,eno1 port\nd,tor1,\n");
+    assert_refused(&estate, &format!("{ADD} --model m"), "needs both a switch and its port");
+}

@@ -81,9 +81,9 @@ fn a_sheet_gives_serials_racks_and_tenants_and_a_networks_name_comes_first() {
 #[test]
 fn an_address_that_a_preset_asks_for_is_pinned_in_the_hosts_own_file() {
     for (before, after) in [
-        ("", "networks: {mgmt: 198.18.15.7/24}\n"),
-        ("networks:\n  storage: 198.18.16.9\n", "networks:\n  mgmt: 198.18.15.7/24\n  storage: 198.18.16.9\n"),
-        ("networks: {mgmt: {interface: e0}}\n", "networks: {mgmt: {address: 198.18.15.7/24, interface: e0}}\n"),
+        ("", "networks: {mgmt: 198.18.15.7}\n"),
+        ("networks:\n  storage: 198.18.16.9\n", "networks:\n  mgmt: 198.18.15.7\n  storage: 198.18.16.9\n"),
+        ("networks: {mgmt: {interface: e0}}\n", "networks: {mgmt: {address: 198.18.15.7, interface: e0}}\n"),
     ] {
         let (estate, netbox) = (two_dcs(), netbox::NetBox::start());
         estate.write(PRESET, format!("{BASICS}networks: {{mgmt: \"\"}}\n"));

@@ -97,7 +97,21 @@ pub struct Draft {
     #[arg(skip)]
     pub plain: BTreeMap<&'static str, Plain>,
     #[arg(skip)]
+    pub interfaces: BTreeMap<InterfaceName, Interface>,
+    /// The interface that holds its address on a network, where that is not left to the usual choice.
+    #[arg(skip)]
+    pub holders: BTreeMap<Name, InterfaceName>,
+    #[arg(skip)]
     pub is_vm: bool,
+}
+
+/// What a sheet says of one interface.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    pub mac: Option<Mac>,
+    pub cable: Option<CableEnd>,
+    /// Whether it is a BMC's, and no preset says so.
+    pub is_new_bmc: bool,
 }
 
 /// A network, and what a device asks of it.
@@ -139,9 +153,18 @@ impl Draft {
         }
         let mut networks = Map::new();
         for Join { network, request } in &self.networks {
-            if networks.insert(network.to_string(), request.to_string().into()).is_some() {
+            let entry = match self.holders.get(network) {
+                Some(interface) => json!({"address": request.to_string(), "interface": interface}),
+                None => request.to_string().into(),
+            };
+            if networks.insert(network.to_string(), entry).is_some() {
                 return Err(Refusal::Because(format!("{name} is given two addresses on `{network}`")));
             }
+        }
+        let mut interfaces = Map::new();
+        for (name, Interface { mac, cable, is_new_bmc }) in &self.interfaces {
+            let keys = json!({"mac": mac, "bmc": is_new_bmc.then_some(true), "cable": cable.as_ref().map(CableEnd::to_string)});
+            interfaces.insert(name.to_string(), without_blanks(keys));
         }
         let mut file = json!({
             "extends": if let [only] = &self.extends[..] { json!(only) } else { json!(self.extends) },
@@ -163,6 +186,7 @@ impl Draft {
             "tenant": self.tenant,
             "tags": self.tags,
             "provision": without_blanks(json!({"profile": self.profile, "platform": self.platform})),
+            "interfaces": interfaces,
             "networks": networks,
             "primary_network": self.primary_network,
             "pxe": self.pxe.filter(|&pxe| pxe),

@@ -1,5 +1,6 @@
 //! What a column's title means.
 
+use super::ports::{Fact, Port, Ports};
 use crate::{
     base::value::Name,
     load::{
@@ -35,11 +36,12 @@ pub enum Column {
     /// An address on whichever network it fits.
     Address,
     Network(Name),
+    Port(Port, Fact),
 }
 
 impl Column {
     /// `None` for a column that is not ours, such as a price.
-    pub fn titled(title: &str, estate: &Estate, form: &HostForm) -> Option<Self> {
+    pub fn titled(title: &str, estate: &Estate, ports: &Ports, form: &HostForm) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
         let (plain, takes) = (letters(title), |key| !form.lacks.contains(&key));
         if let Some(key) = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain && takes(key.name)) {
@@ -71,7 +73,11 @@ impl Column {
                 // `lan-1` and `lan1` have the same letters.
                 let exact = networks().find(|name| title.eq_ignore_ascii_case(name));
                 let network = exact.or_else(|| networks().find(is_named));
-                network.cloned().map(Self::Network).or_else(|| Self::unless_a_network(&plain, takes))?
+                let column = network.cloned().map(Self::Network).or_else(|| Self::unless_a_network(&plain, takes));
+                // A VM has neither a cable nor a BMC.
+                let fits =
+                    |(port, fact): &(Port, Fact)| takes("rack") || matches!((port, fact), (Port::Named(_), Fact::Mac));
+                column.or_else(|| ports.titled(title).filter(fits).map(|(port, fact)| Self::Port(port, fact)))?
             }
         })
     }

@@ -2,6 +2,7 @@
 
 mod columns;
 pub mod invalid_sheet;
+mod ports;
 mod rows;
 mod tables;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use self::{
     columns::Column,
+    ports::{Cells, Ports},
     rows::Row,
     tables::{Table, Tables},
 };
@@ -27,7 +29,7 @@ use crate::{
         value::{DcId, Invalid, Name, debris, quoted, trim},
     },
     commands::compile::Compilation,
-    load::boolean,
+    load::{self, boolean},
     model::{Estate, MANAGEMENT, in_dc},
 };
 
@@ -38,10 +40,12 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
     let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let source = Source::new(path.display().to_string().into(), text);
 
-    let mut sheet = Sheet { estate, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
+    let config = load::load(edit.disk(), &mut Sources::default(), &mut Vec::new())?;
+    let ports = &Ports::of(estate, &config);
+    let mut sheet = Sheet { estate, ports, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
     let tables = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
-        None => Tables::read(&source.text, |title| Column::titled(title, estate, flags.form())),
+        None => Tables::read(&source.text, |title| Column::titled(title, estate, ports, flags.form())),
     };
     match tables {
         Ok(tables) => sheet.add_all(edit, &source, tables)?,
@@ -60,6 +64,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
 
 struct Sheet<'s> {
     estate: &'s Estate,
+    ports: &'s Ports<'s>,
     flags: &'s Draft,
     mistakes: Vec<Diagnostic>,
     /// The row of each name so far, and of each file.
@@ -79,7 +84,7 @@ impl Sheet<'_> {
                 self.mistakes.push(invalid_sheet::found(row.span, why));
                 continue;
             }
-            let Some((dc, name, draft)) = self.read(table, row) else { continue };
+            let Some((dc, name, draft)) = self.read(table, row, &mut edit.notes) else { continue };
             if let Some(earlier) = self.names.insert(name.folded(), row.span) {
                 let twice = invalid_sheet::found(row.span, Invalid::new(format!("`{name}` is listed twice")));
                 self.mistakes.push(twice.also(earlier, "also here"));
@@ -111,7 +116,7 @@ impl Sheet<'_> {
     }
 
     /// `None` only after saying why in `mistakes`.
-    fn read(&mut self, table: &Table, row: &Row) -> Option<(DcId, Name, Draft)> {
+    fn read(&mut self, table: &Table, row: &Row, notes: &mut Vec<String>) -> Option<(DcId, Name, Draft)> {
         let cells = table.columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
         let cells: Vec<_> = cells.filter_map(|((title, column), cell)| Some((title, column.as_ref()?, cell))).collect();
         let cell = |wanted| cells.iter().find(|(_, column, _)| **column == wanted).map(|(.., cell)| cell.as_str());
@@ -132,12 +137,14 @@ impl Sheet<'_> {
         let dc = dc.map_err(&mut report).ok()?;
 
         let mut draft = Draft { networks: Vec::new(), ..self.flags.clone() };
+        let mut of_ports = Cells::default();
         for (title, column, cell) in &cells {
-            if let Err(why) = take(self.estate, dc, &mut draft, column, cell) {
+            if let Err(why) = take(self.estate, dc, &mut draft, &mut of_ports, column, cell) {
                 report(Invalid { message: format!("column {}: {}", quoted(title), why.message), ..why });
             }
         }
         draft.join_also(&self.flags.networks);
+        notes.extend(self.ports.give(of_ports, &name, &mut draft).map_err(report).unwrap_or_default());
         (self.mistakes.len() == earlier).then(|| (dc.clone(), name, draft))
     }
 }
@@ -174,7 +181,14 @@ fn host_name(cell: &str) -> Result<Name, Invalid> {
     cell.parse()
 }
 
-fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &str) -> Result<(), Invalid> {
+fn take(
+    estate: &Estate,
+    dc: &DcId,
+    draft: &mut Draft,
+    of_ports: &mut Cells,
+    column: &Column,
+    cell: &str,
+) -> Result<(), Invalid> {
     // Prose may say `n/a`, and names nothing.
     if !column.is_prose() {
         refuse_debris(cell)?;
@@ -207,6 +221,7 @@ fn take(estate: &Estate, dc: &DcId, draft: &mut Draft, column: &Column, cell: &s
             draft.tags = tags.map(|tag| refuse_debris(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;
         }
         Column::Network(network) => draft.networks.push(Join { network: network.clone(), request: cell.parse()? }),
+        Column::Port(port, fact) => of_ports.take(port, *fact, cell)?,
         Column::Address => {
             let request = cell.parse()?;
             let ip = if let Request::Static(address) = request { Some(address.ip) } else { None };
