@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{DEVICE_HOST, KINDS, Kind, Owner, Shape};
 use crate::{
-    base::{order::Order, value::Version},
+    base::{
+        order::Order,
+        value::{CUSTOM_STATUS, Version},
+    },
     hcl::{Block, Expr, Head, Item, Label, TfAddress},
 };
 
@@ -115,6 +118,12 @@ impl Object {
         let attrs = self.kind.attrs;
         let mut items = Vec::with_capacity(self.values.len() + 6);
         let (mut given, mut next) = (0_u64, 0);
+        let is_custom = |value: &Expr| matches!(value, Expr::Text(text) if text == CUSTOM_STATUS);
+        let mut custom_status = None;
+        if let Some((at, value)) = self.values.iter_mut().find(|(at, it)| attrs[*at].name == "status" && is_custom(it))
+        {
+            (custom_status, *value) = (Some(*at), "active".into());
+        }
         // Unlike `order_by_key`, this allocates nothing, and it runs for every object.
         self.values.sort_unstable_by_key(|(position, _)| *position);
         for (position, value) in self.values.into_iter().filter(|(position, _)| attrs[*position].is_in(provider)) {
@@ -138,7 +147,7 @@ impl Object {
         let is_ignored = |&position: &usize| {
             let (attr, bit) = (&attrs[position], 1 << position);
             let is_ours = attr.owner == Owner::Ours || attr.owner == Owner::OursIfSet && given & bit != 0;
-            !is_ours && self.claimed & bit == 0 && attr.is_in(provider)
+            !is_ours && self.claimed & bit == 0 && attr.is_in(provider) || custom_status == Some(position)
         };
         let mut ignored = Vec::with_capacity(attrs.len());
         ignored.extend(self.kind.by_name().iter().copied().filter(is_ignored).map(|at| Expr::Verbatim(attrs[at].name)));

@@ -85,7 +85,8 @@ fn the_lists_of_choices_are_those_of_the_contracts() {
         let words = |list: &Value| {
             BTreeSet::from_iter(list.as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_owned()))
         };
-        let of_vm: Vec<_> = DeviceStatus::WORDS.iter().copied().filter(|word| *word != "inventory").collect();
+        let of_vm: Vec<_> =
+            DeviceStatus::WORDS.iter().copied().filter(|word| !["inventory", "custom"].contains(word)).collect();
         for (kind, statuses) in [(&SITE, SiteStatus::WORDS), (&RACK, RackStatus::WORDS), (&VM, &of_vm[..])] {
             assert_eq!(words(&of(kind)["status"]["allowed"]), words(&statuses.into()), "{contract} {}", kind.resource);
         }

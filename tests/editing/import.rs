@@ -146,3 +146,72 @@ fn a_partial_answer_writes_nothing() {
     it.netbox.spoil("dcim/cables", 200, "\r\n{\"count\": 3, \"results\": []}");
     assert_stops(&estate, 2, "sent too few objects", || it.netbox.run(&estate, "import"));
 }
+
+#[test]
+fn an_address_keeps_its_vrf_or_is_passed_over_and_costs_no_other_its_place() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let vrf = |name: &str| it.netbox.nested("ipam/vrfs", json!({"name": name}));
+    let (blue, red, mel1) = (vrf("blue"), vrf("red"), it.netbox.nested("dcim/sites", json!({"slug": "mel1"})));
+    let host = |name, site: &Value, address, vrf: &Value| {
+        it.address(address, &it.port(&it.device(name, json!({"site": site})), "e1", json!({})), json!({"vrf": vrf}));
+    };
+    it.prefix("10.0.2.0/24", json!({}));
+    host("r1", &it.syd1, "10.0.2.1/24", &blue);
+    host("r2", &it.syd1, "10.0.2.1/24", &Value::Null);
+    // Each would take the VRF of its own dc's prefix, which is the other's.
+    it.prefix("10.9.0.0/24", json!({"vrf": blue}));
+    it.prefix("10.9.0.0/24", json!({"vrf": red, "scope_id": mel1["id"]}));
+    host("r3", &it.syd1, "10.9.0.1/32", &red);
+    host("r4", &mel1, "10.9.0.1/32", &blue);
+    assert_holds(&it.import(&estate, "import"), &["3 addresses (", "it would be in another VRF"]);
+    assert_holds(&estate.read(&syd1("devices/r2")), &["10.0.2.1/24"]);
+}
+
+#[test]
+fn no_value_is_respelt_and_none_is_dropped_in_silence() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    it.prefix("10.0.0.0/24", json!({"status": {"value": "leased-out"}}));
+    it.address("10.0.0.1/24", &Value::Null, json!({"dns_name": "gw.example.net."}));
+    it.address("10.0.0.2/24", &Value::Null, json!({"status": {"value": "quarantined"}}));
+    it.add("ipam/ip-ranges", json!({"start_address": "10.0.0.4/24", "end_address": "10.0.0.99/24"}), json!({}));
+    let ntp = it.device("ntp1", json!({"status": {"value": "on-loan"}, "local_context_data": {"skew": 0.25}}));
+    it.device("precise", json!({"local_context_data": {"skew": 1e-9}}));
+    let port = it.port(&ntp, "e1", json!({"description": "spare?"}));
+    it.set(&ntp, json!({"primary_ip4": it.address("10.0.0.3/24", &port, json!({"dns_name": "ntp.example.net."}))}));
+    let [group, _] = [1, 2]
+        .map(|site| json!({"slug": "campus", "scope_type": "dcim.site", "scope_id": site}))
+        .map(|group| it.netbox.nested("ipam/vlan-groups", group));
+    it.add("ipam/vlans", json!({"vid": 16, "name": "Voice", "group": group}), json!({}));
+    insta::assert_snapshot!("import-exact", it.import(&estate, "import"));
+
+    assert_eq!(run(&estate, "ips --next 1").exits(0).stdout, "10.0.0.100\n");
+    let adopted = it.netbox.run(&estate, "adopt").exits(0).stdout;
+    assert!(!adopted.contains("overwrites"), "{adopted}");
+    run(&estate, "render").exits(0);
+    let device = estate.read("generated/au/syd1/device.ntp1.tf");
+    assert!(!device.contains("\"custom\"") && device.contains("skew = 0.25"), "{device}");
+
+    it.address("10.0.0.100/24", &Value::Null, json!({"dns_name": "new.example.net."}));
+    it.import(&estate, "import");
+    assert_eq!(run(&estate, "ips --next 1").exits(0).stdout, "10.0.0.101\n");
+}
+
+#[test]
+fn devices_keep_their_positions_and_their_models_their_heights() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let rack = it.add("dcim/racks", json!({"name": "r1", "site": it.syd1}), json!({}));
+    let model = |slug: &str, height: f64| {
+        let fields = json!({"model": slug, "slug": slug, "manufacturer": {"name": "Acme"}, "is_full_depth": true});
+        it.add("dcim/device-types", fields, json!({"u_height": height}))
+    };
+    let (half, tall) = (model("half", 0.5), model("tall", 2.0));
+    for (name, model, position) in [("a", &half, 2.0), ("b", &half, 2.5), ("c", &tall, 10.0)] {
+        it.device(name, json!({"device_type": model, "rack": rack, "position": position, "face": {"value": "front"}}));
+    }
+    let report = it.import(&estate, "import");
+    assert!(!report.contains("Passed over"), "{report}");
+    assert_holds(&report, &["position: 2\n", "position: 2.5\n", "u_height: 0.5\n"]);
+    run(&estate, "render").exits(0);
+    assert!(!estate.files().keys().any(|path| path.ends_with("manufacturers.tf")));
+    assert_refused(&estate, "new device d --role r --model half --rack r1 --position 11", "rack-conflict");
+}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
-    describer::{Describer, mapping, tally, unless_active},
+    describer::{Describer, WrittenAddress, mapping, status, tally},
     draft::Draft,
     hosts::Described,
     networks::tag_of,
@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{
         order::Order,
-        value::{DcId, Name},
+        value::{AddressStatus, DcId, Domain, Name},
     },
     model::{Assignment, CatalogKind, Host, Vrf},
     netbox::{ADDRESS, DEVICE_HOST, VM_HOST, api::Record},
@@ -25,6 +25,8 @@ use crate::{
 
 /// Keeps `managed-ips.yaml` within the limits on a file.
 const MOST_MANAGED: usize = 10_000;
+
+pub const MAY_BE_ALLOCATED: &str = "it may be the one that its host was allocated";
 
 /// An address that is on one of a host's interfaces.
 pub struct Held<'a> {
@@ -92,16 +94,18 @@ impl<'a> Describer<'a> {
                 self.pass_over(part, format!("its dc has {MOST_MANAGED} managed addresses already"));
                 continue;
             }
+            // Its silence would clear the name.
+            let Some(dns_name) = self.or_pass_over(part, dns_name(record)) else { continue };
             let entry = mapping([
                 ("address", address.to_string().into()),
                 ("vrf", vrf.as_deref().into()),
-                ("status", unless_active(record).into()),
+                ("status", status(record, AddressStatus::WORDS).into()),
                 ("role", record.text("/role/value").into()),
-                ("dns_name", record.text("/dns_name").into()),
+                ("dns_name", dns_name.into()),
                 ("description", record.text("/description").into()),
             ]);
             draft.push(&[], entry, Some(part));
-            self.out.addresses.push((part, vrf, address));
+            self.out.addresses.push(WrittenAddress { part, path: draft.path.clone(), vrf, address });
         }
         self.out.drafts.push(draft);
     }
@@ -125,17 +129,18 @@ impl<'a> Describer<'a> {
                 Some(network) => {
                     let entry = json!({"address": address.addr(), "interface": interface});
                     draft.set(&["networks", &network], entry, Some(part));
-                    self.offer(
-                        draft,
-                        part.key("dns_name"),
-                        &["networks", &network, "dns_name"],
-                        record.text("/dns_name"),
-                    );
+                    let dns_name = self.or_pass_over(part.key("dns_name"), dns_name(record));
+                    self.offer(draft, part.key("dns_name"), &["networks", &network, "dns_name"], dns_name);
                     joined.push((network, is_ipv4));
                 }
-                None => _ = draft.push(&["interfaces", interface, "addresses"], address.to_string().into(), Some(part)),
+                None => draft.push(&["interfaces", interface, "addresses"], address.to_string().into(), Some(part)),
             }
-            self.out.addresses.push((part, held.vrf.clone(), *address));
+            self.out.addresses.push(WrittenAddress {
+                part,
+                path: draft.path.clone(),
+                vrf: held.vrf.clone(),
+                address: *address,
+            });
         }
 
         // The primary of each family came first.
@@ -156,9 +161,18 @@ impl<'a> Describer<'a> {
             let inside: Vec<_> = addresses.extract_if(.., is_inside).collect();
             if inside.len() > allocating().filter(|own| std::ptr::eq(self.estate.subnet_of(own), subnet)).count() {
                 for held in inside {
-                    self.pass_over(Part::of(&ADDRESS, held.record), "it may be the one that its host was allocated");
+                    self.pass_over(Part::of(&ADDRESS, held.record), MAY_BE_ALLOCATED);
                 }
             }
         }
+    }
+}
+
+/// A file's name loses its last dot and its capitals.
+fn dns_name(address: &Record) -> Result<&str, &'static str> {
+    let name = address.text("/dns_name");
+    match Domain::parse_wildcard(name) {
+        Ok(read) if *read != *name => Err("the apply would respell its DNS name"),
+        _ => Ok(name),
     }
 }

@@ -77,6 +77,12 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// Whether the entry is under `existing`, or will be.
+    pub fn is_looked_up(&self, kind: CatalogKind, name: &str) -> bool {
+        let Ok(name) = name.parse::<Title>() else { return false };
+        self.estate.settings.is_existing(kind, &name) || self.existing.contains_key(&(kind, name))
+    }
+
     pub fn custom_fields<'n>(&mut self, names: impl Iterator<Item = &'n String>) {
         let listed = &self.estate.settings.custom_fields;
         self.custom_fields.extend(names.filter(|name| !listed.iter().any(|it| **it == ***name)).cloned());
@@ -88,7 +94,7 @@ impl<'a> Catalog<'a> {
                 settings.push(&["existing", list], item.clone(), None);
             }
         }
-        self.custom_fields.iter().for_each(|name| _ = settings.push(&["existing", "custom_fields"], json!(name), None));
+        self.custom_fields.iter().for_each(|name| settings.push(&["existing", "custom_fields"], json!(name), None));
     }
 
     fn name(&mut self, kind: CatalogKind, entry: &Record) -> Result<String, String> {

@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use serde_json::{Value, json};
 
 use super::{
-    Refused, Scope,
+    Scope,
     catalog::Catalog,
     draft::Draft,
     hosts::Hosts,
@@ -20,7 +20,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    base::source::{Sources, Span},
+    base::{
+        source::{Sources, Span},
+        value::CUSTOM_STATUS,
+    },
     load::{Config, Origin, Record as _, documents::SettingsFile},
     model::{CatalogKind, Estate, Vrf},
     netbox::{self, api::Record},
@@ -31,7 +34,7 @@ pub struct Describer<'a> {
     pub estate: &'a Estate,
     pub config: &'a Config,
     sources: &'a Sources,
-    refused: &'a Refused,
+    refused: BTreeMap<Part, Reason>,
     pub names: Names,
     pub places: Places,
     pub catalog: Catalog<'a>,
@@ -46,8 +49,24 @@ pub struct Describer<'a> {
 pub struct Description<'a> {
     pub drafts: Vec<Draft<'a>>,
     pub passed_over: BTreeMap<Part, Reason>,
-    /// Each address that is written, as NetBox has it.
-    pub addresses: Vec<(Part, Vrf, IpNet)>,
+    pub addresses: Vec<WrittenAddress>,
+    pub contexts: Vec<WrittenContext>,
+}
+
+/// An address as NetBox has it, and the file that it is written in.
+pub struct WrittenAddress {
+    pub part: Part,
+    pub path: String,
+    pub vrf: Vrf,
+    pub address: IpNet,
+}
+
+/// The same for one key of a host's local context.
+pub struct WrittenContext {
+    pub part: Part,
+    pub path: String,
+    pub key: String,
+    pub value: Value,
 }
 
 impl<'a> Describer<'a> {
@@ -57,7 +76,7 @@ impl<'a> Describer<'a> {
         config: &'a Config,
         sources: &'a Sources,
         scope: &Scope,
-        refused: &'a Refused,
+        refused: BTreeMap<Part, Reason>,
     ) -> Self {
         let mut names = Names::of(config);
         let (places, catalog) = (Places::of(stock, estate, &scope.shared, &mut names), Catalog::of(stock, estate));
@@ -159,8 +178,8 @@ impl<'a> Describer<'a> {
     }
 
     /// `status`, `description` and `custom_fields`, which hosts and prefixes have alike.
-    pub fn common_keys(&mut self, draft: &mut Draft, record: &Record) {
-        self.needed(draft, "status", unless_active(record));
+    pub fn common_keys(&mut self, draft: &mut Draft, record: &Record, statuses: &[&str]) {
+        self.needed(draft, "status", status(record, statuses));
         self.needed(draft, "description", record.text("/description"));
         self.optional_entry(draft, record, "tenant", CatalogKind::Tenant);
         let Some(fields) = record.fields["custom_fields"].as_object() else { return };
@@ -179,6 +198,12 @@ impl<'a> Describer<'a> {
 
 pub fn unless_active(record: &Record) -> Option<&str> {
     Some(record.text("/status/value")).filter(|status| *status != "active")
+}
+
+/// For a key whose silence means `active`. NetBox may be given more statuses than the `known`, and its provider not.
+pub fn status<'r>(record: &'r Record, known: &[&str]) -> Option<&'r str> {
+    unless_active(record)
+        .map(|status| if status.is_empty() || known.contains(&status) { status } else { CUSTOM_STATUS })
 }
 
 pub fn is_blank(value: &Value) -> bool {

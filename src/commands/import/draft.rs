@@ -1,5 +1,6 @@
 //! What an import adds to one file, and which of NetBox's objects each addition stands for.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::report::Part;
@@ -25,6 +26,8 @@ pub struct Draft<'e> {
     /// The order of the top level's keys.
     order: &'static [&'static str],
     additions: Vec<(Vec<String>, Addition)>,
+    /// The position there of the last addition at each path.
+    positions: FxHashMap<Vec<String>, usize>,
 }
 
 enum Addition {
@@ -35,7 +38,8 @@ enum Addition {
 
 impl<'e> Draft<'e> {
     pub fn new(path: String, subject: Option<Part>, order: &'static [&'static str]) -> Self {
-        Self { path, subject, before: None, is_written: Box::new(|_| false), order, additions: Vec::new() }
+        let (additions, positions) = Default::default();
+        Self { path, subject, before: None, is_written: Box::new(|_| false), order, additions, positions }
     }
 
     /// For a file that the estate has.
@@ -53,17 +57,20 @@ impl<'e> Draft<'e> {
 
     /// With no `part`, a mistake in it is the subject's.
     pub fn set(&mut self, path: &[&str], value: impl Into<Value>, part: Option<Part>) {
-        self.additions.push((path.iter().map(|key| key.to_string()).collect(), Addition::Value(value.into(), part)));
+        self.add(owned(path), Addition::Value(value.into(), part));
     }
 
-    /// Gives the list's number of added items.
-    pub fn push(&mut self, path: &[&str], item: Value, part: Option<Part>) -> usize {
-        if let Some((_, Addition::Items(items))) = self.additions.iter_mut().rfind(|(known, _)| known == path) {
-            items.push((item, part));
-            return items.len();
+    pub fn push(&mut self, path: &[&str], item: Value, part: Option<Part>) {
+        let path = owned(path);
+        match self.positions.get(&path).map(|&at| &mut self.additions[at].1) {
+            Some(Addition::Items(items)) => items.push((item, part)),
+            _ => self.add(path, Addition::Items(vec![(item, part)])),
         }
-        self.additions.push((path.iter().map(|key| key.to_string()).collect(), Addition::Items(vec![(item, part)])));
-        1
+    }
+
+    fn add(&mut self, path: Vec<String>, addition: Addition) {
+        self.positions.insert(path.clone(), self.additions.len());
+        self.additions.push((path, addition));
     }
 
     pub fn body(&self) -> Value {
@@ -111,8 +118,8 @@ impl<'e> Draft<'e> {
     /// What each offset into the file's new `text` stands for; `None` where people wrote it.
     pub fn parts_at(&self, text: &str, offsets: impl IntoIterator<Item = usize>) -> Vec<Option<Part>> {
         let part = |Spot { keys, items_after }| {
-            let holders = self.additions.iter().filter(|(path, _)| keys.starts_with(path));
-            let part = holders.max_by_key(|(path, _)| path.len()).and_then(|(_, addition)| match addition {
+            let holder = (0..=keys.len()).rev().find_map(|length| self.positions.get(&keys[..length]));
+            let part = holder.and_then(|&at| match &self.additions[at].1 {
                 Addition::Value(_, part) => *part,
                 Addition::Items(items) => items.iter().nth_back(items_after.unwrap_or_default())?.1,
             });
@@ -120,6 +127,10 @@ impl<'e> Draft<'e> {
         };
         Rewrite(text.into()).spots(offsets).into_iter().map(part).collect()
     }
+}
+
+fn owned(path: &[&str]) -> Vec<String> {
+    path.iter().map(|key| key.to_string()).collect()
 }
 
 /// A new file's text.

@@ -6,14 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::{
-    describer::{Describer, mapping, tally},
+    describer::{Describer, WrittenContext, mapping, tally},
     draft::Draft,
     names::{Among, tidy},
     places::Place,
     report::Part,
 };
 use crate::{
-    base::value::{DcId, Name},
+    base::value::{DcId, DeviceStatus, Name},
     commands::survey::netbox_names,
     load::{Document, Folder, Record as _, documents::HostFile},
     model::{CatalogKind, Host},
@@ -46,6 +46,8 @@ pub struct Hosts<'a> {
     clusters: FxHashMap<&'a str, usize>,
     /// The hosts that have a file in `reality/`.
     reported: FxHashSet<&'a Name>,
+    /// The device types that have been given a model file.
+    pub modelled: FxHashSet<u64>,
     /// The file of each of the estate's racks and clusters, by its name in NetBox.
     files: FxHashMap<(Folder, &'a DcId, &'a str), &'a str>,
 }
@@ -140,7 +142,9 @@ impl<'a> Describer<'a> {
         {
             draft.set(&["site"], site, Some(part.key("site")).filter(|_| !draft.is_new()));
         }
-        self.common_keys(&mut draft, record);
+        let mut statuses = DeviceStatus::WORDS.to_vec();
+        statuses.retain(|&status| is_device || status != DeviceStatus::Inventory.as_str());
+        self.common_keys(&mut draft, record, &statuses);
         self.needed(&mut draft, "pxe", pxe.then_some(true));
         if !(draft.is_written)(&["provision"]) {
             let platform = self.or_pass_over(part.key("provision"), platform).flatten();
@@ -155,7 +159,8 @@ impl<'a> Describer<'a> {
         let key_part = if draft.is_new() { part } else { part.key("context") };
         for (key, value) in context {
             if !(draft.is_written)(&["context", &key]) && self.admits(key_part) {
-                draft.set(&["context", &key], value, Some(key_part));
+                draft.set(&["context", &key], value.clone(), Some(key_part));
+                self.out.contexts.push(WrittenContext { part: key_part, path: draft.path.clone(), key, value });
             }
         }
         if is_device {
@@ -179,6 +184,9 @@ impl<'a> Describer<'a> {
         let (name, part) = (self.looked_up(Folder::Racks, rack, count, place), Part::of(&DEVICE, device));
         let is_named = name.is_ok();
         self.optional(draft, "rack", name);
+        if device.fields["position"].is_number() {
+            self.describe_model_of(device);
+        }
         // A face goes only with its position, since a position alone means the front.
         if is_named && self.admits(part.key("rack")) && !(draft.is_written)(&["position"]) {
             let face = Some(device.text("/face/value")).filter(|face| *face != "front");
@@ -259,7 +267,7 @@ fn is_written(file: &HostFile, path: &[&str]) -> bool {
 }
 
 /// NetBox sends 10 as 10.0.
-fn whole(number: &Value) -> Value {
+pub fn whole(number: &Value) -> Value {
     let whole = number.as_f64().filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number));
     whole.map_or_else(|| number.clone(), |number| (number as u64).into())
 }

@@ -15,6 +15,7 @@ const STEM: usize = 40;
 pub enum Among {
     Hosts,
     Presets,
+    Models,
     Files(Folder, DcId),
     Dcs,
 }
@@ -34,6 +35,10 @@ impl Names {
             .chain(config.vlans.iter().map(|it| (Folder::Vlans, &it.origin)));
         files.for_each(|(folder, origin)| _ = names.take(Among::Files(folder, origin.dc.clone()), &origin.name));
         config.presets.iter().for_each(|preset| _ = names.take(Among::Presets, &preset.origin.name));
+        let stems = config.models.iter().filter_map(|model| model.origin.path.rsplit('/').next()?.rsplit_once('.'));
+        for name in stems.filter_map(|(stem, _)| stem.parse().ok()) {
+            names.take(Among::Models, &name);
+        }
         names
     }
 

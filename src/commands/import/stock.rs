@@ -27,7 +27,7 @@ static DESCRIBED: [(&Kind, &[&str]); 10] = [
     (&MAC, &["mac_address assigned_object_type assigned_object_id"]),
     (&VLAN, &["vid name site group status description tenant"]),
     (&PREFIX, &["prefix vrf scope_type scope_id vlan status description role tenant is_pool tags custom_fields"]),
-    (&RANGE, &["start_address end_address vrf role"]),
+    (&RANGE, &["start_address end_address vrf role description"]),
     (&ADDRESS, &["address vrf status role dns_name description assigned_object_type assigned_object_id"]),
 ];
 
@@ -37,7 +37,7 @@ static LOOKED_UP: [(&Kind, &[&str]); 12] = [
     (&RACK, &["name site"]),
     (&CLUSTER, &["name"]),
     (&VLAN_GROUP, &["slug scope_type scope_id"]),
-    (&DEVICE_TYPE, &["model slug"]),
+    (&DEVICE_TYPE, &["model slug manufacturer u_height is_full_depth"]),
     (&DEVICE_ROLE, &["name"]),
     (&IPAM_ROLE, &["name"]),
     (&PLATFORM, &["name"]),

@@ -131,7 +131,7 @@ impl<'a> Describer<'a> {
             None => {}
         }
         self.needed(&mut draft, "tags", Vec::from_iter(tags));
-        self.common_keys(&mut draft, record);
+        self.common_keys(&mut draft, record, PrefixStatus::WORDS);
         self.optional_entry(&mut draft, record, "role", CatalogKind::IpamRole);
         self.optional(&mut draft, "is_pool", Ok(record.fields["is_pool"].as_bool().filter(|is_pool| *is_pool)));
         self.subnets.all[position].draft = Some(self.subnets.drafts.len());

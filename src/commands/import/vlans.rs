@@ -60,6 +60,7 @@ impl<'a> Describer<'a> {
             true => (json!({"id": vid(vlan)}), false),
             false => {
                 let name = Some(vlan.text("/name")).filter(|name| *name != format!("vlan{}", vid(vlan)));
+                self.note_unnamed_group(vlan);
                 let block = [("id", vid(vlan).into()), ("name", name.into()), ("group", self.group_of(vlan).into())];
                 (mapping(block), is_first)
             }
@@ -99,6 +100,7 @@ impl<'a> Describer<'a> {
         self.needed(&mut draft, "id", vid(vlan));
         self.needed(&mut draft, "name", Some(title).filter(|title| *title != &*name));
         self.needed(&mut draft, "group", group);
+        self.note_unnamed_group(vlan);
         // In a group, a VLAN has a site of its own only if its file names one.
         let has_both = group.is_some() && vlan.id_in("site").is_some();
         if let Some(site) = if has_both { place.site.as_deref() } else { place.site_key() } {
@@ -127,6 +129,16 @@ impl<'a> Describer<'a> {
         self.vlans.slots.insert(slot, Some(vlan.id));
         self.vlans.homes.insert(vlan.id, (place.clone(), was_known));
         Ok(was_known)
+    }
+
+    fn note_unnamed_group(&mut self, vlan: &Record) {
+        let why = match self.stock.referent(vlan, "group", &VLAN_GROUP) {
+            Some(_) => "NetBox has another VLAN group with that slug, so it cannot be looked up",
+            None => "the token may not read its VLAN group",
+        };
+        if vlan.id_in("group").is_some() && self.group_of(vlan).is_none() {
+            self.pass_over(Part::of(&VLAN, vlan).key("group"), why);
+        }
     }
 
     /// The slug of its group, if a lookup finds that alone.

@@ -1,0 +1,157 @@
+//! Has the estate's own rules judge a description, and keeps account of the parts that they turn down.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    describer::Description,
+    draft::Draft,
+    report::{Part, Reason},
+};
+use crate::{
+    base::{diagnostic::Diagnostic, order::Gather, source::Span},
+    commands::{
+        compile::Compilation,
+        edit::{Attempt, Edit, Refusal},
+    },
+    netbox::is_same,
+};
+
+/// A part that cannot stay.
+pub struct Fault {
+    part: Part,
+    reason: Reason,
+    /// The other parts that its error names.
+    rivals: Vec<Part>,
+}
+
+impl Fault {
+    fn alone(part: Part, reason: impl Into<Reason>) -> Self {
+        Self { part, reason: reason.into(), rivals: Vec::new() }
+    }
+}
+
+/// What the rules have turned down.
+#[derive(Default)]
+pub struct Refused {
+    faults: BTreeMap<Part, Fault>,
+    /// Each part gets one more try at most, so that the trials end.
+    retried: FxHashSet<Part>,
+}
+
+impl Refused {
+    pub fn reasons(&self) -> BTreeMap<Part, Reason> {
+        self.faults.iter().map(|(part, fault)| (*part, fault.reason.clone())).gather()
+    }
+
+    /// Whether any of them is news.
+    pub fn add(&mut self, faults: Vec<Fault>) -> bool {
+        let before = self.faults.len();
+        for fault in faults {
+            self.faults.entry(fault.part).or_insert(fault);
+        }
+        self.faults.len() > before
+    }
+
+    /// Takes back what gave way to a part that was then passed over itself. Gives whether there was any.
+    pub fn retry(&mut self, passed_over: &BTreeMap<Part, Reason>) -> bool {
+        let is_gone =
+            |rival: &Part| [*rival, Part { key: None, ..*rival }].iter().any(|it| passed_over.contains_key(it));
+        let before = self.faults.len();
+        self.faults.retain(|part, fault| !(fault.rivals.iter().any(is_gone) && self.retried.insert(*part)));
+        self.faults.len() < before
+    }
+}
+
+/// Each file's draft and new text, by its path.
+pub type Texts<'d> = BTreeMap<&'d str, (&'d Draft<'d>, String)>;
+
+pub enum Trial<'d> {
+    Passed(Texts<'d>, Box<Compilation>),
+    Failed(Vec<Fault>),
+}
+
+/// With `all`, every part of a clash is at fault, and not only the first. An error that is no part's stops the import.
+pub fn run<'d>(description: &'d Description, mut edit: Edit, all: bool) -> Attempt<Trial<'d>> {
+    let (mut texts, mut faults) = (Texts::new(), Vec::new());
+    for draft in &description.drafts {
+        match draft.text() {
+            Ok(text) => {
+                edit.write(&draft.path, Some(text.clone()))?;
+                texts.insert(&draft.path, (draft, text));
+            }
+            Err(why) => faults.extend(draft.parts(&why)?.map(|part| Fault::alone(part, why.clone()))),
+        }
+    }
+    if !faults.is_empty() {
+        return Ok(Trial::Failed(faults));
+    }
+    match edit.validate() {
+        Ok(compilation) => {
+            faults.extend(misplaced(description, &compilation));
+            faults.extend(misread(description, &compilation));
+            Ok(if faults.is_empty() { Trial::Passed(texts, compilation.into()) } else { Trial::Failed(faults) })
+        }
+        Err(Refusal::Invalid(compilation)) => match culprits(&compilation, &texts, all) {
+            faults if faults.is_empty() => Err(Refusal::Invalid(compilation)),
+            faults => Ok(Trial::Failed(faults)),
+        },
+        Err(refusal) => Err(refusal),
+    }
+}
+
+/// For each error, the first of its places that the import wrote; with `all`, each of them.
+fn culprits(compilation: &Compilation, texts: &Texts, all: bool) -> Vec<Fault> {
+    let errors: Vec<_> = compilation.diagnostics.iter().filter(|found| found.is_error()).collect();
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for place in errors.iter().flat_map(|error| places(error)) {
+        by_file.entry(place.file).or_default().push(place);
+    }
+    let mut parts = BTreeMap::new();
+    for (file, spans) in by_file {
+        if let Some((draft, text)) = texts.get(&*compilation.sources[file].path) {
+            parts.extend(spans.iter().copied().zip(draft.parts_at(text, spans.iter().map(|span| span.bytes().start))));
+        }
+    }
+    let mut faults = Vec::new();
+    for error in errors {
+        let mut blamed = places(error).filter_map(|span| *parts.get(&span)?);
+        if all {
+            faults.extend(blamed.map(|part| Fault::alone(part, Reason::of(error))));
+        } else if let Some(part) = blamed.next() {
+            faults.push(Fault { part, reason: Reason::of(error), rivals: blamed.filter(|it| *it != part).collect() });
+        }
+    }
+    faults
+}
+
+fn places(error: &Diagnostic) -> impl Iterator<Item = Span> {
+    [error.span].into_iter().chain(error.related.iter().map(|(span, _)| *span))
+}
+
+/// An address that names no VRF takes that of a subnet which holds it, and that may not be NetBox's.
+fn misplaced(description: &Description, compilation: &Compilation) -> Vec<Fault> {
+    let (model, mut faults) = (compilation.model(), Vec::new());
+    for written in &description.addresses {
+        let mut holdings = model.addresses.held_in(&written.vrf, written.address.addr().into()).iter();
+        if !holdings.any(|held| *held.address == written.address && *model.origin_of(held.holder).path == written.path)
+        {
+            faults.push(Fault::alone(written.part, "written here, it would be in another VRF or have another mask"));
+        }
+    }
+    faults
+}
+
+/// A context has no types but those that its text suggests.
+fn misread(description: &Description, compilation: &Compilation) -> Vec<Fault> {
+    let hosts: FxHashMap<_, _> = compilation.model().hosts.iter().map(|host| (&*host.origin.path, host)).collect();
+    let mut faults = Vec::new();
+    for written in &description.contexts {
+        let read = hosts.get(&*written.path).and_then(|host| host.context.as_ref()?.get(&written.key));
+        if !read.is_some_and(|read| is_same(read, &written.value)) {
+            faults.push(Fault::alone(written.part, "its local context would not read back as NetBox has it"));
+        }
+    }
+    faults
+}
