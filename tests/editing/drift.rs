@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{netbox::TOKEN, *};
+use crate::{filled::Filled, netbox::TOKEN, *};
 
 #[test]
 fn peoples_fields_and_objects_are_no_finding() {
@@ -26,7 +26,7 @@ fn peoples_fields_and_objects_are_no_finding() {
 fn a_change_is_told_with_both_values_and_its_author_in_each_format() {
     let (estate, netbox) = (Sandbox::small(), applied::netbox());
     let device = netbox.id("dcim/devices", "prodnxsr0014");
-    netbox.set(device, json!({"description": "a | b @ops\u{1b}[2J", "primary_ip4": null}));
+    netbox.set(device, json!({"description": "a | b @ops\u{1b}[2J\u{202e}", "primary_ip4": null}));
     netbox.set(netbox.id("ipam/ip-ranges", "198.18.15.200/24"), json!({"vrf": {"id": 9}}));
     netbox.add(
         "core/object-changes",
@@ -204,4 +204,56 @@ fn racks_cables_vms_and_custom_fields_are_compared() {
     let after = drift();
     let new: Vec<_> = after.lines().filter(|line| line.starts_with(' ') && !before.contains(line)).collect();
     insta::assert_snapshot!("drift-of-a-site", new.join("\n"));
+}
+
+#[test]
+fn an_edit_that_is_not_applied_is_laid_at_nobodys_door() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let vlan =
+        |vid: u64| it.add("ipam/vlans", json!({"vid": vid, "name": format!("v{vid}"), "site": it.syd1}), json!({}));
+    let (switch, tagged, _) = (it.device("sw1", json!({"local_context_data": {"pxe": false}})), vlan(10), vlan(20));
+    let port = it.port(&switch, "e1", json!({"mtu": 9000, "mode": {"value": "tagged"}, "tagged_vlans": [tagged]}));
+    let change = json!({"user_name": "ci", "time": "2031-02-03T04:05:06Z", "changed_object_id": port["id"]});
+    it.add("core/object-changes", change, json!({"prechange_data": {"mtu": null}, "postchange_data": {"mtu": 9000}}));
+    it.netbox.run(&estate, "import").exits(0);
+    estate.replace(&syd1("devices/sw1"), "mtu: 9000, vlans: [10]", "mtu: 1500, native_vlan: 20");
+    let report = it.netbox.run(&estate, "drift").exits(1).stdout;
+    assert_holds(&report, &["changed    interface e1 of sw1: untagged_vlan is empty", "mtu is `9000`"]);
+    assert!(!report.contains("set by") && !report.contains("by hand"), "{report}");
+}
+
+#[test]
+fn many_dcs_take_no_more_requests_than_two_and_each_is_given_its_own() {
+    let requests = [2, 12].map(|sites| {
+        let (estate, it) = (Sandbox::empty(), Filled::new());
+        it.netbox.lengthen_pages();
+        let mut places = Vec::new();
+        for n in 0..sites {
+            let site = it.netbox.nested("dcim/sites", json!({"slug": format!("s{n}")}));
+            let vlan = it.add("ipam/vlans", json!({"vid": 10, "name": "lan", "site": site}), json!({}));
+            it.prefix(&format!("10.0.{n}.0/24"), json!({"scope_id": site["id"], "scope": site, "vlan": vlan}));
+            let ours = json!({"site": site, "local_context_data": {"pxe": false}});
+            let [a, b] =
+                ["a", "b"].map(|name| it.port(&it.device(format!("{name}{n}"), ours.clone()), "e1", json!({})));
+            it.cable(&a, &b);
+            it.address(&format!("10.0.{n}.1/24"), &a, json!({}));
+            let mac =
+                json!({"mac_address": format!("A4:BB:6D:00:00:{n:02}"), "assigned_object_type": "dcim.interface"});
+            let mac = it.add("dcim/mac-addresses", mac, json!({"assigned_object_id": a["id"]}));
+            it.set(&a, json!({"primary_mac_address": mac}));
+            places.push(site);
+        }
+        it.netbox.run(&estate, "import").exits(0);
+        it.device("stranger", json!({"site": places[1]}));
+        it.address("10.0.1.9/24", &Value::Null, json!({}));
+
+        let before = it.netbox.requests();
+        let adopted = it.netbox.run(&estate, "adopt --dry-run").exits(0).stdout;
+        assert_eq!(adopted.matches(": 9 matched, 0 missing, 0 ambiguous").count(), sites, "{adopted}");
+        let report: Value = it.netbox.run(&estate, "drift --format json").exits(0).stdout.parse().unwrap();
+        let units: Vec<_> = report["foreign"].as_array().unwrap().iter().map(|entry| &entry["unit"]).collect();
+        assert_eq!(units, ["global/s1"; 2]);
+        it.netbox.requests() - before
+    });
+    assert_eq!(requests[0], requests[1]);
 }

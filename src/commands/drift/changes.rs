@@ -1,6 +1,6 @@
 //! The resources that the estate has: those that are changed or missing, and those that cannot be made.
 
-use super::{Entry, Sort};
+use super::{Entry, Sort, history};
 use crate::{
     Result,
     commands::survey::{CustomFields, Difference, Resource, SideEffects, Survey, Verdict},
@@ -49,11 +49,14 @@ pub async fn of(
                 if is_imported || differences.iter().any(|difference| !difference.is_unseen) {
                     updated.push((at, resource, record.id));
                 }
-                entries.extend(
-                    differences
-                        .into_iter()
-                        .map(|it| changed(subject(), it).at(at.clone()).of(resource.kind, record.id)),
-                );
+                let earlier = if differences.is_empty() { None } else { survey.earlier_differences(at, record) };
+                for mut difference in differences {
+                    let applied = history::applied(&difference, earlier.as_deref());
+                    // The state lacks a value that was never applied, so a plan shows it.
+                    difference.is_unseen &= applied.first().is_some_and(|it| Some(it) == difference.wanted.as_ref());
+                    let entry = changed(subject(), difference).at(at.clone()).of(resource.kind, record.id);
+                    entries.push(Entry { applied, ..entry });
+                }
                 entries.extend(in_pool(survey, at, resource, record).map(|why| entry(Sort::InPool, &why)));
             }
             None => entries.extend(survey.field_difference(resource).and_then(|(parent, difference)| {
@@ -84,14 +87,14 @@ fn changed(subject: String, difference: Difference) -> Entry {
     let Difference { field, netbox, estate, is_unseen, is_endless, .. } = &difference;
     let message = format!("{field} is {} in NetBox, and {} here", side(netbox), side(estate));
     let entry = match (is_unseen, is_endless) {
-        (true, _) => Entry::new(Sort::Unseen, subject, message + "; the provider does not notice, so set it by hand"),
+        (true, _) => Entry::new(Sort::Unseen, subject, message + history::UNSEEN),
         (_, true) => {
             let remedy = "; no plan will be empty until it is listed under `existing.custom_fields`";
             Entry::new(Sort::Changed, subject, message + remedy)
         }
         _ => Entry::new(Sort::Changed, subject, message),
     };
-    Entry { difference: Some(difference), ..entry }
+    Entry { applied: history::applied(&difference, None), difference: Some(difference), ..entry }
 }
 
 fn side(value: &Option<String>) -> String {

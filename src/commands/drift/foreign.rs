@@ -1,21 +1,22 @@
 //! Hosts and addresses in our sites and prefixes that are not ours. They are listed, and are no finding.
 
+use std::collections::BTreeSet;
+
 use super::{Entry, Sort, removals::Removed};
 use crate::{
-    commands::survey::{HOST_KINDS, Survey, folded_names},
+    commands::survey::{HOST_KINDS, Survey},
     netbox::{ADDRESS, Kind, api::Record},
 };
 
-pub fn of(survey: &Survey, removed: &Removed) -> Vec<Entry> {
+/// `names` are those of all the estate's hosts, by kind: another dc may have hosts at the same site.
+pub fn of(survey: &Survey, removed: &Removed, names: &[BTreeSet<String>]) -> Vec<Entry> {
     let is_removed =
         |kind: &Kind, record: &Record| kind.api.is_some_and(|list| removed.contains_key(&(list, record.id)));
     let entry = |kind: &Kind, record: &Record, message: String| {
         Entry::new(Sort::Foreign, format!("{} {}", kind.noun, record.title()), message).of(kind, record.id)
     };
     let mut hosts = Vec::new();
-    for kind in HOST_KINDS {
-        // Another dc may have hosts at the same site.
-        let names = folded_names(kind, &survey.view.estate.hosts);
+    for (kind, names) in HOST_KINDS.into_iter().zip(names) {
         let others = survey.contents.of(kind.host).iter().filter(|host| {
             survey.contents.is_at_our_site(host)
                 && survey.is_free(kind.host, host)

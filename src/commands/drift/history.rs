@@ -1,20 +1,50 @@
 //! Who changed a field, and when, by NetBox's change log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::{Entry, Sort};
 use crate::{
     Result,
+    base::order::Gather,
+    commands::survey::Difference,
     netbox::api::{NetBox, Query, Record},
 };
 
 const LOG: &str = "core/object-changes";
 const FIELDS: [&str; 5] = ["changed_object_id", "postchange_data", "prechange_data", "time", "user_name"];
 
-/// Fills in each changed field's last change. It gives `false` if the token may not read the log.
+pub const UNSEEN: &str = "; once that has been applied the provider does not notice, so set it by hand";
+
+/// The values that an apply may have given a field that differs, the likeliest first. `earlier` is how NetBox differs
+/// from the base commit. If it does not, the difference is an edit of ours that is still to be applied.
+pub fn applied(difference: &Difference, earlier: Option<&[Difference]>) -> Vec<Value> {
+    let Some(earlier) = earlier else { return Vec::from_iter(difference.wanted.clone()) };
+    match earlier.iter().find(|it| it.field == difference.field) {
+        Some(before) => before.wanted.iter().chain(&difference.wanted).cloned().collect(),
+        None => Vec::new(),
+    }
+}
+
+/// Names the last change of each field that NetBox once had as we want it. Any other is an edit that waits for its apply.
+///
+/// It gives `false` if the token may not read the log.
 pub async fn add(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
+    let is_readable = attribute(entries, netbox).await?;
+    // With another field to change and no record of this one being emptied, both are of one edit.
+    let object = |entry: &Entry| (entry.list, entry.id);
+    let updated: BTreeSet<_> = entries.iter().filter(|entry| entry.code == Sort::Changed).map(object).gather();
+    for entry in entries.iter_mut().filter(|entry| entry.code == Sort::Unseen && entry.changed_by.is_none()) {
+        if updated.contains(&object(entry)) {
+            entry.code = Sort::Changed;
+            entry.message.truncate(entry.message.len() - UNSEEN.len());
+        }
+    }
+    Ok(is_readable)
+}
+
+async fn attribute(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
     let mut by_type = BTreeMap::<_, Vec<_>>::new();
     for entry in entries.iter_mut().filter(|entry| matches!(entry.code, Sort::Changed | Sort::Unseen)) {
         by_type.entry(entry.object_type).or_default().push(entry);
@@ -29,7 +59,13 @@ pub async fn add(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
         }
         for entry in entries {
             let field = entry.difference.as_ref().map_or("", |difference| &difference.field);
-            if let Some(change) = changes.get(&entry.id).into_iter().flatten().find(|change| touches(change, field)) {
+            let mut all = changes.get(&entry.id).into_iter().flatten().filter(|change| touches(change, field));
+            let was_ours = |change: &Record| {
+                entry.applied.iter().any(|ours| words(ours) == words(logged(change, "prechange_data", field)))
+            };
+            if all.clone().any(was_ours)
+                && let Some(change) = all.next()
+            {
                 entry.changed_by = Some(change.text("/user_name").to_owned());
                 entry.changed_at = Some(change.text("/time").to_owned());
             }
@@ -39,7 +75,24 @@ pub async fn add(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
 }
 
 fn touches(change: &Record, field: &str) -> bool {
+    logged(change, "prechange_data", field) != logged(change, "postchange_data", field)
+}
+
+fn logged<'c>(change: &'c Record, side: &str, field: &str) -> &'c Value {
     let path = if field == "scope" { "scope_id" } else { field };
-    let value = |side: &str| path.split('.').fold(&change.fields[side], |value: &Value, key| &value[key]);
-    value("prechange_data") != value("postchange_data")
+    path.split('.').fold(&change.fields[side], |value, key| &value[key])
+}
+
+/// A value without what the log spells in its own way: a decimal as text, a MAC in capitals, nothing as `""`.
+fn words(value: &Value) -> BTreeSet<String> {
+    match value {
+        Value::Null => BTreeSet::new(),
+        Value::Array(items) => items.iter().flat_map(words).gather(),
+        Value::Object(entries) => entries.iter().map(|(key, value)| format!("{key}={:?}", words(value))).gather(),
+        Value::String(text) if text.is_empty() => BTreeSet::new(),
+        other => {
+            let text = other.as_str().map_or_else(|| other.to_string(), str::to_lowercase);
+            [text.parse().map_or(text, |number: f64| number.to_string())].into()
+        }
+    }
 }

@@ -7,12 +7,14 @@ mod print;
 mod removals;
 mod report;
 
+use std::collections::BTreeMap;
+
 use self::report::{Entry, Sort};
 pub use self::{
     print::{human, markdown},
     report::Report,
 };
-use super::survey::{self, CustomFields, Purpose, Servers, View};
+use super::survey::{self, CustomFields, HOST_KINDS, Purpose, Servers, View, folded_names};
 use crate::{
     Result,
     base::{
@@ -35,25 +37,31 @@ pub async fn drift(
     let views = View::all(estate, |dc| dcs.contains(dc));
     let earlier = earlier.map(|earlier| View::all(earlier, |dc| dcs.contains(dc))).unwrap_or_default();
     let (mut report, mut custom_fields) = (Report::default(), CustomFields::of(tree)?);
+    let names = HOST_KINDS.map(|kind| folded_names(kind, &estate.hosts));
+    let mut by_server = BTreeMap::<_, Vec<_>>::new();
     for survey in survey::survey(&mut servers, &views, &earlier, Purpose::Inspect).await? {
         let unit = &survey.view.unit;
         let (netbox, waiting) = (servers.of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
         let mut entries = changes::of(&survey, &waiting, &mut custom_fields, netbox).await?;
-        if !history::add(&mut entries, netbox).await? {
-            report.notes.insert("The token may not read the change log, so it is not known who changed what.".into());
-        }
         let removed = removals::of(&survey, &waiting);
         entries.extend(removals::consequences(&survey, &removed, netbox).await?);
-        entries.extend(foreign::of(&survey, &removed));
+        entries.extend(foreign::of(&survey, &removed, &names));
         report.compared += survey.verdicts.iter().filter(|(at, _)| at.mode == crate::hcl::Mode::Resource).count();
-        entries.into_iter().for_each(|entry| report.add(Some(unit), entry));
+        let entries = entries.into_iter().map(|entry| Entry { unit: Some(unit.to_string()), ..entry });
+        by_server.entry(servers.url_of(&estate.settings, unit)?).or_default().extend(entries);
+    }
+    for (url, mut entries) in by_server {
+        if !history::add(&mut entries, servers.at(&url)?).await? {
+            report.notes.insert("The token may not read the change log, so it is not known who changed what.".into());
+        }
+        entries.into_iter().for_each(|entry| report.add(entry));
     }
     if let Some(view) = views.first() {
         let version = servers.of(&estate.settings, &view.unit)?.version().await?;
         version
             .and_then(|version| misfit(estate.settings.netbox.version, version))
             .into_iter()
-            .for_each(|it| report.add(None, it));
+            .for_each(|it| report.add(it));
     }
     report.notes.append(&mut servers.notes);
     Ok(report)

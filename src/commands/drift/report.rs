@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::{base::value::DcId, commands::survey::Difference, hcl::TfAddress, netbox::Kind};
+use crate::{commands::survey::Difference, hcl::TfAddress, netbox::Kind};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -85,13 +85,29 @@ pub struct Entry {
     pub changed_at: Option<String>,
     #[serde(skip)]
     pub(super) object_type: &'static str,
+    /// The values that an apply may have given the field, the likeliest first.
+    #[serde(skip)]
+    pub(super) applied: Vec<serde_json::Value>,
 }
 
 impl Entry {
     pub(super) fn new(code: Sort, subject: impl Into<String>, message: impl Into<String>) -> Self {
-        let (unit, resource, list, id, difference, changed_by, changed_at, object_type) = Default::default();
+        let (unit, resource, list, id, difference, changed_by, changed_at, object_type, applied) = Default::default();
         let (subject, message) = (subject.into(), message.into());
-        Self { code, unit, subject, message, resource, list, id, difference, changed_by, changed_at, object_type }
+        Self {
+            code,
+            unit,
+            subject,
+            message,
+            resource,
+            list,
+            id,
+            difference,
+            changed_by,
+            changed_at,
+            object_type,
+            applied,
+        }
     }
 
     pub(super) fn at(self, resource: impl Into<Option<TfAddress>>) -> Self {
@@ -104,12 +120,12 @@ impl Entry {
 }
 
 impl Report {
-    pub(super) fn add(&mut self, unit: Option<&DcId>, entry: Entry) {
+    pub(super) fn add(&mut self, entry: Entry) {
         let list = match entry.code {
             Sort::Foreign => &mut self.foreign,
             code if code >= Sort::Unclear => &mut self.warnings,
             _ => &mut self.findings,
         };
-        list.push(Entry { unit: unit.map(DcId::to_string), ..entry });
+        list.push(entry);
     }
 }

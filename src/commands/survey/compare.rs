@@ -18,6 +18,9 @@ pub struct Difference {
     /// Each side as people would say it; `None` if it is empty.
     pub netbox: Option<String>,
     pub estate: Option<String>,
+    /// The estate's side as NetBox would store it; `None` if it is an object that NetBox lacks.
+    #[serde(skip)]
+    pub wanted: Option<Value>,
     /// Whether a value goes, as opposed to being added to.
     #[serde(skip)]
     pub overwrites: bool,
@@ -31,7 +34,16 @@ pub struct Difference {
 
 impl Difference {
     fn new(field: impl Into<String>, netbox: Option<String>, estate: Option<String>) -> Self {
-        Self { field: field.into(), overwrites: netbox.is_some(), netbox, estate, is_unseen: false, is_endless: false }
+        let wanted = Some(estate.clone().into());
+        Self {
+            field: field.into(),
+            wanted,
+            overwrites: netbox.is_some(),
+            netbox,
+            estate,
+            is_unseen: false,
+            is_endless: false,
+        }
     }
 }
 
@@ -61,6 +73,7 @@ impl Survey<'_> {
                     field: attr.field.into(),
                     netbox: record.shown(attr.field),
                     estate: resource.given(attr.name).map(|expr| self.in_words(expr)),
+                    wanted: wanted.clone().ok(),
                     overwrites: match (&held, wanted) {
                         (Value::Array(held), Ok(Value::Array(wanted))) => {
                             !held.iter().all(|item| wanted.contains(item))
@@ -77,6 +90,13 @@ impl Survey<'_> {
             differences.retain(|it| it.field != "assigned_object_type");
         }
         differences
+    }
+
+    /// The same for the earlier estate's version of a resource, if there is one.
+    pub fn earlier_differences(&self, at: &TfAddress, record: &Record) -> Option<Vec<Difference>> {
+        let earlier = self.earlier.as_ref()?;
+        let resource = self.view.spellings(at).find_map(|at| earlier.view.resources.get(at))?;
+        Some(earlier.differences(resource, record))
     }
 
     /// The provider compares the whole mapping, but for the keys that the block ignores. NetBox merges what it is sent.
@@ -110,7 +130,8 @@ impl Survey<'_> {
             Err(verdict) => matches!(verdict, Verdict::Missing),
         };
         let estate = block.attribute(attr.name).map(|expr| self.in_words(expr));
-        differs.then(|| (&**parent, Difference::new(field, parent.shown(field), estate)))
+        let wanted = self.value(resource, attr).ok();
+        differs.then(|| (&**parent, Difference { wanted, ..Difference::new(field, parent.shown(field), estate) }))
     }
 
     /// What an operator calls a resource or a lookup, such as `interface eth0 of web1`.
@@ -169,7 +190,7 @@ fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Diff
     // A key whose value is null differs from no key, though no key's value does.
     if !is_same(held, wanted) && differences.len() == before {
         let [netbox, estate] = [held, wanted].map(|value| (!value.is_null()).then(|| value.to_string()));
-        differences.push(Difference::new(field, netbox, estate));
+        differences.push(Difference { wanted: Some(wanted.clone()), ..Difference::new(field, netbox, estate) });
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod allocations;
 mod attached;
+mod batch;
 mod cables;
 mod compare;
 mod contents;
@@ -28,7 +29,7 @@ pub use self::{
     trouble::{CustomFields, SideEffects},
     view::{Resource, View},
 };
-use crate::{Result, hcl::TfAddress, netbox::api::Record};
+use crate::{Result, base::order::Gather, hcl::TfAddress, netbox::api::Record};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -69,11 +70,20 @@ pub async fn survey<'v>(
     earlier: &'v [View<'v>],
     purpose: Purpose,
 ) -> Result<Vec<Survey<'v>>> {
+    let earlier: BTreeMap<_, _> = earlier.iter().map(|before| (&before.unit, before)).gather();
+    let mut by_server = BTreeMap::<_, Vec<_>>::new();
+    for view in views {
+        let url = servers.url_of(&view.estate.settings, &view.unit)?;
+        by_server.entry(url).or_default().push((view, earlier.get(&view.unit).copied()));
+    }
+    let mut read = BTreeMap::new();
+    for (url, units) in by_server {
+        let contents = Contents::read(servers.at(&url)?, &units, purpose).await?;
+        read.extend(units.iter().map(|(view, _)| &view.unit).zip(contents));
+    }
     let mut surveys: Vec<Survey> = Vec::new();
     for view in views {
-        let before = earlier.iter().find(|before| before.unit == view.unit);
-        let netbox = servers.of(&view.estate.settings, &view.unit)?;
-        let contents = Rc::new(Contents::read(netbox, view, before, purpose).await?);
+        let (before, contents) = (earlier.get(&view.unit), Rc::new(read.remove(&view.unit).unwrap_or_default()));
         let catalog = surveys.first().filter(|first| first.view.is_catalog());
         let before = before.map(|before| Survey::of(before, contents.clone(), catalog, None, purpose));
         surveys.push(Survey::of(view, contents, catalog, before, purpose));

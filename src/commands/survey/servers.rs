@@ -25,7 +25,7 @@ impl Servers {
         Self { given, open: BTreeMap::new(), progress, notes: BTreeSet::new() }
     }
 
-    pub fn of(&mut self, settings: &Settings, unit: &DcId) -> Result<&mut NetBox> {
+    pub fn url_of(&mut self, settings: &Settings, unit: &DcId) -> Result<Endpoint> {
         let set = settings.dc(unit).netbox_endpoint.as_ref();
         let url = self.given.as_ref().or(set).ok_or_else(|| {
             Error::new(
@@ -35,6 +35,15 @@ impl Servers {
         if let Some(set) = set.filter(|&set| set != url) {
             self.notes.insert(format!("The IDs are from {url}, but the apply goes to {set}: they must be one NetBox."));
         }
+        Ok(url.clone())
+    }
+
+    pub fn of(&mut self, settings: &Settings, unit: &DcId) -> Result<&mut NetBox> {
+        let url = self.url_of(settings, unit)?;
+        self.at(&url)
+    }
+
+    pub fn at(&mut self, url: &Endpoint) -> Result<&mut NetBox> {
         Ok(match self.open.entry(url.clone()) {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(slot) => slot.insert(NetBox::connect(url, self.progress.clone())?),
