@@ -166,6 +166,18 @@ hazards! {
     /// apply. Free the units in one change, with `position: ""` if need be, and take them in the next.
     PositionPassed = "position-passed",
 
+    /// A rack is lowered, or a model gets another height, in the change that moves devices out of the way.
+    ///
+    /// The rack or the model changes first, and NetBox refuses that while the devices stand where they are, so every
+    /// apply fails. Move them in one change, and change the height in the next.
+    NoRoom = "no-room",
+
+    /// An interface loses `enabled: false`, `mtu`, `lag`, `parent`, `vlans` or `native_vlan`, as in a revert.
+    ///
+    /// A silent key leaves its field to people, so the port stays as it is. Give the key the value that the port
+    /// should have, such as `enabled: true`, or clear the field in NetBox.
+    PortUnchanged = "port-unchanged",
+
     /// An asset tag passes from one host to another.
     ///
     /// NetBox allows a tag on one device, and Terraform cannot order the two updates. A swap fails in every apply.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Notes, Review,
-    fields::{Fields, KEPT},
+    Hazard, Notes, Review,
+    fields::{Fields, KEPT, some},
 };
 use crate::{
     base::value::InterfaceName,
@@ -31,9 +31,19 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, note
     let kept: FxHashSet<&InterfaceName> = pairs.iter().filter_map(|(from, _)| Some(&(*from)?.name)).collect();
     let lost = old.interfaces.iter().filter(|it| is_real(it) && !kept.contains(&it.name)).map(|it| &it.name);
     fields.set("interface", lost, pairs.iter().filter(|(from, _)| from.is_none()).map(|(_, to)| &to.name));
+    let mut stuck = Vec::new();
     for (from, to) in pairs {
-        from.into_iter().for_each(|from| changes(from, to, fields));
+        if let Some(from) = from {
+            changes(from, to, fields);
+            left_behind(from, to, &mut stuck);
+        }
         cable(review, (old, from), (new, to), fields, notes);
+    }
+    if !stuck.is_empty() && review.was_in_netbox(&new.origin.dc) {
+        let message = format!("its file no longer says so, but in NetBox {}", some(&stuck));
+        let help =
+            "Give each key the value that it should have, such as `enabled: true`, or clear the field in NetBox.";
+        notes.dangers.push(Hazard::PortUnchanged.at(Some(&new.origin.dc), &new.origin.name, message).help(help));
     }
     let [from, to] = [old, new].map(|host| host.further.iter().map(|it| format!("{} on {}", it.address, it.interface)));
     fields.set("address", from, to);
@@ -61,6 +71,22 @@ fn changes(from: &Interface, to: &Interface, fields: &mut Fields) {
         declared(from.spec.as_deref().unwrap_or(&silent), to.spec.as_deref().unwrap_or(&silent), &mut own);
     }
     fields.0.extend(own.0.into_iter().map(|phrase| format!("{} {phrase}", to.name)));
+}
+
+/// Says what NetBox keeps of a port's settings that decide whether traffic passes, where their keys have gone.
+fn left_behind(from: &Interface, to: &Interface, stuck: &mut Vec<String>) {
+    let (Some(old), silent) = (from.spec.as_deref(), InterfaceSpec::default()) else { return };
+    let new = to.spec.as_deref().unwrap_or(&silent);
+    let is_tagged = !old.vlans.items().is_empty();
+    let kept = [
+        (old.enabled.value() == Some(false) && new.enabled.is_absent(), "stays disabled"),
+        (old.mtu.set().is_some() && new.mtu.is_absent(), "keeps its MTU"),
+        (old.lag.set().is_some() && new.lag.is_absent(), "stays in its bond"),
+        (old.parent.set().is_some() && new.parent.is_absent(), "keeps its parent"),
+        (is_tagged && new.vlans.is_absent() && new.native_vlan.is_absent(), "keeps its tagged VLANs"),
+        (old.native_vlan.set().is_some() && new.native_vlan.is_absent(), "keeps its native VLAN"),
+    ];
+    stuck.extend(kept.into_iter().filter(|(is_kept, _)| *is_kept).map(|(_, how)| format!("{} {how}", to.name)));
 }
 
 fn declared(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut Fields) {

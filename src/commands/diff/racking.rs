@@ -1,10 +1,20 @@
-//! Rack units that pass from one device to another.
+//! Rack units that are needed before the device in them has left.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Hazard, Notes, Review};
+use crate::{
+    base::value::DcId,
+    model::{CatalogKind, Footprint, Host, Place, Rack},
+};
 
 pub fn review(review: &Review, notes: &mut Notes) {
+    passed_positions(review, notes);
+    lowered_racks(review, notes);
+    resized_models(review, notes);
+}
+
+fn passed_positions(review: &Review, notes: &mut Notes) {
     let Review { old, new, hosts, .. } = review;
     // By the name that the rack has afterwards.
     let renamed: FxHashMap<_, _> =
@@ -35,6 +45,67 @@ pub fn review(review: &Review, notes: &mut Notes) {
                 from.name
             );
             notes.dangers.push(Hazard::PositionPassed.at(Some(&to.dc), &to.name, message).help(help));
+        }
+    }
+}
+
+/// NetBox judges a rack's new height by where the devices stand when it is changed, which is before they move.
+fn lowered_racks(review: &Review, notes: &mut Notes) {
+    let mut highest = FxHashMap::<_, (Footprint, &Host)>::default();
+    for host in review.old.hosts.iter().filter(|host| review.was_in_netbox(&host.origin.dc)) {
+        let Some(footprint) = review.old.footprint(host) else { continue };
+        if highest.get(&footprint.rack).is_none_or(|(other, _)| other.top < footprint.top) {
+            highest.insert(footprint.rack, (footprint, host));
+        }
+    }
+    let kept = review.racks.kept.iter().copied();
+    for (old, new) in kept.chain(review.racks.added.iter().map(|&looked_up| (looked_up, looked_up))) {
+        let (Some(height), Some((footprint, host))) = (new.height, highest.get(&old.identity())) else { continue };
+        if u64::from(footprint.top.saturating_sub(100)) > height.saturating_mul(100) {
+            let (name, units) = (&host.origin.name, footprint.units());
+            let message = format!("is lowered to {} units while {name} is in {units}; NetBox refuses that", *height);
+            let danger = Hazard::NoRoom.at(Some(&new.origin.dc), format!("rack {}", new.origin.name), message);
+            notes.dangers.push(danger.help(format!("Move {name} in one change, and lower the rack in the next.")));
+        }
+    }
+}
+
+/// The catalogue is applied first, so a model's new height must fit where its devices stand now.
+fn resized_models(review: &Review, notes: &mut Notes) {
+    let Review { old, new, .. } = review;
+    let mut racks = FxHashMap::<_, Vec<_>>::default();
+    for host in old.hosts.iter().filter(|host| review.was_in_netbox(&host.origin.dc)) {
+        let Some(footprint) = old.footprint(host) else { continue };
+        racks.entry(footprint.rack).or_default().push((host, footprint));
+    }
+    let mut told = FxHashSet::default();
+    for host in &old.hosts {
+        let Some(file) = host.model.as_ref().and_then(|hint| new.settings.models.get(hint)) else { continue };
+        let Some(now) = old.footprint(host) else { continue };
+        let Some(neighbours) = racks.get(&now.rack) else { continue };
+        let faces = now.faces.map(|is_on| is_on || file.is_full_depth);
+        let after = Footprint { top: now.bottom + file.height.hundredths(), faces, ..now };
+        let is_zero = after.top == after.bottom;
+        if after.top <= now.top && !is_zero || new.settings.is_existing(CatalogKind::DeviceType, &file.entry) {
+            continue;
+        }
+        let rack_height = match host.mount.rack.get() {
+            Some(&Place::Declared(id)) => Some(old[id].height.map_or(Rack::USUAL_HEIGHT, |height| *height)),
+            _ => None,
+        };
+        let name = &host.origin.name;
+        let obstacle = match neighbours.iter().find(|(other, it)| !std::ptr::eq(*other, host) && it.meets(&after)) {
+            _ if is_zero => format!("{name} still has a position"),
+            Some((other, _)) => format!("{name} would reach into {}", other.origin.name),
+            None if rack_height.is_some_and(|height| u64::from(after.top - 100) > height.saturating_mul(100)) => {
+                format!("{name} would overhang its rack")
+            }
+            None => continue,
+        };
+        if told.insert(&file.entry) {
+            let message = format!("becomes {} units high before any device moves, and {obstacle}", file.height);
+            let danger = Hazard::NoRoom.at(Some(&DcId::catalog()), format!("model file {}", file.entry), message);
+            notes.dangers.push(danger.help("Make room in one change, and change `u_height` in the next."));
         }
     }
 }

@@ -43,6 +43,10 @@ impl<'b> Neighbours<'b> {
     pub fn of(blocks: &'b [Block]) -> Self {
         Self(blocks.iter().filter_map(|block| Some((block.address()?, block))).collect())
     }
+
+    pub fn get(&self, address: &TfAddress) -> Option<&'b Block> {
+        self.0.get(address).copied()
+    }
 }
 
 struct Context<'c> {

@@ -21,6 +21,7 @@ use crate::{
     base::{order::Order, value::DcId},
     hcl::{Block, Head, Mode, TfAddress},
     lower::{self, TfFile},
+    netbox::Kind,
     output::imports::Waiting,
 };
 
@@ -191,11 +192,24 @@ fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
 impl Wanted {
     fn fates(&self, file: &TfFile) -> Vec<Fate> {
         let neighbours = Neighbours::of(&file.blocks);
+        let action = |address: &TfAddress, block: &Block| {
+            let (digest, _) = self.resources.get(follow(&self.moves, address))?;
+            Some(digest.action_on(block, &neighbours, &self.moves))
+        };
+        // `replace_triggered_by` names a resource of the same file.
+        let is_triggered = |address: &TfAddress, block: &Block| {
+            let trigger = Kind::of(address).and_then(|kind| block.referent(kind.renewed_with?));
+            trigger.and_then(|at| action(at, neighbours.get(at)?)).is_some_and(|it| it != Action::Keep)
+        };
         let fate = |(from, block): (&TfAddress, &Block)| {
             let to = follow(&self.moves, from);
             let new = self.resources.get(to).map(|(digest, known)| {
                 known.fetch_or(to == from, Relaxed);
-                digest.action_on(block, &neighbours, &self.moves)
+                if is_triggered(from, block) {
+                    Action::Replace
+                } else {
+                    digest.action_on(block, &neighbours, &self.moves)
+                }
             });
             (to != from || new != Some(Action::Keep)).then(|| Fate {
                 old: Destroyed {
