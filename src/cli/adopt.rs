@@ -79,7 +79,7 @@ impl Args {
 
 fn report(Adoption { unit, resources }: &Adoption) -> String {
     let (mut lines, mut matched, mut missing, mut ambiguous) = (String::new(), 0, 0, 0);
-    for Adopted { resource, status, overwrites, warning } in resources {
+    for Adopted { resource, status, overwrites } in resources {
         match status {
             Status::Matched { .. } => matched += 1,
             Status::Missing => {
@@ -91,9 +91,6 @@ fn report(Adoption { unit, resources }: &Adoption) -> String {
                 _ = writeln!(lines, "  {RED}ambiguous{RED:#}  {resource}: {}", printable(why));
             }
             Status::Set => {}
-        }
-        if let Some(warning) = warning {
-            _ = writeln!(lines, "  {YELLOW}warning{YELLOW:#}    {resource}: {}", printable(warning));
         }
         for change in overwrites {
             let [old, new] =

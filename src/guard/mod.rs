@@ -5,7 +5,6 @@
 //! [`gate`] judge Terraform's plan. Only then is the relay told what may be written.
 
 mod control;
-mod custom_fields;
 mod gate;
 pub mod hooks;
 mod module;

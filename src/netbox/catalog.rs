@@ -51,7 +51,6 @@ pub static IPAM_ROLE: Kind = Kind {
     object_type: "ipam.role",
     noun: "ipam role",
     attrs: &[NAME, FIRST_SLUG, Attr::new("weight", Number).create_only(), DESCRIPTION.people()],
-    wiped: &["tags"],
     dependents: dependents::OF_IPAM_ROLE,
     ..NAMED
 };
@@ -62,7 +61,6 @@ pub static PLATFORM: Kind = Kind {
     object_type: "dcim.platform",
     noun: "platform",
     attrs: &[NAME, FIRST_SLUG, MANUFACTURER_ID.people()],
-    wiped: &["tags"],
     dependents: dependents::OF_PLATFORM,
     ..NAMED
 };
@@ -73,7 +71,6 @@ pub static TENANT: Kind = Kind {
     object_type: "tenancy.tenant",
     noun: "tenant",
     attrs: &[NAME, FIRST_SLUG, DESCRIPTION.people(), Attr::reference("group_id", "group").people()],
-    wiped: &["tags"],
     dependents: dependents::OF_TENANT,
     ..NAMED
 };
@@ -84,7 +81,6 @@ pub static CLUSTER_TYPE: Kind = Kind {
     object_type: "virtualization.clustertype",
     noun: "cluster type",
     attrs: &[NAME, FIRST_SLUG],
-    wiped: &["tags"],
     dependents: dependents::OF_CLUSTER_TYPE,
     ..NAMED
 };
@@ -96,7 +92,6 @@ pub static MANUFACTURER: Kind = Kind {
     noun: "manufacturer",
     attrs: &[NAME, FIRST_SLUG],
     looked_up_by: None,
-    wiped: &["tags"],
     dependents: dependents::OF_MANUFACTURER,
     ..NAMED
 };
@@ -145,7 +140,6 @@ pub static VRF: Kind = Kind {
         TENANT_ID,
     ],
     keys: &[&["name"]],
-    wiped: &["export_targets", "import_targets", "tags"],
     dependents: dependents::OF_VRF,
     ..NAMED
 };

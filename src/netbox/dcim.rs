@@ -100,7 +100,6 @@ pub static INTERFACE: Kind = Kind {
         TAGS.people(),
         VRF_ID.since(5, 4).people(),
     ],
-    wiped: &["vdcs", "wireless_lans"],
     dependents: dependents::OF_INTERFACE,
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,

@@ -38,7 +38,6 @@ pub static VLAN: Kind = Kind {
     keys: &[&["vid", "site_id"]],
     // NetBox will not delete a VLAN until its prefixes have moved on.
     create_before_destroy: true,
-    blocking: &["qinq_svlan"],
     dependents: dependents::OF_VLAN,
     ..Kind::PLAIN
 };
@@ -98,7 +97,7 @@ pub static RANGE: Kind = Kind {
 };
 
 /// The first provider that sees what an address is assigned to, where we do not assign it.
-pub const SEES_ASSIGNMENTS: Version = Version(5, 1, 0);
+const SEES_ASSIGNMENTS: Version = Version(5, 1, 0);
 
 const DNS_NAME: Attr = Attr::new("dns_name", Caseless).missing_clearing().if_set();
 const WHEN_MANAGED: &str = "ours in `managed-ips.yaml`";
@@ -146,6 +145,5 @@ pub static ALLOCATION: Kind = Kind {
         TENANT_ID,
     ],
     keys: &[],
-    wiped: &["nat_inside", "role"],
     ..ADDRESS
 };

@@ -36,12 +36,6 @@ pub struct Kind {
     pub field_of: Option<&'static str>,
     /// The attribute that names a resource whose every update has this one made again.
     pub renewed_with: Option<&'static str>,
-    /// Fields of NetBox's that the provider cannot see, and empties whenever it updates the object.
-    pub wiped: &'static [&'static str],
-    /// Fields that an update empties too from some provider on, unless the block sets them.
-    pub wiped_since: &'static [(Version, &'static str)],
-    /// Fields of NetBox's that the provider leaves out, so that NetBox refuses an update while one has a value.
-    pub blocking: &'static [&'static str],
     pub dependents: &'static [Dependent],
 }
 
@@ -57,7 +51,7 @@ pub struct Attr {
     pub since: Version,
     /// The first provider that no longer takes it.
     pub until: Option<Version>,
-    /// The first provider that reads it where the block does not set it. An earlier one empties it on an update.
+    /// The first provider that reads it where the block does not set it.
     pub read_since: Version,
     /// Whether the provider fails to notice that someone has emptied it.
     pub misses_clearing: bool,
@@ -140,9 +134,6 @@ impl Kind {
         create_before_destroy: false,
         field_of: None,
         renewed_with: None,
-        wiped: &[],
-        wiped_since: &[],
-        blocking: &[],
         dependents: &[],
     };
 

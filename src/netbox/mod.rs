@@ -5,6 +5,7 @@
 pub mod api;
 mod catalog;
 pub mod choices;
+pub mod custom_fields;
 mod dcim;
 mod dependents;
 mod ipam;

@@ -8,9 +8,8 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/ownership.md");
 const START: &str = "<!-- From the table in src/netbox: `make docs` rewrites what follows. -->\n";
 
 fn rows() -> String {
-    let mut page = String::from(
-        "\n| Object | Ours | Ours if set | Set at creation | People's | Emptied by an update |\n|---|---|---|---|---|---|\n",
-    );
+    let mut page =
+        String::from("\n| Object | Ours | Ours if set | Set at creation | People's |\n|---|---|---|---|---|\n");
     let mut exceptions = String::new();
     let kinds = KINDS.iter().filter(|kind| is_of_provider(kind.resource) && !kind.object_type.is_empty());
     for kind in kinds {
@@ -21,7 +20,7 @@ fn rows() -> String {
         let owned =
             |owner| listed(kind.attrs.iter().filter(|attr| attr.owner == owner).map(|attr| attr.field).collect());
         let columns = [Owner::Ours, Owner::OursIfSet, Owner::CreateOnly, Owner::People].map(owned);
-        writeln!(page, "| {} | {} | {} |", kind.noun, columns.join(" | "), listed(kind.wiped.to_vec())).unwrap();
+        writeln!(page, "| {} | {} |", kind.noun, columns.join(" | ")).unwrap();
         for Attr { field, exception, .. } in kind.attrs.iter().filter(|attr| !attr.exception.is_empty()) {
             writeln!(exceptions, "| {} | `{field}` | {exception} |", kind.noun).unwrap();
         }

@@ -57,8 +57,8 @@ fn every_argument_of_a_netbox_resource_has_an_owner() {
     // Other spellings of an assignment, and arguments that the provider never reads back.
     let exempt = |kind: &Kind, name: &str| {
         ["id", "device_interface_id", "virtual_machine_interface_id"].contains(&name)
-            || kind.wiped.contains(&name)
-            || (kind.resource, name) == (TAG.resource, "tags")
+            || (kind.resource, name) == (ALLOCATION.resource, "role")
+            || name == "tags" && [&TAG, &TENANT, &VRF].contains(&kind)
             || (kind.resource, name) == (VM_INTERFACE.resource, "type")
     };
     for (contract, _) in &CONTRACTS[..2] {

@@ -70,8 +70,6 @@ pub static VM: Kind = Kind {
     keys: &[&["site_id", "name"]],
     within: Some("site_id"),
     create_before_destroy: true,
-    wiped: &["config_template", "virtual_machine_type"],
-    wiped_since: &[(Version(5, 3, 0), "disk")],
     dependents: dependents::OF_VM,
     ..Kind::PLAIN
 };
@@ -99,7 +97,6 @@ pub static VM_INTERFACE: Kind = Kind {
     within: Some("virtual_machine_id"),
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,
-    wiped_since: &[(Version(5, 4, 0), "primary_mac_address")],
     dependents: dependents::OF_VM_INTERFACE,
     ..Kind::PLAIN
 };

@@ -102,8 +102,7 @@ fn a_dry_run_lists_each_overwritten_value_and_writes_nothing() {
     let lines = [
         "netbox_prefix.net-198-18-15: description `Office\\u{1b}[2J` with `syd1 production`",
         "net-198-18-15_gateway: address `198.18.15.254/32` with `198.18.15.254/24`",
-        "net-198-18-15_gateway: assigned_object_id `edge` with nothing",
-        "An apply overwrites 3 values.",
+        "An apply overwrites 2 values.",
     ];
     assert_holds(&report, &lines);
     assert!(estate.files() == before);

@@ -2,6 +2,14 @@ use serde_json::{Value, json};
 
 use crate::{filled::Filled, netbox::TOKEN, *};
 
+fn commit(estate: &Sandbox) {
+    for line in ["init -q", "add -A", "-c user.name=test -c user.email=test@example.net commit -qm step"] {
+        let mut git = std::process::Command::new("git");
+        git.args(line.split(' ')).current_dir(estate.root()).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        Run::of(&mut git).exits(0);
+    }
+}
+
 #[test]
 fn peoples_fields_and_objects_are_no_finding() {
     let (estate, netbox) = (Sandbox::small(), applied::netbox());
@@ -51,16 +59,7 @@ fn a_change_is_told_with_both_values_and_its_author_in_each_format() {
 #[test]
 fn the_base_commit_tells_an_edited_key_from_a_removal() {
     let (estate, netbox) = (Sandbox::small(), applied::netbox());
-    for line in ["init -q", "add -A", "-c user.name=test -c user.email=test@example.net commit -qm first"] {
-        Run::of(
-            std::process::Command::new("git")
-                .args(line.split(' '))
-                .current_dir(estate.root())
-                .env_remove("GIT_DIR")
-                .env_remove("GIT_INDEX_FILE"),
-        )
-        .exits(0);
-    }
+    commit(&estate);
     estate.replace(&syd1("subnets/net-198-18-15"), "router: 254", "router: 253");
     estate.replace(&syd1("subnets/net-198-18-15"), "enabled: true", "enabled: false");
     estate.replace(&syd1("networks/mgmt"), ".254", ".253");
@@ -256,4 +255,106 @@ fn many_dcs_take_no_more_requests_than_two_and_each_is_given_its_own() {
         it.netbox.requests() - before
     });
     assert_eq!(requests[0], requests[1]);
+}
+
+/// The messages of what `drift` finds.
+fn changes(it: &Filled, estate: &Sandbox) -> Vec<String> {
+    let report: Value = it.netbox.run(estate, "drift --format json").stdout.parse().unwrap();
+    report["findings"].as_array().unwrap().iter().map(|entry| entry["message"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_tag_a_context_key_or_a_custom_field_counts_while_the_estate_or_its_base_has_it() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let [ours, theirs] =
+        ["ours", "theirs"].map(|name| it.netbox.nested("extras/tags", json!({"name": name, "slug": name})));
+    let entries =
+        json!({"tags": [ours], "local_context_data": {"pxe": false, "ntp": "a"}, "custom_fields": {"port": 161}});
+    let device = it.device("sw1", entries);
+    it.netbox.run(&estate, "import").exits(0);
+    run(&estate, "render").exits(0);
+    let context = json!({"pxe": false, "ntp": "a", "seen": 1});
+    let fields = json!({"port": 161, "synced": true});
+    it.set(&device, json!({"tags": [ours, theirs], "local_context_data": context, "custom_fields": fields}));
+    assert_eq!(changes(&it, &estate), [""; 0]);
+    let adopted = it.netbox.run(&estate, "adopt --dry-run").exits(0).stdout;
+    assert!(!adopted.contains("overwrites"), "{adopted}");
+
+    let (path, bare) = (syd1("devices/sw1"), ["role:", "model_hint:"]);
+    let imported = estate.read(&path);
+    let bare: Vec<_> = imported.lines().filter(|line| bare.iter().any(|key| line.starts_with(key))).collect();
+    let removals = [
+        "tags is `ours` in NetBox, and empty here",
+        "local_context_data.ntp is `\"a\"` in NetBox, and empty here",
+        "custom_fields.port is `161` in NetBox, and empty here",
+    ];
+    estate.write(&path, bare.join("\n"));
+    assert_eq!(changes(&it, &estate), removals[2..], "outside git, only the lock remembers");
+    estate.write(&path, &imported);
+    commit(&estate);
+    estate.write(&path, bare.join("\n"));
+    assert_eq!(changes(&it, &estate), removals);
+    commit(&estate);
+    assert_eq!(changes(&it, &estate), [""; 0], "they are people's from now on");
+}
+
+#[test]
+fn custom_fields_are_imported_and_compared_by_their_types() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let site = |id: u64| json!({"id": id, "url": format!("/api/dcim/sites/{id}/"), "display": "syd1"});
+    let mut fields = json!({
+        "backup": false, "code": "007", "load": 1.5, "notes": "One\nTwo", "peers": [site(7), site(8)], "port": 161,
+        "site": site(7), "spec": {"a": [1], "b": null}, "tiers": ["a", "b"], "unset": null,
+    });
+    let device = it.device("sw1", json!({"local_context_data": {"pxe": false}, "custom_fields": fields}));
+    assert_holds(
+        &it.netbox.run(&estate, "import").exits(0).stdout,
+        &["`custom_fields` of 1 device (sw1): a value that is not one line"],
+    );
+    assert!(!estate.read("config/infragen.yaml").contains("custom_fields"));
+    assert_eq!(changes(&it, &estate), [""; 0]);
+
+    for (name, value) in [
+        ("backup", json!(true)),
+        ("notes", json!("")),
+        ("peers", json!([site(8), site(7)])),
+        ("port", Value::Null),
+        ("site", site(8)),
+    ] {
+        fields[name] = value;
+    }
+    it.set(&device, json!({"custom_fields": fields}));
+    let differences = [
+        "custom_fields.backup is `true` in NetBox, and `false` here",
+        "custom_fields.port is empty in NetBox, and `161` here",
+        "custom_fields.site is `8` in NetBox, and `7` here",
+    ];
+    assert_eq!(changes(&it, &estate), differences);
+    assert_holds(&it.netbox.run(&estate, "adopt --dry-run").exits(0).stdout, &["An apply overwrites 2 values."]);
+}
+
+#[test]
+fn a_lost_tag_is_not_laid_at_the_door_of_whoever_added_another() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let [ours, theirs] =
+        ["ours", "theirs"].map(|name| it.netbox.nested("extras/tags", json!({"name": name, "slug": name})));
+    let device = it.device("sw1", json!({"tags": [ours], "local_context_data": {"pxe": false}}));
+    it.netbox.run(&estate, "import").exits(0);
+    it.set(&device, json!({"tags": [theirs]}));
+    // The stand-in does not sort, so the newest comes first.
+    for (user, time, before, after) in [
+        ("sync", "2031-02-04T04:05:06Z", json!(["old"]), json!(["theirs"])),
+        ("noc", "2031-02-03T04:05:06Z", json!(["old", "ours"]), json!(["old"])),
+    ] {
+        let change = json!({"user_name": user, "time": time, "changed_object_id": device["id"]});
+        it.add(
+            "core/object-changes",
+            change,
+            json!({"prechange_data": {"tags": before}, "postchange_data": {"tags": after}}),
+        );
+    }
+    assert_holds(
+        &it.netbox.run(&estate, "drift").exits(1).stdout,
+        &["tags is empty in NetBox, and `ours` here (set by noc,"],
+    );
 }

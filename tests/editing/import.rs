@@ -215,3 +215,19 @@ fn devices_keep_their_positions_and_their_models_their_heights() {
     assert!(!estate.files().keys().any(|path| path.ends_with("manufacturers.tf")));
     assert_refused(&estate, "new device d --role r --model half --rack r1 --position 11", "rack-conflict");
 }
+
+#[test]
+fn what_an_update_leaves_alone_keeps_no_host_out() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    let tag = |name: &str| it.netbox.nested("extras/tags", json!({"name": name, "slug": name}));
+    let tags = [tag("a b"), tag("a-b")];
+    for (name, disks) in [("plain", 0), ("split", 2)] {
+        let vm = json!({"name": name, "site": it.syd1, "disk": 8000, "virtual_disk_count": disks});
+        it.add("virtualization/virtual-machines", vm, json!({"config_template": {"id": 1}, "tags": tags}));
+    }
+    assert_holds(&it.import(&estate, "import"), &["`tags` of 2 VMs (plain, split): its tag `a-b` is too like `a b`"]);
+    assert_holds(&estate.read(&syd1("vms/plain")), &["disk_mb: 8000\n", "a b"]);
+    assert!(!estate.read(&syd1("vms/split")).contains("disk_mb"));
+    let adopted = it.netbox.run(&estate, "adopt").exits(0).stdout;
+    assert!(!adopted.contains("overwrites"), "{adopted}");
+}

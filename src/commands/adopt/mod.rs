@@ -8,7 +8,7 @@ use serde::Serialize;
 use self::imports::Imports;
 use super::{
     edit::{Attempt, Edit},
-    survey::{self, CustomFields, Difference, Purpose, Resource, Servers, SideEffects, Survey, Verdict, View},
+    survey::{self, Difference, Purpose, Servers, Survey, Verdict, View},
 };
 use crate::{
     Result,
@@ -36,9 +36,6 @@ pub struct Adopted {
     pub status: Status,
     /// The values of NetBox's that the apply would replace or empty.
     pub overwrites: Vec<Difference>,
-    /// Why its update would go wrong.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,14 +59,8 @@ fn as_text<S: serde::Serializer>(at: &TfAddress, serializer: S) -> Result<S::Ok,
 /// Looks for every resource of the wanted dcs and of the catalogue, and writes the imports of those that are found.
 pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
     let views = View::all(estate, |dc| dcs.contains(dc));
-    let (mut adoptions, mut custom_fields) = (Vec::new(), CustomFields::of(edit.disk())?);
-    let surveys = edit.wait_for(async {
-        let surveys = survey::survey(&mut servers, &views, &[], Purpose::Import).await?;
-        for survey in &surveys {
-            adoptions.push(adoption(&mut servers, &mut custom_fields, survey).await?);
-        }
-        Ok(surveys)
-    })?;
+    let surveys = edit.wait_for(survey::survey(&mut servers, &views, &[], Purpose::Import))?;
+    let mut adoptions: Vec<_> = surveys.iter().map(adoption).collect();
     edit.notes.extend(servers.notes);
     for (survey, Adoption { resources, .. }) in surveys.iter().zip(&adoptions) {
         note_missing(survey, &mut edit.notes);
@@ -86,9 +77,8 @@ pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId
     Ok(adoptions)
 }
 
-async fn adoption(servers: &mut Servers, custom_fields: &mut CustomFields, survey: &Survey<'_>) -> Result<Adoption> {
-    let view = survey.view;
-    let (mut resources, mut updated) = (Vec::new(), Vec::<(usize, &Resource, u64)>::new());
+fn adoption(survey: &Survey) -> Adoption {
+    let (view, mut resources) = (survey.view, Vec::new());
     for (at, resource) in view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
         let (status, mut overwrites) = match survey.verdicts.get(at) {
             None => (Status::Set, survey.field_difference(resource).into_iter().map(|(_, it)| it).collect()),
@@ -96,28 +86,15 @@ async fn adoption(servers: &mut Servers, custom_fields: &mut CustomFields, surve
             Some(Verdict::Taken(why) | Verdict::Ambiguous(why)) => (Status::Ambiguous { why: why.clone() }, Vec::new()),
             Some(Verdict::Matched(record)) => match doubt(survey, at, record) {
                 Some(why) => (Status::Ambiguous { why }, Vec::new()),
-                None => {
-                    let differences = survey.differences(resource, record);
-                    if survey.is_updated_on_import(resource) || !differences.is_empty() {
-                        updated.push((resources.len(), resource, record.id));
-                    }
-                    (Status::Matched { id: record.id }, differences)
-                }
+                None => (Status::Matched { id: record.id }, survey.differences(at, resource, record)),
             },
         };
         overwrites.retain(|difference: &Difference| difference.overwrites);
         if !(matches!(status, Status::Set) && overwrites.is_empty()) {
-            resources.push(Adopted { resource: at.clone(), status, overwrites, warning: None });
+            resources.push(Adopted { resource: at.clone(), status, overwrites });
         }
     }
-    let netbox = servers.of(&view.estate.settings, &view.unit)?;
-    let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
-    for ((index, ..), effects) in updated.into_iter().zip(effects) {
-        let Some(SideEffects { wiped, trouble }) = effects else { continue };
-        resources[index].overwrites.extend(wiped);
-        resources[index].warning = trouble.map(|trouble| trouble.message);
-    }
-    Ok(Adoption { unit: view.unit.to_string(), resources })
+    Adoption { unit: view.unit.to_string(), resources }
 }
 
 /// A device type keeps its slug, and a dc looks it up by the one that we derive.

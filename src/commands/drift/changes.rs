@@ -2,24 +2,15 @@
 
 use super::{Entry, Sort, history};
 use crate::{
-    Result,
-    commands::survey::{CustomFields, Difference, Resource, SideEffects, Survey, Verdict},
+    commands::survey::{Difference, Resource, Survey, Verdict},
     hcl::{Mode, TfAddress},
     lower::names,
-    netbox::{
-        ALLOCATION, CLUSTER, RACKS, SITE, VLAN_GROUP,
-        api::{NetBox, Record},
-    },
+    netbox::{ALLOCATION, CLUSTER, RACKS, SITE, VLAN_GROUP, api::Record},
     output::imports::Waiting,
 };
 
-pub async fn of(
-    survey: &Survey<'_>,
-    waiting: &Waiting,
-    custom_fields: &mut CustomFields,
-    netbox: &mut NetBox,
-) -> Result<Vec<Entry>> {
-    let (mut entries, mut updated) = (Vec::new(), Vec::new());
+pub fn of(survey: &Survey, waiting: &Waiting) -> Vec<Entry> {
+    let mut entries = Vec::new();
     let is_anothers = |at: &TfAddress| !waiting.imported.contains(&at.to_string()) && survey.is_anothers(at);
     for (at, resource) in &survey.view.resources {
         let subject = || survey.subject(at, resource);
@@ -44,11 +35,7 @@ pub async fn of(
             Some(Verdict::Missing) => entries.push(entry(Sort::Missing, "it is not in NetBox; the apply creates it")),
             Some(Verdict::Ambiguous(why)) => entries.push(entry(Sort::Unclear, why)),
             Some(Verdict::Matched(record)) => {
-                let differences = survey.differences(resource, record);
-                let is_imported = survey.is_updated_on_import(resource) && waiting.imported.contains(&at.to_string());
-                if is_imported || differences.iter().any(|difference| !difference.is_unseen) {
-                    updated.push((at, resource, record.id));
-                }
+                let differences = survey.differences(at, resource, record);
                 let earlier = if differences.is_empty() { None } else { survey.earlier_differences(at, record) };
                 for mut difference in differences {
                     let applied = history::applied(&difference, earlier.as_deref());
@@ -65,34 +52,16 @@ pub async fn of(
             })),
         }
     }
-
-    let effects = survey.side_effects(netbox, custom_fields, updated.iter().map(|&(_, it, id)| (it, id))).await?;
-    for ((at, resource, id), effects) in updated.into_iter().zip(effects) {
-        let Some(SideEffects { wiped, trouble }) = effects else { continue };
-        let entry = |code, message| {
-            Entry::new(code, survey.subject(at, resource), message).at(at.clone()).of(resource.kind, id)
-        };
-        if let Some(trouble) = trouble {
-            entries.push(entry(if trouble.fails { Sort::Blocked } else { Sort::Lost }, trouble.message));
-        }
-        for difference in wiped {
-            let message = format!("the update empties {}, which is {}", difference.field, side(&difference.netbox));
-            entries.push(Entry { difference: Some(difference), ..entry(Sort::Lost, message) });
-        }
-    }
-    Ok(entries)
+    entries
 }
 
 fn changed(subject: String, difference: Difference) -> Entry {
-    let Difference { field, netbox, estate, is_unseen, is_endless, .. } = &difference;
+    let Difference { field, netbox, estate, .. } = &difference;
     let message = format!("{field} is {} in NetBox, and {} here", side(netbox), side(estate));
-    let entry = match (is_unseen, is_endless) {
-        (true, _) => Entry::new(Sort::Unseen, subject, message + history::UNSEEN),
-        (_, true) => {
-            let remedy = "; no plan will be empty until it is listed under `existing.custom_fields`";
-            Entry::new(Sort::Changed, subject, message + remedy)
-        }
-        _ => Entry::new(Sort::Changed, subject, message),
+    let entry = if difference.is_unseen {
+        Entry::new(Sort::Unseen, subject, message + history::UNSEEN)
+    } else {
+        Entry::new(Sort::Changed, subject, message)
     };
     Entry { applied: history::applied(&difference, None), difference: Some(difference), ..entry }
 }

@@ -59,9 +59,19 @@ async fn attribute(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
         }
         for entry in entries {
             let field = entry.difference.as_ref().map_or("", |difference| &difference.field);
-            let mut all = changes.get(&entry.id).into_iter().flatten().filter(|change| touches(change, field));
+            let ours: BTreeSet<_> = entry.applied.iter().flat_map(words).gather();
+            let logged = |change: &Record, side| {
+                let mut value = logged(change, side, field).clone();
+                // Whoever adds a tag of their own has not touched ours.
+                if let ("tags", Some(tags)) = (field, value.as_array_mut()) {
+                    tags.retain(|tag| words(tag).is_subset(&ours));
+                }
+                value
+            };
+            let touches = |change: &&Record| logged(change, "prechange_data") != logged(change, "postchange_data");
+            let mut all = changes.get(&entry.id).into_iter().flatten().filter(touches);
             let was_ours = |change: &Record| {
-                entry.applied.iter().any(|ours| words(ours) == words(logged(change, "prechange_data", field)))
+                entry.applied.iter().any(|applied| words(applied) == words(&logged(change, "prechange_data")))
             };
             if all.clone().any(was_ours)
                 && let Some(change) = all.next()
@@ -72,10 +82,6 @@ async fn attribute(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
         }
     }
     Ok(true)
-}
-
-fn touches(change: &Record, field: &str) -> bool {
-    logged(change, "prechange_data", field) != logged(change, "postchange_data", field)
 }
 
 fn logged<'c>(change: &'c Record, side: &str, field: &str) -> &'c Value {

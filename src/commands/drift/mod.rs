@@ -14,7 +14,7 @@ pub use self::{
     print::{human, markdown},
     report::Report,
 };
-use super::survey::{self, CustomFields, HOST_KINDS, Purpose, Servers, View, folded_names};
+use super::survey::{self, HOST_KINDS, Purpose, Servers, View, folded_names};
 use crate::{
     Result,
     base::{
@@ -36,13 +36,13 @@ pub async fn drift(
 ) -> Result<Report> {
     let views = View::all(estate, |dc| dcs.contains(dc));
     let earlier = earlier.map(|earlier| View::all(earlier, |dc| dcs.contains(dc))).unwrap_or_default();
-    let (mut report, mut custom_fields) = (Report::default(), CustomFields::of(tree)?);
+    let mut report = Report::default();
     let names = HOST_KINDS.map(|kind| folded_names(kind, &estate.hosts));
     let mut by_server = BTreeMap::<_, Vec<_>>::new();
     for survey in survey::survey(&mut servers, &views, &earlier, Purpose::Inspect).await? {
         let unit = &survey.view.unit;
         let (netbox, waiting) = (servers.of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
-        let mut entries = changes::of(&survey, &waiting, &mut custom_fields, netbox).await?;
+        let mut entries = changes::of(&survey, &waiting);
         let removed = removals::of(&survey, &waiting);
         entries.extend(removals::consequences(&survey, &removed, netbox).await?);
         entries.extend(foreign::of(&survey, &removed, &names));

@@ -185,6 +185,18 @@ fn ends(record: &Record) -> String {
 fn set_by_hand(survey: &Survey, Removal { kind, resource, .. }: &Removal, record: &Record) -> Vec<String> {
     /// With no block to say, these are taken to have come from it.
     const OFTEN_OURS: [&str; 5] = ["platform_id", "serial", "object_type", "interface_id", "role"];
+    /// Fields that some kinds have in NetBox, and not in the provider.
+    const UNLISTED: [&str; 9] = [
+        "config_template",
+        "export_targets",
+        "import_targets",
+        "nat_inside",
+        "role",
+        "tags",
+        "vdcs",
+        "virtual_machine_type",
+        "wireless_lans",
+    ];
     let earlier = survey.earlier.as_ref().zip(resource.as_ref()).and_then(|(it, at)| it.view.resources.get(at));
     let ignored = earlier.map(|resource| resource.block.ignored_changes());
     let is_peoples = |attr: &&Attr| match (attr.owner, &ignored) {
@@ -193,7 +205,8 @@ fn set_by_hand(survey: &Survey, Removal { kind, resource, .. }: &Removal, record
         (owner, _) => owner == Owner::People,
     };
     let people = kind.attrs.iter().filter(is_peoples).filter(|attr| !record.value(attr).is_null());
-    let fields = people.map(|attr| (attr.field, attr.unset)).chain(kind.wiped.iter().map(|field| (*field, "")));
+    let unlisted = UNLISTED.into_iter().filter(|field| kind.attrs.iter().all(|attr| attr.field != *field));
+    let fields = people.map(|attr| (attr.field, attr.unset)).chain(unlisted.map(|field| (field, "")));
     fields
         .filter_map(|(field, unset)| Some(format!("{field} `{}`", record.shown(field).filter(|it| it != unset)?)))
         .collect()

@@ -26,7 +26,7 @@ pub enum Sort {
     Taken,
     /// The plan fails, since a lookup finds nothing.
     NotFound,
-    /// NetBox refuses an update or a removal.
+    /// NetBox refuses a removal.
     Blocked,
     ProviderTooNew,
     /// The apply takes something of people's with it.

@@ -1,6 +1,6 @@
 //! How the YAML names NetBox's roles, tags and the like. They are looked up, so each goes under `existing`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -33,7 +33,6 @@ pub struct Catalog<'a> {
     /// The estate's device types, by their slug in NetBox.
     models: FxHashMap<Slug, Title>,
     existing: BTreeMap<(CatalogKind, Title), Value>,
-    custom_fields: BTreeSet<String>,
 }
 
 impl<'a> Catalog<'a> {
@@ -50,7 +49,7 @@ impl<'a> Catalog<'a> {
         let spellings = known.iter().map(|&(kind, name)| ((kind, Slug::of(name)), name.clone())).collect();
         let models = known.iter().filter(|(kind, _)| *kind == CatalogKind::DeviceType);
         let models = models.map(|&(kind, name)| (estate.settings.slug_of(kind, name), name.clone())).collect();
-        Self { stock, estate, found_by, spellings, models, existing: BTreeMap::new(), custom_fields: BTreeSet::new() }
+        Self { stock, estate, found_by, spellings, models, existing: BTreeMap::new() }
     }
 
     /// The name of the entry that a field refers to, if it is set; else why the YAML cannot name it.
@@ -59,10 +58,9 @@ impl<'a> Catalog<'a> {
         entry.map(|entry| self.name(kind, entry?)).transpose()
     }
 
-    pub fn tags_of(&mut self, record: &Record) -> Result<BTreeSet<String>, String> {
-        let ids = record.fields["tags"].as_array().into_iter().flatten().filter_map(|tag| tag["id"].as_u64());
-        let (stock, kind) = (self.stock, CatalogKind::Tag);
-        ids.map(|id| self.name(kind, stock.get(&TAG, id).ok_or_else(|| unreadable(kind))?)).collect()
+    pub fn name_of_tag(&mut self, id: u64) -> Result<String, String> {
+        let kind = CatalogKind::Tag;
+        self.name(kind, self.stock.get(&TAG, id).ok_or_else(|| unreadable(kind))?)
     }
 
     /// Whether a network can have this tag without taking over one of people's.
@@ -83,18 +81,12 @@ impl<'a> Catalog<'a> {
         self.estate.settings.is_existing(kind, &name) || self.existing.contains_key(&(kind, name))
     }
 
-    pub fn custom_fields<'n>(&mut self, names: impl Iterator<Item = &'n String>) {
-        let listed = &self.estate.settings.custom_fields;
-        self.custom_fields.extend(names.filter(|name| !listed.iter().any(|it| **it == ***name)).cloned());
-    }
-
     pub fn list_existing(&self, settings: &mut Draft) {
         for (kind, list) in KINDS {
             for (_, item) in self.existing.iter().filter(|((of, _), _)| *of == kind) {
                 settings.push(&["existing", list], item.clone(), None);
             }
         }
-        self.custom_fields.iter().for_each(|name| settings.push(&["existing", "custom_fields"], json!(name), None));
     }
 
     fn name(&mut self, kind: CatalogKind, entry: &Record) -> Result<String, String> {

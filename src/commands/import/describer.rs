@@ -1,6 +1,6 @@
 //! One pass over what NetBox holds. Each sibling file adds the methods for its kinds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ipnet::IpNet;
 use serde_json::{Value, json};
@@ -22,11 +22,11 @@ use crate::{
     Error, Result,
     base::{
         source::{Sources, Span},
-        value::CUSTOM_STATUS,
+        value::{CUSTOM_STATUS, Line},
     },
     load::{Config, Origin, Record as _, documents::SettingsFile},
     model::{CatalogKind, Estate, Vrf},
-    netbox::{self, api::Record},
+    netbox::{self, api::Record, custom_fields::as_text},
 };
 
 pub struct Describer<'a> {
@@ -182,17 +182,27 @@ impl<'a> Describer<'a> {
         self.needed(draft, "status", status(record, statuses));
         self.needed(draft, "description", record.text("/description"));
         self.optional_entry(draft, record, "tenant", CatalogKind::Tenant);
-        let Some(fields) = record.fields["custom_fields"].as_object() else { return };
-        let set: serde_json::Map<_, _> = fields.clone().into_iter().filter(|(_, value)| !is_blank(value)).collect();
-        if !set.is_empty() && !(draft.is_written)(&["custom_fields"]) {
-            let is_text = set.values().all(Value::is_string);
-            self.catalog.custom_fields(fields.keys().filter(|_| is_text));
-            self.optional(
-                draft,
-                "custom_fields",
-                if is_text { Ok(set) } else { Err("one of them is not text".into()) },
-            );
+        let Some(part) = draft.subject.filter(|_| !(draft.is_written)(&["custom_fields"])) else { return };
+        let (part, mut fields) = (part.key("custom_fields"), serde_json::Map::new());
+        for (name, value) in record.fields["custom_fields"].as_object().into_iter().flatten() {
+            let text = as_text(value, None);
+            match text.parse::<Line<2000>>() {
+                _ if is_blank(value) => {}
+                Ok(line) if *line == *text => _ = fields.insert(name.clone(), text.into()),
+                _ => self.pass_over(part, "a value that is not one line of up to 2,000 characters is left to people"),
+            }
         }
+        self.offer(draft, part, &["custom_fields"], fields);
+    }
+
+    /// Those that the YAML can name. The others stay in NetBox as people's.
+    pub fn tags_of(&mut self, record: &Record, part: Part) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for id in record.fields["tags"].as_array().into_iter().flatten().filter_map(|tag| tag["id"].as_u64()) {
+            let name = self.catalog.name_of_tag(id);
+            names.extend(self.or_pass_over(part.key("tags"), name));
+        }
+        names
     }
 }
 

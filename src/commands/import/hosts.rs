@@ -104,11 +104,6 @@ impl<'a> Describer<'a> {
     fn host(&mut self, kind: &'static HostKind, record: &'a Record, known: Option<Known<'a>>) -> Result<(), String> {
         let (part, is_device) = (Part::of(kind.host, record), kind.host.resource == DEVICE.resource);
         let mut place = self.places.at(record.id_in("site"));
-        // The first apply updates each new host, for its local context.
-        if let Some(field) = kind.host.wiped.iter().find(|field| known.is_none() && record.shown(field).is_some()) {
-            return Err(format!("the provider would empty its `{field}`"));
-        }
-        let tags = self.catalog.tags_of(record)?;
         let platform = self.catalog.name_in(record, "platform", CatalogKind::Platform);
         let mut context = record.fields["local_context_data"].as_object().cloned().unwrap_or_default();
         let hardware = context.shift_remove("hardware");
@@ -156,7 +151,7 @@ impl<'a> Describer<'a> {
             self.offer(&mut reality, part.key("identity"), &["identity"], identity);
             self.out.drafts.push(reality);
         }
-        let key_part = if draft.is_new() { part } else { part.key("context") };
+        let key_part = part.key("context");
         for (key, value) in context {
             if !(draft.is_written)(&["context", &key]) && self.admits(key_part) {
                 draft.set(&["context", &key], value.clone(), Some(key_part));
@@ -172,6 +167,7 @@ impl<'a> Describer<'a> {
             self.vm_keys(&mut draft, record, &place);
         }
 
+        let tags = self.tags_of(record, part);
         self.hosts.by_id.insert((kind.host.noun, record.id), self.hosts.all.len());
         self.hosts.all.push(Described { kind, record, place, name, known: known.map(|(host, _)| host), tags });
         self.hosts.drafts.push(draft);
@@ -209,8 +205,12 @@ impl<'a> Describer<'a> {
                 beside.map(|device| device.name.to_string()).ok_or("that device is not in its dc and cluster".into());
             self.optional(draft, "host", name);
         }
-        for (key, field) in [("vcpus", "vcpus"), ("memory_mb", "memory"), ("disk_mb", "disk")] {
-            self.optional(draft, key, Ok(Some(whole(&vm.fields[field])).filter(|number| *number != 0)));
+        let size = |field: &str| Some(whole(&vm.fields[field])).filter(|number| *number != 0);
+        self.optional(draft, "vcpus", Ok(size("vcpus")));
+        self.optional(draft, "memory_mb", Ok(size("memory")));
+        // NetBox adds up a VM's virtual disks, and refuses any other size.
+        if vm.id_at("/virtual_disk_count").is_none_or(|count| count == 0) {
+            self.optional(draft, "disk_mb", Ok(size("disk")));
         }
     }
 

@@ -20,7 +20,7 @@ const PORT: &str = "name description enabled mtu parent mode untagged_vlan tagge
 /// What is written, with the fields that are read.
 static DESCRIBED: [(&Kind, &[&str]); 10] = [
     (&DEVICE, &[HOST, "device_type serial asset_tag rack position face oob_ip"]),
-    (&VM, &[HOST, "device vcpus memory disk"]),
+    (&VM, &[HOST, "device vcpus memory disk virtual_disk_count"]),
     (&INTERFACE, &[PORT, "device type lag mgmt_only module"]),
     (&VM_INTERFACE, &[PORT, "virtual_machine"]),
     (&CABLE, &["a_terminations b_terminations"]),
@@ -66,9 +66,7 @@ impl std::ops::Deref for Stock {
 impl Stock {
     pub async fn read(netbox: &mut NetBox, slugs: &[Slug]) -> Result<Self> {
         let query = |(kind, fields): &(&Kind, &[&str])| {
-            let wiped = kind.wiped.iter().copied().filter(|_| [DEVICE.api, VM.api].contains(&kind.api));
-            Query::of(kind.api.unwrap_or_default())
-                .fields(fields.iter().flat_map(|fields| fields.split(' ')).chain(wiped))
+            Query::of(kind.api.unwrap_or_default()).fields(fields.iter().flat_map(|fields| fields.split(' ')))
         };
         let (mut lists, version) = (Lists::default(), netbox.version().await?);
         lists.add(netbox.read(LOOKED_UP.iter().map(query).collect()).await?);

@@ -89,7 +89,7 @@ impl<'a> Describer<'a> {
     fn subnet(&mut self, record: &'a Record) -> Result<(), String> {
         let (part, site) = (Part::of(&PREFIX, record), scope_site(record));
         let prefix: IpNet = record.text("/prefix").parse().map_err(|_| "it is not a prefix")?;
-        let (vrf, mut tags) = (self.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, self.catalog.tags_of(record)?);
+        let (vrf, mut tags) = (self.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, self.tags_of(record, part));
         let position = self.subnets.exactly(record.text("/vrf/name"), prefix);
         let known = position.and_then(|at| self.subnets.all[at].known);
         let mut place = self.places.at(site);

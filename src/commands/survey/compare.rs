@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Resource, Survey, Verdict, lookups::condition, trouble::SKIPS_UNSET};
+use super::{Resource, Survey, Verdict, lookups::condition};
 use crate::{
     base::order::Gather,
     hcl::{Expr, TfAddress},
-    netbox::{ADDRESS, Attr, CABLE, SEES_ASSIGNMENTS, Shape, api::Record, is_same},
+    netbox::{Attr, CABLE, Shape, api::Record, is_same},
 };
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -27,29 +27,18 @@ pub struct Difference {
     /// Whether the provider fails to see it, so that no plan shows it.
     #[serde(skip)]
     pub is_unseen: bool,
-    /// Whether no apply ends it: a custom field that the provider reads, and that the estate neither sets nor lists.
-    #[serde(skip)]
-    pub is_endless: bool,
 }
 
 impl Difference {
-    fn new(field: impl Into<String>, netbox: Option<String>, estate: Option<String>) -> Self {
+    pub(super) fn new(field: impl Into<String>, netbox: Option<String>, estate: Option<String>) -> Self {
         let wanted = Some(estate.clone().into());
-        Self {
-            field: field.into(),
-            wanted,
-            overwrites: netbox.is_some(),
-            netbox,
-            estate,
-            is_unseen: false,
-            is_endless: false,
-        }
+        Self { field: field.into(), wanted, overwrites: netbox.is_some(), netbox, estate, is_unseen: false }
     }
 }
 
 impl Survey<'_> {
     /// How the attributes that are ours differ. The block's own `ignore_changes` decides, as it does in a plan.
-    pub fn differences(&self, resource: &Resource, record: &Record) -> Vec<Difference> {
+    pub fn differences(&self, at: &TfAddress, resource: &Resource, record: &Record) -> Vec<Difference> {
         let (Resource { kind, block, .. }, provider) = (resource, self.view.estate.settings.netbox.version);
         let ignored = block.ignored_changes();
         let is_compared = |attr: &&Attr| {
@@ -60,11 +49,14 @@ impl Survey<'_> {
         let mut differences = Vec::new();
         for attr in kind.attrs.iter().filter(is_compared) {
             let (held, wanted) = (record.value(attr), self.value(resource, attr));
+            if let Ok(wanted) = &wanted
+                && let Some(found) = self.differences_in_entries(at, resource, attr, [&held, wanted])
+            {
+                differences.extend(found);
+                continue;
+            }
             match wanted {
                 Ok(wanted) if is_same(&wanted, &held) => {}
-                Ok(wanted) if attr.name == "custom_fields" => {
-                    differences.extend(self.in_custom_fields(resource, &held, &wanted))
-                }
                 Err(Verdict::Ambiguous(_)) => {}
                 // The lookup is reported, and no plan gets as far as this.
                 Err(_) if block.referent(attr.name).is_some_and(|at| self.fails_the_plan(at)) => {}
@@ -81,7 +73,6 @@ impl Survey<'_> {
                         _ => record.shown(attr.field).is_some(),
                     },
                     is_unseen: attr.misses_clearing && held.is_null(),
-                    is_endless: false,
                 }),
             }
         }
@@ -94,27 +85,13 @@ impl Survey<'_> {
 
     /// The same for the earlier estate's version of a resource, if there is one.
     pub fn earlier_differences(&self, at: &TfAddress, record: &Record) -> Option<Vec<Difference>> {
-        let earlier = self.earlier.as_ref()?;
-        let resource = self.view.spellings(at).find_map(|at| earlier.view.resources.get(at))?;
-        Some(earlier.differences(resource, record))
+        let (earlier, resource) = self.earlier_resource(at)?;
+        Some(earlier.differences(at, resource, record))
     }
 
-    /// The provider compares the whole mapping, but for the keys that the block ignores. NetBox merges what it is sent.
-    fn in_custom_fields(&self, Resource { block, .. }: &Resource, held: &Value, wanted: &Value) -> Vec<Difference> {
-        let listed = block.nested().find_map(|nested| nested.attribute("ignore_changes"));
-        let listed = if let Some(Expr::List(items) | Expr::Column(items)) = listed { &items[..] } else { &[] };
-        let is_ignored = |name: &str| listed.iter().any(|item| matches!(item, Expr::Index(_, key) if key == name));
-        let skips_unset = self.view.estate.settings.supports(SKIPS_UNSET);
-        let text = |value: &Value| value.as_str().map(String::from).or((!value.is_null()).then(|| value.to_string()));
-        let difference = |name: String| {
-            let difference = Difference::new(format!("custom_fields.{name}"), text(&held[&name]), text(&wanted[&name]));
-            match wanted.get(&name) {
-                Some(_) => Some(difference).filter(|it| it.netbox != it.estate),
-                None if is_ignored(&name) || skips_unset && held[&name].is_null() => None,
-                None => Some(Difference { overwrites: false, is_endless: true, ..difference }),
-            }
-        };
-        keys(held, wanted).into_iter().filter_map(difference).collect()
+    pub(super) fn earlier_resource(&self, at: &TfAddress) -> Option<(&Survey<'_>, &Resource<'_>)> {
+        let earlier = self.earlier.as_deref()?;
+        Some((earlier, self.view.spellings(at).find_map(|at| earlier.view.resources.get(at))?))
     }
 
     /// For a resource that is one field of another object, such as a primary address: that object, and how it differs.
@@ -143,25 +120,6 @@ impl Survey<'_> {
         })
     }
 
-    /// An import does not read every assignment, and the apply then sets it again.
-    pub fn is_updated_on_import(&self, Resource { kind, block, .. }: &Resource) -> bool {
-        let is_read = kind.resource == ADDRESS.resource && self.view.estate.settings.supports(SEES_ASSIGNMENTS);
-        kind.api.is_some() && block.attribute("interface_id").is_some() && !is_read
-    }
-
-    /// What the provider empties, unasked, whenever it updates the object. `whole` has every field.
-    pub(super) fn wiped(&self, Resource { kind, block, .. }: &Resource, whole: &Record) -> Vec<Difference> {
-        let provider = self.view.estate.settings.netbox.version;
-        let unread = kind.attrs.iter().filter(|attr| attr.read_since > provider && attr.shape == Shape::Ref);
-        let unread = unread.filter(|attr| block.attribute(attr.name).is_none()).map(|attr| attr.field);
-        let wiped = |field: &str| {
-            Some(Difference { is_unseen: true, ..Difference::new(field, Some(whole.shown(field)?), None) })
-        };
-        let is_set = |field| kind.attrs.iter().any(|attr| attr.field == field && block.attribute(attr.name).is_some());
-        let later = kind.wiped_since.iter().filter(|&&(since, field)| since <= provider && !is_set(field));
-        kind.wiped.iter().copied().chain(unread).chain(later.map(|&(_, field)| field)).filter_map(wiped).collect()
-    }
-
     pub(super) fn in_words(&self, expr: &Expr) -> String {
         match expr {
             Expr::Text(text) => text.clone(),
@@ -180,7 +138,7 @@ impl Survey<'_> {
 }
 
 /// One difference for each key that differs, however deep.
-fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Difference>) {
+pub(super) fn in_json(field: &str, held: &Value, wanted: &Value, differences: &mut Vec<Difference>) {
     let before = differences.len();
     if held.is_object() && wanted.is_object() {
         for key in keys(held, wanted) {

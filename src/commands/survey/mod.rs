@@ -8,12 +8,12 @@ mod batch;
 mod cables;
 mod compare;
 mod contents;
+mod entries;
 mod hosts;
 mod lookups;
 mod matching;
 mod others;
 mod servers;
-mod trouble;
 mod view;
 mod vlans;
 
@@ -26,7 +26,6 @@ pub use self::{
     hosts::{HOST_KINDS, folded_names, host_field, is_made_by_us, netbox_names},
     matching::Survey,
     servers::Servers,
-    trouble::{CustomFields, SideEffects},
     view::{Resource, View},
 };
 use crate::{Result, base::order::Gather, hcl::TfAddress, netbox::api::Record};

@@ -31,7 +31,7 @@ impl<'v> Survey<'v> {
             .before(at)
             .and_then(|it| it.record())
             .is_some_and(|it| it.id != record.id && self.is_free(resource.kind, it));
-        (is_new || had_another) && !self.differences(resource, record).is_empty()
+        (is_new || had_another) && !self.differences(at, resource, record).is_empty()
     }
 
     /// The addresses in the unit's subnets that no resource has, each with the smallest subnet that holds it.

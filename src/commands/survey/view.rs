@@ -8,7 +8,10 @@ use crate::{
     base::value::DcId,
     hcl::{Block, Expr, Head, TfAddress},
     lower::{self, names},
-    model::{Estate, Host, in_dc, lock::Lock},
+    model::{
+        Estate, Host, in_dc,
+        lock::{Lock, Setter},
+    },
     netbox::{self, CABLE, Kind},
 };
 
@@ -28,6 +31,8 @@ pub struct Resource<'e> {
     pub block: Block,
     /// The host whose file makes it.
     pub host: Option<&'e Host>,
+    /// The custom fields that the lock knows its file to have set, now or earlier.
+    pub(super) recorded_fields: Vec<String>,
 }
 
 impl<'e> View<'e> {
@@ -40,21 +45,29 @@ impl<'e> View<'e> {
             |unit| Self { estate, unit, resources: BTreeMap::new(), moves: BTreeMap::new(), released: Vec::new() };
         let mut views: Vec<_> = units.map(|unit| empty(unit.id)).collect();
         let hosts: FxHashMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
+        let subnets: FxHashMap<_, _> = estate.subnets.iter().map(|subnet| (&subnet.origin.path, subnet)).collect();
         let is_viewed = |unit: &DcId| *unit == DcId::catalog() || is_wanted(unit);
         for file in lower::files(estate, &lock, |file| is_viewed(&file.unit).then_some(file)).flatten() {
             if let Some(view) = views.iter_mut().find(|view| view.unit == file.unit) {
                 let host = hosts.get(&file.source).copied();
-                file.blocks.into_iter().for_each(|block| view.add(block, host));
+                let recorded = match (host, subnets.get(&file.source)) {
+                    (Some(host), _) => lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host),
+                    (_, Some(subnet)) => lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet),
+                    (None, None) => Vec::new(),
+                };
+                for block in file.blocks {
+                    view.add(block, host, recorded.iter().map(ToString::to_string).collect());
+                }
             }
         }
         views
     }
 
-    fn add(&mut self, block: Block, host: Option<&'e Host>) {
+    fn add(&mut self, block: Block, host: Option<&'e Host>, recorded_fields: Vec<String>) {
         match (&block.head, block.referent("from"), block.referent("to")) {
             (Head::Object(at), ..) => {
                 if let Some(kind) = Kind::of(at).filter(|kind| netbox::is_of_provider(kind.resource)) {
-                    self.resources.insert(at.clone(), Resource { kind, block, host });
+                    self.resources.insert(at.clone(), Resource { kind, block, host, recorded_fields });
                 }
             }
             (_, Some(from), Some(to)) => _ = self.moves.insert(to.clone(), from.clone()),

@@ -3,8 +3,8 @@
 use super::Gate;
 use crate::{
     Result,
-    guard::{custom_fields::typed, permit::CustomValues},
-    netbox::api::Query,
+    guard::permit::CustomValues,
+    netbox::{api::Query, custom_fields::typed},
 };
 
 impl Gate<'_> {

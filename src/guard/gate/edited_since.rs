@@ -8,11 +8,10 @@ use super::{Gate, get};
 use crate::{
     Result,
     guard::{
-        custom_fields::as_text,
         permit::linked_field,
         plan::{Action, Change},
     },
-    netbox::{Attr, KINDS, Shape, api::Record, is_same},
+    netbox::{Attr, KINDS, Shape, api::Record, custom_fields::as_text, is_same},
 };
 
 const HELP: &str = "Plan again, and see whether the change still stands.";

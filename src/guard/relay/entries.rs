@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json, value::RawValue};
 
-use crate::guard::{custom_fields, protocol::Entries};
+use crate::{guard::protocol::Entries, netbox::custom_fields};
 
 pub const CONTEXT: &str = "local_context_data";
 

@@ -24,7 +24,10 @@ fn walk(s: &Scenario, default_seed: u64) {
     s.network("mgmt", "subnet: lan\ndns: [198.18.19.16]\n");
     s.write("config/au/syd1/managed-ips.yaml", "- {address: 198.18.15.250, dns_name: vip.example.net}\n");
     s.device("web1", &format!("{NEW_HOST}provision: {{platform: almalinux9}}\n"));
-    s.device("db1", "networks: {mgmt: 198.18.15.40}\ndescription: Ours\n");
+    s.device("db1", "networks: {mgmt: 198.18.15.40}\ndescription: Ours\ncustom_fields: {port: 161, backup: true}\n");
+    for (name, kind) in [("port", "integer"), ("backup", "boolean"), ("theirs", "integer")] {
+        s.netbox.post("extras/custom-fields/", &json!({"name": name, "type": kind, "object_types": ["dcim.device"]}));
+    }
     s.reality("web1", &[&nic("eth0", "")]);
     let identity = "identity: {serial: S1}\ninventory: {memory_bytes: 1024}\ninterfaces:";
     s.edit(&Estate::path("reality", "web1"), "interfaces:", identity);
@@ -78,6 +81,7 @@ fn edits(s: &Scenario) -> Vec<(String, Value)> {
     );
     let vrrp = make(&s.netbox, "ipam/fhrp-groups", "theirs", json!({"protocol": "vrrp3", "group_id": 1}));
     let mel1 = &s.netbox.one("dcim/sites/?slug=mel1")["id"];
+    let ours = &s.netbox.device("db1")["tags"][0]["id"];
     let by_object = json!({
         "dcim/devices/?name=web1": [
             {"status": "offline"}, {"serial": "S2"}, {"platform": platform}, {"tags": [tag]}, {"primary_ip4": null},
@@ -85,7 +89,8 @@ fn edits(s: &Scenario) -> Vec<(String, Value)> {
         ],
         "dcim/devices/?name=db1": [
             {"description": ""}, {"serial": "S3", "platform": platform}, {"role": role}, {"name": "DB1"}, {"asset_tag": "A1"},
-            {"local_context_data": {"pxe": false, "ntp": []}},
+            {"local_context_data": {"pxe": false, "ntp": []}}, {"local_context_data": {"ntp": []}}, {"tags": [ours, tag]},
+            {"custom_fields": {"port": 162}}, {"custom_fields": {"backup": null}}, {"custom_fields": {"theirs": 7}},
         ],
         "dcim/interfaces/?name=eth0": [{"mtu": 9000, "type": "1000base-t"}, {"tags": [tag], "enabled": false}],
         "dcim/inventory-items/": [{"description": "Theirs"}, {"label": "DIMM", "serial": "S4"}],
