@@ -132,7 +132,7 @@ fn columns_give_interfaces_their_macs_and_cables() {
     estate.write("config/global/catalog/presets/r640.yaml", "interfaces: {nic0: {}, lom: {bmc: true}}\n");
     estate.write(
         "sheet.csv",
-        "name,bmc,BMC MAC,eno1 cable,Cable (eno2),eno1 MAC,Power cable,Cable length\n\
+        "name,bmc,BmcMac,eno1 cable,Cable (eno2),eno1 MAC,Power cable,Cable length\n\
          a,198.18.16.9,a4bb6d000101,tor1/Et1,tor1 / Et2,a4bb6d000102,C13,2\n\
          name,preset,iDRAC MAC address,idrac_cable,Switch,Switch port\n\
          b,r640,a4bb6d000201,tor1/Et3,tor1,Et4\n\

@@ -90,6 +90,11 @@ impl<'e> Ports<'e> {
         if let Some(fact) = fact(title).filter(|&fact| fact != Fact::Mac && letters(title) != "port") {
             return Some((Port::Only, fact));
         }
+        for bmc in BMCS {
+            if let Some(fact) = letters(title).strip_prefix(bmc).and_then(fact) {
+                return Some((Port::Bmc(bmc), fact));
+            }
+        }
         for (at, gap) in title.match_indices([' ', '_', '-', '.', ':']) {
             let (before, after) = (title[..at].trim(), title[at + gap.len()..].trim());
             for (name, rest) in [(before, after), (after, before)] {
