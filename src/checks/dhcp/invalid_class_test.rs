@@ -14,22 +14,29 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for (class, test) in served::classes(model).filter_map(|class| Some((class, class.test.as_ref()?))) {
-        found.extend(class.condition(model).err().flatten().map(|why| RULE.invalid(test.span, why)));
+    for dc in model.dcs.iter().filter(|dc| model.settings.dc(dc).kea.is_on()) {
+        for (class, condition) in Class::as_sent(model, dc) {
+            if let (Some(test), Err(Some(why))) = (&class.test, condition) {
+                found.push(RULE.invalid(test.span, why));
+            }
+        }
     }
-    let is_fixed =
-        |origin: &Origin| served::is_in_file(model, origin) && ["ALL", "KNOWN", "UNKNOWN"].contains(&&*origin.name);
+    let is_fixed = |origin: &Origin| {
+        served::is_in_file(model, origin) && ["ALL", "KNOWN", "UNKNOWN", "BOOTP"].contains(&&*origin.name)
+    };
     for Class { origin, .. } in served::classes(model).filter(|class| class.has_test() && is_fixed(&class.origin)) {
         let message = format!("Kea decides who is in `{}`, so the class can have no test", origin.name);
         found.push(RULE.at(origin.span, message).help("remove `test` and `arch_hex`, or rename the class"));
     }
+    let mut guesses = Guesses::default();
     for (class, span, test) in served::tests(model) {
-        for (name, _) in test.members.iter().filter(|(name, _)| class.sibling(model, name).is_none()) {
+        let is_missing = |name: &str| name != KeaName::SKIP_DDNS && class.sibling(model, name).is_none();
+        for (name, _) in test.members.iter().filter(|(name, _)| is_missing(name)) {
             let siblings = in_dc(&model.classes, &class.origin.dc).iter().map(|class| &*class.origin.name);
             let missing = RULE
                 .at(span, format!("{} has no class {}", class.origin.dc, quoted(name)))
                 .help("`member` takes a class of this dc or a built-in one: Kea needs any other defined earlier");
-            found.push(missing.suggest(name, siblings.chain(["KNOWN", "UNKNOWN"])));
+            found.push(guesses.suggest(missing, name, siblings.chain(["KNOWN", "UNKNOWN"])));
         }
     }
 }

@@ -14,6 +14,7 @@ pub mod nested_dhcp;
 pub mod overlapping_classes;
 pub mod pxe_without_dhcp;
 pub mod pxe_without_mac;
+pub mod refused_by_newer_kea;
 pub mod restricted_scope;
 mod served;
 pub mod shadowed_class_option;
@@ -38,6 +39,7 @@ pub static ALL: &[Check] = checks![
     overlapping_classes,
     pxe_without_dhcp,
     pxe_without_mac,
+    refused_by_newer_kea,
     restricted_scope,
     shadowed_class_option,
     special_class_name,

@@ -16,6 +16,17 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut lacking = Vec::new();
     lacking
         .extend(served::scopes(model).filter_map(|(it, dhcp)| Some((&it.origin, dhcp.reservations?, "reservations"))));
+    for (subnet, dhcp) in served::scopes(model) {
+        let has_file = |name: &Name| in_dc(&model.classes, &subnet.origin.dc).iter().any(|it| it.origin.name == *name);
+        if dhcp.client_classes.iter().any(|name| KeaName::needs_no_file(name) && !has_file(name)) {
+            lacking.push((&subnet.origin, dhcp.client_classes_span, "built-in classes"));
+        }
+    }
+    for (class, span, test) in served::tests(model) {
+        if test.members.iter().any(|(name, _)| name == KeaName::SKIP_DDNS && class.sibling(model, name).is_none()) {
+            lacking.push((&class.origin, span, "built-in classes"));
+        }
+    }
     for class in served::classes(model) {
         lacking.extend(class.order.map(|order| (&class.origin, order.span, "order of classes")));
         let is_bare = KeaName::is_built_in(&class.origin.name) && !class.has_test();

@@ -8,7 +8,7 @@ rule! {
     /// One DHCP scope lies inside another.
     ///
     /// Kea takes nested subnets and then answers clients from either. It knows nothing of VRFs, so on one Kea
-    /// cluster scopes must not overlap even across VRFs. A supernet without DHCP is fine.
+    /// cluster scopes must not overlap even across VRFs.
     Error in Dhcp "nested-dhcp"
 }
 

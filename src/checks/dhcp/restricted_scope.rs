@@ -15,7 +15,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut alike = Vec::new();
     for (subnet, dhcp) in served::scopes(model).filter(|(_, dhcp)| !dhcp.client_classes.is_empty()) {
         let classes = in_dc(&model.classes, &subnet.origin.dc);
-        if dhcp.client_classes.iter().all(|name| classes.iter().any(|class| class.origin.name == *name)) {
+        let is_in_file = served::is_in_file(model, &subnet.origin);
+        let exists = |name: &Name| {
+            is_in_file && KeaName::needs_no_file(name) || classes.iter().any(|class| class.origin.name == *name)
+        };
+        if dhcp.client_classes.iter().all(exists) {
             let message = format!("clients outside these classes may get no lease in {}", subnet.origin.name);
             let help = "if all are to be served, remove `client_classes`: a class takes effect without it";
             alike.push(RULE.at(dhcp.client_classes_span, message).help(help));

@@ -1,34 +1,56 @@
+use rustc_hash::FxHashSet;
+
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// A host's address and MAC are known, and Kea could not take the reservation.
+    /// A host's address is in a subnet with `reservations`, and has none.
     ///
     /// In one subnet Kea reserves a MAC once, and only addresses inside the prefix. The reservation is left out, so by
     /// DHCP the host gets the other address, or one from the pool. A MAC that people wrote wins over a reported one,
     /// and then a primary address over another.
+    ///
+    /// A host that boots by PXE is also warned of when none of its MACs belongs to an interface with such an address.
     Warning in Dhcp "unreserved-address"
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for reservations in model.reservations().into_values() {
-        let warning = |Reservation { host, attachment, reserved }| {
-            let (name, network) = (&host.origin.name, &model[attachment.network].origin.name);
-            let unreserved = |why: String| {
-                RULE.at(attachment.address.span, format!("{name} has no reservation on {network}: {why}"))
-            };
-            match reserved.err()? {
-                Unreserved::NoMac | Unreserved::NotPulled => None,
-                Unreserved::Outside(ip) => Some(
-                    unreserved(format!("its allocation, {ip}, is outside the subnet"))
-                        .help("replace the allocation, as `infragen diff` says, then run `infragen pull`"),
-                ),
-                Unreserved::Taken(other, theirs) => Some(
+    let all = model.reservations();
+    let can_boot = |it: &&Reservation| !matches!(it.reserved, Err(Unreserved::NoMac)) && !it.interface.is_like_a_bmc();
+    let can_boot: FxHashSet<_> = all.values().flatten().filter(can_boot).map(|it| it.host.origin.span).collect();
+    for (&subnet, reservations) in &all {
+        let mut alike = Vec::new();
+        for Reservation { host, attachment, interface, span, reserved } in reservations {
+            let Err(why) = reserved else { continue };
+            let (name, place) =
+                (&host.origin.name, attachment.map_or(&model[subnet].origin, |own| &model[own.network].origin));
+            let unreserved =
+                |why: String| RULE.at(*span, format!("{name} has no reservation on {}: {why}", place.name));
+            // With no MAC at all it is `pxe-without-mac`.
+            let boots_unknown = *host.pxe
+                && !can_boot.contains(&host.origin.span)
+                && !interface.is_like_a_bmc()
+                && host.interfaces.iter().any(|it| it.mac.is_some());
+            alike.push(match why {
+                Unreserved::NoMac if boots_unknown && interface.kind == InterfaceKind::Placeholder => {
+                    unreserved("no file says which NIC has this address".into())
+                        .help("give the address an `interface`, or the host a `bootstrap_mac`")
+                }
+                Unreserved::NoMac if boots_unknown => {
+                    unreserved(format!("no MAC is known for {}", quoted(&interface.name)))
+                        .help("give that interface, or a member of its bond, a `mac`")
+                }
+                Unreserved::NoMac | Unreserved::NotPulled => continue,
+                Unreserved::Outside(ip) => unreserved(format!("its allocation, {ip}, is outside the subnet"))
+                    .help("replace the allocation, as `infragen diff` says, then run `infragen pull`"),
+                // An interface's second address is one that the host sets by itself.
+                Unreserved::Taken(other, _) if attachment.is_none() && std::ptr::eq(*other, *host) => continue,
+                Unreserved::Taken(other, theirs) => {
                     unreserved(format!("{} has one for the same MAC or address", other.origin.name))
-                        .also(theirs.address.span, "this one is reserved")
-                        .help("give each address its own `interface` and `mac`"),
-                ),
-            }
-        };
-        fold(reservations.into_iter().filter_map(warning).collect(), found);
+                        .also(*theirs, "this one is reserved")
+                        .help("give each address its own `interface` and `mac`")
+                }
+            });
+        }
+        fold(alike, found);
     }
 }

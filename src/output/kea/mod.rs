@@ -11,9 +11,9 @@ use crate::{
     base::{
         order::Gather,
         source::Spanned,
-        value::{DcId, DhcpOption, KeaMode, OptionDefinition},
+        value::{DcId, DhcpOption, KeaMode, KeaName, OptionDefinition},
     },
-    model::{Class, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved},
+    model::{Class, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved, in_dc},
 };
 
 pub const NAME: &str = "kea-dhcp4.conf";
@@ -33,16 +33,17 @@ fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
             Some((subnet, subnet.dhcp.as_ref()?, reservations.get(&SubnetId(index)).map_or(&[][..], Vec::as_slice)))
         })
         .collect();
-    let classes = Class::in_order(estate, dc);
+    let classes = Class::as_sent(estate, dc);
 
     let of_scopes = scopes.iter().flat_map(|(_, dhcp, _)| definitions(&dhcp.options));
-    let of_classes = classes.iter().flat_map(|class| definitions(&class.options)).filter(|it| !it.is_vendor_specific());
+    let of_classes =
+        classes.iter().flat_map(|(class, _)| definitions(&class.options)).filter(|it| !it.is_vendor_specific());
     let shared: BTreeMap<_, _> = of_scopes.chain(of_classes).map(|own| (own.id(), own)).gather();
-    let stated = classes.iter().enumerate().map(|(index, it)| class(estate, it, &classes[..index]));
+    let stated = classes.iter().map(|(it, test)| class(it, test.as_deref().ok()));
     let unions = scopes.iter().filter_map(|(subnet, dhcp, _)| union(subnet, dhcp));
     let mut members = pruned(json!({
         "option-def": shared.into_values().map(definition).collect::<Value>(),
-        "client-classes": stated.chain(unions).collect::<Value>(),
+        "client-classes": skip_ddns(estate, dc).into_iter().chain(stated).chain(unions).collect::<Value>(),
     }));
     members["subnet4"] = scopes.iter().map(|(subnet, dhcp, hosts)| scope(estate, subnet, dhcp, hosts)).collect();
 
@@ -51,7 +52,8 @@ fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
     for it in
         scopes.iter().flat_map(|(.., hosts)| *hosts).filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled)))
     {
-        let (host, network) = (&it.host.origin.name, &estate[it.attachment.network].origin.name);
+        let Some(attachment) = it.attachment else { continue };
+        let (host, network) = (&it.host.origin.name, &estate[attachment.network].origin.name);
         text += &format!("# {host} is reserved on {network} once `infragen pull` has recorded its address.\n");
     }
     File { path: format!("generated/{dc}/{NAME}"), text: format!("{text}\n{}\n", print::members(&members)) }
@@ -70,7 +72,7 @@ fn scope(estate: &Estate, subnet: &Subnet, dhcp: &Dhcp, hosts: &[Reservation]) -
         .map(|(code, _, data)| json!({"name": DhcpOption::standard_name(code), "data": data.replace(',', ", ")}));
     let reservation = |it: &Reservation| {
         let (mac, ip) = it.reserved.as_ref().ok()?;
-        Some(json!({"hostname": it.host.origin.name, "hw-address": mac, "ip-address": ip}))
+        Some(pruned(json!({"hostname": it.hostname(), "hw-address": mac, "ip-address": ip})))
     };
     let mut scope = pruned(json!({
         "comment": subnet.origin.name,
@@ -102,10 +104,19 @@ fn union_name(subnet: &Subnet) -> String {
     format!("subnet:{}", subnet.origin.name)
 }
 
-fn class(estate: &Estate, class: &Class, earlier: &[&Class]) -> Value {
+/// Kea gives this class a meaning, and still refuses a test that names it unless it is defined.
+fn skip_ddns(estate: &Estate, dc: &DcId) -> Option<Value> {
+    let (classes, name) = (in_dc(&estate.classes, dc), KeaName::SKIP_DDNS);
+    let mut scopes = in_dc(&estate.subnets, dc).iter().filter_map(|subnet| subnet.dhcp.as_ref());
+    let is_named = classes.iter().any(|class| class.members().iter().any(|member| member == name))
+        || scopes.any(|dhcp| dhcp.client_classes.iter().any(|class| **class == *name));
+    (is_named && classes.iter().all(|class| *class.origin.name != *name)).then(|| json!({"name": name}))
+}
+
+fn class(class: &Class, test: Option<&str>) -> Value {
     pruned(json!({
         "name": class.origin.name,
-        "test": class.condition_after(estate, earlier).ok(),
+        "test": test,
         "next-server": class.next_server,
         "server-hostname": class.server_hostname,
         "boot-file-name": class.boot_file,
@@ -115,6 +126,12 @@ fn class(estate: &Estate, class: &Class, earlier: &[&Class]) -> Value {
 }
 
 fn option(option: &Spanned<DhcpOption>) -> Value {
+    if let Some((code, bytes)) = option.as_bytes() {
+        let data: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+        let mut entry = pruned(json!({"code": code, "data": data, "always-send": option.always_send}));
+        entry["csv-format"] = false.into();
+        return entry;
+    }
     pruned(json!({
         "name": option.name,
         "code": option.code,
@@ -125,7 +142,7 @@ fn option(option: &Spanned<DhcpOption>) -> Value {
 }
 
 fn definitions(options: &[Spanned<DhcpOption>]) -> impl Iterator<Item = &OptionDefinition> {
-    options.iter().filter_map(|option| option.own.as_deref())
+    options.iter().filter(|option| option.as_bytes().is_none()).filter_map(|option| option.own.as_deref())
 }
 
 fn definition(own: &OptionDefinition) -> Value {

@@ -3,8 +3,8 @@ use crate::base::diagnostic::prelude::*;
 rule! {
     /// A DHCP scope is on an IPv6 subnet, or offers an IPv6 DNS server.
     ///
-    /// The Kea provider manages DHCPv4 only. An IPv6 subnet is recorded in NetBox alone, and a network's `dns` may
-    /// hold IPv6 servers.
+    /// Kea serves DHCPv6 too, but infragen configures only its DHCPv4 server. An IPv6 subnet is recorded in NetBox
+    /// alone, and a network's `dns` may hold IPv6 servers.
     Error in Dhcp "dhcp-on-ipv6"
 }
 
@@ -12,5 +12,5 @@ pub fn require_ipv4(dhcp: Span, prefix: Spanned<Prefix>) -> Result<(), Diagnosti
     if prefix.is_ipv4() {
         return Ok(());
     }
-    Err(RULE.at(dhcp, format!("{} is IPv6, and Kea's DHCP is IPv4 only", *prefix)).help("remove `dhcp`"))
+    Err(RULE.at(dhcp, format!("{} is IPv6, and infragen writes only DHCPv4", *prefix)).help("remove `dhcp`"))
 }

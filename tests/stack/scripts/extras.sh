@@ -12,6 +12,36 @@ install_dhcp_client() {
   install_debian_packages
 }
 
+# Prints a program that runs the `kea-dhcp4` of a later Debian. That is unpacked in the cache with all its libraries, and
+# apt works in a folder of its own, so the machine's packages stay as they are.
+newer_kea() {
+  local suite=${INFRAGEN_STACK_KEA_SUITE:-trixie}
+  local root=$cache/kea-$suite mirror package libraries
+  if [[ ! -x $root/kea-dhcp4 ]]; then
+    say "installing the Kea of Debian $suite"
+    apt-get update -qq >&2
+    # shellcheck disable=SC2016 # apt fills it in
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    rm -rf "$root"
+    mkdir -p "$root"/apt/{lists,archives}/partial
+    touch "$root/apt/status"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$root/apt/sources.list"
+    local apt=(
+      apt-get -qq -o "Dir::Etc::SourceList=$root/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+      -o "Dir::State::Lists=$root/apt/lists" -o "Dir::State::Status=$root/apt/status" -o "Dir::Cache=$root/apt"
+    )
+    "${apt[@]}" update >&2
+    "${apt[@]}" install --download-only --no-install-recommends kea-dhcp4-server >&2
+    for package in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
+    rm -rf "$root/apt"
+    libraries=$(echo "$root"/usr/lib/*-linux-gnu)
+    printf '#!/bin/sh\nexec %q --library-path %q %q "$@"\n' \
+      "$libraries"/ld-linux-* "$libraries" "$root/usr/sbin/kea-dhcp4" >"$root/kea-dhcp4"
+    chmod +x "$root/kea-dhcp4"
+  fi
+  echo "$root/kea-dhcp4"
+}
+
 start_minio() {
   locked "$cache/install.lock" conda_environment minio minio minio-server=2025.01.20.14.49.07
   MINIO_ROOT_USER=$minio_user MINIO_ROOT_PASSWORD=$minio_password MINIO_UPDATE=off MINIO_BROWSER=off \

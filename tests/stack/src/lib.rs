@@ -28,6 +28,6 @@ pub use proxy::{Fault, Trigger};
 pub use puppetdb::PuppetDb;
 pub use safeguard::Safeguard;
 pub use scenario::Scenario;
-pub use services::{cache, repository};
+pub use services::{cache, newer_kea, repository};
 pub use terragrunt::{Applied, Resource};
 pub use wire::{Lease, Wire};

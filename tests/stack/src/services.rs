@@ -18,6 +18,11 @@ pub fn cache() -> PathBuf {
     variable("INFRAGEN_STACK_CACHE").into()
 }
 
+/// A `kea-dhcp4` of version 2.6 or later.
+pub fn newer_kea() -> String {
+    script(&["newer-kea"]).trim().to_owned()
+}
+
 pub(crate) fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: start the suite with tests/stack/run"))
 }

@@ -63,6 +63,18 @@ impl Format<'_> {
         }
     }
 
+    /// What a client gets for data that fits. Only the fields of an estate's own definitions can be encoded.
+    pub fn encode(self, data: &str) -> Option<Vec<u8>> {
+        let fields = match &self {
+            Self::Container => &[],
+            Self::One(field) | Self::Many(field) => std::slice::from_ref(field),
+            Self::Record(fields) | Self::OpenRecord(fields) => *fields,
+        };
+        let places = fields.iter().chain(fields.last().into_iter().cycle());
+        let encoded = places.zip(values(data)).map(|(field, value)| field.encode(value.trim_matches(' ')));
+        Some(encoded.collect::<Option<Vec<_>>>()?.concat())
+    }
+
     pub fn describe(self) -> String {
         let listed = |fields: &[Field]| fields.iter().map(|field| field.describe()).collect::<Vec<_>>().join("; ");
         match self {
@@ -106,6 +118,26 @@ impl Field {
         }
     }
 
+    fn encode(self, value: &str) -> Option<Vec<u8>> {
+        Some(match self {
+            Self::Address => value.parse::<Ipv4Addr>().ok()?.octets().into(),
+            Self::Address6 => value.parse::<Ipv6Addr>().ok()?.octets().into(),
+            Self::Boolean => vec![u8::from(value.eq_ignore_ascii_case("true") || value.parse() == Ok(1))],
+            Self::Unsigned(bits) | Self::Signed(bits) => integer(value)?.to_be_bytes()[8 - bits as usize / 8..].into(),
+            Self::Text => value.replace("\\,", ",").into(),
+            Self::Domain => {
+                let mut bytes = Vec::new();
+                for label in value.parse::<Domain>().ok()?.split('.').chain([""]) {
+                    bytes.push(label.len() as u8);
+                    bytes.extend(label.bytes());
+                }
+                bytes
+            }
+            Self::Hex => hex(&value.replace(' ', ""))?,
+            Self::FqdnFlags | Self::PortSet | Self::VendorClasses => return None,
+        })
+    }
+
     fn describe(self) -> String {
         match self {
             Self::Address => "one IPv4 address".into(),
@@ -123,14 +155,21 @@ impl Field {
     }
 }
 
-/// Whether Kea can read `data` for an option that has no definition: as hex, or as text in single quotes.
-pub fn is_raw(data: &str) -> bool {
-    let is_hex = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let quoted = data.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+/// The bytes that Kea reads for an option that has no definition: hex, or text in single quotes.
+pub fn raw_bytes(data: &str) -> Option<Vec<u8>> {
+    if let Some(text) = data.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''))
+        && !text.trim_matches(' ').is_empty()
+    {
+        return Some(text.trim_matches(' ').into());
+    }
+    let padded = |digits: &str| hex(&("0".repeat(digits.len() % 2) + digits));
+    let byte = |digits| match padded(digits)?[..] {
+        [byte] => Some(byte),
+        _ => None,
+    };
     match [':', ' '].into_iter().find(|&separator| data.contains(separator)) {
-        _ if quoted.is_some_and(|text| !text.trim_matches(' ').is_empty()) => true,
-        Some(separator) => data.split(separator).all(|byte| (1..=2).contains(&byte.len()) && is_hex(byte)),
-        None => is_hex(data.strip_prefix("0x").filter(|digits| !digits.is_empty()).unwrap_or(data)),
+        Some(separator) => data.split(separator).map(byte).collect(),
+        None => padded(data.strip_prefix("0x").filter(|digits| !digits.is_empty()).unwrap_or(data)),
     }
 }
 
@@ -141,7 +180,7 @@ pub fn hex(digits: &str) -> Option<Vec<u8>> {
 }
 
 /// Splits at each comma that no backslash escapes. Kea passes over empty values.
-fn values(data: &str) -> Vec<&str> {
+pub fn values(data: &str) -> Vec<&str> {
     let mut is_escaped = false;
     let ends_value = |c: char| {
         let was_escaped = is_escaped;

@@ -4,6 +4,7 @@ mod data;
 mod definitions;
 mod expression;
 mod matching;
+mod newer;
 mod option;
 mod own;
 mod tokens;
@@ -54,6 +55,9 @@ text_type! {
 }
 
 impl KeaName {
+    /// The class whose clients get no dynamic DNS.
+    pub const SKIP_DDNS: &str = "SKIP_DDNS";
+
     /// `region-dc-name`, in lower case and with `-` for `_`, since it becomes a Kubernetes object's name.
     pub fn of(dc: &DcId, name: &Name) -> Self {
         Self(dc.qualify(name).to_ascii_lowercase().replace('_', "-").into())
@@ -61,12 +65,17 @@ impl KeaName {
 
     /// Whether a class of this name, unqualified, would mean something to Kea.
     pub fn is_special(name: &Name) -> bool {
-        is_built_in_class(name) || ["DROP", "SKIP_DDNS"].contains(&&**name)
+        is_built_in_class(name) || ["DROP", Self::SKIP_DDNS].contains(&&**name)
     }
 
     /// Whether Kea decides by itself who is in a class of this name.
     pub fn is_built_in(name: &Name) -> bool {
         is_built_in_class(name)
+    }
+
+    /// Whether a test or a pool can name a class of this name without a file for it.
+    pub fn needs_no_file(name: &str) -> bool {
+        is_built_in_class(name) || name == Self::SKIP_DDNS
     }
 
     pub fn is_valid(&self) -> bool {

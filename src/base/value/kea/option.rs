@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{
     Objection, OptionDefinition,
-    data::{Field, Fit, Format, is_raw},
+    data::{Field, Fit, Format, raw_bytes},
     definitions::{self, CARRIED_SPACES, Definition, NEWER, STANDARD, STANDARD_SPACE},
 };
 use crate::base::value::{Invalid, Line, Text, nearest, quoted};
@@ -93,7 +93,7 @@ impl DhcpOption {
         match (self.definition(), self.id()) {
             (Some(&(code, _, format)), _) => self.check_data(OptionId { space: self.space(), code }, format),
             _ if is_lost => Err(Objection::Unknown(unknown_space(self.space()))),
-            _ if self.code.is_some() && is_raw(&self.data) => Ok(()),
+            _ if self.code.is_some() && raw_bytes(&self.data).is_some() => Ok(()),
             (_, Some(id)) if self.name.is_none() => {
                 let why = Invalid::new(format!(
                     "Kea 2.2 has no definition of {id}, so it takes hex, not {}",
@@ -194,9 +194,8 @@ pub(super) fn unknown_name(name: &str, space: &str) -> Invalid {
     let known = definitions::of_space(space).unwrap_or(STANDARD).iter().map(|known| known.1);
     let newer = NEWER.iter().filter(|_| space == STANDARD_SPACE);
     match (newer.clone().find(|newer| newer.1 == name), nearest(name, known.chain(newer.map(|newer| newer.1)))) {
-        (Some((code, _)), _) => {
-            unknown.help(format!("a later Kea knows it; any takes its code, {code}, with data in hex"))
-        }
+        (Some((code, _)), _) => unknown
+            .help(format!("Kea 2.6 or 3.0 knows it; with `kea: file`, any takes its code, {code}, with data in hex")),
         (None, Some(meant)) => unknown.help(format!("did you mean `{meant}`?")),
         (None, None) => unknown.help("unless the server defines it, give its code, with data in hex"),
     }

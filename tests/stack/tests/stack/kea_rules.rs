@@ -9,7 +9,7 @@ const TYPICAL_CODES: [u64; 24] =
     [2, 3, 13, 16, 17, 19, 23, 24, 25, 43, 77, 78, 79, 81, 94, 97, 119, 121, 124, 137, 146, 159, 212, 239];
 
 #[rustfmt::skip]
-const DATA: &[&str] = &[
+pub const DATA: &[&str] = &[
     "", "198.18.0.1", "198.18.0.1, 198.18.0.2,", "198.18.0.01", "2001:db8::1", "TRUE", "1", "256", "65536", "-5",
     "4294967296", "0xf0", "0x", "ff", "0a0b", "abc", "0a 0b", "a b c", "0a:b", "0a::0b", "'text'", "''", "two words",
     "a.example.net", "a.example.net, b.example.net", "a..b", "a\\,b", "true, 198.18.0.1, 198.18.0.2", "true, lab",
@@ -18,14 +18,20 @@ const DATA: &[&str] = &[
     "13, 0, 0, a.example.net",
 ];
 
+pub const KEA_2_2: &str = "/usr/sbin/kea-dhcp4";
+
 fn kea_takes(estate: &Estate, classes: &[Value]) -> bool {
+    takes(KEA_2_2, estate, classes)
+}
+
+pub fn takes(kea: &str, estate: &Estate, classes: &[Value]) -> bool {
     let named = classes.iter().enumerate().map(|(index, class)| {
         let mut class = class.clone();
         class["name"] = format!("c{index}").into();
         class
     });
     estate.write("kea.json", &json!({"Dhcp4": {"client-classes": named.collect::<Vec<_>>()}}).to_string());
-    estate.command("/usr/sbin/kea-dhcp4").args(["-t", "kea.json"]).env("KEA_LOCKFILE_DIR", "none").run().code == Some(0)
+    estate.command(kea).args(["-t", "kea.json"]).env("KEA_LOCKFILE_DIR", "none").run().code == Some(0)
 }
 
 /// The findings which say that Kea 2.2 will not do as it is told.
@@ -244,7 +250,7 @@ fn own_definitions_are_judged_as_kea_judges_them() {
     estate.settings("kea: file\n");
     let takes = |members: &str| {
         estate.write("kea.json", &format!("{{\"Dhcp4\": {{\n{members}\n}}}}"));
-        let mut kea = estate.command("/usr/sbin/kea-dhcp4");
+        let mut kea = estate.command(KEA_2_2);
         kea.args(["-t", "kea.json"]).env("KEA_LOCKFILE_DIR", "none").run().code == Some(0)
     };
     let (mut passed, mut wrong) = (0, Vec::new());

@@ -16,6 +16,7 @@ mod kea_file;
 mod kea_rules;
 mod lint;
 mod make;
+mod newer_kea;
 mod ordering;
 mod plan_benchmark;
 mod plan_changed;
