@@ -7,7 +7,7 @@ use crate::{
         tree::{Disk, Tree},
     },
     commands::{compile::Compilation, render},
-    output::{Change, Comparison, Writer, rules::unsettled_import},
+    output::{Change, Comparison, Writer, local_state, rules::unsettled_import},
 };
 
 const EXAMPLES: &str = "\
@@ -51,6 +51,9 @@ impl Args {
         let (compilation, comparison) = render::plan(disk, self.prune)?;
         terminal::diagnostics(&compilation);
         let is_unsettled = is_unsettled(&compilation);
+        if let (Some(writer), Some(estate), Some(_)) = (&writer, &compilation.estate, &comparison) {
+            writer.apply(local_state::ignore(disk, &estate.settings)?.as_slice())?;
+        }
         // The process is about to end, so freeing a large estate piece by piece would be time wasted.
         std::mem::forget(compilation);
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };

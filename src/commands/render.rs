@@ -14,7 +14,7 @@ use crate::{
         self, Change, Comparison,
         by_hand::{self, Dangling, HandWritten},
         imports,
-        rules::{dangling_reference, file_in_the_way, ignored_remote_state},
+        rules::{dangling_reference, file_in_the_way, ignored_remote_state, unignored_state},
     },
 };
 
@@ -55,7 +55,8 @@ fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
     let mut found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
     let ignored = ignored_remote_state::check(tree, &mut compilation.sources)?;
-    found.extend(ignored.filter(|it| !estate.settings.silenced.contains(it.rule.name)));
+    let of_state = ignored.into_iter().chain(unignored_state::check(tree, estate)?);
+    found.extend(of_state.filter(|it| !estate.settings.silenced.contains(it.rule.name)));
     if !estate.settings.silenced.contains(dangling_reference::RULE.name) {
         for HandWritten { path, text, dangling } in by_hand::with_dangling_references(tree, estate, &lock) {
             let file = compilation.sources.add(Source::new(path.into(), text));

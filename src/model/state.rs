@@ -11,6 +11,10 @@ use crate::base::{
 pub const UNIT: &str = "{unit}";
 pub const UNIT_SLUG: &str = "{unit_slug}";
 
+pub fn filled_in(text: &str, unit: &DcId) -> String {
+    text.replace(UNIT, &unit.to_string()).replace(UNIT_SLUG, &format!("{}-{}", unit.region, unit.name))
+}
+
 /// A backend and its arguments, as `state` gives them.
 #[derive(Debug)]
 pub struct State {
@@ -36,6 +40,21 @@ impl State {
         self.arguments.iter().find(|argument| argument.name == name)
     }
 
+    /// The `path` of a `local` backend, from the estate's root and with its placeholders, unless it leads outside.
+    pub fn path_in_estate(&self) -> Option<String> {
+        if **self.backend != *LOCAL.name {
+            return None;
+        }
+        let path = self.argument("path")?.text();
+        let parts: Vec<_> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
+        if path.starts_with('/') || parts.contains(&"..") { None } else { Some(parts.join("/")) }
+    }
+
+    /// The environment variable that stands in for a secret argument.
+    pub fn variable_for(&self, name: &str) -> Option<&'static str> {
+        self.known()?.secrets.iter().find(|(known, _)| *known == name).map(|(_, variable)| *variable)
+    }
+
     /// The arguments that tell one state from another. Of an unknown backend, any may.
     pub fn place(&self) -> impl Iterator<Item = &Argument> {
         let is_place = |name| self.known().is_none_or(|known| known.own.contains(&name) || known.store.contains(&name));
@@ -44,13 +63,28 @@ impl State {
 }
 
 impl Argument {
+    /// Whether the backends that are known here take `true` or `false` for it.
+    pub fn is_switch(&self) -> bool {
+        const SWITCHES: [&str; 8] = [
+            "encrypt",
+            "force_path_style",
+            "gzip",
+            "in_cluster_config",
+            "insecure",
+            "load_config_file",
+            "lock",
+            "snapshot",
+        ];
+        SWITCHES.contains(&&*self.name) || self.name.starts_with("skip_") || self.name.starts_with("use_")
+    }
+
     /// Its value on one line, without quotes if it is text.
     pub fn text(&self) -> String {
         self.value.as_str().map_or_else(|| self.value.to_string(), String::from)
     }
 
     pub fn of_unit(&self, unit: &DcId) -> String {
-        self.text().replace(UNIT, &unit.to_string()).replace(UNIT_SLUG, &format!("{}-{}", unit.region, unit.name))
+        filled_in(&self.text(), unit)
     }
 
     /// Each text inside it, with the name of the entry that holds it.
@@ -78,14 +112,23 @@ pub struct Backend {
     pub example: &'static str,
     /// The arguments that name the store.
     pub store: &'static [&'static str],
+    /// Other arguments that people often give, so that a slip in one is seen. It may have more.
+    pub usual: &'static [&'static str],
     /// The arguments that hold a secret, each with the environment variable that stands in for it.
     pub secrets: &'static [(&'static str, &'static str)],
     /// The arguments that turn locking on, if it is off without.
     pub locks: &'static [&'static str],
 }
 
-const PLAIN: Backend =
-    Backend { name: "", own: &["key"], example: "infragen/{unit}.tfstate", store: &[], secrets: &[], locks: &[] };
+const PLAIN: Backend = Backend {
+    name: "",
+    own: &["key"],
+    example: "infragen/{unit}.tfstate",
+    store: &[],
+    usual: &[],
+    secrets: &[],
+    locks: &[],
+};
 
 pub const LOCAL: Backend = Backend { name: "local", own: &["path"], example: "state/{unit}.tfstate", ..PLAIN };
 
@@ -109,6 +152,7 @@ pub const BACKENDS: &[Backend] = &[
         own: &["path"],
         example: "infragen/{unit}/state",
         store: &["datacenter"],
+        usual: &["address", "scheme", "gzip", "lock"],
         secrets: &[("access_token", "CONSUL_HTTP_TOKEN"), ("http_auth", "CONSUL_HTTP_AUTH")],
         ..PLAIN
     },
@@ -132,6 +176,7 @@ pub const BACKENDS: &[Backend] = &[
         own: &["address"],
         example: "https://state.example.net/{unit_slug}",
         secrets: &[("password", "TF_HTTP_PASSWORD"), ("client_private_key_pem", "TF_HTTP_CLIENT_PRIVATE_KEY_PEM")],
+        usual: &["unlock_address", "lock_method", "unlock_method", "username"],
         locks: &["lock_address"],
         ..PLAIN
     },
@@ -164,6 +209,7 @@ pub const BACKENDS: &[Backend] = &[
     Backend {
         name: "s3",
         store: &["bucket", "endpoint", "endpoints"],
+        usual: &["region", "profile", "encrypt", "use_path_style", "skip_credentials_validation"],
         secrets: &[
             ("access_key", "AWS_ACCESS_KEY_ID"),
             ("secret_key", "AWS_SECRET_ACCESS_KEY"),

@@ -6,6 +6,7 @@ pub mod imports;
 mod journal;
 pub mod kea;
 mod litter;
+pub mod local_state;
 mod readme;
 pub mod rules;
 mod signals;

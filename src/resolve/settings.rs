@@ -4,15 +4,12 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
         order::Gather,
-        source::{Span, Spanned},
+        source::Span,
         value::{Glob, KeaMode, Slug, Title, TokenSource, Version},
     },
     load::{Field, List, documents::*},
-    model::{
-        CatalogKind, DcSettings, Provider, Secret, Settings,
-        state::{self, State},
-    },
-    resolve::rules::{conflicting_keys, unknown_rule},
+    model::{CatalogKind, DcSettings, Provider, Secret, Settings},
+    resolve::rules::unknown_rule,
 };
 
 const NETBOX: (&str, Version) = ("e-breuninger/netbox", Version(4, 3, 0));
@@ -53,7 +50,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
             netbox_field: or(&vault.netbox_field, "netbox_token"),
             kea_field: or(&vault.kea_field, "kea_token"),
         }),
-        state: state(&file, found),
+        state: super::state::resolve(&file, found),
         consul_endpoint: endpoints.consul.value(),
         consul_path: or(&block(&file.consul).path, "infra/terraform/infra"),
         manufacturers: (file.manufacturers.entries().iter())
@@ -86,30 +83,6 @@ fn block<T: Clone + Default>(field: &Field<T>) -> T {
 
 fn or<T: Clone + Default + FromStr>(field: &Field<T>, default: &str) -> T {
     field.value().or_else(|| default.parse().ok()).unwrap_or_default()
-}
-
-fn state(file: &SettingsFile, found: &mut Vec<Diagnostic>) -> Option<State> {
-    let given = file.state.get()?;
-    let backend = given.backend.spanned()?;
-    let argument = |(name, value): &(Spanned<String>, Field<Argument>)| {
-        let value = value.given().filter(|value| !value.0.is_null())?;
-        Some(state::Argument { name: name.value.clone(), value: value.0.clone(), span: value.span })
-    };
-    let mut state = State { backend, arguments: given.config.entries().iter().filter_map(argument).collect() };
-    if given.config.is_broken() || &**state.backend == "consul" && state.arguments.is_empty() {
-        return None;
-    }
-    let (path, endpoint) = (block(&file.consul).path, block(&file.endpoints).consul);
-    for (key, span) in
-        [("consul.path", path.given().map(|it| it.span)), ("endpoints.consul", endpoint.given().map(|it| it.span))]
-    {
-        found.extend(span.map(|span| conflicting_keys::state(span, key, state.backend.span)));
-    }
-    if **state.backend == *state::LOCAL.name && state.argument("path").is_none() {
-        let (value, span) = (state::LOCAL.example.into(), state.backend.span);
-        state.arguments.insert(0, state::Argument { name: "path".into(), value, span });
-    }
-    Some(state)
 }
 
 fn provider(given: &Field<ProviderBlock>, (source, version): (&str, Version)) -> Provider {

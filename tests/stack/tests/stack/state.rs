@@ -20,6 +20,24 @@ fn states_in_postgres_are_apart_and_locked() {
     is_apart_and_locked(&estate, &state);
 }
 
+/// Each apply holds the database's lock for longer than the other takes to start.
+#[test]
+fn terraform_creates_several_states_in_postgres_at_once() {
+    let mut estate = Estate::new();
+    let state = estate.state_in_postgres();
+    estate.set_variable("TG_TF_PATH", "terraform");
+    let dc = "{netbox: false, targets: {slow: {}}}";
+    estate.settings(&format!("{state}dcs: {{au/syd1: {dc}, au/mel1: {dc}}}\n"));
+    let slow =
+        "resource \"terraform_data\" \"slow\" {\n  provisioner \"local-exec\" {\n    command = \"sleep 5\"\n  }\n}\n";
+    estate.write("templates/targets/slow/main.tf.j2", slow);
+    estate.subnet("lan", "prefix: 198.18.15.0/24\n");
+    estate.subnet("au/mel1/lan", "prefix: 198.18.25.0/24\n");
+    estate.infragen(&["render"]).succeeds();
+    estate.shell("cd environments && terragrunt run --all --non-interactive apply").succeeds();
+    estate.shell("cd environments && terragrunt run --all --non-interactive -- plan -detailed-exitcode").succeeds();
+}
+
 #[test]
 fn states_in_s3_are_apart_and_locked() {
     let mut estate = Estate::new();
@@ -53,7 +71,7 @@ fn is_apart_and_locked(estate: &Estate, state: &str) {
     let mut holder = destroy.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(holder.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains("Only 'yes'")), "the destroy asked nothing");
-    let [same, other] = ["syd1", "mel1"].map(|dc| in_unit(dc, "plan -detailed-exitcode").run());
+    let [same, other] = ["syd1", "mel1"].map(|dc| in_unit(dc, "plan -detailed-exitcode -lock-timeout=0s").run());
     holder.stdin.take().unwrap().write_all(b"no\n").unwrap();
     lines.for_each(drop);
     holder.wait().unwrap();

@@ -53,4 +53,8 @@ fn from_an_existing_netbox_to_an_empty_plan() {
     );
     assert_eq!(said.matches("No changes.").count(), 2, "{said}");
     assert_eq!((s.netbox.primary("db1"), s.netbox.interfaces("db1")), (held, vec!["eno1".to_owned()]));
+    assert_eq!(
+        s.shell("cd estate && test -s state/global/catalog.tfstate && git ls-files state").succeeds().stdout,
+        ""
+    );
 }
