@@ -60,6 +60,15 @@ pub fn assignable(address: IpNet) -> bool {
     address.prefix_len() > 0 && Prefix(address.trunc()).hosts().contains(address.addr())
 }
 
+/// Whether it means something beyond one host and its link.
+pub fn is_routable(ip: IpAddr) -> bool {
+    let is_local = match ip {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_link_local() || ip.is_unspecified(),
+        IpAddr::V6(ip) => ip.is_unicast_link_local() || ip.octets()[0] == 0,
+    };
+    !is_local && !ip.is_multicast()
+}
+
 /// A network: an address whose host bits are zero, and its mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Prefix(IpNet);

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::placeholders;
-use crate::base::{order::Order, value::trim};
+use crate::base::{
+    order::Order,
+    value::{placeholders, trim},
+};
 
 /// The top-level facts that reality is made from.
 pub const NAMES: [&str; 5] = ["dmi", "networking", "processors", "memory", "disks"];
@@ -15,17 +17,12 @@ pub fn text(fact: &Value) -> Option<String> {
         Value::Number(number) => number.to_string(),
         _ => return None,
     };
-    (!placeholders::fills_any_field(&text) && !is_zeros(&text)).then_some(text)
+    (!placeholders::fills_any_field(&text)).then_some(text)
 }
 
 /// A serial number or UUID, which has more placeholders than a name.
 pub fn identifier(fact: &Value) -> Option<String> {
     text(fact).filter(|text| !placeholders::fills_an_identifier(text))
-}
-
-/// Whether an identifier is empty or all zeros, however its digits are grouped.
-pub fn is_zeros(text: &str) -> bool {
-    text.trim_start_matches("0x").chars().all(|c| matches!(c, '0' | '-' | ':' | ' '))
 }
 
 /// A count or size, which some Facters give as text.

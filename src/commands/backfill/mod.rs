@@ -4,7 +4,6 @@ mod facts;
 mod filter;
 mod known;
 mod pdbmux;
-mod placeholders;
 mod reality;
 mod select;
 mod summary;

@@ -3,7 +3,10 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::Value;
 
-use crate::{base::order::Order, commands::backfill::facts::items};
+use crate::{
+    base::{order::Order, value::is_routable},
+    commands::backfill::facts::items,
+};
 
 /// An interface's routable addresses, each once, in numeric order with IPv4 first.
 pub fn routable(interface: &Value) -> Vec<IpNet> {
@@ -32,12 +35,4 @@ fn masked(address: &Value, netmask: &Value) -> Option<IpNet> {
     let without_zone = address.as_str()?.split('%').next()?;
     let (ip, netmask): (IpAddr, IpAddr) = (without_zone.parse().ok()?, netmask.as_str()?.parse().ok()?);
     IpNet::with_netmask(ip, netmask).ok().filter(|_| ip.is_ipv4() == netmask.is_ipv4() && !netmask.is_unspecified())
-}
-
-fn is_routable(ip: IpAddr) -> bool {
-    let is_local = match ip {
-        IpAddr::V4(ip) => ip.is_loopback() || ip.is_link_local() || ip.is_unspecified(),
-        IpAddr::V6(ip) => ip.is_unicast_link_local() || ip.octets()[0] == 0,
-    };
-    !is_local && !ip.is_multicast()
 }

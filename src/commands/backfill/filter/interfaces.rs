@@ -1,12 +1,9 @@
 use serde_json::Value;
 
-use super::{addresses, after_numbered};
+use super::addresses;
 use crate::{
-    base::value::Mac,
-    commands::backfill::{
-        facts::{entries, is_zeros},
-        reality::Interface,
-    },
+    base::value::{Mac, after_numbered, placeholders::is_zeros},
+    commands::backfill::{facts::entries, reality::Interface},
 };
 
 /// Interfaces that borrow a NIC's MAC.

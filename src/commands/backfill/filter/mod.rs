@@ -34,10 +34,3 @@ pub fn reality(certname: &str, facts: &Value) -> Option<Reality> {
         },
     })
 }
-
-/// What follows `prefix` and a number at the start of a device's name: `p1` for `nvme0p1` and `nvme`.
-fn after_numbered<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
-    let numbered = name.strip_prefix(prefix)?;
-    let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
-    (rest.len() < numbered.len()).then_some(rest)
-}

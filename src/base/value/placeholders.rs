@@ -22,6 +22,7 @@ pub fn fills_any_field(text: &str) -> bool {
     let letters = folded(text);
     let is_blanked_out = letters.is_empty() && text.chars().all(|c| ".-_*?#/ ".contains(c));
     is_blanked_out
+        || is_zeros(text)
         || text == "NULL"
         || PHRASES.contains(&&*letters)
         || letters.starts_with("tobefilled")
@@ -35,6 +36,11 @@ pub fn fills_an_identifier(text: &str) -> bool {
     let is_count =
         text.len() >= 6 && COUNTS.iter().any(|count| count.starts_with(&text) || count[1..].starts_with(&text));
     is_one_character || is_count || text.ends_with("serial") || IDENTIFIERS.contains(&&*text)
+}
+
+/// Whether an identifier is empty or all zeros, however its digits are grouped.
+pub fn is_zeros(text: &str) -> bool {
+    text.trim_start_matches("0x").chars().all(|c| matches!(c, '0' | '-' | ':' | ' '))
 }
 
 fn folded(text: &str) -> String {
