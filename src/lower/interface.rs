@@ -45,7 +45,7 @@ fn placeholders_heir(host: &Host) -> Option<&Interface> {
 
 fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) -> Object {
     let sibling = |name: &str| names::interface(host, name).id();
-    let vlan = |id| estate.vlan_site(host, id).map(|site| names::vlan_at(id, site).id());
+    let vlan = |id| estate.vlans_for(host, id).first().map(|vlan| names::vlan_at(vlan).id());
     let mut tagged: Vec<_> = spec.vlans.items().iter().map(|id| id.0).collect();
     tagged.order();
     tagged.dedup();

@@ -8,7 +8,9 @@ use crate::{
         value::{DcId, Slug, Title},
     },
     hcl::{Label, TfAddress},
-    model::{Assignment, Attachment, CatalogKind, ClusterId, Holder, Holding, Host, ManagedIp, Model, Place, Subnet},
+    model::{
+        Assignment, Attachment, CatalogKind, ClusterId, Holder, Holding, Host, ManagedIp, Model, Place, Subnet, Vlan,
+    },
     netbox,
 };
 
@@ -59,12 +61,18 @@ pub fn prefix(subnet: &Subnet) -> TfAddress {
 }
 
 pub fn vlan(subnet: &Subnet) -> Option<TfAddress> {
-    subnet.vlan.as_ref().map(|vlan| vlan_at(vlan.id, &vlan.site))
+    subnet.vlan.as_deref().map(vlan_at)
 }
 
-pub fn vlan_at(id: u64, site: &Option<Slug>) -> TfAddress {
-    let label = Label::fixed("vlan").and(&id.to_string());
-    netbox::VLAN.at(site.as_ref().map_or(label.clone(), |site| label.and(site)))
+pub fn vlan_at(vlan: &Vlan) -> TfAddress {
+    let mut label = Label::fixed("vlan").and(&vlan.id.to_string());
+    if let Some(site) = &vlan.site {
+        label = label.and(site);
+    }
+    if let Some(group) = &vlan.apart {
+        label = label.and("in").and(group);
+    }
+    netbox::VLAN.at(label)
 }
 
 pub fn gateway(subnet: &Subnet) -> TfAddress {

@@ -13,19 +13,21 @@ use crate::{
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let mut vlans = BTreeMap::<_, (Vlan, Option<&LoneVlan>)>::new();
     for (_, given) in estate.vlans_of(dc) {
-        let (vlan, _) = vlans.entry((&given.site, given.id)).or_insert((given.value.clone(), None));
+        let (vlan, _) = vlans.entry((&given.site, given.id, &given.apart)).or_insert((given.value.clone(), None));
         vlan.name = vlan.name.take().or(given.name.clone());
         vlan.group = vlan.group.take().or(given.group.clone());
     }
     for file in in_dc(&estate.vlans.files, dc) {
-        vlans.entry((&file.vlan.site, file.vlan.id)).and_modify(|(_, own)| *own = Some(file));
+        vlans.entry((&file.vlan.site, file.vlan.id, &file.vlan.apart)).and_modify(|(_, own)| *own = Some(file));
     }
-    let block = |(Vlan { id, site, name, group }, file): (Vlan, Option<&LoneVlan>)| {
+    let block = |(vlan, file): (Vlan, Option<&LoneVlan>)| {
+        let label = names::vlan_at(&vlan).label;
+        let Vlan { id, site, name, group, .. } = vlan;
         let name = name.as_deref().or(file.map(|file| &*file.origin.name));
         let own_site = site.as_ref().filter(|_| file.is_none_or(|file| !file.is_placed_by_group));
-        let object = Object::new(&VLAN, names::vlan_at(id, &site).label)
+        let object = Object::new(&VLAN, label)
             .set("vid", id)
-            .set("name", name.map_or_else(|| Expr::Text(format!("vlan{id}")), Expr::from))
+            .set("name", name.map_or_else(|| Expr::Text(Vlan::usual_name(id)), Expr::from))
             .maybe("site_id", own_site.map(|site| names::site(estate, dc, site).id()))
             .maybe("group_id", group.map(|group| names::vlan_group(&group).id()));
         let object = file.into_iter().fold(object, |object, file| object.plain(&file.plain).tenant(&file.tenant));

@@ -1,6 +1,7 @@
-//! VLANs. One is known by its dc, its ID and its site, and any number of files may give it.
+//! VLANs. One is known by its dc, its ID and its site, and by its group where several groups have that ID.
+//! Any number of files may give it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::{Host, IfSet, Model, Origin, in_dc};
 use crate::{
@@ -18,7 +19,19 @@ pub struct Vlan {
     pub site: Option<Slug>,
     pub name: Option<Line<64>>,
     pub group: Option<Slug>,
+    /// Its group, if that is needed to tell it from another with its ID and site. It is then part of its label.
+    pub apart: Option<Slug>,
 }
+
+impl Vlan {
+    /// For one that has neither a `name` nor a file.
+    pub fn usual_name(id: u64) -> String {
+        format!("vlan{id}")
+    }
+}
+
+/// A dc, an ID and a site.
+pub type VlanPlace = (DcId, u64, Option<Slug>);
 
 /// A file in `vlans/`.
 #[derive(Debug)]
@@ -34,7 +47,8 @@ pub struct LoneVlan {
 #[derive(Debug, Default)]
 pub struct Vlans {
     pub files: Vec<LoneVlan>,
-    pub all: BTreeSet<(DcId, u64, Option<Slug>)>,
+    /// The VLANs that have each ID at each site, one for each group. One that no file gives a group has none.
+    pub all: BTreeMap<VlanPlace, Vec<Vlan>>,
     /// Whether a file that may give one could not be read.
     pub has_broken: bool,
 }
@@ -46,9 +60,9 @@ impl Model {
         lone.chain(in_dc(&self.subnets, dc).iter().filter_map(|it| Some((&it.origin, it.vlan.as_ref()?))))
     }
 
-    /// The site of the VLAN that a host means by `id`: its own, else none. NetBox allows it no other.
-    pub fn vlan_site(&self, host: &Host, id: u64) -> Option<&Option<Slug>> {
+    /// The VLANs that a host may mean by `id`: those at its own site, else those at none. NetBox allows it no other.
+    pub fn vlans_for(&self, host: &Host, id: u64) -> &[Vlan] {
         let at = |site| self.vlans.all.get(&(host.origin.dc.clone(), id, site));
-        at(host.site.clone()).or_else(|| at(None)).map(|(.., site)| site)
+        at(host.site.clone()).or_else(|| at(None)).map_or(&[], Vec::as_slice)
     }
 }

@@ -1,43 +1,85 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
+    base::{
+        diagnostic::prelude::*,
+        order::{Gather, Order},
+    },
     load::Folder,
     model::*,
 };
 
 rule! {
-    /// One VLAN ID at one site has two names, two groups or two files, or is declared by two dcs.
+    /// One VLAN has two names or two files, or is declared by two dcs; or a group has an ID or a name twice.
     ///
     /// Subnets of one dc that give the same ID share a VLAN, so they must agree on its name. Two dcs would each
-    /// create it, and NetBox would hold it twice. Within a VLAN group, NetBox wants each ID only once.
+    /// create it, and NetBox would hold it twice. Different groups may have one ID at one site, and each file that
+    /// gives that ID must then name its group.
     Error in References "vlan-conflict"
 }
 
+/// What one file says of a VLAN.
+type Mention<'m> = (&'m Origin, &'m Spanned<Vlan>);
+
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let given = || model.dcs.iter().flat_map(|dc| model.vlans_of(dc));
     // A VLAN with no site is told apart by its dc.
-    let identity = |origin: &Origin, vlan: &Vlan| (vlan.site.clone().ok_or_else(|| origin.dc.clone()), vlan.id);
-    let mut report = |users: &[(&Origin, &Spanned<Vlan>)], problem: &str| {
-        found.push(RULE.repeated(users.iter().map(|(_, vlan)| vlan.span), format!("VLAN {} {problem}", users[0].1.id)));
-    };
-    for users in repeats(given().map(|(origin, vlan)| (identity(origin, vlan), (origin, vlan)))) {
-        let names: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).gather();
-        let groups: BTreeSet<_> = users.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).gather();
-        let problem = match users.iter().any(|(origin, _)| origin.dc != users[0].0.dc) {
-            true => "is declared by more than one dc at the same site",
-            false if names.len() > 1 => "is given more than one name",
-            false if groups.len() > 1 => "is given more than one group",
-            false if users.iter().filter(|(origin, _)| origin.is_in(Folder::Vlans)).count() > 1 => {
-                "has more than one file"
-            }
-            false => continue,
-        };
-        report(&users, problem);
+    let mut at_sites = BTreeMap::<_, Vec<Mention>>::new();
+    for (origin, vlan) in model.dcs.iter().flat_map(|dc| model.vlans_of(dc)) {
+        at_sites.entry((vlan.site.as_ref().ok_or(&origin.dc), vlan.id)).or_default().push((origin, vlan));
     }
-    for users in repeats(given().filter_map(|(origin, vlan)| Some(((vlan.group.as_ref()?, vlan.id), (origin, vlan))))) {
-        if users.iter().any(|(origin, vlan)| identity(origin, vlan) != identity(users[0].0, users[0].1)) {
-            report(&users, "would be in its group twice");
+    let mut grouped = Vec::new();
+    for mut mentions in at_sites.into_values() {
+        let groups: BTreeSet<_> = mentions.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).gather();
+        if groups.len() > 1 {
+            if mentions.iter().any(|(_, vlan)| vlan.group.is_none()) {
+                let unclear = conflict(&mentions, "is in several groups, and a file does not say which it means");
+                found.push(unclear.help("give each its `group`"));
+                continue;
+            }
+            mentions.order_by_key(|(_, vlan)| vlan.group.as_ref());
+        }
+        for of_one in mentions.chunk_by(|(_, a), (_, b)| groups.len() < 2 || a.group == b.group) {
+            match problem(of_one) {
+                Some(problem) => found.push(conflict(of_one, problem)),
+                None => grouped.extend(in_group(of_one)),
+            }
         }
     }
+    for twins in repeats(grouped.iter().map(|(group, _, mention)| ((group, mention.1.id), *mention))) {
+        found.push(conflict(&twins, "would be in its group twice"));
+    }
+    for twins in repeats(grouped.iter().map(|vlan @ (group, name, _)| ((group, name), vlan))) {
+        let (group, name, (_, first)) = twins[0];
+        if twins.iter().any(|(.., (_, vlan))| vlan.id != first.id) {
+            let message = format!("the group `{group}` would have {} VLANs named {}", twins.len(), quoted(name));
+            let mistake = RULE.repeated(twins.iter().map(|(.., (_, vlan))| vlan.span), message);
+            found.push(mistake.help("give one another `name`"));
+        }
+    }
+}
+
+fn conflict(mentions: &[Mention], problem: &str) -> Diagnostic {
+    RULE.repeated(mentions.iter().map(|(_, vlan)| vlan.span), format!("VLAN {} {problem}", mentions[0].1.id))
+}
+
+fn problem(of_one: &[Mention]) -> Option<&'static str> {
+    let names: BTreeSet<_> = of_one.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).gather();
+    if of_one.iter().any(|(origin, _)| origin.dc != of_one[0].0.dc) {
+        Some("is declared by more than one dc at the same site")
+    } else if names.len() > 1 {
+        Some("is given more than one name")
+    } else if of_one.iter().filter(|(origin, _)| origin.is_in(Folder::Vlans)).count() > 1 {
+        Some("has more than one file")
+    } else {
+        None
+    }
+}
+
+/// A VLAN's group and its name in NetBox, with the mention that gives the group.
+fn in_group<'m>(of_one: &[Mention<'m>]) -> Option<(&'m Slug, String, Mention<'m>)> {
+    let (group, mention) = of_one.iter().find_map(|&mention| Some((mention.1.group.as_ref()?, mention)))?;
+    let given = of_one.iter().find_map(|(_, vlan)| vlan.name.as_deref());
+    let of_file = of_one.iter().find(|(origin, _)| origin.is_in(Folder::Vlans)).map(|(origin, _)| &*origin.name);
+    let name = given.or(of_file).map_or_else(|| Vlan::usual_name(mention.1.id), |name| composed(name).into_owned());
+    Some((group, name, mention))
 }

@@ -2,6 +2,7 @@
 
 pub mod invalid_lock;
 pub mod nics;
+mod vlans;
 
 use std::{collections::BTreeSet, fmt};
 
@@ -9,6 +10,7 @@ use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
 use self::nics::KnownNics;
+pub use self::vlans::GroupedVlan;
 use crate::{
     Result,
     base::{
@@ -43,6 +45,8 @@ pub enum Entry {
     Gateway(DcId, Name),
     /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
     Site(DcId),
+    /// A VLAN as the last render saw it. Unlike the others, it goes when its VLAN does.
+    Vlan(GroupedVlan),
     /// A host's allocation on a network, and the prefix that an accepted renumbering moved it to.
     Renumbered(DcId, Name, Name, IpNet),
     /// A custom field that a file has set. A state holds other people's too, so only this shows that it was ours.
@@ -121,6 +125,12 @@ impl Lock {
                 entries.insert(Entry::CustomField(subnet.origin.dc.clone(), setter, field.clone()));
             }
         }
+        for (place, vlans) in model.vlans.all.iter().filter(|((dc, ..), _)| model.settings.dc(dc).netbox) {
+            for vlan in vlans {
+                let grouped = |group| GroupedVlan { place: place.clone(), group, is_apart: vlan.apart.is_some() };
+                entries.extend(vlan.group.clone().map(grouped).map(Entry::Vlan));
+            }
+        }
         Self(entries)
     }
 
@@ -146,7 +156,7 @@ impl Lock {
             let is_new = match &entry {
                 Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
                 Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
-                Entry::Renumbered(..) => false,
+                Entry::Renumbered(..) | Entry::Vlan(_) => false,
                 _ => true,
             };
             lock.0.extend(is_new.then_some(entry));
@@ -230,6 +240,7 @@ impl fmt::Display for Entry {
             Self::Kea(dc) => write!(f, "kea {dc}"),
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
             Self::Site(dc) => write!(f, "site {dc}"),
+            Self::Vlan(vlan) => write!(f, "vlan {vlan}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
             Self::CustomField(dc, Setter::Host(name), field) => write!(f, "custom-field {dc} host {name} {field}"),
@@ -249,6 +260,7 @@ impl std::str::FromStr for Entry {
             ("kea", dc) => Ok(Self::Kea(dc.parse()?)),
             ("netbox", dc) => Ok(Self::Netbox(dc.parse()?)),
             ("site", dc) => Ok(Self::Site(dc.parse()?)),
+            ("vlan", vlan) => Ok(Self::Vlan(vlan.parse()?)),
             ("gateway", rest) => {
                 let (dc, subnet) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Gateway(dc.parse()?, subnet.parse()?))
