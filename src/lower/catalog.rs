@@ -10,7 +10,7 @@ use crate::{
     },
     hcl::{Block, Expr, TfAddress},
     model::{CatalogKind, Estate, lock::Lock},
-    netbox::{MANUFACTURERS, Object},
+    netbox::{EMPTY_LISTS, MANUFACTURERS, Object},
 };
 
 /// NetBox's own default. The provider wants one for a role.
@@ -52,6 +52,8 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
         CatalogKind::DeviceType => {
             let maker = estate.settings.manufacturer_of(name);
             let maker_id = match manufacturer_lookup(estate, &maker) {
+                // Unlike `one`, an index fails the plan when the list is empty.
+                Some(lookup) if estate.settings.supports(EMPTY_LISTS) => lookup.get("manufacturers[0].id"),
                 Some(lookup) => Expr::Call("one", Box::new(lookup.get("manufacturers[*].id"))),
                 None => names::catalog_entry(CatalogKind::Manufacturer, &maker).id(),
             };

@@ -60,7 +60,7 @@ pub static PLATFORM: Kind = Kind {
     api: Some("dcim/platforms"),
     object_type: "dcim.platform",
     noun: "platform",
-    attrs: &[NAME, FIRST_SLUG, MANUFACTURER_ID.people()],
+    attrs: &[NAME, FIRST_SLUG, DESCRIPTION.people().since(5, 8), MANUFACTURER_ID.people(), TAGS.people().since(5, 8)],
     dependents: dependents::OF_PLATFORM,
     ..NAMED
 };

@@ -27,7 +27,7 @@ pub use self::{
     object::Object,
     others::*,
     places::*,
-    versions::{provider_for, servers_of},
+    versions::{EMPTY_LISTS, provider_for, servers_of},
     virtualization::*,
 };
 

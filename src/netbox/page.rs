@@ -17,8 +17,8 @@ fn rows() -> String {
             fields.dedup();
             fields.iter().map(|field| format!("`{field}`")).collect::<Vec<_>>().join(", ")
         };
-        let owned =
-            |owner| listed(kind.attrs.iter().filter(|attr| attr.owner == owner).map(|attr| attr.field).collect());
+        let tested = || kind.attrs.iter().filter(|attr| attr.since <= super::versions::NEWEST);
+        let owned = |owner| listed(tested().filter(|attr| attr.owner == owner).map(|attr| attr.field).collect());
         let columns = [Owner::Ours, Owner::OursIfSet, Owner::CreateOnly, Owner::People].map(owned);
         writeln!(page, "| {} | {} |", kind.noun, columns.join(" | ")).unwrap();
         for Attr { field, exception, .. } in kind.attrs.iter().filter(|attr| !attr.exception.is_empty()) {

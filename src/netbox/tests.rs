@@ -90,7 +90,8 @@ fn the_lists_of_choices_are_those_of_the_contracts() {
         for (kind, statuses) in [(&SITE, SiteStatus::WORDS), (&RACK, RackStatus::WORDS), (&VM, &of_vm[..])] {
             assert_eq!(words(&of(kind)["status"]["allowed"]), words(&statuses.into()), "{contract} {}", kind.resource);
         }
-        let types = words(&choices::interface_types(*version).collect());
+        let types = choices::interface_types().filter(|(_, since)| since <= servers_of(*version).unwrap().end());
+        let types = words(&types.map(|(name, _)| name).collect());
         assert_eq!(words(&of(&INTERFACE)["type"]["server_allowed"]), types, "{contract}");
     }
 }

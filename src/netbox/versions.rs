@@ -12,7 +12,8 @@ const SUPPORTED: [(Version, RangeInclusive<Version>); 5] = [
     (Version(5, 6, 2), Version(4, 3, 0)..=Version(4, 6, 3)),
     (NEWEST, Version(4, 3, 0)..=Version(4, 6, 5)),
 ];
-const NEWEST: Version = Version(5, 7, 0);
+/// The newest provider that has been run.
+pub const NEWEST: Version = Version(5, 7, 0);
 
 /// The versions of NetBox that a provider supports; `None` for a provider that is not known here.
 pub fn servers_of(provider: Version) -> Option<RangeInclusive<Version>> {
@@ -23,3 +24,6 @@ pub fn servers_of(provider: Version) -> Option<RangeInclusive<Version>> {
 pub fn provider_for(server: Version) -> Option<Version> {
     SUPPORTED.into_iter().rev().find(|(_, servers)| *servers.start() <= server).map(|(provider, _)| provider)
 }
+
+/// The first provider whose lookups of several objects give an empty list, where earlier ones fail.
+pub const EMPTY_LISTS: Version = Version(5, 8, 0);
