@@ -112,6 +112,10 @@ fn one_file() {
         ("names under `existing`", LargeFile::Existing, "render", 0),
         ("errors on one line", LargeFile::ErrorsOnOneLine, "check", 1),
         ("`diff` of one host's interfaces", LargeFile::Interfaces, "diff", 0),
+        ("ranges past the limit", LargeFile::Ranges, "check", 1),
+        ("a preset past the limit", LargeFile::Preset, "check", 1),
+        ("cables to misspelt ports", LargeFile::MisspeltPorts, "check", 1),
+        ("classes that name all before them", LargeFile::ChainedClasses, "check", 0),
     ] {
         let estates = [1_000, 4_000, 16_000].map(|entries| {
             let estate = Estate(tempfile::tempdir().unwrap());

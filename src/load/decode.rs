@@ -137,8 +137,9 @@ pub struct Map<K, V> {
     pub complete: bool,
 }
 
-impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
-    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+impl<K: Decode, V: Decode> Map<K, V> {
+    /// In the file's order.
+    pub(super) fn as_written(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let pairs = pairs(node, key, found)?;
         let mut entries = Vec::with_capacity(pairs.len());
         for Pair { key: text, key_span, value } in pairs {
@@ -146,8 +147,15 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
             let value = Field::decode(value, text, *key_span, found);
             entries.extend(K::decode(&name, key, found).map(|name| (key_span.holding(name), value)));
         }
-        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         Some(Self { complete: entries.len() == pairs.len(), entries })
+    }
+}
+
+impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut map = Self::as_written(node, key, found)?;
+        map.entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        Some(map)
     }
 
     fn schema() -> Value {

@@ -5,6 +5,7 @@ mod decode;
 pub mod documents;
 mod folders;
 mod layout;
+mod lineage;
 mod plain;
 mod presets;
 mod record;
@@ -12,6 +13,8 @@ pub mod rewrite;
 pub mod rules;
 mod scalars;
 mod schema;
+mod untyped;
+mod weight;
 mod write;
 mod yaml;
 
@@ -26,7 +29,7 @@ pub use self::{
     layout::{ACCEPTED, CATALOG, PULLED},
     plain::{Plain, PlainKey, PlainValues},
     record::Record,
-    scalars::{Number, boolean, kea_mode},
+    scalars::{DnsName, Number, boolean, kea_mode},
     schema::{Schema, schemas},
     write::{as_block, inline, to_yaml},
 };

@@ -1,53 +1,82 @@
-//! Gives each host the keys of the presets that it extends. A key keeps its span, so its mistakes are the preset's.
+//! Gives each host the keys of the presets that it extends. A key keeps its span, so a wrong value is the preset's mistake.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use super::{
-    Config, Document, Record,
+    Config, Document, Field, Record,
     decode::Decode,
     documents::{DEVICE_FORM, HostFile, HostForm, VM_FORM},
-    rules::{missing_key, preset_cycle, unknown_key, unknown_preset},
+    lineage::{Lineage, Lineages, parents, position},
+    rules::{limit_exceeded, missing_key, unknown_key, unknown_preset},
+    weight::Weight,
 };
 use crate::base::{
-    diagnostic::{Diagnostic, fold},
+    diagnostic::{Diagnostic, Guesses, fold},
     parallel,
-    source::Spanned,
-    value::Name,
 };
 
+/// A host with its kind, and all that it extends.
+type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>);
+
+/// Also expands the ranges of interfaces.
 pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
     let Config { presets, documents, unread, .. } = config;
     report_unknown(presets.iter().chain(&documents.devices).chain(&documents.vms), presets, unread, found);
-    flatten(presets, found);
-    for (form, hosts) in [(&DEVICE_FORM, &mut documents.devices), (&VM_FORM, &mut documents.vms)] {
-        let extend = |Document { body, .. }: &mut Document<HostFile>| {
-            let mut found = Vec::new();
-            if body.as_ref().is_some_and(|file| !file.extends.is_absent()) {
-                *body = body.take().and_then(|file| extended(file, presets));
-                body.iter_mut().for_each(|file| check(form, file, &mut found));
-            }
-            found
+    let lineages = Lineages::new(presets, found);
+    let mut hosts: Vec<Heir> = Vec::with_capacity(documents.devices.len() + documents.vms.len());
+    for (form, of_form) in [(&DEVICE_FORM, &mut documents.devices), (&VM_FORM, &mut documents.vms)] {
+        for host in of_form {
+            let lineage = host.body.as_ref().and_then(|file| lineages.above(file));
+            hosts.push((form, host, lineage));
+        }
+    }
+    if let Err(too_much) = weigh(presets, &hosts) {
+        found.push(too_much);
+        hosts.into_iter().for_each(|(_, host, _)| host.body = None);
+        return;
+    }
+    presets.iter_mut().filter_map(|preset| preset.body.as_deref_mut()).for_each(expand);
+    let extend = |(form, host, lineage): Heir| {
+        let mut found = Vec::new();
+        let (Some(file), Some(lineage)) = (&mut host.body, lineage) else {
+            // Without one of its presets, there is no telling what the host lacks.
+            host.body = None;
+            return found;
         };
-        found.extend(parallel::map(hosts, extend).flatten());
+        expand(file);
+        for preset in lineage.into_iter().filter_map(|at| presets[at].body.as_deref()) {
+            file.inherit(preset);
+        }
+        check(form, file, &mut found);
+        found
+    };
+    found.extend(parallel::map(hosts, extend).flatten());
+}
+
+fn expand(file: &mut HostFile) {
+    if let Field::Given(interfaces) = &mut file.interfaces {
+        interfaces.value.expand();
     }
 }
 
-fn position(presets: &[Document<HostFile>], name: &Name) -> Option<usize> {
-    presets.binary_search_by(|preset| preset.origin.name.cmp(name)).ok()
-}
-
-fn parents(document: &Document<HostFile>) -> &[Spanned<Name>] {
-    document.body.as_ref().map_or(&[], |file| file.extends.items())
-}
-
-/// `None` if a preset is missing or unreadable, which is reported. There is no telling what the host then lacks.
-fn extended(mut file: Box<HostFile>, presets: &[Document<HostFile>]) -> Option<Box<HostFile>> {
-    for name in file.extends.value()?.0.iter().rev() {
-        file.inherit(presets[position(presets, name)?].body.as_deref()?);
+fn weigh(presets: &[Document<HostFile>], hosts: &[Heir]) -> Result<(), Diagnostic> {
+    let own = |document: &Document<HostFile>| document.body.as_deref().map(Weight::of).unwrap_or_default();
+    // What each file adds. A preset adds its own weight again for each host that takes it.
+    let of_presets: Vec<_> = presets.iter().map(own).collect();
+    let mut shares: Vec<_> = presets.iter().map(|preset| preset.origin.span).zip(of_presets.clone()).collect();
+    for (_, host, lineage) in hosts {
+        shares.push((host.origin.span, own(host)));
+        for &at in lineage.iter().flatten() {
+            shares[at].1 += of_presets[at];
+        }
     }
-    Some(file)
+    let mut total = Weight::default();
+    shares.iter().for_each(|&(_, share)| total += share);
+    limit_exceeded::check_estate(total, hosts.len(), |count| {
+        shares.iter().max_by_key(|(_, share)| count(*share)).map(|(file, _)| *file).unwrap_or_default()
+    })
 }
 
 fn check(form: &HostForm, file: &mut HostFile, found: &mut Vec<Diagnostic>) {
@@ -73,35 +102,10 @@ fn report_unknown<'d>(
             missing.entry(&name.value).or_default().push(name);
         }
     }
+    let mut guesses = Guesses::default();
     for uses in missing.into_values() {
-        let first = unknown_preset::found(uses[0], presets.iter().map(|preset| &*preset.origin.name));
+        let known = presets.iter().map(|preset| &*preset.origin.name);
+        let first = guesses.suggest(unknown_preset::found(uses[0]), uses[0], known);
         fold(uses.iter().map(|name| Diagnostic { span: name.span, ..first.clone() }).collect(), found);
-    }
-}
-
-/// Gives each preset the keys of those that it extends, depth first.
-fn flatten(presets: &mut [Document<HostFile>], found: &mut Vec<Diagnostic>) {
-    let mut is_done: Vec<_> =
-        presets.iter().map(|preset| preset.body.as_ref().is_none_or(|file| file.extends.is_absent())).collect();
-    for start in 0..presets.len() {
-        let mut path = Vec::from_iter((!is_done[start]).then_some(start));
-        while let Some(&at) = path.last() {
-            let mut named = parents(&presets[at]).iter().filter_map(|name| Some((name.span, position(presets, name)?)));
-            let waiting = named.find(|&(_, parent)| !is_done[parent]);
-            match waiting.map(|(span, parent)| (span, parent, path.iter().position(|&it| it == parent))) {
-                Some((_, parent, None)) => {
-                    path.push(parent);
-                    continue;
-                }
-                Some((span, _, Some(first))) => {
-                    let circle = [&at].into_iter().chain(&path[first..]).map(|&it| &*presets[it].origin.name);
-                    found.push(preset_cycle::found(span, &circle.collect::<Vec<_>>()));
-                    presets[at].body = None;
-                }
-                None => presets[at].body = presets[at].body.take().and_then(|file| extended(file, presets)),
-            }
-            is_done[at] = true;
-            path.pop();
-        }
     }
 }

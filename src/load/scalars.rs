@@ -80,7 +80,7 @@ scalar!(RackStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS}
 scalar!(VlanStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(Face, "`front` or `rear`", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(CableEnd, "a device and its port", invalid_name, str::parse, {"type": "string", "pattern": r"^\s*[-\w.]+\s*/.+$"});
-scalar!(InterfaceNames, "an interface's name", invalid_name, str::parse, {"type": ANY_SCALAR});
+scalar!(InterfacePattern, "an interface's name", invalid_name, str::parse, {"type": ANY_SCALAR});
 scalar!([const STEP: u32, const MIN: u32, const MAX: u32] Decimal<STEP, MIN, MAX>, "a number", invalid_value, str::parse, {
     "type": ["number", "string"], "minimum": f64::from(MIN) / 100.0, "maximum": f64::from(MAX) / 100.0,
     "pattern": r"^\s*[0-9]+(\.[0-9]*)?\s*$"
@@ -91,7 +91,7 @@ scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS})
 scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(KeaMode, "`true`, `file` or `false`", invalid_value, kea_mode, {"anyOf": [bool::schema(), {"enum": ["file"]}]});
 scalar!(Acceptable, "a danger", invalid_value, str::parse, {"enum": Self::WORDS});
-scalar!(TokenSource, "`vault` or `env`", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(TokenSource, "`vault` or `env`", invalid_value, token_source, {"enum": Self::WORDS});
 
 impl Decode for Mac {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
@@ -155,10 +155,18 @@ fn bare_ip(text: &str) -> Result<IpAddr, Invalid> {
     }
 }
 
+fn token_source(text: &str) -> Result<TokenSource, Invalid> {
+    if secret::is_as_long_as_a_token(text) {
+        let help = "write `env`, and set `NETBOX_API_TOKEN` where Terraform runs";
+        return Err(Invalid::new("`tokens` says where tokens come from, and never holds one").help(help));
+    }
+    text.parse()
+}
+
 fn bare_ipv4(text: &str) -> Result<Ipv4Addr, Invalid> {
     match bare_ip(text)? {
         IpAddr::V4(ip) => Ok(ip),
-        IpAddr::V6(_) => Err(Invalid::not(text, "an IPv4 address").help("Kea's DHCP is IPv4 only")),
+        IpAddr::V6(_) => Err(Invalid::not(text, "an IPv4 address").help("this goes into a DHCPv4 packet")),
     }
 }
 

@@ -30,10 +30,41 @@ pub fn repeats<K: Eq + Hash, T>(items: impl IntoIterator<Item = (K, T)>) -> impl
     repeated.map(|(first, others)| std::iter::once(first).chain(others).collect())
 }
 
+/// Suggestions for one kind of missing name. A guess weighs every candidate, so only the first few mistakes get one:
+/// guessing for each of thousands would be quadratic.
+#[derive(Default)]
+pub struct Guesses(usize);
+
+impl Guesses {
+    /// Whether there is room for one more guess, which is then counted.
+    pub fn take(&mut self) -> bool {
+        const MOST: usize = 100;
+        self.0 += 1;
+        self.0 <= MOST
+    }
+
+    pub fn suggest<'a>(
+        &mut self,
+        mistake: Diagnostic,
+        typed: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Diagnostic {
+        if self.take() { mistake.suggest(typed, candidates) } else { mistake }
+    }
+}
+
 impl Rule {
     /// One diagnostic for a value that stands in several places: at the last, pointing at each of the others.
     pub fn repeated(&'static self, spans: impl IntoIterator<Item = Span>, message: String) -> Diagnostic {
         let mut spans: Vec<_> = spans.into_iter().collect();
         self.at(spans.pop().unwrap_or_default(), message).also_each(spans, "also here")
+    }
+
+    /// The same for a value of hosts: each place comes with its host's file, which is shown too if the place is a preset.
+    pub fn repeated_among_hosts(&'static self, uses: &[(Span, Span)], message: String) -> Diagnostic {
+        let mut places: Vec<_> = uses.iter().map(|&(place, _)| place).collect();
+        places.dedup();
+        let heirs = uses.iter().filter(|(place, host)| place.file != host.file).map(|&(_, host)| host);
+        self.repeated(places, message).also_each(heirs, "this host takes it")
     }
 }

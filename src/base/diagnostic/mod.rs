@@ -8,14 +8,14 @@ mod rule;
 /// What the rules' files share.
 pub mod prelude {
     pub(crate) use super::rule::rule;
-    pub use super::{Diagnostic, counted, fold, repeats};
+    pub use super::{Diagnostic, Guesses, counted, fold, repeats};
     pub use crate::base::{
         source::{Span, Spanned},
         value::*,
     };
 }
 
-pub use alike::{fold, repeats};
+pub use alike::{Guesses, fold, repeats};
 pub use human::human;
 pub use machine::{Finding, Location, Related, github};
 pub use rule::{Rule, Topic};
@@ -52,11 +52,13 @@ pub struct Diagnostic {
     /// The other places that take part, each with its part.
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// Whether its place holds a secret, so that the line must not be shown.
+    pub is_secret: bool,
 }
 
 impl Rule {
     pub(crate) fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { rule: self, message: message.into(), span, related: Vec::new(), help: None }
+        Diagnostic { rule: self, message: message.into(), span, related: Vec::new(), help: None, is_secret: false }
     }
 
     pub(crate) fn invalid(&'static self, span: Span, invalid: Invalid) -> Diagnostic {
@@ -73,6 +75,11 @@ impl Diagnostic {
     pub fn also_each(mut self, spans: impl IntoIterator<Item = Span>, part: &str) -> Self {
         self.related.extend(spans.into_iter().map(|span| (span, part.to_owned())));
         self
+    }
+
+    /// Names the host that a mistake is about, if it stands in another file than the host's: in a preset.
+    pub fn of_host(self, file: Span) -> Self {
+        if self.span.file == file.file { self } else { self.also(file, "this host takes it") }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -92,11 +99,18 @@ impl Diagnostic {
     }
 }
 
-/// Puts diagnostics in reading order, and drops the repeats that a YAML alias makes of its anchor's mistake.
+/// Puts diagnostics in reading order. The repeats that a YAML alias or a preset makes of one mistake become one.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>, sources: &Sources) {
     let place = |d: &Diagnostic| (&sources[d.span.file].path, d.span, d.rule.name);
     diagnostics.order_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
-    diagnostics.dedup_by(|a, b| place(a) == place(b) && a.message == b.message);
+    diagnostics.dedup_by(|again, first| {
+        let is_repeat = place(again) == place(first) && again.message == first.message;
+        // What differs between the repeats of a preset's mistake is the host, which comes last.
+        if is_repeat && again.related.last() != first.related.last() {
+            first.related.extend(again.related.pop());
+        }
+        is_repeat
+    });
 }
 
 /// `count` and a noun that agrees with it: "1 error", "2 errors".

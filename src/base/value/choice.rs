@@ -37,6 +37,9 @@ fn none_of(text: &str, words: &[&str]) -> Invalid {
     let invalid = Invalid::not(text, &format!("one of {}", words.join(", ")));
     match nearest(text, words.iter().copied()) {
         Some(word) => invalid.help(format!("did you mean `{word}`?")),
+        None if words.contains(&CUSTOM_STATUS) => invalid.help(format!(
+            "the provider can set no other; for a status of your NetBox's own, write `{CUSTOM_STATUS}` and set it there"
+        )),
         None => invalid,
     }
 }

@@ -25,6 +25,7 @@ macro_rules! text_type {
 mod address;
 mod choice;
 mod decimal;
+mod disk;
 mod domain;
 mod endpoint;
 mod glob;
@@ -32,17 +33,21 @@ mod kea;
 mod look;
 mod mac;
 mod name;
+mod pattern;
+pub mod placeholders;
 mod port;
 mod range;
+pub mod secret;
 mod slug;
 mod text;
 
-pub use address::{Address, HostNumber, Prefix, assignable};
+pub use address::{Address, HostNumber, Prefix, assignable, is_routable};
 pub use choice::{
     Acceptable, AddressRole, AddressStatus, CUSTOM_STATUS, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus,
     SiteStatus, TokenSource, VlanStatus,
 };
 pub use decimal::{Decimal, Height, Position, Vcpus};
+pub use disk::{after_numbered, is_fitted_disk};
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
@@ -50,7 +55,8 @@ pub use kea::{ClassTest, DhcpOption, KeaMode, KeaName, Objection, OptionDefiniti
 pub use look::{as_seen, composed, debris, silhouette};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};
-pub use port::{CableEnd, InterfaceName, InterfaceNames};
+pub use pattern::{InterfaceNames, InterfacePattern};
+pub use port::{CableEnd, InterfaceName, is_named_like_a_nic};
 pub use range::IpRange;
 pub use slug::Slug;
 pub use text::{Line, Text, Title, trim};
@@ -79,8 +85,12 @@ impl Invalid {
 }
 
 /// Shows a user's text in a message: on one line, of bounded length, with invisible characters spelled out.
+/// Text that holds a secret is not shown, since messages end up in CI's logs.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
+    if secret::is_in_line(&text[..text.floor_char_boundary(secret::REACH)]) {
+        return "`(not shown: it may hold a secret)`".into();
+    }
     let mut shown = String::new();
     for c in text.chars().take(SHOWN) {
         if matches!(c, '"' | '\'' | '\\') { shown.push(c) } else { shown.extend(c.escape_debug()) }

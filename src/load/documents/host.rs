@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::load::{decode::Fields, record::Record};
+use crate::load::{DnsName, decode::Fields, record::Record, untyped::Reading};
 
 record! {
     /// A host, as people intend it.
@@ -52,7 +52,7 @@ record! {
         optional context: Context,
         /// How it is installed.
         optional provision: ProvisionBlock,
-        /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2.
+        /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2, as [ge,xe] and [a-d] stand for words and letters.
         optional interfaces: Interfaces,
         /// Its address on each network, by the network's name. "" asks for the next available one.
         optional networks: Map<Name, NetworkEntry>,
@@ -142,7 +142,8 @@ pub struct Context(pub Value);
 
 impl Decode for Context {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        Fields::open(node, key, found).map(|_| Self(untyped(node)))
+        Fields::open(node, key, found)?;
+        Some(Self(Reading::Context(found).read(node)))
     }
 
     fn schema() -> Value {
@@ -182,7 +183,7 @@ record! {
         /// That interface's MAC.
         optional mac: Mac,
         /// The address's DNS name. Default: the host's name in the network's zone.
-        optional dns_name: Clearable<Domain>,
+        optional dns_name: Clearable<DnsName>,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The interfaces that a host declares.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use serde_json::{Value, json};
 
@@ -76,35 +76,51 @@ impl Decode for SharedSpec {
     }
 }
 
-/// By name, with ranges expanded. Where two keys cover one name they merge, and the narrower wins.
+/// By name. Where two keys cover one name they merge: the narrower wins, and of two as wide the later.
+///
+/// It is empty until [`expand`](Self::expand), which waits until the whole estate has been weighed against the limits.
 #[derive(Clone, Debug)]
-pub struct Interfaces(pub Map<InterfaceName, SharedSpec>);
+pub struct Interfaces(pub Map<InterfaceName, SharedSpec>, Vec<(Spanned<InterfacePattern>, Field<SharedSpec>)>);
+
+impl Interfaces {
+    /// Each key that is still to be expanded: how many names it stands for, and what it says of them.
+    pub(in crate::load) fn keys(&self) -> impl Iterator<Item = (usize, Option<&InterfaceSpec>)> {
+        self.1.iter().map(|(pattern, spec)| (pattern.count(), spec.get().map(|spec| &*spec.0)))
+    }
+
+    pub(in crate::load) fn expand(&mut self) {
+        let Self(Map { entries, .. }, patterns) = self;
+        patterns.order_by_key(|(pattern, _)| (pattern.count(), Reverse(pattern.span)));
+        for (pattern, spec) in std::mem::take(patterns) {
+            entries.extend(pattern.names().into_iter().map(|name| (pattern.span.holding(name), spec.clone())));
+        }
+        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        entries.dedup_by(|(name, weaker), (first, stronger)| {
+            let is_same = name.value == first.value;
+            if is_same {
+                stronger.inherit(weaker);
+            }
+            is_same
+        });
+    }
+}
 
 impl Decode for Interfaces {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let Map { entries: mut patterns, complete } = Map::<InterfaceNames, SharedSpec>::decode(node, key, found)?;
-        patterns.order_by_key(|(names, _)| names.0.len());
-        let mut entries: Vec<(Spanned<InterfaceName>, _)> = Vec::with_capacity(patterns.len());
-        for (Spanned { value: InterfaceNames(names), span }, spec) in patterns {
-            entries.extend(names.into_iter().map(|name| (span.holding(name), spec.clone())));
-            if let Err(too_many) = limit_exceeded::check_interfaces(span, entries.len()) {
+        let Map { entries: patterns, complete } = Map::<InterfacePattern, SharedSpec>::as_written(node, key, found)?;
+        let mut count = 0;
+        for (pattern, _) in &patterns {
+            count += pattern.count();
+            if let Err(too_many) = limit_exceeded::check_interfaces(pattern.span, count) {
                 found.push(too_many);
                 return None;
             }
         }
-        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
-        entries.dedup_by(|(name, wider), (first, narrower)| {
-            let is_same = name.value == first.value;
-            if is_same {
-                narrower.inherit(wider);
-            }
-            is_same
-        });
-        Some(Self(Map { entries, complete }))
+        Some(Self(Map { entries: Vec::new(), complete }, patterns))
     }
 
     fn schema() -> Value {
-        Map::<InterfaceNames, SharedSpec>::schema()
+        json!({"type": "object", "propertyNames": InterfacePattern::schema(), "additionalProperties": SharedSpec::schema()})
     }
 
     fn inherit(&mut self, preset: &Self) {

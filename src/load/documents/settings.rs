@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::load::untyped::Reading;
 
 /// A path or field name in Vault or Consul, or a Kea cluster's name.
 pub type Key = Line<250>;
@@ -121,7 +122,7 @@ pub struct Argument(pub Value);
 
 impl Decode for Argument {
     fn decode(node: &Node, _: &str, _: &mut Vec<Diagnostic>) -> Option<Self> {
-        Some(Self(untyped(node)))
+        Some(Self(Reading::AsWritten.read(node)))
     }
 
     fn schema() -> Value {
@@ -226,7 +227,7 @@ impl Decode for Parameters {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         match node.kind {
             Kind::Null => Some(Self(json!({}))),
-            Kind::Map(_) => Some(Self(untyped(node))),
+            Kind::Map(_) => Some(Self(Reading::AsWritten.read(node))),
             _ => {
                 found.push(mismatch(node, key, "a mapping of parameters"));
                 None
@@ -236,23 +237,5 @@ impl Decode for Parameters {
 
     fn schema() -> Value {
         json!({"type": ["object", "null"]})
-    }
-}
-
-/// No field gives these a type, so only what reads back the same is a number or a boolean: `007` and `no` stay text.
-pub(super) fn untyped(node: &Node) -> Value {
-    match &node.kind {
-        Kind::Null => Value::Null,
-        Kind::Scalar { text, quoted } => match text.parse::<Value>() {
-            Ok(typed @ (Value::Bool(_) | Value::Number(_))) if !quoted && typed.to_string().as_str() == text => typed,
-            _ => text.as_ref().into(),
-        },
-        Kind::List(items) => items.iter().map(untyped).collect(),
-        Kind::Map(pairs) => {
-            let mut object: serde_json::Map<_, _> =
-                pairs.iter().map(|pair| (pair.key.to_string(), untyped(&pair.value))).collect();
-            object.sort_keys();
-            object.into()
-        }
     }
 }

@@ -1,7 +1,7 @@
-use crate::base::diagnostic::prelude::*;
+use crate::{base::diagnostic::prelude::*, load::weight::Weight};
 
 rule! {
-    /// A file is far larger or deeper than any real one.
+    /// A file, or all that ranges and presets stand for, is far larger or deeper than any real one.
     ///
     /// | Limit, for each file | Value |
     /// |---|---|
@@ -14,7 +14,12 @@ rule! {
     ///
     /// A `netbox-ips.yaml` may have 16 times the size, keys and text.
     ///
-    /// Reading stops at the limit, so a runaway alias costs no more than an ordinary file.
+    /// | Limit for all hosts, each with its ranges and presets | Value |
+    /// |---|---|
+    /// | interfaces | 500,000, and 128 more for each host |
+    /// | tags, networks, custom fields, items of `context`, and the interfaces' VLANs and addresses | 5,000,000, and 1,024 more for each host |
+    ///
+    /// Each is checked before anything is expanded, so a runaway alias or range costs no more than an ordinary file.
     Error in Shape "limit-exceeded"
 }
 
@@ -58,4 +63,24 @@ pub fn cap_findings(of_one_file: &mut Vec<Diagnostic>) {
 pub fn check_interfaces(last: Span, count: usize) -> Result<(), Diagnostic> {
     const MOST: usize = 65_536;
     if count > MOST { Err(RULE.at(last, format!("the file declares more than {MOST} interfaces"))) } else { Ok(()) }
+}
+
+/// `heaviest` gives the file that adds most to one of the weight's counts.
+pub fn check_estate(
+    total: Weight,
+    hosts: usize,
+    heaviest: impl Fn(fn(Weight) -> usize) -> Span,
+) -> Result<(), Diagnostic> {
+    let too_many = |most: usize, what: &str, count| {
+        let message = format!("with their ranges and presets, the hosts have more than {most} {what}");
+        Err(RULE.at(heaviest(count), message).help("this file has the most"))
+    };
+    let (interfaces, items) = (500_000 + 128 * hosts, 5_000_000 + 1_024 * hosts);
+    if total.interfaces > interfaces {
+        return too_many(interfaces, "interfaces", |weight| weight.interfaces);
+    }
+    if total.items > items {
+        return too_many(items, "items in lists and mappings", |weight| weight.items);
+    }
+    Ok(())
 }

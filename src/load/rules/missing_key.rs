@@ -4,7 +4,8 @@ rule! {
     /// A key that is required, or that another key needs, is not there.
     ///
     /// A subnet needs `prefix`, a network `subnet`, and a device `role` and `model_hint`, of its own or from a preset.
-    /// `dhcp` needs a pool, a class `test` or `arch_hex`, and a device's `position` a `rack`.
+    /// `dhcp` needs a pool, a class `test` or `arch_hex`, and a device's `position` or `face` a `rack`. What a preset leaves to
+    /// its hosts is reported at the host that lacks it.
     Error in Shape "missing-key"
 }
 

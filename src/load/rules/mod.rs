@@ -1,5 +1,6 @@
 //! The rules that are raised while one file is read.
 
+pub mod ambiguous_value;
 pub mod cannot_clear;
 pub mod duplicate_key;
 pub mod duplicate_name;
@@ -25,11 +26,13 @@ pub mod redacted_mac;
 pub mod unknown_key;
 pub mod unknown_preset;
 pub mod unknown_provider_version;
+pub mod unsupported_provider;
 pub mod wrong_type;
 
 use crate::base::diagnostic::Rule;
 
 pub static ALL: &[&Rule] = &[
+    &ambiguous_value::RULE,
     &cannot_clear::RULE,
     &duplicate_key::RULE,
     &duplicate_name::RULE,
@@ -55,5 +58,6 @@ pub static ALL: &[&Rule] = &[
     &unknown_key::RULE,
     &unknown_preset::RULE,
     &unknown_provider_version::RULE,
+    &unsupported_provider::RULE,
     &wrong_type::RULE,
 ];

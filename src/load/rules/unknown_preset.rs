@@ -7,8 +7,7 @@ rule! {
     Error in References "unknown-preset"
 }
 
-pub fn found<'a>(name: &Spanned<Name>, presets: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+pub fn found(name: &Spanned<Name>) -> Diagnostic {
     RULE.at(name.span, format!("there is no preset `{}`", name.value))
         .help(format!("add config/global/catalog/presets/{}.yaml", name.value))
-        .suggest(name, presets)
 }
