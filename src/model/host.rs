@@ -220,6 +220,7 @@ impl Assignment {
 #[derive(Debug)]
 pub struct Port {
     pub name: InterfaceName,
+    pub span: Span,
     pub mac: Option<Spanned<Mac>>,
 }
 

@@ -40,6 +40,13 @@ impl Interface {
     pub fn is_bmc(&self) -> bool {
         self.spec.as_deref().is_some_and(InterfaceSpec::is_bmc)
     }
+
+    /// Whether it is marked as a BMC's port, or has the name that some maker gives one.
+    pub fn is_like_a_bmc(&self) -> bool {
+        const NAMES: [&str; 11] = ["bmc", "ipmi", "idrac", "drac", "ilo", "ilom", "imm", "xcc", "cimc", "irmc", "ibmc"];
+        let mut words = self.name.split(|c: char| !c.is_ascii_alphabetic());
+        self.is_bmc() || words.any(|word| NAMES.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +72,9 @@ impl InterfaceKind {
     }
 
     pub fn of_type(netbox_type: &str) -> Self {
+        if netbox_type == crate::netbox::choices::CHANNEL {
+            return Self::Virtual;
+        }
         let named = [Self::Bond, Self::Bridge, Self::Virtual].into_iter().find(|it| it.netbox_type() == netbox_type);
         named.unwrap_or(if crate::netbox::choices::takes_a_cable(netbox_type) { Self::Wired } else { Self::Wireless })
     }

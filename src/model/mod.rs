@@ -14,11 +14,11 @@ mod mention;
 mod places;
 mod pulled;
 mod report;
-mod roles;
 mod settings;
 pub mod state;
 mod subnet;
 mod target;
+mod typos;
 mod vlan;
 
 use std::{
@@ -40,6 +40,7 @@ pub use report::*;
 pub use settings::*;
 pub use subnet::*;
 pub use target::*;
+pub use typos::*;
 pub use vlan::*;
 
 pub use crate::load::Origin;

@@ -1,6 +1,6 @@
 //! Where hosts are: sites, racks and clusters.
 
-use super::{ClusterId, Host, IfSet, Model, Origin, RackId, in_dc};
+use super::{CatalogKind, ClusterId, DeviceModel, Host, IfSet, Model, Origin, RackId, in_dc};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -65,13 +65,13 @@ pub enum Place<Id> {
 pub struct Mount {
     pub rack: IfSet<Place<RackId>>,
     pub position: IfSet<Position>,
-    pub face: Option<Face>,
+    pub face: Option<Spanned<Face>>,
 }
 
 impl Mount {
     /// NetBox wants a face with every position, and the provider takes none without one.
     pub fn face(&self) -> IfSet<Face> {
-        self.position.map(|_| self.face.unwrap_or(Face::Front))
+        self.position.map(|_| self.face.map_or(Face::Front, |face| *face))
     }
 }
 
@@ -104,14 +104,35 @@ impl Footprint<'_> {
 }
 
 impl Model {
+    pub fn model_file(&self, host: &Host) -> Option<&DeviceModel> {
+        self.settings.models.get(host.model.as_ref()?)
+    }
+
+    /// Whether the host's model file or its reality has an interface of this name.
+    pub fn is_known_port(&self, host: &Host, name: &str) -> bool {
+        let reported = host.report.as_ref().map_or(&[][..], |report| &report.interfaces);
+        self.model_file(host).is_some_and(|file| file.ports.contains_key(name))
+            || reported.binary_search_by(|nic| (*nic.name).cmp(name)).is_ok()
+    }
+
+    /// In hundredths of a unit. Only NetBox knows that of an existing type with no file, so it counts as the least.
+    fn height(&self, host: &Host) -> u32 {
+        const HALF_A_UNIT: u32 = 50;
+        match (self.model_file(host), &host.model) {
+            (Some(file), _) => file.height.hundredths(),
+            (None, Some(name)) if self.settings.is_existing(CatalogKind::DeviceType, name) => HALF_A_UNIT,
+            (None, _) => Height::ONE.hundredths(),
+        }
+    }
+
     pub fn footprint<'m>(&'m self, host: &'m Host) -> Option<Footprint<'m>> {
         let position = host.mount.position.given()?;
         let rack = match host.mount.rack.get()? {
             &Place::Declared(id) => self[id].identity(),
             Place::LookedUp(name) => (host.site.as_ref()?, &**name),
         };
-        let file = host.model.as_ref().and_then(|hint| self.settings.models.get(hint));
-        let (bottom, height) = (position.hundredths(), file.map_or(Height::ONE, |file| file.height).hundredths());
+        let file = self.model_file(host);
+        let (bottom, height) = (position.hundredths(), self.height(host));
         let is_on = |face| file.is_some_and(|file| file.is_full_depth) || host.mount.face().get() == Some(&face);
         Some(Footprint {
             rack,

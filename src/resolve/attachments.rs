@@ -13,7 +13,7 @@ use crate::{
         value::{Domain, Invalid, Name},
     },
     load::{
-        Config, Field,
+        Config, DnsName, Field,
         documents::*,
         rules::{cannot_clear, invalid_domain, missing_key},
     },
@@ -39,7 +39,7 @@ impl<'c> Joiner<'c> {
     }
 
     /// Gives `host`, which is to be the model's next, its attachments.
-    pub fn join(&mut self, model: &mut Model, host: &mut Host, file: &HostFile) {
+    pub fn join(&mut self, model: &mut Model, host: &mut Host, file: &HostFile, found: &mut Vec<Diagnostic>) {
         let entries = file.networks.entries();
         host.attachments.reserve_exact(entries.len());
         for (name, entry) in entries {
@@ -54,10 +54,10 @@ impl<'c> Joiner<'c> {
         if all_named {
             self.rank(model, file, host);
         }
+        found.append(&mut self.found);
     }
 
-    pub fn report(mut self, found: &mut Vec<Diagnostic>) {
-        found.append(&mut self.found);
+    pub fn report(self, found: &mut Vec<Diagnostic>) {
         self.networks.report(&unknown_network::RULE, "network", |file| file.renamed_from.values(), found);
         for Statics { sound, mut mistakes } in self.statics.into_values() {
             mistakes.dedup_by_key(|mistake| mistake.span);
@@ -91,14 +91,18 @@ impl<'c> Joiner<'c> {
         Some(Attachment {
             network,
             address,
-            port: block.interface.value().map(|name| Port { name, mac: block.mac.spanned() }),
+            port: block.interface.spanned().map(|name| Port {
+                name: name.value,
+                span: name.span,
+                mac: block.mac.spanned(),
+            }),
             rank: Rank::Other,
             interface: Default::default(),
             anycast: false,
             renumbered_to: None,
             dns_name: match block.dns_name.is_absent() {
                 true => self.name_in_zone(origin, &model[network]).map(|in_zone| name.span.holding(in_zone)).into(),
-                false => IfSet::from(&block.dns_name),
+                false => IfSet::from(&block.dns_name).map(|name: &DnsName| name.0.clone()),
             },
         })
     }
@@ -109,7 +113,7 @@ impl<'c> Joiner<'c> {
             let mistake = invalid_domain::RULE.invalid(origin.span, why.help("give its address a `dns_name`"));
             self.found.push(mistake.also(zone.span, "the host's name joins this zone"));
         };
-        format!("{}.{}", origin.name, zone.value).parse().map_err(refuse).ok()
+        zone.name_of(&origin.name).map_err(refuse).ok()
     }
 
     fn assignment(

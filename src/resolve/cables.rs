@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{
-        diagnostic::Diagnostic,
+        diagnostic::{Diagnostic, Guesses},
         source::Span,
         value::{CableEnd, InterfaceName},
     },
@@ -31,9 +31,10 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         }
     }
     devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);
+    let mut guesses = Guesses::default();
     written.retain(|(near, far, span)| {
         found.extend((near == far).then(|| cable_conflict::to_itself(*span)));
-        near != far && has_port(model, far, *span, found)
+        near != far && has_port(model, far, *span, &mut guesses, found)
     });
 
     // Each port's cables: where each leads, and where it is written.
@@ -66,7 +67,13 @@ fn spelt(model: &Model, (host, port): &End) -> CableEnd {
 }
 
 /// Whether the far host has the port. One that only its model has becomes an interface now.
-fn has_port(model: &mut Model, (id, port): &End, cable: Span, found: &mut Vec<Diagnostic>) -> bool {
+fn has_port(
+    model: &mut Model,
+    (id, port): &End,
+    cable: Span,
+    guesses: &mut Guesses,
+    found: &mut Vec<Diagnostic>,
+) -> bool {
     let host = &model[*id];
     match (host.interface_at(port), of_model(model, host, port)) {
         (Ok(_), Some(_)) => return true,
@@ -77,9 +84,15 @@ fn has_port(model: &mut Model, (id, port): &End, cable: Span, found: &mut Vec<Di
             model[*id].interfaces.insert(at, interface);
             return true;
         }
-        _ if !host.all_declared || !host.intact || model.settings.models.has_broken => {}
-        _ if host.report.is_some() => found.push(unreported_port::found(cable, host, port)),
-        _ => found.push(unknown_interface::far_end(cable, host, port)),
+        _ if !host.all_declared || !host.intact || model.settings.models.has_broken => return false,
+        _ => {}
     }
+    let missing = match host.report {
+        Some(_) => unreported_port::found(cable, host, port),
+        None => unknown_interface::far_end(cable, host, port),
+    };
+    let of_model = model.model_file(host).into_iter().flat_map(|file| file.ports.keys().map(String::as_str));
+    let others = host.interfaces.iter().map(|interface| &*interface.name).chain(of_model);
+    found.push(guesses.suggest(missing, port, others.filter(|name| *name != &**port)));
     false
 }

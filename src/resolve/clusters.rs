@@ -29,7 +29,9 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         model[vm].runs_on = IfSet::Set(name.span.holding(device));
         if file.cluster.is_absent() {
             model[vm].cluster = model[device].cluster.clone();
-            found.extend(model[vm].cluster.is_none().then(|| missing_key::needed_by(name.span, "cluster", "host")));
+            if model[vm].cluster.is_none() {
+                found.push(missing_key::needed_by(name.span, "cluster", "host").of_host(origin.span));
+            }
         }
         placed.extend(model[vm].cluster.clone().map(|cluster| (device, name.span, cluster)));
     }

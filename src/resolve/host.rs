@@ -2,13 +2,14 @@
 
 use super::{
     attachments::Joiner,
+    omissions::Omissions,
     places::{Finder, site},
     rules::{conflicting_keys, duplicate_model, multicast_mac},
 };
 use crate::{
     base::{diagnostic::Diagnostic, order::Gather, value::DeviceStatus},
     load::{
-        Config, Field, Record,
+        Config, Field,
         documents::*,
         rules::{invalid_value, missing_key},
     },
@@ -20,19 +21,23 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     let mut resolver = Resolver {
         racks: Finder::new("rack", model.racks.iter().map(|it| (&it.origin, &it.plain))),
         clusters: Finder::new("cluster", model.clusters.iter().map(|it| (&it.origin, &it.plain))),
-        found,
+        found: Vec::new(),
     };
+    let mut omissions = Omissions::default();
     let (mut joiner, documents) = (Joiner::new(config), config.hosts());
     model.hosts.reserve(documents.len());
     for (form, document) in documents {
         if let Some(file) = &document.body {
             let mut host = resolver.host(model, form, &document.origin, file);
-            joiner.join(model, &mut host, file);
-            multicast_mac::check(&host, resolver.found);
+            joiner.join(model, &mut host, file, &mut resolver.found);
+            multicast_mac::check(&host, &mut resolver.found);
+            omissions.take(file, &mut resolver.found);
+            found.append(&mut resolver.found);
             model.hosts.push(host);
         }
     }
-    let Resolver { racks, clusters, found } = resolver;
+    let Resolver { racks, clusters, .. } = resolver;
+    omissions.report(found);
     joiner.report(found);
     racks.report(config, &config.racks, |file| file.renamed_from.values(), found);
     clusters.report(config, &config.clusters, |file| file.renamed_from.values(), found);
@@ -42,13 +47,14 @@ pub fn custom_values(given: &Field<CustomFields>) -> CustomValues {
     given.entries().iter().filter_map(|(name, value)| Some((name.value.clone(), value.value()?.0))).collect()
 }
 
-struct Resolver<'f> {
+struct Resolver {
     racks: Finder,
     clusters: Finder,
-    found: &'f mut Vec<Diagnostic>,
+    /// The mistakes of the host in hand.
+    found: Vec<Diagnostic>,
 }
 
-impl Resolver<'_> {
+impl Resolver {
     /// All but its networks, and what other hosts' files decide.
     fn host(&mut self, model: &Model, form: &HostForm, origin: &Origin, file: &HostFile) -> Host {
         let is_vm = std::ptr::eq(form, &VM_FORM);
@@ -66,7 +72,7 @@ impl Resolver<'_> {
             name: file.name.spanned(),
             site: match cluster.as_deref() {
                 Some(&Place::Declared(id)) if is_vm && file.site.is_absent() => model[id].site.clone(),
-                _ => site(origin, &file.site, form.noun, self.found),
+                _ => site(origin, &file.site, form.noun, &mut self.found),
             },
             role: file.role.value(),
             model: hint.map(|hint| hint.span.holding(model.settings.models.entry(hint).clone())),
@@ -124,11 +130,13 @@ impl Resolver<'_> {
             self.found.push(missing_key::needed_by(position.span, "rack", "position"));
         }
         // A preset may give the face for those of its hosts that have a position.
-        if let Some(face) =
-            file.span_of("face").filter(|face| face.file == origin.span.file && file.position.is_absent())
+        let face = file.face.spanned().filter(|face| face.span.file == origin.span.file || !file.position.is_absent());
+        if let Some(face) = face
+            && file.position.is_absent()
+            && file.rack.is_absent()
         {
-            self.found.push(missing_key::needed_by(face, "position", "face"));
+            self.found.push(missing_key::needed_by(face.span, "rack", "face"));
         }
-        Mount { rack, position: (&file.position).into(), face: file.face.value() }
+        Mount { rack, position: (&file.position).into(), face }
     }
 }

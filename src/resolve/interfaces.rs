@@ -21,7 +21,7 @@ pub fn gather(model: &Model, host: &Host) -> Vec<Interface> {
         let declared = require(&mut all, Interface::new(name.value.clone(), InterfaceKind::Wired, spec.mac.value()));
         (declared.kind, declared.spec) = (declared_kind(name), Some(spec.clone()));
     }
-    let file = host.model.as_ref().and_then(|hint| model.settings.models.get(hint));
+    let file = model.model_file(host);
     if file.is_some() || !host.declared.is_empty() {
         let bonds: FxHashSet<_> = host.declared.iter().filter_map(|(_, spec)| Some(spec.lag.set()?.value)).collect();
         all.iter_mut().for_each(|interface| give_type(host, interface, file, &bonds));
@@ -41,7 +41,7 @@ pub fn require(all: &mut Vec<Interface>, wanted: Interface) -> &mut Interface {
 
 /// A port of the host's model that nothing else gives it.
 pub fn of_model(model: &Model, host: &Host, name: &InterfaceName) -> Option<Interface> {
-    let given = model.settings.models.get(host.model.as_ref()?)?.ports.get(&**name)?;
+    let given = model.model_file(host)?.ports.get(&**name)?;
     let interface = Interface::new(name.clone(), InterfaceKind::of_type(given), None);
     Some(Interface { given_type: Some(given.span.holding(lower(given))), owns_type: true, ..interface })
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Rule, fold},
+        diagnostic::{Diagnostic, Guesses, Rule, fold},
         order::Gather,
         source::{Span, Spanned},
         value::{DcId, Name},
@@ -25,9 +25,6 @@ impl<T> Declared for Document<T> {
 pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
     objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
 }
-
-/// A guess weighs every name in the dc, so guessing for each of thousands of missing names would be quadratic.
-const MOST_GUESSES: usize = 100;
 
 /// The references to one kind of object.
 pub struct References<'c, T> {
@@ -62,16 +59,14 @@ impl<'c, T> References<'c, T> {
                 renamed.entry((origin.dc.clone(), earlier)).or_insert(&origin.name);
             }
         }
-        for (index, (key @ (dc, name), spans)) in self.missing.iter().enumerate() {
+        let mut guesses = Guesses::default();
+        for (key @ (dc, name), spans) in &self.missing {
             let first = rule
                 .at(spans[0], format!("{dc} has no {kind} `{name}`"))
                 .help(format!("a {kind} is named by its file, without `.yaml`"));
             let first = match renamed.get(key) {
                 Some(present) => first.help(format!("it was renamed to `{present}`")),
-                None if index < MOST_GUESSES => {
-                    first.suggest(name, in_dc(self.documents, dc).iter().map(|other| &*other.origin.name))
-                }
-                None => first,
+                None => guesses.suggest(first, name, in_dc(self.documents, dc).iter().map(|it| &*it.origin.name)),
             };
             // A preset's key is one mistake, however many hosts take it.
             let spans: BTreeSet<_> = spans.iter().gather();

@@ -4,14 +4,12 @@ use ipnet::IpNet;
 
 use super::interfaces::{gather, require};
 use crate::{
-    base::value::Mac,
+    base::value::{Mac, is_named_like_a_nic},
     load::documents::InterfaceName,
     model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
 };
 
 pub const PLACEHOLDER: &str = "bootstrap";
-/// How the names start that an operating system gives to a host's own interfaces.
-const OWN_NICS: [&str; 10] = ["eth", "en", "em", "wl", "bond", "team", "lagg", "br", "vmbr", "vlan"];
 
 /// The device's interfaces, and for each attachment the name of its own.
 pub fn place(model: &Model, host: &Host) -> (Vec<Interface>, Vec<InterfaceName>) {
@@ -33,7 +31,7 @@ pub fn place(model: &Model, host: &Host) -> (Vec<Interface>, Vec<InterfaceName>)
     // A port that only intent knows may be a BMC's, which carries no other network.
     let is_own = |name: &InterfaceName| {
         primary.is_none_or(|primary| primary.port.is_none() || reported(primary).as_ref() == Some(name))
-            || OWN_NICS.iter().any(|start| name.to_lowercase().starts_with(start))
+            || is_named_like_a_nic(&name.to_lowercase())
     };
     let is_bmc = |name: &InterfaceName| host.spec(name).is_some_and(|spec| spec.is_bmc());
     let shared = home.clone().filter(|name| is_own(name) && !is_bmc(name)).or(boot_nic);

@@ -5,12 +5,12 @@ use rustc_hash::FxHashMap;
 use super::rules::looked_up;
 use crate::{
     base::{
-        diagnostic::Diagnostic,
+        diagnostic::{Diagnostic, Guesses},
         source::{Span, Spanned},
         value::{DcId, Invalid, Name, Slug, Title},
     },
     load::{Clearable, Config, Document, Field, PlainValues, rules::invalid_name},
-    model::{Cluster, Model, Origin, Place, Rack, Site, netbox_name},
+    model::{Cluster, Model, Origin, Place, Rack, Site, in_dc, netbox_name},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
@@ -107,19 +107,21 @@ impl Finder {
         earlier_names: impl Fn(&T) -> Vec<Name>,
         found: &mut Vec<Diagnostic>,
     ) {
-        for ((dc, name), span) in self.others.into_iter().filter(|((_, name), _)| !config.unread.contains(&**name)) {
-            let files = crate::model::in_dc(documents, &dc);
-            let was_named =
-                |file: &&Document<T>| file.body.iter().flat_map(|it| earlier_names(it)).any(|it| *it == *name);
-            let is_expected = !files.is_empty() || !crate::model::in_dc(&config.sites, &dc).is_empty();
-            let names = || files.iter().map(|file| &*file.origin.name);
-            found.extend(match files.iter().find(was_named) {
-                Some(file) => Some(looked_up::under_old_name(span, self.noun, &name, &file.origin.name)),
-                None if is_expected && names().all(|broken| *broken != *name) => {
-                    Some(looked_up::found(span, self.noun, &name).suggest(&name, names()))
-                }
-                None => None,
-            });
+        let mut renamed = FxHashMap::default();
+        for (origin, file) in readable(documents) {
+            renamed.extend(earlier_names(file).iter().map(|name| ((&origin.dc, name.to_string()), &origin.name)));
+        }
+        let mut guesses = Guesses::default();
+        for ((dc, name), span) in self.others.iter().filter(|((_, name), _)| !config.unread.contains(&**name)) {
+            let files = in_dc(documents, dc);
+            let is_expected = !files.is_empty() || !in_dc(&config.sites, dc).is_empty();
+            let has_broken_file = files.binary_search_by(|file| (*file.origin.name).cmp(name)).is_ok();
+            if let Some(present) = renamed.get(&(dc, name.to_string())) {
+                found.push(looked_up::under_old_name(*span, self.noun, name, present));
+            } else if is_expected && !has_broken_file {
+                let names = files.iter().map(|file| &*file.origin.name);
+                found.push(guesses.suggest(looked_up::found(*span, self.noun, name), name, names));
+            }
         }
     }
 }

@@ -22,7 +22,9 @@ pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
     let mut classes = References::new(config, &config.classes);
     for document in &config.subnets {
         let dhcp = document.body.as_ref().and_then(|file| file.dhcp.get());
-        for name in dhcp.iter().flat_map(|dhcp| dhcp.client_classes.items()) {
+        for name in
+            dhcp.iter().flat_map(|dhcp| dhcp.client_classes.items()).filter(|name| !KeaName::needs_no_file(name))
+        {
             classes.unresolved(&document.origin.dc, name);
         }
     }
@@ -55,7 +57,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         custom_fields: custom_values(&file.custom_fields),
         vlan: file.vlan.given().and_then(|vlan| {
             let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));
-            Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group }))
+            Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group, apart: None }))
         }),
         tags: file.tags.values().into_iter().gather(),
         router,

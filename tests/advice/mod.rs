@@ -32,6 +32,7 @@ const SETTINGS: &str = "../../infragen.yaml";
 pub const ALL: &[(&str, &str, &[Step])] = &[
     ("allocation-reaches-pool", "add `allocate", &[Append("allocate: {start: 100, stop: 199}")]),
     ("allocation-reaches-pool", "5.6.0 or later", &[Open(SETTINGS), Append("providers: {netbox: {version: 5.6.0}}")]),
+    ("ambiguous-value", "write `false`", &[Take("no")]),
     ("cannot-allocate", "`infragen ips", &[Ask("\"\"")]),
     ("cannot-allocate.no-netbox", "`infragen ips", &[Ask("\"\"")]),
     ("cannot-allocate.supernet", "clear of the inner", &[Replace("198.18.15.5", "198.18.14.250")]),
@@ -41,6 +42,7 @@ pub const ALL: &[(&str, &str, &[Step])] = &[
     ("duplicate-declaration", "another name", &[Replace("prodnxsr0014_addresses", "mine")]),
     ("duplicate-ip", "`infragen ips", &[Ask("198.18.15.14")]),
     ("duplicate-ip.across-dcs", "`infragen ips", &[Ask("198.18.15.254")]),
+    ("duplicate-model.in-netbox", "another `model`", &[Replace("model: Edge 24", "model: Edge 24 DC")]),
     ("duplicate-name.extension", "keep one", &[Delete]),
     ("duplicate-name.kea", "rename one", &[Move("../syd1-a/subnets/other.yaml")]),
     ("duplicate-slug", "spell them alike", &[Open("devices/web1.yaml"), Replace("OptiPlex 3070", "optiplex-3070")]),
@@ -106,7 +108,7 @@ pub const ALL: &[(&str, &str, &[Step])] = &[
     ("unknown-dc", "did you mean", &[Take("au/sdy1")]),
     ("unknown-key", "did you mean", &[Take("model")]),
     ("unknown-network", "did you mean", &[Take("mgnt")]),
-    ("unknown-provider-version", "write `", &[Take("6.0.0")]),
+    ("unknown-provider-version", "write `", &[Take("5.9.0")]),
     ("unknown-rule", "did you mean", &[Take("subnet-nearly-ful")]),
     ("unknown-subnet", "did you mean", &[Take("net-198-18-51")]),
     ("unknown-target", "did you mean", &[Take("hots")]),
@@ -114,6 +116,11 @@ pub const ALL: &[(&str, &str, &[Step])] = &[
     ("unsupported-lookup", "use provider 5.7.0", &[Append("providers: {netbox: {version: 5.7.0}}")]),
     ("unsupported-lookup", "off this list", &[Replace("[Dell]", "[]")]),
     ("wrong-type", "`mgmt: \"\"`", &[Take("mgmt:")]),
+    ("invalid-value.own-status", "`custom`", &[Take("burn-in")]),
+    ("refused-by-newer-kea", "`kea: file`", &[Open(SETTINGS), Append("kea: file")]),
+    ("similar-interface", "`bond0`", &[Take("bnod0")]),
+    ("similar-name", "did you mean", &[Take("acme-vualt-4400")]),
+    ("unsupported-provider", "write", &[Take("6.0.1")]),
 ];
 
 pub fn works(mistake: &str, words: &str, steps: &[Step]) {

@@ -7,6 +7,9 @@ rule! {
     /// all count. One device may name its subnet's router, which makes it the gateway. Different VRFs may repeat an
     /// address, though not on one device. Hosts may share one of an interface's `addresses` if `reality.anycast_interfaces`
     /// names that interface.
+    ///
+    /// An address that floats between hosts belongs to none of them. A gateway's is its subnet's `router`, with a
+    /// `router_role` such as `vrrp`. Any other goes in `managed-ips.yaml`, with `role: vip`.
     Error in Plan "duplicate-ip"
 }
 
@@ -21,7 +24,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let holds = |held: &Holding| format!("already held by {}", model.describe(held.holder));
         let diagnostic =
             others.iter().fold(diagnostic, |diagnostic, held| diagnostic.also(held.address.span, holds(held)));
-        found.push(diagnostic.help("`infragen ips --next 1` offers a free address"));
+        let diagnostic = match last.holder {
+            Holder::Static(id) => diagnostic.of_host(model[id].origin.span),
+            _ => diagnostic,
+        };
+        found.push(diagnostic.help(advice(model, copies)));
     }
     // A static address's label is its host and its address, with no VRF.
     for host in model.hosts.iter().filter(|host| host.attachments.len() + host.further.len() > 1) {
@@ -34,6 +41,32 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                 found.push(RULE.repeated(twins.iter().map(|(_, span)| *span), message));
             }
         }
+    }
+}
+
+/// Several hosts may hold an address on purpose, as two firewalls do their VIP.
+fn advice(model: &Model, copies: &[Holding]) -> String {
+    const FREE: &str = "`infragen ips --next 1` offers a free address";
+    let (vrf, ip) = (&copies[0].vrf, copies[0].address.addr());
+    let Some(subnet) = model.addresses.subnet_holding(vrf, ip).map(|id| &model[id]) else { return FREE.into() };
+    let is_router = subnet.router.is_some_and(|router| *router == ip);
+    let hosts: Vec<_> = (copies.iter())
+        .filter_map(|held| if let Holder::Static(id) = held.holder { Some(&model[id]) } else { None })
+        .collect();
+    if hosts.len() + usize::from(is_router && subnet.gateway_host.is_some()) < 2 {
+        return FREE.into();
+    }
+    if is_router {
+        let role = format!("give {} `router_role: vrrp`, or `carp` or `hsrp`", subnet.origin.name);
+        return format!("if it floats between these hosts, take it off them and {role}; if not, {FREE}");
+    }
+    let is_like_a_gateway = [subnet.prefix.hosts().first, subnet.prefix.hosts().last].contains(&ip)
+        || subnet.networks.iter().any(|&id| model[id].gateway.is_some_and(|gateway| *gateway == ip));
+    let has_others = |host: &&Host| host.attachments.len() > 1 || !host.further.is_empty();
+    if is_like_a_gateway || hosts.iter().all(has_others) {
+        format!("{FREE}; a VIP goes in managed-ips.yaml instead, or is the subnet's `router`, with a `router_role`")
+    } else {
+        FREE.into()
     }
 }
 

@@ -8,6 +8,7 @@ pub mod gateway_not_router;
 pub mod host_in_container;
 pub mod ip_in_pool;
 pub mod ip_on_allocation;
+pub mod nested_subnet;
 pub mod overlapping_ranges;
 pub mod pool_covers_router;
 pub mod reserved_ip;
@@ -28,6 +29,7 @@ pub static ALL: &[Check] = checks![
     host_in_container,
     ip_in_pool,
     ip_on_allocation,
+    nested_subnet,
     overlapping_ranges,
     pool_covers_router,
     reserved_ip,

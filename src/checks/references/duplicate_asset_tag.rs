@@ -8,9 +8,10 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let tags = model.hosts.iter().filter_map(|host| host.plain.get("asset_tag"));
-    for tags in repeats(tags.map(|tag| (tag.value.text().map(composed), tag))) {
-        let message = format!("the asset tag {} is on {} devices", quoted(&tags[0].to_string()), tags.len());
-        found.push(RULE.repeated(tags.iter().map(|tag| tag.span), message));
+    let tags = model.hosts.iter().filter_map(|host| Some((host.plain.get("asset_tag")?, host)));
+    for uses in repeats(tags.map(|(tag, host)| (tag.value.text().map(composed), (tag, host)))) {
+        let message = format!("the asset tag {} is on {} devices", quoted(&uses[0].0.to_string()), uses.len());
+        let places: Vec<_> = uses.iter().map(|(tag, host)| (tag.span, host.origin.span)).collect();
+        found.push(RULE.repeated_among_hosts(&places, message));
     }
 }

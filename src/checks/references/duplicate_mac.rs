@@ -14,7 +14,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let hosts = uses.chunk_by(|a, b| std::ptr::eq(a.1, b.1)).count();
         if hosts > 1 {
             let message = format!("the MAC {} is on {hosts} devices", uses[0].0.value);
-            found.push(RULE.repeated(uses.iter().map(|(mac, _)| mac.span), message));
+            let places: Vec<_> = uses.iter().map(|(mac, host)| (mac.span, host.origin.span)).collect();
+            found.push(RULE.repeated_among_hosts(&places, message));
         }
     }
     for host in model.hosts.iter().filter(|host| host.attachments.len() + host.declared.len() > 1) {

@@ -2,11 +2,14 @@
 
 pub mod duplicate_asset_tag;
 pub mod duplicate_mac;
+pub mod duplicate_model;
 pub mod duplicate_name;
+pub mod duplicate_serial;
 pub mod duplicate_slug;
 pub mod invalid_name;
 pub mod lookalike_name;
 pub mod shared_context;
+pub mod similar_name;
 pub mod unknown_dc;
 pub mod unlikely_name;
 pub mod unsupported_lookup;
@@ -17,11 +20,14 @@ use super::{Check, checks};
 pub static ALL: &[Check] = checks![
     duplicate_asset_tag,
     duplicate_mac,
+    duplicate_model,
     duplicate_name,
+    duplicate_serial,
     duplicate_slug,
     invalid_name,
     lookalike_name,
     shared_context,
+    similar_name,
     unknown_dc,
     unlikely_name,
     unsupported_lookup,

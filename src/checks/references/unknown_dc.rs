@@ -1,4 +1,9 @@
-use crate::{base::diagnostic::prelude::*, model::*};
+use std::collections::BTreeSet;
+
+use crate::{
+    base::{diagnostic::prelude::*, order::Gather},
+    model::*,
+};
 
 rule! {
     /// The settings override a dc that does not exist.
@@ -9,10 +14,11 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let known = || model.dcs.iter().chain(model.lock.dcs());
-    for (dc, settings) in model.settings.dcs.iter().filter(|(dc, _)| !known().any(|known| known == *dc)) {
-        let names: Vec<_> = known().map(DcId::to_string).collect();
+    let known: BTreeSet<_> = model.dcs.iter().chain(model.lock.dcs()).gather();
+    let names: Vec<_> = known.iter().map(ToString::to_string).collect();
+    let mut guesses = Guesses::default();
+    for (dc, settings) in model.settings.dcs.iter().filter(|(dc, _)| !known.contains(dc)) {
         let diagnostic = RULE.at(settings.span, format!("there is no dc `{dc}`")).help("remove its settings");
-        found.push(diagnostic.suggest(&dc.to_string(), names.iter().map(String::as_str)));
+        found.push(guesses.suggest(diagnostic, &dc.to_string(), names.iter().map(String::as_str)));
     }
 }

@@ -3,9 +3,14 @@
 pub mod duplicate_dns_name;
 pub mod duplicate_name;
 pub mod invalid_interface;
+pub mod mismatched_link;
+pub mod newer_interface_type;
 pub mod outside_rack;
 pub mod rack_conflict;
+pub mod shared_short_name;
+pub mod similar_interface;
 pub mod site_mismatch;
+pub mod unexpanded_range;
 pub mod unknown_interface;
 pub mod unknown_interface_type;
 pub mod unknown_vlan;
@@ -17,9 +22,14 @@ pub static ALL: &[Check] = checks![
     duplicate_dns_name,
     duplicate_name,
     invalid_interface,
+    mismatched_link,
+    newer_interface_type,
     outside_rack,
     rack_conflict,
+    shared_short_name,
+    similar_interface,
     site_mismatch,
+    unexpanded_range,
     unknown_interface,
     unknown_interface_type,
     unknown_vlan,

@@ -7,7 +7,8 @@ rule! {
     /// Two devices take up the same rack unit.
     ///
     /// A device's height and depth come from its model file. Without one it counts as one unit high and half deep, so
-    /// another may share its unit on the other face.
+    /// another may share its unit on the other face. A type that is listed under `existing` may be lower, so with no
+    /// file it counts as half a unit.
     Error in Site "rack-conflict"
 }
 
@@ -28,7 +29,14 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                     quoted(footprint.rack.1)
                 );
                 let part = format!("{} takes up {}", other.origin.name, below.units());
-                found.push(RULE.at(footprint.span, message).also(below.span, part));
+                let mut conflict = RULE.at(footprint.span, message).also(below.span, part);
+                if below.bottom < footprint.bottom && model.model_file(other).is_none() {
+                    conflict = conflict.help(format!(
+                        "if {} is half a unit high, give its model a file with `u_height: 0.5`",
+                        other.origin.name
+                    ));
+                }
+                found.push(conflict);
             }
             for face in faces() {
                 highest[face] = highest[face].filter(|(it, _)| it.top > footprint.top).or(Some(device));

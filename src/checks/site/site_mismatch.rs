@@ -24,7 +24,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         if let Some((noun, span, site)) = others.find(|(.., site)| !site.is_empty() && differs(site)) {
             let own = host.site.as_ref().map_or("no site".into(), |own| format!("`{own}`"));
             found.push(
-                RULE.at(span, format!("the {noun} is at the site `{site}`, and the {} at {own}", host.kind.host.noun)),
+                RULE.at(span, format!("the {noun} is at the site `{site}`, and the {} at {own}", host.kind.host.noun))
+                    .of_host(host.origin.span),
             );
         }
     }

@@ -1,14 +1,42 @@
-use crate::{base::diagnostic::prelude::*, model::*, netbox::OOB_IP};
+use crate::{
+    base::diagnostic::prelude::*,
+    model::*,
+    netbox::{OOB_IP, choices::CHANNEL},
+};
 
 rule! {
-    /// The NetBox provider is too old for part of what a key means, so that part is left out.
+    /// The NetBox provider cannot do part of what a key means, so that part is left out.
     ///
     /// A `bmc` interface's address becomes the device's out-of-band address with provider 5.7.0. Before that, the interface is
     /// only marked as management only.
+    ///
+    /// No provider takes a `face` without a `position`, so a device in no unit has the face that people give it in
+    /// NetBox. None can give an interface of the type `channel` its channel's ID, so NetBox must have that one already.
     Warning in Site "unsupported-key"
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let (mut faces, mut channels) = (Vec::new(), Vec::new());
+    for host in model.hosts.iter().filter(|host| model.settings.dc(&host.origin.dc).netbox) {
+        let Mount { rack, position, face } = &host.mount;
+        if let (Some(_), IfSet::Silent, Some(face)) = (rack.get(), position, face) {
+            let warning = RULE.at(face.span, "the provider takes no `face` without a `position`, so it is left out");
+            faces.push(warning.help("add `position`; for a device in no unit, set the face in NetBox"));
+        }
+        for given in
+            host.interfaces.iter().filter_map(|it| it.given_type.as_ref()).filter(|given| ****given == *CHANNEL)
+        {
+            let warning = RULE.at(given.span, "the provider cannot create a channel, since it cannot give its ID");
+            channels.push(warning.help("make it in NetBox, then run `infragen adopt`"));
+        }
+    }
+    channels.dedup_by_key(|warning| warning.span);
+    fold(faces, found);
+    fold(channels, found);
+    check_out_of_band(model, found);
+}
+
+fn check_out_of_band(model: &Model, found: &mut Vec<Diagnostic>) {
     let settings = &model.settings;
     if !settings.intact || settings.supports(OOB_IP.since) {
         return;

@@ -1,9 +1,10 @@
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// Two model files have one slug, or a `model_hint` fits several.
+    /// Two model files have one slug, a `model_hint` fits several, or two device types have one maker and one model.
     ///
-    /// Makers reuse names, so name such a model by its slug.
+    /// Makers reuse names, so name such a model by its slug. NetBox has each model of a maker once, so of two
+    /// variants that are both used, one needs another `model`.
     Error in References "duplicate-model"
 }
 

@@ -10,5 +10,4 @@ rule! {
 pub fn far_end(cable: Span, host: &Host, port: &str) -> Diagnostic {
     RULE.at(cable, format!("{} has no port {}", host.origin.name, quoted(port)))
         .help(format!("declare it under `interfaces` in {}", host.origin.path))
-        .suggest(port, host.interfaces.iter().map(|interface| &*interface.name))
 }

@@ -11,5 +11,4 @@ rule! {
 pub fn found(cable: Span, host: &Host, port: &str) -> Diagnostic {
     RULE.at(cable, format!("{} reports no NIC {}, so this cable is left out", host.origin.name, quoted(port)))
         .help(format!("declare it under `interfaces` in {}", host.origin.path))
-        .suggest(port, host.interfaces.iter().map(|interface| &*interface.name).filter(|name| *name != port))
 }
