@@ -228,7 +228,7 @@ fn nothing_is_applied_where_the_guard_cannot_run() {
 
     let direct = format!("provider \"netbox\" {{ server_url = {:?} }}\n", s.netbox.url);
     s.write("generated/global/catalog/direct_override.tf", &direct);
-    s.terragrunt(&["apply"]).run().exits(1).says("does not go through the relay").says("guard: false");
+    s.terragrunt(&["apply"]).run().exits(2).says("does not go through the relay").says("guard: false");
     assert!(s.netbox.list("dcim/device-roles/").is_empty());
 }
 
