@@ -43,7 +43,7 @@ pub async fn drift(
         let unit = &survey.view.unit;
         let (netbox, waiting) = (servers.of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
         let mut entries = changes::of(&survey, &waiting);
-        let removed = removals::of(&survey, &waiting);
+        let removed = removals::of(&survey, &waiting, &names);
         entries.extend(removals::consequences(&survey, &removed, netbox).await?);
         entries.extend(foreign::of(&survey, &removed, &names));
         report.compared += survey.verdicts.iter().filter(|(at, _)| at.mode == crate::hcl::Mode::Resource).count();

@@ -2,14 +2,17 @@
 //!
 //! An earlier estate says exactly which objects those are. Without one, only hosts and interfaces can be told.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use rustc_hash::FxHashSet;
 
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, Attached, HOST_KINDS, Survey, folded_names, host_field, is_made_by_us},
+    commands::survey::{self, Attached, HOST_KINDS, Survey, host_field, is_made_by_us},
     hcl::{Mode, TfAddress},
     netbox::{
         ADDRESS, Attr, DEVICE, Dependent, Fate, HostKind, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
@@ -35,10 +38,13 @@ pub struct Removal {
     is_guessed: bool,
 }
 
-pub fn of(survey: &Survey, waiting: &Waiting) -> Removed {
+/// `names` are those of all the estate's hosts, by kind.
+pub fn of(survey: &Survey, waiting: &Waiting, names: &[BTreeSet<String>]) -> Removed {
     let mut found = Finder { survey, removed: Removed::new() };
     found.since_the_earlier_estate(waiting);
-    HOST_KINDS.iter().for_each(|kind| found.hosts_that_look_ours(kind));
+    for (kind, names) in HOST_KINDS.iter().zip(names) {
+        found.hosts_that_look_ours(kind, names);
+    }
     found.interfaces_that_look_ours();
     HOST_KINDS.iter().for_each(|kind| found.parts_of_hosts(kind));
     found.removed
@@ -72,8 +78,8 @@ impl Finder<'_> {
         }
     }
 
-    fn hosts_that_look_ours(&mut self, kind: &HostKind) {
-        let (contents, names) = (&self.survey.contents, folded_names(kind, &self.survey.view.estate.hosts));
+    fn hosts_that_look_ours(&mut self, kind: &HostKind, names: &BTreeSet<String>) {
+        let contents = &self.survey.contents;
         for host in contents.of(kind.host).iter().filter(|host| is_made_by_us(host) && contents.is_at_our_site(host)) {
             if !names.contains(&host.folded_name()) {
                 self.add(kind.host, host, format!("{} {}", kind.host.noun, host.title()));

@@ -12,6 +12,7 @@ use super::{
     HOST_KINDS, Purpose, View,
     batch::{self, Mark, Want},
     folded_names, is_made_by_us, netbox_names,
+    short_lists::ShortLists,
 };
 use crate::{
     Result,
@@ -61,11 +62,11 @@ impl Contents {
         units: &[(&View<'_>, Option<&View<'_>>)],
         purpose: Purpose,
     ) -> Result<Vec<Self>> {
-        let mut readers = Vec::new();
+        let (mut readers, mut short) = (Vec::new(), ShortLists::default());
         for &(view, earlier) in units {
             let mut reader =
                 Reader { views: [view].into_iter().chain(earlier).collect(), purpose, contents: Self::default() };
-            reader.short_lists(netbox).await?;
+            reader.short_lists(netbox, &mut short).await?;
             readers.push(reader);
         }
         vlans_at_sites(netbox, &mut readers).await?;
@@ -148,21 +149,21 @@ async fn name_holders(netbox: &mut NetBox, all: &mut [Contents]) -> Result<()> {
 }
 
 impl Reader<'_> {
-    /// Every unit asks for these alike, so each is read once.
-    async fn short_lists(&mut self, netbox: &mut NetBox) -> Result<()> {
-        let is_short = |kind: &&&Kind| kind.within.is_none() && kind.api != ADDRESS.api;
-        let short =
-            KINDS.iter().filter(is_short).filter(|kind| self.has(kind) || self.inspects_dc() && kind.api == SITE.api);
-        let queries = short.filter_map(|kind| Some(Query::of(kind.api?).fields(self.fields(kind))));
-        let lists = netbox.read(queries.collect()).await?;
-        self.contents.lists.add(lists);
+    async fn short_lists(&mut self, netbox: &mut NetBox, short: &mut ShortLists) -> Result<()> {
+        let is_short = |kind: &Kind| kind.within.is_none() && kind.api != ADDRESS.api;
+        let is_wanted = |kind: &Kind| self.has(kind) || self.inspects_dc() && *kind == SITE;
+        let kinds = KINDS.iter().filter(|kind| is_short(kind) && is_wanted(kind));
+        let kinds: Vec<_> = kinds.filter_map(|kind| Some((kind.api?, *kind))).collect();
+        let queries = kinds.iter().map(|&(list, kind)| (list, Query::of(list).fields(self.fields(kind))));
+        short.read(netbox, queries.collect()).await?;
 
-        let given = self.blocks(&SITE).filter_map(|block| block.attribute("slug"));
         // A dc whose last device has gone no longer names its site.
-        let own = self.inspects_dc().then(|| (*self.views[0].unit.name).into());
-        let slugs: Vec<_> = given.cloned().chain(own).collect();
-        let sites = self.contents.of(&SITE).iter().filter(|site| slugs.contains(&site.text("/slug").into()));
-        self.contents.sites = sites.map(|site| site.id).gather();
+        let own_site = self.inspects_dc().then(|| Block::new("site").set("slug", &*self.views[0].unit.name));
+        for (list, kind) in kinds {
+            let records = short.candidates(kind, self.blocks(kind).chain(own_site.iter().filter(|_| *kind == SITE)));
+            self.contents.lists.add([(list, records)]);
+        }
+        self.contents.sites = self.contents.of(&SITE).iter().map(|site| site.id).gather();
         Ok(())
     }
 

@@ -69,6 +69,9 @@ impl<'v> Survey<'v> {
     }
 
     fn match_by_keys(&mut self, kind: &'static Kind) {
+        if self.view.of_kind(kind).all(|(at, _)| at.mode == Mode::Data) {
+            return;
+        }
         let contents = self.contents.clone();
         let index = |names: &&[&str]| {
             let key: Vec<_> = names.iter().filter_map(|name| kind.attr(name)).collect();

@@ -14,6 +14,7 @@ mod lookups;
 mod matching;
 mod others;
 mod servers;
+mod short_lists;
 mod view;
 mod vlans;
 

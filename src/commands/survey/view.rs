@@ -46,9 +46,9 @@ impl<'e> View<'e> {
         let mut views: Vec<_> = units.map(|unit| empty(unit.id)).collect();
         let hosts: FxHashMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
         let subnets: FxHashMap<_, _> = estate.subnets.iter().map(|subnet| (&subnet.origin.path, subnet)).collect();
-        let is_viewed = |unit: &DcId| *unit == DcId::catalog() || is_wanted(unit);
-        for file in lower::files(estate, &lock, |file| is_viewed(&file.unit).then_some(file)).flatten() {
-            if let Some(view) = views.iter_mut().find(|view| view.unit == file.unit) {
+        let positions: FxHashMap<_, _> = views.iter().enumerate().map(|(at, view)| (view.unit.clone(), at)).collect();
+        for file in lower::files(estate, &lock, |file| positions.contains_key(&file.unit).then_some(file)).flatten() {
+            if let Some(view) = positions.get(&file.unit).map(|&at| &mut views[at]) {
                 let host = hosts.get(&file.source).copied();
                 let recorded = match (host, subnets.get(&file.source)) {
                     (Some(host), _) => lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host),
