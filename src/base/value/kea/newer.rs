@@ -85,6 +85,7 @@ fn wanted(code: u64, bytes: &[u8]) -> Option<&'static str> {
     };
     let (fits, form) = match code {
         ROUTES => (is_series(bytes, route), "routes, such as `198.18.16.0/24 - 198.18.15.254`"),
+        143 | 162 if bytes.is_empty() => return None,
         143 => (is_series(bytes, after_length), "URIs, each after its length in two bytes"),
         162 => (is_series(bytes, resolver), "resolvers, each with its length, its priority and its name"),
         152..=155 => (bytes.len() >= 4, "a number of four bytes"),
