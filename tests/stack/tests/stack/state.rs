@@ -34,6 +34,8 @@ fn terraform_creates_several_states_in_postgres_at_once() {
     estate.subnet("lan", "prefix: 198.18.15.0/24\n");
     estate.subnet("au/mel1/lan", "prefix: 198.18.25.0/24\n");
     estate.infragen(&["render"]).succeeds();
+    // The first `init` makes a sequence that all schemas share. With NetBox that is the catalogue's, which runs alone.
+    estate.shell("cd environments/au/syd1 && terragrunt init").succeeds();
     estate.shell("cd environments && terragrunt run --all --non-interactive apply").succeeds();
     estate.shell("cd environments && terragrunt run --all --non-interactive -- plan -detailed-exitcode").succeeds();
 }
