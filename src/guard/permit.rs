@@ -82,11 +82,11 @@ fn new_port(plan: &Plan, module: &Module, change: &Change) -> Option<NewPort> {
 fn update(change: &Change, entries: Option<&Entries>, custom_values: &CustomValues) -> Update {
     let mut update = Update::default();
     for attr in change.changed_attrs() {
-        let is_emptied = change.new(attr.name).is_null();
+        let is_emptied = change.new_value(attr.name).is_null();
         match (attr.shape, attr.field) {
-            (Shape::Tags, _) => update.tags_before = Some(texts(&change.old(attr.name))),
+            (Shape::Tags, _) => update.tags_before = Some(texts(&change.old_value(attr.name))),
             (_, "local_context_data") => {
-                update.context_before = Some(change.old(attr.name).as_object().cloned().unwrap_or_default());
+                update.context_before = Some(change.old_value(attr.name).as_object().cloned().unwrap_or_default());
             }
             (_, "custom_fields") => {
                 let fields = changed_custom_fields(change, entries, custom_values);
@@ -95,13 +95,13 @@ fn update(change: &Change, entries: Option<&Entries>, custom_values: &CustomValu
                 }
             }
             (Shape::Scope(_), _) => update.set_pair(["scope_type", "scope_id"]),
-            (_, "assigned_object_type" | "assigned_object_id") if change.new("interface_id").is_null() => {
+            (_, "assigned_object_type" | "assigned_object_id") if change.new_value("interface_id").is_null() => {
                 update.fixed.extend(["assigned_object_type", "assigned_object_id"].map(|it| (it.into(), Value::Null)));
             }
             (_, "assigned_object_type" | "assigned_object_id") => {
                 update.set_pair(["assigned_object_type", "assigned_object_id"]);
             }
-            (Shape::Bool, field) => _ = update.fixed.insert(field.into(), change.new(attr.name)),
+            (Shape::Bool, field) => _ = update.fixed.insert(field.into(), change.new_value(attr.name)),
             (_, field) if is_emptied => _ = update.fixed.insert(field.into(), empty(attr)),
             (_, field) => update.copied.push(field.into()),
         }
@@ -129,7 +129,7 @@ fn empty(attr: &Attr) -> Value {
 
 /// A state from before the guard may hold other people's fields, which the plan then shows as removed. They stay.
 fn changed_custom_fields(change: &Change, entries: Option<&Entries>, values: &CustomValues) -> Map<String, Value> {
-    let (before, after) = (change.old("custom_fields"), change.new("custom_fields"));
+    let (before, after) = (change.old_value("custom_fields"), change.new_value("custom_fields"));
     let mut fields = Map::new();
     for name in entries.and_then(|it| it.custom_fields.as_ref()).into_iter().flat_map(BTreeMap::keys) {
         if before.get(name).is_some() && after.get(name).is_none() {

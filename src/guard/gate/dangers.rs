@@ -100,8 +100,8 @@ fn marks(plan: &Plan, side: Side) -> HashMap<&str, BTreeSet<String>> {
     let mut marks = HashMap::<&str, BTreeSet<String>>::new();
     for change in &plan.changes {
         let (is_in_play, value): (bool, fn(&Change, &str) -> _) = match side {
-            Side::Old => (change.deletes(), Change::old),
-            Side::New => (change.creates(), Change::new),
+            Side::Old => (change.deletes(), Change::old_value),
+            Side::New => (change.creates(), Change::new_value),
         };
         if !is_in_play {
             continue;
@@ -133,7 +133,7 @@ fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&Change]) -> Vec<Refus
     for new in plan.changes.iter().filter(is_host).filter(|it| it.is_generated && it.action == Action::Create) {
         match new_marks.get(&*new.address) {
             Some(marks) => by_mark.extend(marks.iter().map(|mark| (mark, new))),
-            None => _ = unmarked.entry(likeness(new, Change::new)).or_insert(new),
+            None => _ = unmarked.entry(likeness(new, Change::new_value)).or_insert(new),
         }
     }
     let elsewhere = module.estate.hosts.iter().filter(|host| host.origin.dc != module.unit);
@@ -146,7 +146,7 @@ fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&Change]) -> Vec<Refus
         let mut marks = old_marks.get(&*old.address).into_iter().flatten();
         let (heir, sign) = if let Some((mark, new)) = marks.find_map(|mark| Some((mark, by_mark.get(mark)?))) {
             (new.title().unwrap_or_default(), format!("has {mark} too"))
-        } else if let Some(new) = unmarked.get(&likeness(old, Change::old)) {
+        } else if let Some(new) = unmarked.get(&likeness(old, Change::old_value)) {
             (new.title().unwrap_or_default(), "has its role, model and networks".into())
         } else if let Some(dc) = elsewhere.get(&old.address) {
             (format!("{} in {dc}", old.title().unwrap_or_default()), "has its name".into())

@@ -30,7 +30,7 @@ impl Mount {
     }
 
     fn planned(device: &Change, types: &Found) -> Option<Self> {
-        Self::new(MOUNT.map(|name| device.new(name)), types)
+        Self::new(MOUNT.map(|name| device.new_value(name)), types)
     }
 
     fn held(device: &Record, types: &Found) -> Option<Self> {
@@ -49,21 +49,21 @@ impl Gate<'_> {
         let mounted: Vec<_> =
             plan.written(&DEVICE).filter(|it| it.sets_any(&MOUNT) || it.sets_any(&["site_id"])).collect();
         let shrunk: Vec<_> = plan.written(&RACK).filter(|it| !it.creates() && it.sets_any(&["u_height"])).collect();
-        let rack_ids = mounted.iter().map(|it| it.new("rack_id")).chain(shrunk.iter().map(|it| it.old_id()));
+        let rack_ids = mounted.iter().map(|it| it.new_value("rack_id")).chain(shrunk.iter().map(|it| it.old_id()));
         let fields = ["name", "site", "location", "u_height", "starting_unit"];
         let racks = self.by_id(&RACK, &fields, Vec::from_iter(rack_ids)).await?;
         let fields = ["name", "rack", "position", "face", "device_type"];
         let racked = self.select(DEVICE.api, &fields, "rack_id", racks.keys()).await?;
 
         let with_platform = plan.written(&DEVICE).filter(|it| it.sets_any(&["platform_id", "device_type_id"]));
-        let with_platform: Vec<_> = with_platform.filter(|it| !it.new("platform_id").is_null()).collect();
-        let in_a_rack = mounted.iter().filter(|it| !it.new("rack_id").is_null());
-        let mut type_ids: Vec<_> = in_a_rack.chain(&with_platform).map(|it| it.new("device_type_id")).collect();
+        let with_platform: Vec<_> = with_platform.filter(|it| !it.new_value("platform_id").is_null()).collect();
+        let in_a_rack = mounted.iter().filter(|it| !it.new_value("rack_id").is_null());
+        let mut type_ids: Vec<_> = in_a_rack.chain(&with_platform).map(|it| it.new_value("device_type_id")).collect();
         type_ids.extend(racked.values().map(|device| device.fields["device_type"]["id"].clone()));
         let types = self.by_id(&DEVICE_TYPE, &["u_height", "is_full_depth", "manufacturer"], type_ids).await?;
 
         for (at, device) in mounted.iter().enumerate() {
-            self.place(device, get(&racks, &device.new("rack_id")).map(|rack| &**rack), &types);
+            self.place(device, get(&racks, &device.new_value("rack_id")).map(|rack| &**rack), &types);
             self.units(device, &racked, &mounted[..at], &types);
         }
         for rack in shrunk {
@@ -75,10 +75,10 @@ impl Gate<'_> {
 
     /// `rack` is `None` if the device is in none, or in one that the apply makes.
     fn place(&mut self, device: &Change, rack: Option<&Record>, types: &Found) {
-        let rack_id = device.new("rack_id");
+        let rack_id = device.new_value("rack_id");
         let planned_rack = self.plan.of_object(&RACK, &rack_id).filter(|it| it.writes());
         let of_rack = |field: &str| rack.map_or(Value::Null, |rack| rack.fields[field]["id"].clone());
-        let location = device.new("location_id");
+        let location = device.new_value("location_id");
         let is_in_other_location = !rack_id.is_null() && of_rack("location") != location;
         if !location.is_null() && (is_in_other_location || device.sets_any(&["site_id"])) {
             let message = "NetBox has it in a location that its new rack or site is not in".into();
@@ -90,14 +90,14 @@ impl Gate<'_> {
             );
         }
         let Some(rack) = rack else { return };
-        if planned_rack.map_or(of_rack("site"), |it| it.new("site_id")) != device.new("site_id") {
+        if planned_rack.map_or(of_rack("site"), |it| it.new_value("site_id")) != device.new_value("site_id") {
             let message = format!("it is in the rack {}, which is at another site", rack.title());
             self.refuse("blocked", device, message, "Give it a `rack` at its site, or `rack: \"\"`.");
         }
         let Some(mount) = Mount::planned(device, types) else { return };
         let first = rack.fields["starting_unit"].as_f64().unwrap_or(1.0);
         let height =
-            planned_rack.map_or(rack.fields["u_height"].clone(), |it| it.new("u_height")).as_f64().unwrap_or(0.0);
+            planned_rack.map_or(rack.fields["u_height"].clone(), |it| it.new_value("u_height")).as_f64().unwrap_or(0.0);
         if mount.bottom < first || mount.top > first + height || mount.top == mount.bottom {
             let (units, last) = (mount.top - mount.bottom, first + height - 1.0);
             let message = format!(
@@ -130,7 +130,9 @@ impl Gate<'_> {
 
     /// A rack is updated before its devices are, so even one that is about to move is in the way.
     fn shrinks(&mut self, rack: &Change, racks: &Found, racked: &Found, types: &Found) {
-        let (Some(held), Some(height)) = (get(racks, &rack.old_id()), rack.new("u_height").as_f64()) else { return };
+        let (Some(held), Some(height)) = (get(racks, &rack.old_id()), rack.new_value("u_height").as_f64()) else {
+            return;
+        };
         let top = held.fields["starting_unit"].as_f64().unwrap_or(1.0) + height;
         for device in racked.values() {
             if Mount::held(device, types).is_some_and(|mount| mount.rack == held.id && mount.top > top) {
@@ -141,12 +143,13 @@ impl Gate<'_> {
     }
 
     async fn platforms(&mut self, devices: &[&Change], types: &Found) -> Result<()> {
-        let ids = Vec::from_iter(devices.iter().map(|it| it.new("platform_id")));
+        let ids = Vec::from_iter(devices.iter().map(|it| it.new_value("platform_id")));
         let platforms = self.by_id(&PLATFORM, &["name", "manufacturer"], ids).await?;
         for device in devices {
-            if let Some(platform) = get(&platforms, &device.new("platform_id"))
+            if let Some(platform) = get(&platforms, &device.new_value("platform_id"))
                 && let Some(maker) = platform.id_in("manufacturer")
-                && get(types, &device.new("device_type_id")).is_some_and(|it| it.id_in("manufacturer") != Some(maker))
+                && get(types, &device.new_value("device_type_id"))
+                    .is_some_and(|it| it.id_in("manufacturer") != Some(maker))
             {
                 let message = format!(
                     "the platform {} is only for devices from {}",

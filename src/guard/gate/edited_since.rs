@@ -47,7 +47,7 @@ impl Gate<'_> {
             |now: &Value, old: &Value, new: &Value| !now.is_null() && !is_same(now, old) && !is_same(now, new);
         let mut edited = Vec::new();
         for attr in change.changed_attrs() {
-            let (old, new) = (change.old(attr.name), change.new(attr.name));
+            let (old, new) = (change.old_value(attr.name), change.new_value(attr.name));
             if let Some((_, field)) = linked_field(change) {
                 if is_edited(&record.fields[field]["id"], &old, &new) {
                     edited.push(field.to_owned());

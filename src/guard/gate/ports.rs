@@ -28,14 +28,16 @@ impl Gate<'_> {
     async fn interface_names(&mut self) -> Result<HashMap<String, Rc<Record>>> {
         let plan = self.plan;
         let takers: Vec<_> = plan.written(&INTERFACE).filter(|it| it.sets_any(&["name"])).collect();
-        let devices = takers.iter().filter_map(|it| it.new("device_id").as_u64());
+        let devices = takers.iter().filter_map(|it| it.new_value("device_id").as_u64());
         let listed = self.select(INTERFACE.api, &["name", "device"], "device_id", Vec::from_iter(devices)).await?;
         let key = |device: &Value, name: &Value| format!("{device} {name}");
         let by_name: HashMap<_, _> =
             listed.values().map(|it| (key(&it.fields["device"]["id"], &it.fields["name"]), it.id)).collect();
         let mut clashes = Vec::new();
         for taker in takers {
-            clashes.extend(by_name.get(&key(&taker.new("device_id"), &taker.new("name"))).map(|&id| (taker, id)));
+            clashes.extend(
+                by_name.get(&key(&taker.new_value("device_id"), &taker.new_value("name"))).map(|&id| (taker, id)),
+            );
         }
         let holders = self.by_id(&INTERFACE, &[], clashes.iter().map(|&(_, id)| id.into())).await?;
         let devices =
@@ -72,7 +74,7 @@ impl Gate<'_> {
     fn overwrites(&mut self, taker: &Change, port: &Record, template: &Record) {
         for attr in claimed_attrs(self.module, taker).into_iter().filter(|attr| attr.shape != Shape::Bool) {
             let held = port.value(attr);
-            if !held.is_null() && held != template.value(attr) && !is_same(&held, &taker.new(attr.name)) {
+            if !held.is_null() && held != template.value(attr) && !is_same(&held, &taker.new_value(attr.name)) {
                 let shown = port.shown(attr.field).unwrap_or_default();
                 let message =
                     format!("NetBox has it (ID {}), and someone has set its {} to `{shown}`", port.id, attr.field);
@@ -104,14 +106,14 @@ impl Gate<'_> {
     async fn cable_ends(&mut self, taken_over: &HashMap<String, Rc<Record>>) -> Result<()> {
         let plan = self.plan;
         let cables: Vec<_> = plan.written(&CABLE).filter(|it| it.sets_any(&ENDS)).collect();
-        let ids = cables.iter().flat_map(|cable| ENDS.map(|end| cable.new(end)));
+        let ids = cables.iter().flat_map(|cable| ENDS.map(|end| cable.new_value(end)));
         let fields = ["name", "device", "type", "cable", "mark_connected"];
         let ports = self.by_id(&INTERFACE, &fields, Vec::from_iter(ids)).await?;
         let on_ports = ports.values().chain(taken_over.values()).map(|port| port.fields["cable"]["id"].clone());
         let present = self.by_id(&CABLE, &[], Vec::from_iter(on_ports)).await?;
         for cable in cables {
             let mut judged = None;
-            for end in ENDS.map(|end| cable.new(end)) {
+            for end in ENDS.map(|end| cable.new_value(end)) {
                 let Some(port) = get(&ports, &end).or_else(|| taken_over.get(end.as_str()?)) else { continue };
                 let is_retyped = plan
                     .of_object(&INTERFACE, &end)

@@ -33,7 +33,7 @@ impl Gate<'_> {
         for Attached { parent: (kind, id), dependent, record } in &found.objects {
             let Some(parent) = plan.of_object(kind, &(*id).into()) else { continue };
             let own = Kind::of_list(dependent.list).and_then(|kind| plan.of_object(kind, &record.id.into()));
-            let leaves = |it: &Change| it.changed_attrs().any(|attr| it.old(attr.name) == *id);
+            let leaves = |it: &Change| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
             let what = format!("{} {}", dependent.noun, record.full_title());
             match (dependent.fate, own) {
                 (_, Some(own)) if own.deletes() || leaves(own) => {}

@@ -31,7 +31,7 @@ impl Span {
 
     fn planned(change: &Change) -> Option<Self> {
         let [first, last] = if change.kind == &RANGE { ["start_address", "end_address"] } else { ["ip_address"; 2] };
-        Self::new(change.new("vrf_id"), &change.new(first), &change.new(last))
+        Self::new(change.new_value("vrf_id"), &change.new_value(first), &change.new_value(last))
     }
 
     fn held(range: &Record) -> Option<Self> {

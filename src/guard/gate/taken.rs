@@ -54,7 +54,7 @@ impl Gate<'_> {
         let takers: Vec<_> = plan.written(kind).filter(|it| it.sets_any(names) && is_bound_by(it, names)).collect();
         let mut searched = Vec::new();
         for taker in &takers {
-            match (taker.new(first.name), first.shape) {
+            match (taker.new_value(first.name), first.shape) {
                 (Value::String(_), Shape::Ref) | (Value::Null, _) => {}
                 (value @ Value::String(_), Shape::Address) => searched.push(first.identity(&value)),
                 (Value::String(text), _) => searched.push(text),
@@ -72,7 +72,8 @@ impl Gate<'_> {
         let of_holders = holders.values().flatten().map(|record| record.fields["vrf"]["id"].clone());
         let vrfs = self.by_id(&VRF, &["enforce_unique"], Vec::from_iter(of_holders)).await?;
 
-        let identity = |change: &Change| Vec::from_iter(key.iter().map(|attr| attr.identity(&change.new(attr.name))));
+        let identity =
+            |change: &Change| Vec::from_iter(key.iter().map(|attr| attr.identity(&change.new_value(attr.name))));
         let mut pairs = Vec::new();
         for taker in takers {
             for holder in holders.get(&identity(taker)).into_iter().flatten() {
@@ -96,10 +97,10 @@ impl Gate<'_> {
 
     fn may_coexist(&self, taker: &Change, holder: &Record) -> bool {
         let is_shared = |role: &Value| role.as_str().is_some_and(|role| SHARED_ROLES.contains(&role));
-        let differs = |name| taker.kind.attr(name).is_some_and(|attr| taker.new(name) != holder.value(attr));
+        let differs = |name| taker.kind.attr(name).is_some_and(|attr| taker.new_value(name) != holder.value(attr));
         let is_namesake = taker.title().is_some_and(|name| name.to_lowercase() == holder.folded_name());
         if taker.kind == &ADDRESS {
-            is_shared(&taker.new("role")) && is_shared(&holder.fields["role"]["value"])
+            is_shared(&taker.new_value("role")) && is_shared(&holder.fields["role"]["value"])
         } else if is_namesake && self.plan.has(taker.kind, holder.id) {
             // The estate may have namesakes that NetBox tells apart. One that is not ours is likelier the same machine.
             differs("tenant_id") || taker.kind == &VM && differs("cluster_id") || taker.kind == &RACK
@@ -107,18 +108,18 @@ impl Gate<'_> {
             taker.kind == &VM
                 && differs("cluster_id")
                 && holder.id_in("cluster").is_some()
-                && !taker.new("cluster_id").is_null()
+                && !taker.new_value("cluster_id").is_null()
         }
     }
 }
 
 /// A VLAN's ID and name are unique only within a group. At a site, a second VLAN with one ID is legal, but is a mistake.
 fn is_bound_by(change: &Change, key: &[&str]) -> bool {
-    let is_grouped = !change.new("group_id").is_null();
+    let is_grouped = !change.new_value("group_id").is_null();
     if change.kind != &VLAN {
         true
     } else if key.contains(&"site_id") {
-        !is_grouped && !change.new("site_id").is_null()
+        !is_grouped && !change.new_value("site_id").is_null()
     } else {
         is_grouped
     }

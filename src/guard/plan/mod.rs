@@ -89,17 +89,17 @@ impl Change {
     }
 
     /// An attribute in the form of `Record::value`; null if the kind has no such attribute.
-    pub fn old(&self, name: &str) -> Value {
+    pub fn old_value(&self, name: &str) -> Value {
         self.kind.attr(name).map_or(Value::Null, |attr| normal(&self.before, attr))
     }
 
-    pub fn new(&self, name: &str) -> Value {
+    pub fn new_value(&self, name: &str) -> Value {
         self.kind.attr(name).map_or(Value::Null, |attr| normal(&self.after, attr))
     }
 
     /// Whether the apply gives any of these attributes a value that it does not have now.
     pub fn sets_any(&self, names: &[&str]) -> bool {
-        let differs = |name: &&str| !is_same(&self.old(name), &self.new(name));
+        let differs = |name: &&str| !is_same(&self.old_value(name), &self.new_value(name));
         self.creates() || self.action == Action::Update && names.iter().any(differs)
     }
 
@@ -195,8 +195,8 @@ impl Plan {
     /// The device or the VM that an interface, an address or a MAC is on.
     pub fn host_of(&self, part: &Change, side: Side) -> Option<&Change> {
         let value = |change: &Change, name| match side {
-            Side::Old => change.old(name),
-            Side::New => change.new(name),
+            Side::Old => change.old_value(name),
+            Side::New => change.new_value(name),
         };
         let is_of = |kind: &&HostKind| part.kind == kind.interface || value(part, "object_type") == kind.object_type;
         let kind = [&DEVICE_HOST, &VM_HOST].into_iter().find(is_of)?;
