@@ -4,8 +4,6 @@ pub mod diagnostic;
 pub mod error;
 pub mod git;
 pub mod http;
-pub mod order;
-pub mod parallel;
 pub mod seen;
 pub mod source;
 pub mod tree;

@@ -11,12 +11,7 @@ use std::{
 
 use crate::{
     Error, Result,
-    base::{
-        git::Absent,
-        order::{Gather, Order},
-        seen::Seen,
-        value::printable,
-    },
+    base::{git::Absent, seen::Seen, value::printable},
 };
 
 /// A read-only view of an estate's folder. Paths are relative to its root, with `/` between their parts.
@@ -63,7 +58,7 @@ impl Disk {
             let folder = path.rsplit_once('/').map_or(path, |(folder, _)| folder);
             (is_left_out(path) || is_left_out(folder)).then_some(folder)
         });
-        let folders = Vec::from_iter(left_out.gather::<BTreeSet<_>>()).join(" ");
+        let folders = Vec::from_iter(left_out.collect::<BTreeSet<_>>()).join(" ");
         if folders.is_empty() {
             return Ok(());
         }
@@ -100,7 +95,7 @@ impl Tree for Disk {
             entries.extend(absent.list(folder)?);
         }
         // A link to a folder that is absent is listed twice, and only git knows where it leads.
-        entries.order_by(|a, b| a.name.cmp(&b.name).then(b.is_folder.cmp(&a.is_folder)));
+        entries.sort_by(|a, b| a.name.cmp(&b.name).then(b.is_folder.cmp(&a.is_folder)));
         entries.dedup_by(|a, b| a.name == b.name);
         Ok(entries)
     }
@@ -134,7 +129,7 @@ impl Tree for Memory {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let inside = self.0.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix));
         let names: BTreeMap<&str, bool> =
-            inside.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true))).gather();
+            inside.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true))).collect();
         Ok(names.into_iter().map(|(name, is_folder)| Entry { name: name.into(), is_folder, is_link: false }).collect())
     }
 

@@ -7,11 +7,10 @@ mod references;
 mod site;
 mod state;
 
+use rayon::prelude::*;
+
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Rule},
-        parallel,
-    },
+    base::diagnostic::{Diagnostic, Rule},
     model::Model,
 };
 
@@ -38,5 +37,5 @@ pub fn run(model: &Model, found: &mut Vec<Diagnostic>) {
         (check.run)(model, &mut found);
         found
     };
-    found.extend(parallel::map(GROUPS.into_iter().flatten(), run).flatten());
+    found.par_extend(GROUPS.into_par_iter().flatten().flat_map_iter(run));
 }

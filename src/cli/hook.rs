@@ -7,7 +7,6 @@ use crate::{
     Result,
     base::{
         git::Repository,
-        order::Gather,
         source::Sources,
         tree::{Disk, Tree},
     },
@@ -162,7 +161,7 @@ fn without_drafts(staged: &Estate, disk: &Disk, repository: &Repository) -> Resu
 
 /// The top-level names that hold the changes, as a shell reads them.
 fn to_stage(repository: &Repository, changes: &[Change]) -> String {
-    let names: BTreeSet<_> = changes.iter().filter_map(|change| change.path().split('/').next()).gather();
+    let names: BTreeSet<_> = changes.iter().filter_map(|change| change.path().split('/').next()).collect();
     let word = |name| match repository.path(name) {
         path if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => path,
         path => format!("'{}'", path.replace('\'', r"'\''")),

@@ -7,12 +7,12 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
 
 use crate::{
     Error, Result,
     base::{
         diagnostic::{self, counted},
-        parallel,
         value::{is_unprintable, printable},
     },
     commands::compile::Compilation,
@@ -65,7 +65,7 @@ pub fn diagnostics(compilation: &Compilation) {
     let Compilation { diagnostics, sources, .. } = compilation;
     let styled = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     for batch in diagnostics.chunks(1024) {
-        let drawn: Vec<_> = parallel::map(batch, |found| diagnostic::human(found, sources, styled) + "\n").collect();
+        let drawn: Vec<_> = batch.par_iter().map(|found| diagnostic::human(found, sources, styled) + "\n").collect();
         note(drawn.join("\n"));
     }
     let errors = diagnostics.iter().filter(|found| found.is_error()).count();

@@ -3,19 +3,14 @@
 use std::fmt::Write;
 
 use super::{diff::Hazard, edit::sheet::invalid_sheet};
-use crate::{
-    base::{diagnostic::Rule, order::Order},
-    checks, load,
-    model::lock::invalid_lock,
-    output, resolve, targets,
-};
+use crate::{base::diagnostic::Rule, checks, load, model::lock::invalid_lock, output, resolve, targets};
 
 /// In the manual's order.
 pub fn all() -> Vec<&'static Rule> {
     let stages = [load::rules::ALL, resolve::rules::ALL, targets::rules::ALL, output::rules::ALL];
     let mut rules = stages.concat();
     rules.extend(checks::rules().chain([&invalid_lock::RULE, &invalid_sheet::RULE]));
-    rules.order_by_key(|rule| (rule.topic, rule.name));
+    rules.sort_by_key(|rule| (rule.topic, rule.name));
     // Two stages may raise one rule.
     rules.dedup_by_key(|rule| rule.name);
     rules

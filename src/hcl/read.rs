@@ -10,8 +10,6 @@ use ::hcl::edit::{
     visit::{self, Visit},
 };
 
-use crate::base::order::Order;
-
 /// A block of the top level.
 #[derive(Debug)]
 pub struct Outline {
@@ -90,7 +88,7 @@ pub fn references(text: &str) -> Vec<Range<usize>> {
     for block in parsed.blocks().filter(|block| !["moved", "removed", "import"].contains(&block.ident.as_str())) {
         found.visit_body(&block.body);
     }
-    found.all.order_by_key(|bytes| bytes.start);
+    found.all.sort_by_key(|bytes| bytes.start);
     let skipped = text.len() - body.len();
     found.all.into_iter().map(|bytes| bytes.start + skipped..bytes.end + skipped).collect()
 }

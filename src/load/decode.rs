@@ -6,7 +6,6 @@ use super::yaml::{Kind, Node, Pair};
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        order::Order,
         source::{Span, Spanned},
         value::{nearest, trim},
     },
@@ -154,7 +153,7 @@ impl<K: Decode, V: Decode> Map<K, V> {
 impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut map = Self::as_written(node, key, found)?;
-        map.entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        map.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         Some(map)
     }
 
@@ -170,7 +169,7 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
                 Err(_) => self.entries.push((key.clone(), value.clone())),
             }
         }
-        self.entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        self.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         self.complete &= preset.complete;
     }
 }

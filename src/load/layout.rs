@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Folder;
 use crate::{
     Result,
     base::{
-        parallel,
         tree::{Entry, Tree},
         value::{DcId, Invalid, Name, nearest},
     },
@@ -98,7 +99,7 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
         let mut scan = Scan { tree, listed: Vec::new() };
         scan.dc(path, dc).map(|()| scan.listed)
     };
-    for listed in parallel::map(&dcs, in_dc) {
+    for listed in dcs.par_iter().map(in_dc).collect::<Vec<_>>() {
         scan.listed.extend(listed?);
     }
     Ok(scan.listed)

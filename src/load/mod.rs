@@ -20,6 +20,7 @@ mod yaml;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::{
@@ -42,8 +43,6 @@ use crate::{
     Error, Result,
     base::{
         diagnostic::Diagnostic,
-        order::Order,
-        parallel,
         source::{FileId, Source, Sources, Span},
         tree::Tree,
         value::{DcId, Name, printable},
@@ -84,7 +83,7 @@ impl Config {
         let devices = self.devices.iter().map(|document| (&DEVICE_FORM, document));
         let mut hosts: Vec<_> = devices.chain(self.vms.iter().map(|document| (&VM_FORM, document))).collect();
         if !self.vms.is_empty() {
-            hosts.order_by_key(|(_, Document { origin, .. })| (&origin.dc, &origin.name));
+            hosts.sort_by_key(|(_, Document { origin, .. })| (&origin.dc, &origin.name));
         }
         hosts
     }
@@ -230,7 +229,7 @@ impl Reader<'_> {
     where
         T: Clone + Send + Sync,
     {
-        files.order();
+        files.sort();
         let (tree, first) = (self.tree, self.sources.next_id().0);
         let read = |(index, (dc, name, path)): (usize, Pending)| -> Result<_> {
             let (file, mut found) = (FileId(first + index), Vec::new());
@@ -242,7 +241,7 @@ impl Reader<'_> {
             Ok((Source::new(path, text), Document { origin, body }, found))
         };
         let mut documents = Vec::with_capacity(files.len());
-        for result in parallel::map(files.into_iter().enumerate(), read) {
+        for result in files.into_par_iter().enumerate().map(read).collect::<Vec<_>>() {
             let (source, document, found) = result?;
             self.sources.add(source);
             self.found.extend(found);

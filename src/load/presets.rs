@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -12,10 +13,7 @@ use super::{
     rules::{limit_exceeded, missing_key, unknown_key, unknown_preset},
     weight::Weight,
 };
-use crate::base::{
-    diagnostic::{Diagnostic, Guesses, fold},
-    parallel,
-};
+use crate::base::diagnostic::{Diagnostic, Guesses, fold};
 
 /// A host with its kind, and all that it extends.
 type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>);
@@ -52,7 +50,7 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
         check(form, file, &mut found);
         found
     };
-    found.extend(parallel::map(hosts, extend).flatten());
+    found.par_extend(Vec::from_iter(hosts).into_par_iter().flat_map_iter(extend));
 }
 
 fn expand(file: &mut HostFile) {

@@ -14,7 +14,7 @@ use super::{
     inline,
     yaml::{self, Ends, Kind, Node, Pair},
 };
-use crate::base::{order::Order, source::FileId, value::trim};
+use crate::base::{source::FileId, value::trim};
 
 /// A file that holds one mapping. What is written into it is a name, a port or an address.
 #[derive(Debug)]
@@ -164,7 +164,7 @@ impl Rewrite {
 
     /// Makes all of `splices`, unless they overlap or the file would then mean something else than `wanted`.
     fn splice_all(&mut self, mut splices: Vec<Splice>, wanted: &Value) -> Option<()> {
-        splices.order_by_key(|(bytes, _)| bytes.start);
+        splices.sort_by_key(|(bytes, _)| bytes.start);
         // What an alias shares is changed once.
         splices.dedup();
         let (mut text, mut kept_from) = (String::with_capacity(self.0.len()), 0);

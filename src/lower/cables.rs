@@ -2,7 +2,7 @@
 
 use super::{family::Family, interface, names};
 use crate::{
-    base::{order::Order, value::DcId},
+    base::value::DcId,
     hcl::{Block, Expr, Label},
     model::{Cable, Estate, Host, in_dc},
     netbox::{CABLE, Object, TERRAFORM_DATA},
@@ -14,7 +14,7 @@ fn order() -> Object {
 
 fn ends<'e>(estate: &'e Estate, host: &'e Host, cable: &'e Cable) -> [(&'e Host, &'e str); 2] {
     let mut ends = [(host, &*cable.port), (&estate[cable.far_host], &*cable.far_port)];
-    ends.order_by_key(|&(host, port)| (&host.origin.name, port));
+    ends.sort_by_key(|&(host, port)| (&host.origin.name, port));
     ends
 }
 
@@ -28,7 +28,7 @@ pub fn list(estate: &Estate, dc: &DcId) -> Vec<Block> {
     if lines.is_empty() {
         return Vec::new();
     }
-    lines.order();
+    lines.sort();
     let object = order()
         .headed("Changes with the cables, so that old ones go before new ones come: a port takes only one.")
         .set("input", Expr::Column(lines.into_iter().map(Expr::Text).collect()));

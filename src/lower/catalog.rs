@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{TfFile, Unit, names};
 use crate::{
-    base::{
-        order::Gather,
-        value::{Slug, Title},
-    },
+    base::value::{Slug, Title},
     hcl::{Block, Expr, TfAddress},
     model::{CatalogKind, Estate, lock::Lock},
     netbox::{EMPTY_LISTS, MANUFACTURERS, Object},
@@ -26,7 +23,7 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
             lock.catalog().filter(|(of_kind, _)| *of_kind == kind).filter_map(|(_, name)| moved(estate, kind, name));
         unit.file(&format!("{}s.tf", kind.word()), entries.map(block).chain(moves).collect())
     };
-    let makers: BTreeSet<_> = lock.makers(&estate.settings).gather();
+    let makers: BTreeSet<_> = lock.makers(&estate.settings).collect();
     let lookups = makers.iter().filter_map(|maker| {
         let filter = Block::new("filter").set("name", "name").set("value", &**maker);
         Some(Block::declare(&manufacturer_lookup(estate, maker)?).nest(filter))

@@ -2,7 +2,6 @@
 
 use super::{address::on_interface, family::Family, names};
 use crate::{
-    base::order::Order,
     hcl::{Expr, Label, TfAddress},
     load::documents::InterfaceSpec,
     model::{Estate, Host, Interface, InterfaceKind, Rank},
@@ -47,7 +46,7 @@ fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) 
     let sibling = |name: &str| names::interface(host, name).id();
     let vlan = |id| estate.vlans_for(host, id).first().map(|vlan| names::vlan_at(vlan).id());
     let mut tagged: Vec<_> = spec.vlans.items().iter().map(|id| id.0).collect();
-    tagged.order();
+    tagged.sort();
     tagged.dedup();
     let untagged = spec.native_vlan.set().and_then(|id| vlan(id.0));
     let mode = if tagged.is_empty() { untagged.as_ref().map(|_| "access") } else { Some("tagged") };

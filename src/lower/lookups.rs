@@ -6,10 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::names;
 use crate::{
-    base::{
-        order::Gather,
-        value::{DcId, Name, Slug, Title},
-    },
+    base::value::{DcId, Name, Slug, Title},
     hcl::{Block, Expr, Label},
     model::{CatalogKind, Estate, Place, Vrf, in_dc},
     netbox::{CLUSTER, Object, RACK, SITE, TERRAFORM_DATA, VLAN_GROUP},
@@ -26,7 +23,7 @@ pub fn tags(tags: &BTreeSet<Title>) -> Option<Expr> {
 
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let mut blocks: Vec<_> = sites(estate, dc).chain(racks_and_clusters(estate, dc)).collect();
-    let groups: BTreeSet<_> = estate.vlans_of(dc).filter_map(|(_, vlan)| vlan.group.as_ref()).gather();
+    let groups: BTreeSet<_> = estate.vlans_of(dc).filter_map(|(_, vlan)| vlan.group.as_ref()).collect();
     blocks.extend(groups.into_iter().map(|slug| VLAN_GROUP.lookup(names::vlan_group(slug).label, slug, slug)));
 
     let mut comment = Some(
@@ -114,5 +111,5 @@ fn entries(estate: &Estate, dc: &DcId) -> BTreeSet<(CatalogKind, Title)> {
     entries.extend(in_dc(&estate.clusters, dc).iter().map(|cluster| (CatalogKind::ClusterType, &cluster.kind.value)));
     vrfs.extend(in_dc(&estate.managed, dc).iter().flat_map(|managed| &managed.vrf));
     entries.extend(vrfs.into_iter().map(|name| (CatalogKind::Vrf, name)));
-    entries.into_iter().map(|(kind, name)| (kind, name.clone())).gather()
+    entries.into_iter().map(|(kind, name)| (kind, name.clone())).collect()
 }

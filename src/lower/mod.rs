@@ -20,8 +20,10 @@ mod vlans;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::{
-    base::{parallel, value::DcId},
+    base::value::DcId,
     hcl::{self, Block, File, header},
     model::{
         Class, Estate, Host, Network, Subnet, in_dc,
@@ -106,10 +108,10 @@ pub fn files_of<R: Send>(estate: &Estate, lock: &Lock, units: &[Unit], then: imp
             parts.extend(in_dc(&estate.hosts, &unit.id).iter().map(Part::Host));
         }
     }
-    let made = move |part: Part| -> Vec<_> {
+    let made = |part: Part| -> Vec<_> {
         part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty()).map(&then).collect()
     };
-    parallel::map(parts, made).flatten().collect()
+    parts.into_par_iter().flat_map_iter(made).collect()
 }
 
 /// One job for a thread.

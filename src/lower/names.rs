@@ -3,10 +3,7 @@
 use std::net::IpAddr;
 
 use crate::{
-    base::{
-        order::Order,
-        value::{DcId, Slug, Title},
-    },
+    base::value::{DcId, Slug, Title},
     hcl::{Label, TfAddress},
     model::{
         Assignment, Attachment, CatalogKind, ClusterId, Holder, Holding, Host, ManagedIp, Model, Place, Subnet, Vlan,
@@ -41,7 +38,7 @@ pub fn vlan_group(slug: &Slug) -> TfAddress {
 
 /// Each end is a host and its port. Which end declares the cable has no part in its label.
 pub fn cable(mut ends: [(&str, &str); 2]) -> TfAddress {
-    ends.order();
+    ends.sort();
     let [(first, port), (second, far_port)] = ends;
     netbox::CABLE.at(Label::of(first).and(port).and(second).and(far_port))
 }

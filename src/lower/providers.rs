@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::{TfFile, Unit};
 use crate::{
-    base::order::Gather,
     hcl::{Block, Expr, Label, Mode, TfAddress},
     model::{Estate, Pin, Provider, Settings, lock::Lock},
     netbox::VAULT_SECRET,
@@ -37,7 +36,7 @@ impl Unit {
 
     /// Its own providers and those of its targets, sorted by name.
     pub fn pins(&self, settings: &Settings, lock: &Lock) -> Vec<Pin> {
-        let mut pins: BTreeMap<_, _> = self.own_pins(settings).into_iter().map(|pin| (pin.name.clone(), pin)).gather();
+        let mut pins: BTreeMap<_, _> = self.own_pins(settings).into_iter().map(|pin| (pin.name.clone(), pin)).collect();
         for (_, pin) in lock.pins().filter(|(dc, _)| **dc == self.id) {
             let known = pins.entry(pin.name.clone()).or_insert_with(|| pin.clone());
             // One that disagrees is left from a target that has gone, and ours has taken its place.

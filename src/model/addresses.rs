@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 use super::{HostId, ManagedId, Model, Origin, Subnet, SubnetId, Vrf};
 use crate::base::{
-    order::Order,
     source::{Span, Spanned},
     value::{IpRange, Prefix},
 };
@@ -56,14 +55,14 @@ impl AddressPlan {
             plan.masks.insert(subnet.prefix.prefix_len());
             plan.pools.extend(subnet.pools().iter().map(|&range| Pool { vrf: vrf.clone(), range, subnet: id }));
         }
-        plan.prefixes.order();
-        plan.pools.order_by(|a, b| (&a.vrf, a.range.value).cmp(&(&b.vrf, b.range.value)));
+        plan.prefixes.sort();
+        plan.pools.sort_by(|a, b| (&a.vrf, a.range.value).cmp(&(&b.vrf, b.range.value)));
         plan
     }
 
     pub fn add(&mut self, holdings: impl IntoIterator<Item = Holding>) {
         self.holdings.extend(holdings);
-        self.holdings.order_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
+        self.holdings.sort_by(|a, b| (&a.vrf, a.address.addr(), a.holder).cmp(&(&b.vrf, b.address.addr(), b.holder)));
     }
 
     /// Sorted by VRF, then address.
@@ -134,7 +133,7 @@ impl AddressPlan {
         let held = held.map(|held| IpRange::from(held.address.addr()));
         let mut taken: Vec<_> =
             held.chain(self.pools_in(&subnet.vrf, window).filter_map(|pool| pool.range.overlap(window))).collect();
-        taken.order();
+        taken.sort();
         taken.dedup();
         for range in taken {
             if window.offset_of(range.first) <= last {

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::{Assignment, Attachment, HostReport, Model, ReportedInterface, Subnet};
-use crate::base::{order::Order, source::Spanned, value::AddressRole};
+use crate::base::{source::Spanned, value::AddressRole};
 
 /// An address that a host has, by its own report or by NetBox's record. The caller has seen to its VRF.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +35,7 @@ impl Model {
             fitting.retain(|(it, _)| it.is_primary);
         }
         // An allocation keeps its mask and its place when the subnet is edited, so these are only signs.
-        fitting.order_by_key(|(Candidate { address, .. }, _)| {
+        fitting.sort_by_key(|(Candidate { address, .. }, _)| {
             (
                 self.addresses.is_reported_twice(&subnet.vrf, address.addr()),
                 address.prefix_len() != subnet.prefix.prefix_len(),
@@ -58,7 +58,7 @@ impl Model {
         });
         let mut likely = self.allocations_among(attachment, candidates);
         if let Some(port) = &attachment.port {
-            likely.order_by_key(|(interface, _)| interface.name != port.name);
+            likely.sort_by_key(|(interface, _)| interface.name != port.name);
         }
         likely
     }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, net::IpAddr};
 
 use super::{Model, Origin, Vrf};
-use crate::base::{order::Gather, source::Spanned, value::DhcpOption};
+use crate::base::{source::Spanned, value::DhcpOption};
 
 pub struct Mention<'m> {
     pub ip: IpAddr,
@@ -32,7 +32,7 @@ impl Model {
             mentions.extend(named.into_iter().map(|(key, ip)| Mention { ip, vrfs: vrfs.clone(), key, noun, origin }));
         };
         for subnet in &self.subnets {
-            let vrfs: BTreeSet<_> = [&subnet.vrf, &None].into_iter().gather();
+            let vrfs: BTreeSet<_> = [&subnet.vrf, &None].into_iter().collect();
             let options = subnet.dhcp.iter().flat_map(|dhcp| &dhcp.options).flat_map(in_option);
             let named = under("dns", subnet.dns.iter().map(|ip| **ip)).chain(under("next_server", subnet.next_server));
             add(&vrfs, "subnet", &subnet.origin, named.chain(options).collect());

@@ -47,7 +47,6 @@ pub use crate::load::Origin;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        order::Gather,
         value::{DcId, KeaMode, Line, Title},
     },
     model::lock::Lock,
@@ -183,7 +182,7 @@ impl Model {
     /// The global table, and the VRFs of the subnets that a dc has or joins.
     pub fn vrfs_of(&self, dc: &DcId) -> BTreeSet<&Vrf> {
         let joined = in_dc(&self.networks, dc).iter().map(|network| &self[network.subnet]);
-        in_dc(&self.subnets, dc).iter().chain(joined).map(|subnet| &subnet.vrf).chain([&None]).gather()
+        in_dc(&self.subnets, dc).iter().chain(joined).map(|subnet| &subnet.vrf).chain([&None]).collect()
     }
 
     /// The subnet's scope, if Kea serves it.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Attachment, Host, HostId, NetworkId, Vrf};
 use crate::base::{
-    order::Order,
     source::{FileId, Spanned},
     value::{DcId, IpRange},
 };
@@ -45,8 +44,8 @@ pub enum PulledHolder {
 
 impl Pulled {
     pub fn new(mut addresses: Vec<PulledIp>, mut ranges: Vec<ForeignRange>, hosts: &[Host]) -> Self {
-        ranges.order_by(|a, b| (&a.vrf, a.range).cmp(&(&b.vrf, b.range)));
-        addresses.order_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
+        ranges.sort_by(|a, b| (&a.vrf, a.range).cmp(&(&b.vrf, b.range)));
+        addresses.sort_by(|a, b| (&a.vrf, *a.ip).cmp(&(&b.vrf, *b.ip)));
         let allocations = addresses.iter().filter_map(|pulled| match pulled.holder {
             PulledHolder::Allocation(host, network) => Some(((hosts[host.0].origin.span.file, network), *pulled.ip)),
             PulledHolder::Other(_) => None,

@@ -5,10 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::Model;
-use crate::base::{
-    order::{Gather, Order},
-    value::Title,
-};
+use crate::base::value::Title;
 
 impl Model {
     /// Each new role that is one typo away from an older or a commoner one in use, with that one.
@@ -25,7 +22,7 @@ pub fn mistyped<'n>(
     let mut counts = FxHashMap::<_, usize>::default();
     uses.for_each(|name| *counts.entry(name).or_default() += 1);
     let mut names: Vec<_> = counts.into_iter().map(|(name, uses)| (is_new(name), Reverse(uses), name)).collect();
-    names.order();
+    names.sort();
     // Two names that are one typo apart are the same once each has lost a character at most.
     let mut by_remainder = FxHashMap::<String, Vec<&Title>>::default();
     let mut mistyped = Vec::new();
@@ -46,7 +43,7 @@ pub fn mistyped<'n>(
 /// Each only once: in a run of one letter, every loss leaves the same.
 fn remainders(name: &str) -> BTreeSet<String> {
     let without = |(at, lost): (usize, char)| [&name[..at], &name[at + lost.len_utf8()..]].concat();
-    name.char_indices().map(without).chain([name.to_owned()]).gather()
+    name.char_indices().map(without).chain([name.to_owned()]).collect()
 }
 
 /// Numbered names are a series, and words as short as `db` and `lb` differ on purpose. Names that differ only in case

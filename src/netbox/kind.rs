@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Dependent, KINDS};
 use crate::{
-    base::{order::Order, value::Version},
+    base::value::Version,
     hcl::{Label, TfAddress},
 };
 
@@ -261,7 +261,7 @@ impl Attr {
             Value::String(text) if self.shape == Shape::Caseless => text.to_lowercase().into(),
             Value::Array(items) if items.is_empty() => Value::Null,
             Value::Array(mut items) => {
-                items.order_by_cached_key(Value::to_string);
+                items.sort_by_cached_key(Value::to_string);
                 items.into()
             }
             other => other,

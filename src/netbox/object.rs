@@ -6,10 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{DEVICE_HOST, KINDS, Kind, Owner, Shape};
 use crate::{
-    base::{
-        order::Order,
-        value::{CUSTOM_STATUS, Version},
-    },
+    base::value::{CUSTOM_STATUS, Version},
     hcl::{Block, Expr, Head, Item, Label, TfAddress},
 };
 
@@ -124,7 +121,6 @@ impl Object {
         {
             (custom_status, *value) = (Some(*at), "active".into());
         }
-        // Unlike `order_by_key`, this allocates nothing, and it runs for every object.
         self.values.sort_unstable_by_key(|(position, _)| *position);
         for (position, value) in self.values.into_iter().filter(|(position, _)| attrs[*position].is_in(provider)) {
             let attr = &attrs[position];
@@ -180,7 +176,7 @@ impl Kind {
         static ORDERS: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
             let order = |kind: &&Kind| {
                 let mut positions = Vec::from_iter(0..kind.attrs.len());
-                positions.order_by_key(|&position| kind.attrs[position].name);
+                positions.sort_by_key(|&position| kind.attrs[position].name);
                 (kind.resource, positions)
             };
             KINDS.iter().map(order).collect()

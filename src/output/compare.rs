@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{File, header};
 use crate::{
     Result,
-    base::{
-        order::Order,
-        parallel,
-        tree::{Entry, Tree},
-    },
+    base::tree::{Entry, Tree},
     model::{Estate, lock::Lock},
 };
 
@@ -80,7 +77,7 @@ pub fn compare(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Result<Comparis
             comparison.changes.push(Change::Remove(path));
         }
     }
-    comparison.changes.order_by(|a, b| a.path().cmp(b.path()));
+    comparison.changes.sort_by(|a, b| a.path().cmp(b.path()));
     Ok(comparison)
 }
 
@@ -96,7 +93,7 @@ fn survey(tree: &dyn Tree) -> Result<FxHashMap<String, Entry>> {
         let inside = |(folder, _): &(String, Entry)| {
             Ok(tree.list(folder)?.into_iter().map(|entry| ([folder, &*entry.name].join("/"), entry)).collect())
         };
-        let below: Vec<Vec<_>> = parallel::map(folders, inside).collect::<Result<_>>()?;
+        let below: Vec<Vec<_>> = Vec::from_iter(folders).into_par_iter().map(inside).collect::<Result<_>>()?;
         present.extend(std::mem::replace(&mut level, below.into_iter().flatten().collect()));
     }
     Ok(present)

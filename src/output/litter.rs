@@ -2,8 +2,9 @@
 
 use std::{fs, path::Path};
 
+use rayon::prelude::*;
+
 use super::journal;
-use crate::base::parallel;
 
 /// Starts the name of a file that is not yet in place. Terraform and the loader both skip names with a leading dot.
 pub const TEMPORARY: &str = ".infragen-tmp";
@@ -24,8 +25,8 @@ pub fn find(root: &Path) -> Vec<String> {
         }
     }
     while !level.is_empty() {
-        for (files, folders) in parallel::map(std::mem::take(&mut level), |(folder, depth)| list(root, &folder, depth))
-        {
+        let listed: Vec<_> = level.par_drain(..).map(|(folder, depth)| list(root, &folder, depth)).collect();
+        for (files, folders) in listed {
             litter.extend(files);
             level.extend(folders);
         }

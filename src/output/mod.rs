@@ -19,9 +19,10 @@ pub use self::{
     readme::escape as escape_markdown,
     write::Writer,
 };
+use rayon::prelude::*;
+
 use crate::{
     Error, Result,
-    base::parallel,
     hcl::{self, File, header},
     lower,
     model::{
@@ -44,7 +45,9 @@ pub fn files<R: Send>(estate: &Estate, lock: &Lock, then: impl Fn(File) -> R + S
         files.push(readme::file(&templates, estate, unit, lock).map_err(Error::new)?);
         files.extend(estate.targets.get(&unit.id).into_iter().flat_map(|module| module.files.iter().cloned()));
     }
-    Ok(parallel::map(files, &then).chain(lower::files(estate, lock, |file| then(file.print()))).collect())
+    let mut results: Vec<_> = files.into_par_iter().map(&then).collect();
+    results.extend(lower::files(estate, lock, |file| then(file.print())));
+    Ok(results)
 }
 
 fn templates() -> Result<minijinja::Environment<'static>> {

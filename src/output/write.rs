@@ -8,6 +8,7 @@ use std::{
     sync::OnceLock,
 };
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempPath;
 
@@ -19,12 +20,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    base::{
-        order::{Gather, Order},
-        parallel,
-        tree::Disk,
-        value::printable,
-    },
+    base::{tree::Disk, value::printable},
     model::lock,
 };
 
@@ -118,10 +114,10 @@ impl Writer {
             };
             Ok(Step { path: path.into(), before, after, twin: twins.get(path).map(|&twin| twin.clone()) })
         };
-        let mut steps: Vec<_> = parallel::map(changes, step).collect::<Result<_>>()?;
+        let mut steps: Vec<_> = changes.into_par_iter().map(step).collect::<Result<_>>()?;
         let created: FxHashSet<_> =
             steps.iter().filter(|step| step.before.is_none()).map(|step| step.path.to_lowercase()).collect();
-        steps.order_by_cached_key(|step| match step.after {
+        steps.sort_by_cached_key(|step| match step.after {
             // The lock must know of a unit before the unit can be applied. A pin without its import releases the address.
             Some(_) if step.path == lock::PATH || step.path.ends_with("/imports.tf") => 0,
             // Where the file system ignores case, removing `Web1` afterwards would take the new `web1`.
@@ -136,7 +132,7 @@ impl Writer {
         if steps.is_empty() {
             return Ok(());
         }
-        let folders: BTreeSet<_> = steps.iter().map(|step| folder_of(&step.path)).gather();
+        let folders: BTreeSet<_> = steps.iter().map(|step| folder_of(&step.path)).collect();
         folders.iter().try_for_each(|folder| self.refuse_links(folder))?;
         self.hold_signals()?;
         let mut taken = 0;
@@ -155,14 +151,14 @@ impl Writer {
     /// Every new text is on disk before the first file is replaced, so a full disk leaves nothing to undo.
     fn take(&self, steps: &[Step], taken: &mut usize) -> Result<()> {
         let written = steps.iter().filter(|step| step.after.is_some());
-        for folder in written.map(|step| folder_of(&step.path)).gather::<BTreeSet<_>>() {
+        for folder in written.map(|step| folder_of(&step.path)).collect::<BTreeSet<_>>() {
             fs::create_dir_all(self.root().join(folder)).map_err(Error::io("create", printable(folder)))?;
         }
         let stage = |step: &Step| {
             let staged = step.after.as_ref().map(|bytes| self.stage(step, bytes)).transpose();
             staged.map_err(Error::io("write", printable(&step.path)))
         };
-        let staged: Vec<_> = parallel::map(steps, stage).collect::<Result<_>>()?;
+        let staged: Vec<_> = steps.into_par_iter().map(stage).collect::<Result<_>>()?;
         for (step, temporary) in steps.iter().zip(staged) {
             let (path, shown) = (self.root().join(&step.path), printable(&step.path));
             // Staging takes time, and an editor knows nothing of our lock.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::rules::ip_outside_subnet;
 use crate::{
-    base::{diagnostic::Diagnostic, order::Order, source::Spanned, value::Address},
+    base::{diagnostic::Diagnostic, source::Spanned, value::Address},
     load::Config,
     model::{HostId, LooseAddress, Model, Subnet, Vrf},
 };
@@ -31,7 +31,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             }
         }
     }
-    placed.order_by_key(|(host, further)| (*host, further.address.addr()));
+    placed.sort_by_key(|(host, further)| (*host, further.address.addr()));
     placed.into_iter().for_each(|(host, further)| model[host].further.push(further));
 }
 

@@ -7,7 +7,7 @@ use super::{
     rules::{conflicting_keys, duplicate_model, multicast_mac},
 };
 use crate::{
-    base::{diagnostic::Diagnostic, order::Gather, value::DeviceStatus},
+    base::{diagnostic::Diagnostic, value::DeviceStatus},
     load::{
         Config, Field,
         documents::*,
@@ -84,7 +84,7 @@ impl Resolver {
             runs_on: IfSet::Silent,
             custom_fields: custom_values(&file.custom_fields),
             context: file.context.value().map(|context| context.0),
-            tags: file.tags.values().into_iter().gather(),
+            tags: file.tags.values().into_iter().collect(),
             profile: provision.and_then(|provision| provision.profile.value()),
             platform: provision.and_then(|provision| provision.platform.value()),
             pxe: file.pxe.spanned().unwrap_or_default(),

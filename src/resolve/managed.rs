@@ -5,7 +5,6 @@ use ipnet::IpNet;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        order::Order,
         source::Spanned,
         value::{Address, AddressStatus},
     },
@@ -31,7 +30,7 @@ pub fn resolve(config: &Config, model: &Model, found: &mut Vec<Diagnostic>) -> V
                 Err(mistake) => found.push(mistake),
             }
         }
-        managed[start..].order_by_key(|ip: &ManagedIp| (ip.address.addr(), ip.vrf.clone()));
+        managed[start..].sort_by_key(|ip: &ManagedIp| (ip.address.addr(), ip.vrf.clone()));
     }
     managed
 }

@@ -33,7 +33,6 @@ pub use self::placement::PLACEHOLDER;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
-        order::Gather,
         value::DcId,
     },
     load::{Config, rules::duplicate_name},
@@ -98,7 +97,7 @@ pub fn resolve(
 /// A dc is a folder with at least one input file, since git does not keep empty ones.
 fn dcs(config: &Config) -> Vec<DcId> {
     let singles = config.managed.iter().map(|it| &it.origin.dc).chain(config.sites.iter().map(|it| &it.origin.dc));
-    let all: BTreeSet<_> = config.dcs().chain(singles).gather();
+    let all: BTreeSet<_> = config.dcs().chain(singles).collect();
     all.into_iter().cloned().collect()
 }
 

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Guesses, Rule, fold},
-        order::Gather,
         source::{Span, Spanned},
         value::{DcId, Name},
     },
@@ -69,7 +68,7 @@ impl<'c, T> References<'c, T> {
                 None => guesses.suggest(first, name, in_dc(self.documents, dc).iter().map(|it| &*it.origin.name)),
             };
             // A preset's key is one mistake, however many hosts take it.
-            let spans: BTreeSet<_> = spans.iter().gather();
+            let spans: BTreeSet<_> = spans.iter().collect();
             fold(spans.into_iter().map(|&span| Diagnostic { span, ..first.clone() }).collect(), found);
         }
     }

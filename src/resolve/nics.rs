@@ -2,7 +2,7 @@
 
 use super::{placement::PLACEHOLDER, rules::renamed_nic};
 use crate::{
-    base::{diagnostic::Diagnostic, order::Order, value::InterfaceName},
+    base::{diagnostic::Diagnostic, value::InterfaceName},
     model::{Host, Interface, lock::nics::KnownNic},
 };
 
@@ -22,7 +22,7 @@ pub fn keep_declared_names(host: &mut Host, known: &[KnownNic], found: &mut Vec<
             nic.name = name.value.clone();
         }
     }
-    report.interfaces.order_by(|a, b| a.name.cmp(&b.name));
+    report.interfaces.sort_by(|a, b| a.name.cmp(&b.name));
     host.report = Some(report);
 }
 

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, net::IpAddr};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
     report,
 };
 use crate::{
-    base::{diagnostic::Diagnostic, order::Order, parallel, source::Span, value::DcId},
+    base::{diagnostic::Diagnostic, source::Span, value::DcId},
     load::Config,
     model::{Holder, Holding, Host, HostId, HostReport, LooseAddress, Model, Vrf, lock::nics::KnownNics},
     resolve::rules::{reported_conflict, reported_lease},
@@ -29,7 +30,7 @@ pub fn reconcile(config: &Config, model: &mut Model, known: &KnownNics, found: &
         nics::recall(host, &mut interfaces, known(host));
         (interfaces, carriers)
     };
-    let placements: Vec<_> = parallel::map(&model.hosts, placed).collect();
+    let placements: Vec<_> = model.hosts.par_iter().map(placed).collect();
     for (host, (interfaces, carriers)) in model.hosts.iter_mut().zip(placements) {
         host.interfaces = interfaces;
         for (attachment, interface) in host.attachments.iter_mut().zip(carriers) {
@@ -43,7 +44,7 @@ pub fn reconcile(config: &Config, model: &mut Model, known: &KnownNics, found: &
         allocated: allocated(model),
         vrfs: model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect(),
     };
-    let judged: Vec<_> = parallel::map(&model.hosts, |host| judge.observed(host)).collect();
+    let judged: Vec<_> = model.hosts.par_iter().map(|host| judge.observed(host)).collect();
     let mut holdings = Vec::new();
     for (index, (host, (observed, warnings))) in model.hosts.iter_mut().zip(judged).enumerate() {
         let holder = Holder::Observed(HostId(index));
@@ -75,11 +76,17 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
     let mut hosts: FxHashMap<_, _> =
         config.devices.iter().chain(&config.vms).map(|document| (key(&document.origin), None)).collect();
     hosts.extend(model.hosts.iter().enumerate().map(|(index, host)| (key(&host.origin), Some(HostId(index)))));
-    let reports: Vec<_> = parallel::map(&config.reality, |document| {
-        let mut warnings = Vec::new();
-        Some((report::resolve(&document.origin, document.body.as_deref()?, &model.settings, &mut warnings), warnings))
-    })
-    .collect();
+    let reports: Vec<_> = config
+        .reality
+        .par_iter()
+        .map(|document| {
+            let mut warnings = Vec::new();
+            Some((
+                report::resolve(&document.origin, document.body.as_deref()?, &model.settings, &mut warnings),
+                warnings,
+            ))
+        })
+        .collect();
     for (report, warnings) in reports.into_iter().flatten() {
         match hosts.get(&key(&report.origin)) {
             Some(&Some(id)) => {
@@ -161,7 +168,7 @@ impl<'m> Judge<'m> {
             }
         }
         // One host may report an address on two interfaces; NetBox takes it once.
-        observed.order_by_key(|seen| (seen.address.addr(), !seen.anycast, seen.address.prefix_len()));
+        observed.sort_by_key(|seen| (seen.address.addr(), !seen.anycast, seen.address.prefix_len()));
         observed.dedup_by_key(|seen| seen.address.addr());
         (observed, found)
     }

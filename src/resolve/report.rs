@@ -9,7 +9,6 @@ use ipnet::IpNet;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        order::Order,
         source::Spanned,
         value::{
             Address, Invalid, Mac, assignable, is_fitted_disk, is_named_like_a_nic, is_routable, placeholders, quoted,
@@ -58,7 +57,7 @@ impl Sieve<'_> {
         }
         let name = self.spanned(block.name.given())?;
         let mut ips: Vec<_> = lasting.into_iter().filter_map(|text| self.keep(text, interface_address)).collect();
-        ips.order_by_key(|ip| ip.value);
+        ips.sort_by_key(|ip| ip.value);
         let mac = self.spanned(block.mac.given().filter(|mac| !placeholders::is_zeros(mac)));
         Some(name.span.holding(ReportedInterface { name: name.value, mac, physical, ips }))
     }
@@ -75,7 +74,7 @@ impl Sieve<'_> {
 
     /// Sorts by name, and keeps the first of each.
     fn distinct<T>(&mut self, mut items: Vec<Spanned<T>>, name: impl Fn(&T) -> &str) -> Vec<T> {
-        items.order_by(|a, b| name(a).cmp(name(b)));
+        items.sort_by(|a, b| name(a).cmp(name(b)));
         items.dedup_by(|again, first| {
             let repeated = name(again) == name(first);
             let why = || Invalid::new(format!("{} is listed twice", quoted(name(again))));

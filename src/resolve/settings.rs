@@ -3,7 +3,6 @@ use std::{collections::BTreeMap, str::FromStr};
 use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
-        order::Gather,
         source::Span,
         value::{Glob, KeaMode, Slug, Title, TokenSource, Version},
     },
@@ -55,15 +54,15 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         consul_path: or(&block(&file.consul).path, "infra/terraform/infra"),
         manufacturers: (file.manufacturers.entries().iter())
             .filter_map(|(model, maker)| Some((model.value.clone(), maker.spanned()?)))
-            .gather(),
+            .collect(),
         existing_slugs: derived.chain(given).collect(),
         existing,
         models: Default::default(),
-        custom_fields: listed.custom_fields.values().into_iter().gather(),
+        custom_fields: listed.custom_fields.values().into_iter().collect(),
         dhcp_role: dhcp_role.unwrap_or_else(|| Title::composed(DHCP_ROLE)),
         silenced: (file.silence.items().iter())
             .filter_map(|name| unknown_rule::warning_named(name, rules).map_err(|error| found.push(error)).ok())
-            .gather(),
+            .collect(),
         ignore_interfaces: patterns(&reality.ignore_interfaces, &["docker0", &docker_bridge, "virbr*", "kube-ipvs0"]),
         anycast_interfaces: patterns(&reality.anycast_interfaces, &["kube-lb*"]),
         inventory: reality.inventory.value().unwrap_or(true),
@@ -71,7 +70,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         outputs: file.outputs.value().unwrap_or(true),
         dcs: (file.dcs.entries().iter())
             .map(|(id, own)| (id.value.clone(), id.span.holding(dc(block(own), &every_dc))))
-            .gather(),
+            .collect(),
         every_dc,
         intact,
     }
@@ -108,7 +107,7 @@ fn existing(lists: &ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
     let names = by_kind.iter().flat_map(|(kind, names)| names.items().iter().map(|name| (*kind, name)));
     let types =
         lists.device_types.items().iter().filter_map(|item| Some((CatalogKind::DeviceType, item.0.name.given()?)));
-    names.chain(types).map(|(kind, name)| ((kind, name.value.clone()), name.span)).gather()
+    names.chain(types).map(|(kind, name)| ((kind, name.value.clone()), name.span)).collect()
 }
 
 fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {

@@ -4,7 +4,6 @@ use super::{host::custom_values, names::References, options::options};
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        order::Gather,
         source::{Span, Spanned},
         value::{HostNumber, IpRange, KeaName, Prefix, PrefixStatus},
     },
@@ -59,7 +58,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
             let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));
             Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group, apart: None }))
         }),
-        tags: file.tags.values().into_iter().gather(),
+        tags: file.tags.values().into_iter().collect(),
         router,
         router_role: file.router_role.value(),
         dhcp,

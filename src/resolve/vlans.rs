@@ -6,12 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::places::{readable, site};
 use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        order::{Gather, Order},
-        source::Spanned,
-        value::Slug,
-    },
+    base::{diagnostic::Diagnostic, source::Spanned, value::Slug},
     load::Config,
     model::{
         LoneVlan, Model, Vlan, VlanPlace,
@@ -75,7 +70,7 @@ fn tell_apart(model: &mut Model) {
         mentions.entry((dc.clone(), vlan.id, vlan.site.clone())).or_default().push(vlan);
     }
     for (place, mut mentions) in mentions {
-        let groups: BTreeSet<_> = mentions.iter().filter_map(|vlan| vlan.group.clone()).gather();
+        let groups: BTreeSet<_> = mentions.iter().filter_map(|vlan| vlan.group.clone()).collect();
         let was = |group: &Slug, is_apart| {
             lock.0.contains(&Entry::Vlan(GroupedVlan { place: place.clone(), group: group.clone(), is_apart }))
         };
@@ -88,7 +83,7 @@ fn tell_apart(model: &mut Model) {
         }
         let mut distinct: Vec<_> = mentions.into_iter().map(|vlan| vlan.clone()).collect();
         distinct.retain(|vlan| vlan.group.is_some() || groups.is_empty());
-        distinct.order_by(|a, b| a.group.cmp(&b.group));
+        distinct.sort_by(|a, b| a.group.cmp(&b.group));
         distinct.dedup_by(|a, b| a.group == b.group);
         vlans.all.insert(place, distinct);
     }

@@ -9,7 +9,7 @@ use minijinja::{
 
 use super::{filters, growth, library::Template, marks};
 use crate::{
-    base::{diagnostic::Diagnostic, order::Gather, source::Span, value::quoted},
+    base::{diagnostic::Diagnostic, source::Span, value::quoted},
     targets::rules::{invalid_template, runaway_template, undefined_name},
 };
 
@@ -159,10 +159,10 @@ fn environment() -> Environment<'static> {
 fn names_in(value: &Value) -> BTreeSet<String> {
     let items = value.try_iter().into_iter().flatten();
     match value.kind() {
-        ValueKind::Seq => items.take(1).flat_map(|item| names_in(&item)).gather(),
+        ValueKind::Seq => items.take(1).flat_map(|item| names_in(&item)).collect(),
         ValueKind::Map => items
             .flat_map(|key| names_in(&value.get_item(&key).unwrap_or_default()).into_iter().chain([key.to_string()]))
-            .gather(),
+            .collect(),
         _ => BTreeSet::new(),
     }
 }

@@ -17,8 +17,10 @@ pub mod rules;
 mod scan;
 
 pub use self::library::Library;
+use rayon::prelude::*;
+
 use crate::{
-    base::{diagnostic::Diagnostic, parallel, value::Invalid},
+    base::{diagnostic::Diagnostic, value::Invalid},
     lower::{self, Unit},
     model::{Estate, Module, Modules, Pin, lock::Lock},
 };
@@ -43,7 +45,7 @@ pub fn render(library: &Library, estate: &Estate, found: &mut Vec<Diagnostic>) -
         ((unit.id.clone(), module), mistakes)
     };
     let (modules, mistakes): (Modules, Vec<_>) =
-        parallel::map(units.iter().filter(|unit| dcs.contains(&&unit.id)), render).unzip();
+        units.par_iter().filter(|unit| dcs.contains(&&unit.id)).map(render).unzip();
     found.extend(mistakes.into_iter().flatten());
     modules
 }

@@ -21,7 +21,6 @@ pub use machine::{Finding, Location, Related, github};
 pub use rule::{Rule, Topic};
 
 use crate::base::{
-    order::Order,
     source::{Sources, Span},
     value::{Invalid, nearest},
 };
@@ -102,7 +101,7 @@ impl Diagnostic {
 /// Puts diagnostics in reading order. The repeats that a YAML alias or a preset makes of one mistake become one.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>, sources: &Sources) {
     let place = |d: &Diagnostic| (&sources[d.span.file].path, d.span, d.rule.name);
-    diagnostics.order_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
+    diagnostics.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
     diagnostics.dedup_by(|again, first| {
         let is_repeat = place(again) == place(first) && again.message == first.message;
         // What differs between the repeats of a preset's mistake is the host, which comes last.

@@ -16,7 +16,6 @@ use super::{
 use crate::{
     Error, Result,
     base::{
-        order::{Gather, Order},
         tree::{Disk, Entry, Tree},
         value::printable,
     },
@@ -101,7 +100,7 @@ impl Snapshot {
             }
             (file.path.to_owned(), File { mode: file.mode, id: file.id.into(), bytes })
         });
-        let files = files.gather();
+        let files = files.collect();
         let submodules = listed.iter().filter(|file| file.mode == Mode::Submodule);
         Ok(Self {
             repository: repository.clone(),
@@ -225,7 +224,7 @@ impl Tree for Snapshot {
                 is_nested || file.mode == Mode::Submodule || is_link && self.leads_to_folder(&[folder, name].join("/"));
             entries.push(Entry { name: name.into(), is_folder, is_link });
         }
-        entries.order_by(|a, b| a.name.cmp(&b.name));
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
     }
 

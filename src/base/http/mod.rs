@@ -18,10 +18,7 @@ use serde::de::DeserializeOwned;
 pub use self::tls::{ClientCertificate, Tls};
 use crate::{
     Error, Result,
-    base::{
-        order::Order,
-        value::{Endpoint, is_unprintable},
-    },
+    base::value::{Endpoint, is_unprintable},
 };
 
 /// The pause before each further attempt.
@@ -95,7 +92,7 @@ impl Secrets {
             }
         }
         // One secret may hold another.
-        secrets.order_by_key(|secret| Reverse(secret.len()));
+        secrets.sort_by_key(|secret| Reverse(secret.len()));
         Self(secrets.into())
     }
 

@@ -1,10 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::served;
-use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// A class also serves the clients of another dc.
@@ -18,10 +15,10 @@ rule! {
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for server in served::servers(model) {
         let dcs: BTreeMap<_, _> =
-            server.scopes.iter().rev().map(|(subnet, dhcp)| (&subnet.origin.dc, dhcp.span)).gather();
+            server.scopes.iter().rev().map(|(subnet, dhcp)| (&subnet.origin.dc, dhcp.span)).collect();
         let conditions: Vec<_> =
             server.classes.iter().filter_map(|&class| Some((class, class.condition(model).ok()?))).collect();
-        let known: BTreeSet<_> = conditions.iter().map(|(class, condition)| (&class.origin.dc, condition)).gather();
+        let known: BTreeSet<_> = conditions.iter().map(|(class, condition)| (&class.origin.dc, condition)).collect();
         for (class, condition) in conditions.iter().filter(|(class, _)| gives_something(class)) {
             if let Some((dc, &scope)) = dcs.iter().find(|(dc, _)| !known.contains(&(**dc, condition)))
                 && condition.parse().is_ok_and(|test: ClassTest| !test.is_local)

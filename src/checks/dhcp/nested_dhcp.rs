@@ -1,8 +1,5 @@
 use super::served;
-use crate::{
-    base::{diagnostic::prelude::*, order::Order},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// One DHCP scope lies inside another.
@@ -14,7 +11,7 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut scopes: Vec<_> = model.subnets.iter().filter_map(|subnet| Some((subnet, subnet.dhcp.as_ref()?))).collect();
-    scopes.order_by_key(|(subnet, _)| subnet.prefix.value);
+    scopes.sort_by_key(|(subnet, _)| subnet.prefix.value);
     let mut around: Vec<&(&Subnet, &Dhcp)> = Vec::new();
     let mut nested = std::collections::BTreeMap::<Span, Diagnostic>::new();
     for scope @ (inner, _) in &scopes {

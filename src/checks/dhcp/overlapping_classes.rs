@@ -1,10 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::served;
-use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// One client can match two classes that give it different values.
@@ -60,5 +57,5 @@ fn values(class: &Class) -> BTreeMap<String, String> {
     ];
     let options =
         class.options.iter().filter_map(|option| Some((option.id()?.to_string(), served::plain(&option.data))));
-    fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).chain(options).gather()
+    fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).chain(options).collect()
 }

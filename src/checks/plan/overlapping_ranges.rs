@@ -1,7 +1,4 @@
-use crate::{
-    base::{diagnostic::prelude::*, order::Order},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// Two ranges share an address: two DHCP pools, or a pool and an `allocate` range.
@@ -22,7 +19,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         ranges.extend(subnet.pools().iter().map(|&addresses| Range { subnet, addresses, is_pool: true }));
         ranges.extend(subnet.allocate.map(|addresses| Range { subnet, addresses, is_pool: false }));
     }
-    ranges.order_by_key(|range| (&range.subnet.vrf, range.addresses.value));
+    ranges.sort_by_key(|range| (&range.subnet.vrf, range.addresses.value));
     let mut highest: Option<&Range> = None;
     for range in &ranges {
         let earlier = highest.filter(|earlier| earlier.subnet.vrf == range.subnet.vrf);

@@ -1,9 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// A name is not what it looks like, or looks like another.
@@ -66,7 +63,7 @@ fn respelt(model: &Model, found: &mut Vec<Diagnostic>) {
 
 fn folders(model: &Model, found: &mut Vec<Diagnostic>) {
     let regions = model.dcs.iter().map(|dc| dc.region.to_string());
-    let folders: BTreeSet<_> = regions.chain(model.dcs.iter().map(DcId::to_string)).gather();
+    let folders: BTreeSet<_> = regions.chain(model.dcs.iter().map(DcId::to_string)).collect();
     // Each folder is compared with those beside it, so that one slip is one finding.
     let place = |folder: &str| {
         let (above, name) = folder.split_once('/').unwrap_or(("", folder));

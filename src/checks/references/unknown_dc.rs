@@ -1,9 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// The settings override a dc that does not exist.
@@ -14,7 +11,7 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let known: BTreeSet<_> = model.dcs.iter().chain(model.lock.dcs()).gather();
+    let known: BTreeSet<_> = model.dcs.iter().chain(model.lock.dcs()).collect();
     let names: Vec<_> = known.iter().map(ToString::to_string).collect();
     let mut guesses = Guesses::default();
     for (dc, settings) in model.settings.dcs.iter().filter(|(dc, _)| !known.contains(dc)) {

@@ -1,13 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{
-    base::{
-        diagnostic::prelude::*,
-        order::{Gather, Order},
-    },
-    load::Folder,
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, load::Folder, model::*};
 
 rule! {
     /// One VLAN has two names or two files, or is declared by two dcs; or a group has an ID or a name twice.
@@ -29,14 +22,14 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     }
     let mut grouped = Vec::new();
     for mut mentions in at_sites.into_values() {
-        let groups: BTreeSet<_> = mentions.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).gather();
+        let groups: BTreeSet<_> = mentions.iter().filter_map(|(_, vlan)| vlan.group.as_ref()).collect();
         if groups.len() > 1 {
             if mentions.iter().any(|(_, vlan)| vlan.group.is_none()) {
                 let unclear = conflict(&mentions, "is in several groups, and a file does not say which it means");
                 found.push(unclear.help("give each its `group`"));
                 continue;
             }
-            mentions.order_by_key(|(_, vlan)| vlan.group.as_ref());
+            mentions.sort_by_key(|(_, vlan)| vlan.group.as_ref());
         }
         for of_one in mentions.chunk_by(|(_, a), (_, b)| groups.len() < 2 || a.group == b.group) {
             match problem(of_one) {
@@ -63,7 +56,7 @@ fn conflict(mentions: &[Mention], problem: &str) -> Diagnostic {
 }
 
 fn problem(of_one: &[Mention]) -> Option<&'static str> {
-    let names: BTreeSet<_> = of_one.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).gather();
+    let names: BTreeSet<_> = of_one.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).collect();
     if of_one.iter().any(|(origin, _)| origin.dc != of_one[0].0.dc) {
         Some("is declared by more than one dc at the same site")
     } else if names.len() > 1 {

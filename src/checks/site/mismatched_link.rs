@@ -4,7 +4,7 @@ use std::{
 };
 
 use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
+    base::diagnostic::prelude::*,
     load::documents::InterfaceSpec,
     model::*,
     netbox::choices::{line, medium},
@@ -81,7 +81,7 @@ fn vlans(a: &End, b: &End) -> Disagreement {
     // The untagged VLAN, and the tagged ones.
     let carried = |end: &End| {
         let (spec, first) = end.specs().find_map(|spec| Some((spec, spec.all_vlans().next()?)))?;
-        let tagged: BTreeSet<_> = spec.vlans.items().iter().map(|id| id.0).gather();
+        let tagged: BTreeSet<_> = spec.vlans.items().iter().map(|id| id.0).collect();
         Some(first.span.holding((spec.native_vlan.set().map(|id| id.0), tagged)))
     };
     type Carried = (Option<u64>, BTreeSet<u64>);

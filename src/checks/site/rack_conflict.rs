@@ -1,7 +1,4 @@
-use crate::{
-    base::{diagnostic::prelude::*, order::Order},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// Two devices take up the same rack unit.
@@ -14,7 +11,7 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut mounted: Vec<_> = model.hosts.iter().filter_map(|host| Some((model.footprint(host)?, host))).collect();
-    mounted.order_by_key(|(footprint, _)| (footprint.rack, footprint.bottom));
+    mounted.sort_by_key(|(footprint, _)| (footprint.rack, footprint.bottom));
     for rack in mounted.chunk_by(|(a, _), (b, _)| a.rack == b.rack) {
         // On each face, the device that reaches highest so far.
         let mut highest: [Option<&(Footprint, &Host)>; 2] = [None; 2];

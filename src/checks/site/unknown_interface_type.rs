@@ -1,10 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::{
-    base::{diagnostic::prelude::*, order::Order},
-    model::*,
-    netbox::choices::interface_types,
-};
+use crate::{base::diagnostic::prelude::*, model::*, netbox::choices::interface_types};
 
 rule! {
     /// An interface's type is not one that NetBox has.
@@ -40,6 +36,6 @@ pub fn given_types(model: &Model) -> Vec<(&Spanned<Line<50>>, Option<Version>)> 
     let given = model.hosts.iter().flat_map(|host| &host.interfaces).filter(|it| it.owns_type);
     let given: FxHashMap<_, _> = given.filter_map(|it| it.given_type.as_ref()).map(|it| (it.span, it)).collect();
     let mut given: Vec<_> = given.into_values().map(|name| (name, known.get(&***name).copied())).collect();
-    given.order_by_key(|(name, _)| name.span);
+    given.sort_by_key(|(name, _)| name.span);
     given
 }

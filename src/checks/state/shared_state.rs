@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::invalid_state_argument::why_invalid;
 use crate::{
-    base::{diagnostic::prelude::*, order::Gather},
+    base::diagnostic::prelude::*,
     model::{Model, state::*},
 };
 
@@ -44,7 +44,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     }
 
     let catalog = DcId::catalog();
-    let units: BTreeSet<_> = model.dcs.iter().chain(model.lock.dcs()).chain([&catalog]).gather();
+    let units: BTreeSet<_> = model.dcs.iter().chain(model.lock.dcs()).chain([&catalog]).collect();
     let stored = |argument: &Argument, unit| {
         let is_cut = &**state.backend == "pg" && argument.name.ends_with("_name");
         argument.of_unit(unit).bytes().take(if is_cut { PG_NAME_BYTES } else { usize::MAX }).collect::<Vec<_>>()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Result,
-    base::{order::Gather, tree::Tree, value::DcId},
+    base::{tree::Tree, value::DcId},
     hcl::{self, Block, Expr, Outline, Statement, TfAddress},
     output::{imports, rules::unsettled_import},
 };
@@ -28,8 +28,8 @@ impl Imports {
     pub fn merged(&self, tree: &dyn Tree, unit: &DcId, before: Option<&str>) -> Result<Option<String>> {
         let before = before.unwrap_or(PREFACE);
         let (earlier, by_hand) = (imports::outline(unit, before)?, imports::declared_by_hand(tree, unit)?);
-        let mut forgotten: BTreeMap<_, _> = self.forgotten.iter().map(|at| (at.to_string(), at)).gather();
-        let mut imported: BTreeMap<_, _> = self.imported.iter().map(|(at, id)| (at.to_string(), (at, id))).gather();
+        let mut forgotten: BTreeMap<_, _> = self.forgotten.iter().map(|at| (at.to_string(), at)).collect();
+        let mut imported: BTreeMap<_, _> = self.imported.iter().map(|(at, id)| (at.to_string(), (at, id))).collect();
         let is_stale = |address: &String| {
             forgotten.contains_key(address)
                 || self.ambiguous.is_some() && imports::is_ours(address) && !by_hand.contains(address)

@@ -2,10 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::{
-    order::Order,
-    value::{placeholders, trim},
-};
+use crate::base::value::{placeholders, trim};
 
 /// The top-level facts that reality is made from.
 pub const NAMES: [&str; 5] = ["dmi", "networking", "processors", "memory", "disks"];
@@ -40,6 +37,6 @@ pub fn entries(fact: &Value) -> Vec<(&str, &Value)> {
     let all = fact.as_object().into_iter().flatten();
     let mut entries: Vec<_> = all.map(|(name, value)| (name.as_str(), value)).collect();
     entries.retain(|(name, value)| !trim(name).is_empty() && value.is_object());
-    entries.order_by_key(|(name, _)| *name);
+    entries.sort_by_key(|(name, _)| *name);
     entries
 }

@@ -23,7 +23,7 @@ pub use self::{
 use self::{known::RealityPlace, select::Choice};
 use crate::{
     Result,
-    base::{order::Order, tree::Tree, value::DcId},
+    base::{tree::Tree, value::DcId},
     load::rules::limit_exceeded::FILE_BYTES,
 };
 
@@ -64,7 +64,7 @@ pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: &ProgressBar
         };
         outcomes.push(Outcome { label, required, result });
     }
-    outcomes.order_by(|a, b| a.label.cmp(&b.label));
+    outcomes.sort_by(|a, b| a.label.cmp(&b.label));
     Ok(outcomes)
 }
 

@@ -12,7 +12,6 @@ use crate::{
     Error, Result,
     base::{
         http::{Client, Response},
-        order::Order,
         value::quoted,
     },
 };
@@ -77,7 +76,7 @@ impl Pdbmux {
             // The first answer came before the check, so a backend may have been missing from it.
             answer = Answer::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
         }
-        answer.rows.order_by(|a, b| (&a.certname, !a.is_active()).cmp(&(&b.certname, !b.is_active())));
+        answer.rows.sort_by(|a, b| (&a.certname, !a.is_active()).cmp(&(&b.certname, !b.is_active())));
         answer.rows.dedup_by(|a, b| a.certname == b.certname);
         if is_merged && answer.rows.iter().any(|node| !node.is_active()) {
             // pdbmux keeps one record of a host, by its last report and whatever its state. That can hide a live one.

@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{known::Known, pdbmux::Node, summary::Skip};
-use crate::base::{
-    order::Gather,
-    value::{DcId, Glob, Invalid, Name, trim},
-};
+use crate::base::value::{DcId, Glob, Invalid, Name, trim};
 
 /// A host as the user asks for it.
 #[derive(Clone, Debug)]
@@ -171,7 +168,7 @@ impl<'n> Wanted<'n> {
     fn choose(self, label: String) -> Choice<'n> {
         let candidates = if self.exact.is_empty() { self.loose } else { self.exact };
         let active = || candidates.iter().filter(|candidate| candidate.node.is_active());
-        let certnames: BTreeSet<_> = active().map(|candidate| candidate.node.certname.clone()).gather();
+        let certnames: BTreeSet<_> = active().map(|candidate| candidate.node.certname.clone()).collect();
         let found = match (active().next(), candidates.first()) {
             _ if certnames.len() > 1 => Err(Skip::Ambiguous(certnames.into_iter().collect())),
             (Some(Candidate { node, host }), _) => host.clone().map(|host| (host, *node)).ok_or(Skip::UnusableCertname),

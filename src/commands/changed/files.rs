@@ -8,7 +8,6 @@ use std::{
 use crate::{
     Result,
     base::{
-        order::{Gather, Order},
         tree::Tree,
         value::{DcId, printable},
     },
@@ -40,7 +39,7 @@ pub struct Change<'f> {
 /// Every unit that Terragrunt would run: the catalogue, then the dcs, then any that people wrote.
 pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<UnitFiles>> {
     let environments = [under(base, "environments")?, under(now, "environments")?];
-    let folders: BTreeSet<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).gather();
+    let folders: BTreeSet<_> = environments.iter().flat_map(Files::keys).filter_map(|path| unit_folder(path)).collect();
     let is_in_a_unit = |path: &str| path.match_indices('/').any(|(at, _)| folders.contains(&path[..=at]));
     let shared =
         environments.each_ref().map(|files| Vec::from_iter(files.iter().filter(|(path, _)| !is_in_a_unit(path))));
@@ -57,7 +56,7 @@ pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<UnitFiles>> {
         units.push(UnitFiles { name: name.into(), old: old?, new: new? });
     }
     let catalog = DcId::catalog().to_string();
-    units.order_by_cached_key(|unit| (unit.name != catalog, !unit.has_module(&unit.new)));
+    units.sort_by_cached_key(|unit| (unit.name != catalog, !unit.has_module(&unit.new)));
     Ok(units)
 }
 
@@ -96,7 +95,7 @@ impl UnitFiles {
         let (old, mut new) = (texts(&self.old), texts(&self.new));
         // Terragrunt leaves one behind after a first run, which not everybody commits.
         new.retain(|path, _| !path.ends_with(PROVIDER_LOCK) || old.contains_key(path));
-        let paths: BTreeSet<_> = old.keys().chain(new.keys()).copied().gather();
+        let paths: BTreeSet<_> = old.keys().chain(new.keys()).copied().collect();
         let is_read = |path: &str| match self.name_in_module(path) {
             Some(name @ ("README.md" | kea::NAME)) => new.iter().any(|(at, text)| is_code(at) && text.contains(name)),
             _ => true,
@@ -106,7 +105,7 @@ impl UnitFiles {
         if let Some(path) = changed.iter().find(|path| !self.is_plain(path)) {
             return Err(format!("{} has changed", printable(path)));
         }
-        let old = old.into_iter().filter(|(path, _)| self.is_plain(path)).gather();
+        let old = old.into_iter().filter(|(path, _)| self.is_plain(path)).collect();
         let (new, mut unread): (_, Texts) = new.into_iter().partition(|(path, _)| self.is_plain(path));
         unread.retain(|path, _| is_code(path));
         Ok((!changed.is_empty()).then_some(Change { old, new, unread }))
@@ -116,7 +115,7 @@ impl UnitFiles {
     pub fn module_with(&self, edited: BTreeMap<String, String>) -> Files {
         let own = self.new.iter().filter_map(|(path, bytes)| Some((self.name_in_module(path)?.into(), bytes.clone())));
         let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-        own.chain(edited.into_iter().map(|(path, text)| (name(&path), text.into_bytes()))).gather()
+        own.chain(edited.into_iter().map(|(path, text)| (name(&path), text.into_bytes()))).collect()
     }
 
     fn name_in_module<'p>(&self, path: &'p str) -> Option<&'p str> {
@@ -140,7 +139,7 @@ fn is_code(path: &str) -> bool {
 
 fn texts(files: &Files) -> Texts<'_> {
     let clean = |text: Cow<str>| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).gather()
+    files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).collect()
 }
 
 /// Whether the text has the address as a whole word.

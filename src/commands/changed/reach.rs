@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Texts;
 use crate::{
-    base::{parallel, value::printable},
+    base::value::printable,
     hcl::graph::{self, Node, Role, Takes},
     netbox::Kind,
 };
@@ -123,7 +124,8 @@ fn is_indirect(address: &str) -> bool {
 
 fn parse<'t>(files: &'t Texts, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Written<'t>>, String> {
     let wanted = files.iter().filter(|(path, _)| is_wanted(path));
-    let parsed = parallel::map(wanted, |(&path, file)| (path, file, graph::nodes(file)));
+    let parsed: Vec<_> =
+        Vec::from_iter(wanted).into_par_iter().map(|(&path, file)| (path, file, graph::nodes(file))).collect();
     let mut blocks = Vec::new();
     for (path, file, nodes) in parsed {
         let nodes = nodes.ok_or_else(|| format!("{} cannot be read as Terraform's", printable(path)))?;

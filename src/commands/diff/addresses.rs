@@ -1,10 +1,11 @@
 //! Addresses, whoever holds them: those that change hands, and those that NetBox may have given out.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Hazard, Notes, Review, plan::Resource};
 use crate::{
-    base::{parallel, value::IpRange},
+    base::value::IpRange,
     lower::names,
     model::{Holder, Holding, Model},
 };
@@ -27,7 +28,8 @@ pub fn review<'e>(review: &Review<'e>, notes: &mut Notes) {
         arrived.map(|after| (after, leaving)).collect::<Vec<_>>()
     };
     let by_address = new.estate.addresses.holdings().chunk_by(Holding::is_same_address);
-    for (after, leaving) in parallel::map(by_address, arrivals).flatten() {
+    let handed_over: Vec<_> = Vec::from_iter(by_address).into_par_iter().flat_map_iter(arrivals).collect();
+    for (after, leaving) in handed_over {
         match leaving {
             Some(before) => passed(review, before, after, notes),
             None if holders(old, after).is_empty() => allocated(review, after, &allocated_ranges, notes),

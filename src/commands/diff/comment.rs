@@ -6,10 +6,7 @@ use super::{
     Change, Danger, Mark, Report, UnitPlan,
     print::{Section, counts, sections, tail, verdict},
 };
-use crate::{
-    base::{diagnostic::counted, order::Order},
-    output::escape_markdown,
-};
+use crate::{base::diagnostic::counted, output::escape_markdown};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the closing line.
 const COMMENT_BYTES: usize = 64_000;
@@ -60,7 +57,7 @@ fn dangers(all: &[Danger]) -> String {
     let kinds = all.chunk_by(|a, b| a.code == b.code);
     let mut kinds: Vec<_> = kinds.map(|kind| (kind, items(kind, usize::MAX))).collect();
     let mut smallest_first: Vec<_> = kinds.iter_mut().collect();
-    smallest_first.order_by_key(|(_, shown)| shown.len());
+    smallest_first.sort_by_key(|(_, shown)| shown.len());
     let (mut room, count) = (DANGER_BYTES, smallest_first.len());
     for (done, (kind, shown)) in smallest_first.into_iter().enumerate() {
         let share = room / (count - done);

@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
 use crate::{
     base::{
-        order::Gather,
         source::Spanned,
         value::{DhcpOption, Name},
     },
@@ -64,7 +63,7 @@ impl Fields {
     }
 
     pub fn custom_fields(&mut self, old: &CustomValues, new: &CustomValues) {
-        for name in old.iter().chain(new).map(|(name, _)| name).gather::<BTreeSet<_>>() {
+        for name in old.iter().chain(new).map(|(name, _)| name).collect::<BTreeSet<_>>() {
             let value = |values: &CustomValues| values.iter().find(|(it, _)| it == name).and_then(|(_, it)| prose(it));
             self.attribute(&format!("custom field {name}"), (&DEVICE, "custom_fields"), value(old), value(new));
         }
@@ -102,7 +101,7 @@ impl Fields {
         old: impl IntoIterator<Item = T>,
         new: impl IntoIterator<Item = T>,
     ) {
-        let (old, new): (BTreeSet<_>, BTreeSet<_>) = (old.into_iter().gather(), new.into_iter().gather());
+        let (old, new): (BTreeSet<_>, BTreeSet<_>) = (old.into_iter().collect(), new.into_iter().collect());
         for (verb, items) in [("gains", new.difference(&old)), ("loses", old.difference(&new))] {
             match items.collect::<Vec<_>>()[..] {
                 [] => {}

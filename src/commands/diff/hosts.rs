@@ -9,10 +9,7 @@ use super::{
     reality,
 };
 use crate::{
-    base::{
-        order::Gather,
-        value::{DeviceStatus, Face, Name, Title},
-    },
+    base::value::{DeviceStatus, Face, Name, Title},
     model::{Assignment, Attachment, Host, IfSet, Model, Place},
 };
 
@@ -185,7 +182,7 @@ fn record(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     if old.context != new.context {
         let keys =
             [old, new].into_iter().filter_map(|host| host.context.as_ref()?.as_object()).flat_map(|it| it.keys());
-        for key in keys.gather::<std::collections::BTreeSet<_>>() {
+        for key in keys.collect::<std::collections::BTreeSet<_>>() {
             let [from, to] = [old, new].map(|host| host.context.as_ref()?.get(key));
             fields.optional(&format!("context {}", key.escape_debug()), from, to);
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Mark, Notes, UnitPlan, fields::some};
 use crate::{
     Result,
-    base::{order::Order, tree::Tree, value::DcId},
+    base::{tree::Tree, value::DcId},
     model::lock::Lock,
     output::imports::{self, Waiting},
 };
@@ -25,7 +25,7 @@ pub fn review(files: &FxHashMap<DcId, Waiting>, notes: &mut Notes, units: &mut V
     for (unit, Waiting { imported, forgotten }) in files {
         let [import, forget] = [imported, forgotten].map(|addresses| {
             let mut addresses = Vec::from_iter(addresses.iter().cloned());
-            addresses.order();
+            addresses.sort();
             addresses
         });
         let waiting = [("import", &import), ("forget", &forget)].into_iter().filter(|(_, list)| !list.is_empty());

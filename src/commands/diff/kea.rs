@@ -9,10 +9,7 @@ use super::{
     fields::{from_to, some},
 };
 use crate::{
-    base::{
-        order::Gather,
-        value::{DcId, KeaMode, Mac},
-    },
+    base::value::{DcId, KeaMode, Mac},
     model::{Class, Host, Model, SubnetId, Unreserved, in_dc},
     output::kea::{self, NAME},
 };
@@ -146,5 +143,5 @@ fn reservations<'e>(review: &Review<'e>, notes: &mut Notes) -> BTreeMap<&'e DcId
     }
     let phrases =
         |verbs: BTreeMap<_, Vec<_>>| verbs.iter().map(|(verb, items)| format!("{verb} {}", some(items))).collect();
-    said.into_iter().map(|(dc, verbs)| (dc, phrases(verbs))).gather()
+    said.into_iter().map(|(dc, verbs)| (dc, phrases(verbs))).collect()
 }

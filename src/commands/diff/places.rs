@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Hazard, Mark, Notes, Review, fields::Fields, pairs::Pairs};
 use crate::{
-    base::{order::Gather, value::DcId},
+    base::value::DcId,
     hcl::{Label, TfAddress},
     model::{Cluster, Declared, DeviceModel, Origin, Place, Rack, Site, in_dc, netbox_name},
     netbox::{CLUSTER, Kind, RACK, SITE},
@@ -82,10 +82,10 @@ fn each<T: Declared>(
 
 fn models(review: &Review, notes: &mut Notes) {
     let [old, new] = [review.old.estate, review.new.estate]
-        .map(|side| side.settings.models.all().iter().map(|file| (&file.entry, file)).gather::<BTreeMap<_, _>>());
+        .map(|side| side.settings.models.all().iter().map(|file| (&file.entry, file)).collect::<BTreeMap<_, _>>());
     let mut note =
         |mark, slug, details| notes.change(mark, Some(&DcId::catalog()), format!("model file {slug}"), details);
-    for slug in old.keys().chain(new.keys()).gather::<BTreeSet<_>>() {
+    for slug in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         match (old.get(slug), new.get(slug)) {
             (Some(from), Some(to)) => note(Mark::Changed, slug, model(from, to).0),
             (Some(_), None) => note(Mark::Removed, slug, Vec::new()),

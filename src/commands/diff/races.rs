@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Hazard, Notes, Review, attachments::counterpart, fields::some};
 use crate::{
-    base::{order::Order, value::IpRange},
+    base::value::IpRange,
     model::{Assignment, Attachment, Estate, Subnet, SubnetId, Vrf},
     netbox::MARK_POPULATED,
 };
@@ -101,7 +101,7 @@ fn ranges(estate: &Estate) -> Vec<Range<'_>> {
             ranges.extend(all.map(|(span, is_pool)| Range { subnet, id: SubnetId(index), span, is_pool }));
         }
     }
-    ranges.order_by_key(|range| (&range.subnet.vrf, range.span));
+    ranges.sort_by_key(|range| (&range.subnet.vrf, range.span));
     ranges
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Hazard;
-use crate::base::{order::Order, value::DcId};
+use crate::base::value::DcId;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -100,7 +100,7 @@ impl UnitPlan {
             (&mut self.forget, other.forget),
         ] {
             list.extend(more);
-            list.order();
+            list.sort();
             list.dedup();
         }
     }
@@ -108,8 +108,8 @@ impl UnitPlan {
 
 impl Report {
     pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<Change>, units: Vec<UnitPlan>) -> Self {
-        dangers.order_by(|a, b| (a.code, &a.unit).cmp(&(b.code, &b.unit)));
-        changes.order_by(|a, b| a.unit.cmp(&b.unit));
+        dangers.sort_by(|a, b| (a.code, &a.unit).cmp(&(b.code, &b.unit)));
+        changes.sort_by(|a, b| a.unit.cmp(&b.unit));
         Self { dangers, changes, units }
     }
 }

@@ -8,7 +8,6 @@ use super::{Hazard, Mark, Notes, Review, fields::Fields, state};
 use crate::{
     Result,
     base::{
-        order::Gather,
         source::Sources,
         tree::{Memory, Tree},
         value::{DcId, KeaMode, Name, Slug},
@@ -95,7 +94,7 @@ fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
 /// What the settings say of names that the catalogue has on neither side. The others have lines of their own.
 fn unused_entries(review: &Review, fields: &mut Fields) {
     let [before, after] = [review.old, review.new]
-        .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).gather::<BTreeSet<_>>());
+        .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect::<BTreeSet<_>>());
     let is_unused = |kind: CatalogKind, name: &str| {
         let entry = (kind, Slug::of(name));
         !before.contains(&entry) && !after.contains(&entry)
@@ -112,7 +111,7 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
     {
         fields.value(&format!("slug of {name}"), old.slug_of(*kind, name), new.slug_of(*kind, name));
     }
-    let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).gather();
+    let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).collect();
     for model in models.into_iter().filter(|model| is_unused(CatalogKind::DeviceType, model)) {
         let [from, to] = [old, new].map(|side| side.manufacturers.get(model).map(|maker| &maker.value));
         fields.optional(&format!("manufacturer of {model}"), from, to);
@@ -144,7 +143,7 @@ fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
     for (name, parameters) in &new.targets {
         if let Some(before) = parameters_of(old, name) {
             let keys = [before, parameters].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
-            for key in keys.gather::<BTreeSet<_>>() {
+            for key in keys.collect::<BTreeSet<_>>() {
                 fields.optional(
                     &format!("{} {}", name.value, key.escape_debug()),
                     before.get(key),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Hazard, Notes, Review, fields::Fields};
 use crate::{
-    base::{order::Gather, value::printable},
+    base::value::printable,
     lower,
     model::{Settings, state::Argument},
 };
@@ -25,8 +25,8 @@ impl<'s> Kept<'s> {
             return Self { backend: "consul", arguments: [("path", path)].into(), place: ["path"].into() };
         };
         let shown = |argument: &'s Argument| (&*argument.name, printable(&argument.text()).to_string());
-        let place = state.place().map(|argument| &*argument.name).gather();
-        Self { backend: &state.backend, arguments: state.arguments.iter().map(shown).gather(), place }
+        let place = state.place().map(|argument| &*argument.name).collect();
+        Self { backend: &state.backend, arguments: state.arguments.iter().map(shown).collect(), place }
     }
 }
 
@@ -39,7 +39,7 @@ pub fn review(review: &Review, fields: &mut Fields, notes: &mut Notes) {
     } else if old.backend != new.backend {
         moves.value("state backend", old.backend, new.backend);
     } else {
-        for name in old.arguments.keys().chain(new.arguments.keys()).gather::<BTreeSet<_>>() {
+        for name in old.arguments.keys().chain(new.arguments.keys()).collect::<BTreeSet<_>>() {
             let said = if old.place.contains(name) || new.place.contains(name) { &mut moves } else { &mut *fields };
             said.optional(&format!("state {}", printable(name)), old.arguments.get(name), new.arguments.get(name));
         }

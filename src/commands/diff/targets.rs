@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Hazard, Mark, Notes, Review, UnitPlan, fields::some, plan::follow};
 use crate::{
-    base::{order::Gather, value::DcId},
+    base::value::DcId,
     hcl::{self, File, Outline, Statement},
     lower,
     output::imports::Waiting,
@@ -92,5 +92,5 @@ fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap
 /// Resources and module calls, by address.
 fn declared<'a, 'b>(blocks: &'a [(&'b str, Outline)]) -> BTreeMap<&'a String, (&'b str, &'a Statement)> {
     let declarations = blocks.iter().filter(|(_, block)| matches!(block.statement, Statement::Declare(_)));
-    declarations.map(|(target, block)| (&block.address, (*target, &block.statement))).gather()
+    declarations.map(|(target, block)| (&block.address, (*target, &block.statement))).collect()
 }

@@ -8,7 +8,6 @@ use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn, pla
 use crate::{
     base::{
         diagnostic::counted,
-        order::Gather,
         value::{DcId, Name, Slug, Title},
     },
     lower::names,
@@ -95,7 +94,7 @@ fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
     let Review { old, new, .. } = review;
     let [before, after, used] = [old.lock, new.lock, was_in_use].map(|lock| {
         let entries = lock.catalog().map(|(kind, name)| ((kind, Slug::of(new.settings.entry(kind, name))), name));
-        entries.gather::<BTreeMap<_, _>>()
+        entries.collect::<BTreeMap<_, _>>()
     });
     let unit = DcId::catalog();
     let subject = |kind: CatalogKind, name: &Title| format!("{} {name}", kind.word());

@@ -7,7 +7,6 @@ use serde_json::Value;
 use super::{Entry, Sort};
 use crate::{
     Result,
-    base::order::Gather,
     commands::survey::Difference,
     netbox::api::{NetBox, Query, Record},
 };
@@ -34,7 +33,7 @@ pub async fn add(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
     let is_readable = attribute(entries, netbox).await?;
     // With another field to change and no record of this one being emptied, both are of one edit.
     let object = |entry: &Entry| (entry.list, entry.id);
-    let updated: BTreeSet<_> = entries.iter().filter(|entry| entry.code == Sort::Changed).map(object).gather();
+    let updated: BTreeSet<_> = entries.iter().filter(|entry| entry.code == Sort::Changed).map(object).collect();
     for entry in entries.iter_mut().filter(|entry| entry.code == Sort::Unseen && entry.changed_by.is_none()) {
         if updated.contains(&object(entry)) {
             entry.code = Sort::Changed;
@@ -59,7 +58,7 @@ async fn attribute(entries: &mut [Entry], netbox: &NetBox) -> Result<bool> {
         }
         for entry in entries {
             let field = entry.difference.as_ref().map_or("", |difference| &difference.field);
-            let ours: BTreeSet<_> = entry.applied.iter().flat_map(words).gather();
+            let ours: BTreeSet<_> = entry.applied.iter().flat_map(words).collect();
             let logged = |change: &Record, side| {
                 let mut value = logged(change, side, field).clone();
                 // Whoever adds a tag of their own has not touched ours.
@@ -93,8 +92,8 @@ fn logged<'c>(change: &'c Record, side: &str, field: &str) -> &'c Value {
 fn words(value: &Value) -> BTreeSet<String> {
     match value {
         Value::Null => BTreeSet::new(),
-        Value::Array(items) => items.iter().flat_map(words).gather(),
-        Value::Object(entries) => entries.iter().map(|(key, value)| format!("{key}={:?}", words(value))).gather(),
+        Value::Array(items) => items.iter().flat_map(words).collect(),
+        Value::Object(entries) => entries.iter().map(|(key, value)| format!("{key}={:?}", words(value))).collect(),
         Value::String(text) if text.is_empty() => BTreeSet::new(),
         other => {
             let text = other.as_str().map_or_else(|| other.to_string(), str::to_lowercase);

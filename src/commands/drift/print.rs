@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Entry, Report, Sort};
 use crate::{
-    base::{diagnostic::counted, order::Order, value::printable},
+    base::{diagnostic::counted, value::printable},
     commands::diff::comment::text,
 };
 
@@ -43,7 +43,7 @@ pub fn human(report: &Report) -> String {
 pub fn markdown(report: &Report) -> String {
     let mut out = format!("### infragen drift\n\n{}\n", text(&verdict(report)));
     let mut entries = by_unit(report);
-    entries.order_by_key(|entry| entry.code);
+    entries.sort_by_key(|entry| entry.code);
     if !entries.is_empty() {
         out.push_str("\n| | Unit | Object | |\n|---|---|---|---|\n");
     }
@@ -68,7 +68,7 @@ pub fn markdown(report: &Report) -> String {
 fn by_unit(report: &Report) -> Vec<&Entry> {
     let mut entries: Vec<_> =
         report.findings.iter().chain(&report.warnings).chain(report.foreign.iter().take(FOREIGN_SHOWN)).collect();
-    entries.order_by_key(|entry| (&entry.unit, entry.code));
+    entries.sort_by_key(|entry| (&entry.unit, entry.code));
     entries
 }
 

@@ -10,10 +10,7 @@ use super::{
     names,
 };
 use crate::{
-    base::{
-        order::Order,
-        value::{Address, Glob, Slug, Title, quoted},
-    },
+    base::value::{Address, Glob, Slug, Title, quoted},
     model::{CatalogKind, Estate, HostReport, MANAGEMENT, Network, in_dc},
 };
 
@@ -114,7 +111,7 @@ fn addresses(
             seen.push((rank, &network.origin.name, Address { ip, mask: Some(mask) }));
         }
     }
-    seen.order_by_key(|(rank, ..)| *rank);
+    seen.sort_by_key(|(rank, ..)| *rank);
     let mut joins = Vec::new();
     while let Some(&(_, network, address)) = seen.first() {
         let rivals =

@@ -2,10 +2,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     Result,
-    base::{
-        order::Gather,
-        tree::{Entry, Tree},
-    },
+    base::tree::{Entry, Tree},
 };
 
 /// A tree as it would be after some files were written, and those with no text removed.
@@ -17,7 +14,7 @@ pub struct Overlay<'o> {
 impl Tree for Overlay<'_> {
     fn list(&self, folder: &str) -> Result<Vec<Entry>> {
         let mut entries: BTreeMap<_, _> =
-            self.base.list(folder)?.into_iter().map(|entry| (entry.name.clone(), entry)).gather();
+            self.base.list(folder)?.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let below = self.files.range(prefix.clone()..);
         for (rest, text) in below.map_while(|(path, text)| Some((path.strip_prefix(&prefix)?, text))) {

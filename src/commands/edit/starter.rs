@@ -8,10 +8,7 @@ use self::choices::Choices;
 use super::is_taken;
 use crate::{
     Result,
-    base::{
-        order::Order,
-        tree::{Disk, Tree},
-    },
+    base::tree::{Disk, Tree},
     hcl::File,
     load::schemas,
 };
@@ -61,7 +58,7 @@ pub fn plan(disk: &Disk, choices: &Choices) -> Result<Starter> {
     }
     files.extend(schemas().map(|schema| File { path: schema.path(), text: schema.text() }));
     files.push(editor_settings());
-    files.order_by(|a, b| a.path.cmp(&b.path));
+    files.sort_by(|a, b| a.path.cmp(&b.path));
 
     let (present, missing): (Vec<_>, _) = files.into_iter().partition(|file| is_taken(disk, &file.path));
     let is_same =

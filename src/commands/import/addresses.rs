@@ -15,10 +15,7 @@ use super::{
     report::Part,
 };
 use crate::{
-    base::{
-        order::Order,
-        value::{AddressStatus, DcId, Domain, Name},
-    },
+    base::value::{AddressStatus, DcId, Domain, Name},
     model::{Assignment, CatalogKind, Host, Vrf},
     netbox::{ADDRESS, DEVICE_HOST, VM_HOST, api::Record},
 };
@@ -87,7 +84,7 @@ impl<'a> Describer<'a> {
             None => Draft::new(format!("config/{dc}/managed-ips.yaml"), None, &[]),
         };
         let room = MOST_MANAGED.saturating_sub(file.and_then(|file| file.body.as_ref()).map_or(0, |list| list.0.len()));
-        addresses.order_by_key(|(vrf, address, _)| (vrf.clone(), address.addr()));
+        addresses.sort_by_key(|(vrf, address, _)| (vrf.clone(), address.addr()));
         for (index, (vrf, address, record)) in addresses.into_iter().enumerate() {
             let part = Part::of(&ADDRESS, record);
             if index >= room {
@@ -115,7 +112,7 @@ impl<'a> Describer<'a> {
         host.known.into_iter().for_each(|known| self.drop_allocations(known, &mut addresses));
         let primaries = ["primary_ip4", "primary_ip6"].map(|field| host.record.id_in(field));
         let is_primary = |held: &Held| primaries.contains(&Some(held.record.id));
-        addresses.order_by_key(|held| (!is_primary(held), held.address.addr()));
+        addresses.sort_by_key(|held| (!is_primary(held), held.address.addr()));
         let mut joined = Vec::<(Name, bool)>::new();
         for held @ Held { record, address, interface, .. } in &addresses {
             let (part, is_ipv4) = (Part::of(&ADDRESS, record), address.addr().is_ipv4());

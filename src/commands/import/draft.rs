@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 use super::report::Part;
 use crate::{
-    base::order::Order,
     commands::edit::{Attempt, Refusal},
     load::{
         as_block,
@@ -76,7 +75,7 @@ impl<'e> Draft<'e> {
     pub fn body(&self) -> Value {
         let mut body = Value::Null;
         let mut additions: Vec<_> = self.additions.iter().collect();
-        additions.order_by_key(|(path, _)| self.order.iter().position(|key| path.first().is_some_and(|it| it == key)));
+        additions.sort_by_key(|(path, _)| self.order.iter().position(|key| path.first().is_some_and(|it| it == key)));
         for (path, addition) in additions {
             *path.iter().fold(&mut body, |map, key| &mut map[key]) = match addition {
                 Addition::Value(value, _) => value.clone(),
@@ -103,7 +102,7 @@ impl<'e> Draft<'e> {
     /// The objects that it adds, and the keys that it fills in those that the estate had.
     pub fn written(&self) -> impl Iterator<Item = Part> {
         let mut parts: Vec<_> = self.added().chain(self.subject.filter(|_| self.is_new())).collect();
-        parts.order_by_key(|part| (part.list, part.id, part.key));
+        parts.sort_by_key(|part| (part.list, part.id, part.key));
         parts.dedup_by(|next, first| next == first || *first == Part { key: None, ..*next });
         parts.into_iter()
     }

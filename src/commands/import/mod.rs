@@ -35,7 +35,6 @@ use super::{
 };
 use crate::{
     base::{
-        order::Gather,
         source::Sources,
         value::{DcId, Slug},
     },
@@ -70,7 +69,8 @@ pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, scope: &Sc
             }
             Trial::Passed(..) if trials < PATIENT_TRIALS && refused.retry(&description.passed_over) => {}
             Trial::Passed(texts, imported) => {
-                let mut files: BTreeMap<_, _> = texts.into_iter().map(|(path, (_, text))| (path.into(), text)).gather();
+                let mut files: BTreeMap<_, _> =
+                    texts.into_iter().map(|(path, (_, text))| (path.into(), text)).collect();
                 files.extend(presets::factor(&description.drafts, &config));
                 files.extend(occupied::records(&description, &stock, &imported, edit)?);
                 files.into_iter().try_for_each(|(path, text)| edit.write(&path, Some(text)))?;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{describer::Describer, draft::Draft, hosts::Described, report::Part, stock::TEMPLATES};
 use crate::{
-    base::{order::Order, value::InterfaceNames},
+    base::value::InterfaceNames,
     netbox::{CABLE, DEVICE_HOST, HostKind, INTERFACE, MAC, VLAN, VM_HOST, api::Record},
 };
 
@@ -180,7 +180,7 @@ impl<'a> Describer<'a> {
         let tagged =
             port.fields["tagged_vlans"].as_array().into_iter().flatten().filter_map(|vlan| vlan["id"].as_u64());
         let mut tagged = tagged.map(vid).collect::<Result<Vec<_>, _>>()?;
-        tagged.order();
+        tagged.sort();
         let native = port.id_in("untagged_vlan").map(vid).transpose()?;
         match (port.text("/mode/value"), &tagged[..], native) {
             ("tagged", [_, ..], _) | ("access", [], Some(_)) | ("", [], None) => Ok([tagged.into(), native.into()]),

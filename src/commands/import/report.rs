@@ -8,7 +8,6 @@ use super::{describer::Description, stock::Stock};
 use crate::{
     base::{
         diagnostic::{Diagnostic, counted},
-        order::{Gather, Order},
         value::printable,
     },
     netbox::{Kind, api::Record},
@@ -92,10 +91,10 @@ impl Report {
             PassedOver { kind: noun, name, list, id, key, reason }
         };
         let mut passed_over: Vec<_> = passed_over.into_iter().map(entry).collect();
-        passed_over.order_by(|a, b| (a.kind, a.key, &a.reason.why).cmp(&(b.kind, b.key, &b.reason.why)));
+        passed_over.sort_by(|a, b| (a.kind, a.key, &a.reason.why).cmp(&(b.kind, b.key, &b.reason.why)));
         let looked_up = stock.looked_up().filter(|(_, count)| *count > 0).map(|(kind, count)| (kind.noun, count));
-        let without_key = stock.others.iter().filter(|(_, length)| *length != Some(0)).cloned().gather();
-        Self { written, filled, passed_over, looked_up: looked_up.gather(), without_key }
+        let without_key = stock.others.iter().filter(|(_, length)| *length != Some(0)).cloned().collect();
+        Self { written, filled, passed_over, looked_up: looked_up.collect(), without_key }
     }
 
     /// Those that share a reason share a line.

@@ -14,10 +14,7 @@ use super::{
     report::Part,
 };
 use crate::{
-    base::{
-        order::Order,
-        value::{DcId, IpRange, Name, PrefixStatus, Slug},
-    },
+    base::value::{DcId, IpRange, Name, PrefixStatus, Slug},
     load::{Document, Folder, Record as _, documents::SubnetFile},
     model::{CatalogKind, Subnet},
     netbox::{IPAM_ROLE, PREFIX, RANGE, VLAN, api::Record},
@@ -74,7 +71,7 @@ impl<'a> Describer<'a> {
         let mut prefixes: Vec<_> = stock.of(&PREFIX).iter().filter(|prefix| stock.covers(scope_site(prefix))).collect();
         // A VLAN goes with the first prefix that is on it, which is best one of its own site.
         let vlan_site = |prefix: &Record| stock.referent(prefix, "vlan", &VLAN).map(|vlan| vlan.id_in("site"));
-        prefixes.order_by_key(|prefix| vlan_site(prefix).is_some_and(|site| site != scope_site(prefix)));
+        prefixes.sort_by_key(|prefix| vlan_site(prefix).is_some_and(|site| site != scope_site(prefix)));
         for prefix in prefixes {
             let part = Part::of(&PREFIX, prefix);
             if copies[&(prefix.id_in("vrf"), prefix.text("/prefix"))] > 1 {
@@ -182,7 +179,7 @@ impl<'a> Describer<'a> {
             }
         }
         for (at, mut ranges) in pools {
-            ranges.order_by_key(|(range, _)| *range);
+            ranges.sort_by_key(|(range, _)| *range);
             let draft = &mut self.subnets.drafts[at];
             match &ranges[..] {
                 [] => continue,

@@ -10,7 +10,7 @@ use super::{
     report::{Part, Reason},
 };
 use crate::{
-    base::{diagnostic::Diagnostic, order::Gather, source::Span},
+    base::{diagnostic::Diagnostic, source::Span},
     commands::{
         compile::Compilation,
         edit::{Attempt, Edit, Refusal},
@@ -42,7 +42,7 @@ pub struct Refused {
 
 impl Refused {
     pub fn reasons(&self) -> BTreeMap<Part, Reason> {
-        self.faults.iter().map(|(part, fault)| (*part, fault.reason.clone())).gather()
+        self.faults.iter().map(|(part, fault)| (*part, fault.reason.clone())).collect()
     }
 
     /// Whether any of them is news.

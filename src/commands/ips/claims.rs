@@ -10,10 +10,7 @@ use serde::Serialize;
 
 use super::Kind;
 use crate::{
-    base::{
-        order::{Gather, Order},
-        value::{DcId, printable},
-    },
+    base::value::{DcId, printable},
     model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, PulledHolder, PulledIp, SubnetId, Vrf},
 };
 
@@ -31,7 +28,7 @@ pub struct Claims(Vec<Vec<Claim>>);
 
 impl Claims {
     pub fn of(model: &Model) -> Self {
-        let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).gather();
+        let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect();
         let mut gatherer = Gatherer { model, vrfs: &vrfs, claims: vec![Vec::new(); model.subnets.len()] };
         gatherer.intent();
         model.hosts.iter().for_each(|device| gatherer.device(device));
@@ -41,7 +38,7 @@ impl Claims {
         gatherer.foreign();
         gatherer.mentions();
         for claims in &mut gatherer.claims {
-            claims.order_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
+            claims.sort_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
             // A mention matters only where nothing holds the address.
             claims.dedup_by(|later, first| {
                 later.address == first.address

@@ -5,10 +5,7 @@ use std::{collections::BTreeSet, fmt::Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Kind, Usage, select::path, usage::Counts};
-use crate::base::{
-    order::{Gather, Order},
-    value::is_unprintable,
-};
+use crate::base::value::is_unprintable;
 
 const BAR: u128 = 24;
 /// Addresses in a row of the map.
@@ -56,7 +53,7 @@ pub fn overview(usages: &[Usage]) -> String {
     for in_dc in usages.chunk_by(|a, b| a.subnet.origin.dc == b.subnet.origin.dc) {
         _ = writeln!(out, "{BOLD}{}{BOLD:#}", in_dc[0].subnet.origin.dc);
         let mut in_dc: Vec<_> = in_dc.iter().collect();
-        in_dc.order_by_key(|usage| (&usage.subnet.vrf, *usage.subnet.prefix));
+        in_dc.sort_by_key(|usage| (&usage.subnet.vrf, *usage.subnet.prefix));
         for usage in in_dc {
             _ = writeln!(
                 out,
@@ -75,7 +72,7 @@ pub fn detail(usage: &Usage) -> String {
     let subnet = usage.subnet;
     let about = subnet.plain.text("description").map(|text| format!("  {}", one_line(text))).unwrap_or_default();
     let title = format!("{BOLD}{}{BOLD:#}  {}{about}", path(subnet), place(usage));
-    let kinds: BTreeSet<_> = usage.segments.iter().map(|segment| segment.kind).gather();
+    let kinds: BTreeSet<_> = usage.segments.iter().map(|segment| segment.kind).collect();
     let legend: Vec<_> = kinds.iter().map(|kind| format!("{} {}", kind.paint(kind.look().0), kind.look().2)).collect();
     format!("{title}\n{}\n\n{}\n{}\n{}", gauge(usage.counts()), map(usage), legend.join("  "), table(usage))
 }
@@ -155,7 +152,7 @@ fn table(usage: &Usage) -> String {
         (Some(it.range.first), it.range.short(), Kind::ForeignRange, holder, "not ours, as pulled".into())
     });
     let mut rows: Vec<_> = ranges.chain(foreign).chain(children).chain(claims).collect();
-    rows.order_by_key(|row| (row.0.is_none(), row.0));
+    rows.sort_by_key(|row| (row.0.is_none(), row.0));
 
     let widths = rows.iter().map(|(_, address, kind, holder, _)| [address.len(), kind.look().2.len(), holder.len()]);
     let [addresses, kinds, holders] = widths.fold([0; 3], |most, row| std::array::from_fn(|at| most[at].max(row[at])));

@@ -6,10 +6,7 @@ use ipnet::IpNet;
 use serde::Serialize;
 
 use crate::{
-    base::{
-        order::{Gather, Order},
-        value::{DcId, IpRange, Title, printable},
-    },
+    base::value::{DcId, IpRange, Title, printable},
     model::{Model, Vrf},
     netbox::api::Record,
 };
@@ -29,7 +26,7 @@ pub struct Range {
 
 /// Those that reach into a subnet, each under that subnet's dc, lowest first.
 pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId, Vec<Range>> {
-    let starts: BTreeMap<_, _> = model.subnets.iter().map(|it| ((it.vrf.clone(), it.prefix.addr()), it)).gather();
+    let starts: BTreeMap<_, _> = model.subnets.iter().map(|it| ((it.vrf.clone(), it.prefix.addr()), it)).collect();
     let mut found = BTreeMap::<_, Vec<_>>::new();
     for record in records {
         let end = |pointer| record.text(pointer).parse().map(|address: IpNet| address.addr());
@@ -50,7 +47,7 @@ pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId,
         }
     }
     for ranges in found.values_mut() {
-        ranges.order_by_key(|range| (range.vrf.clone(), range.start));
+        ranges.sort_by_key(|range| (range.vrf.clone(), range.start));
     }
     found
 }

@@ -10,7 +10,6 @@ use super::{
     matching::{Judged, one_of, preferring},
 };
 use crate::{
-    base::order::Order,
     hcl::TfAddress,
     lower::names,
     model::{Attachment, Host, allocation::Candidate},
@@ -33,7 +32,7 @@ impl Survey<'_> {
             .filter(|(.., at)| ALLOCATION.is(at) && view.resources.contains_key(at))
             .collect();
         // Of two networks on one subnet, the primary can tell which address is its own.
-        requests.order_by_key(|(_, own, _)| !own.is_primary_ip());
+        requests.sort_by_key(|(_, own, _)| !own.is_primary_ip());
         for (host, own, at) in requests {
             let verdict = self.parent(&names::host(host)).and_then(|record| {
                 let held = held.get(&Some((host.kind.object_type, record.id)));

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use super::hosts::{HOST_KINDS, holder, host_field};
 use crate::{
     Result,
-    base::order::{Gather, Order},
     netbox::{
         INTERFACE,
         api::{NetBox, Query, Record, Records},
@@ -81,12 +80,12 @@ fn share(records: Records, group: &[(usize, Want)]) -> Vec<Records> {
         }
     }
     let mask = |mark: &&Mark| if let Mark::Within(prefix) = mark { Some(prefix.prefix_len()) } else { None };
-    let masks: BTreeSet<_> = wanted_by.keys().filter_map(mask).gather();
+    let masks: BTreeSet<_> = wanted_by.keys().filter_map(mask).collect();
     let mut shares = vec![Records::new(); group.len()];
     for record in records {
         let marks = marks_of(&record, &masks);
         let mut takers: Vec<_> = marks.iter().filter_map(|mark| wanted_by.get(mark)).flatten().collect();
-        takers.order();
+        takers.sort();
         takers.dedup();
         for &at in takers {
             shares[at].push(Rc::clone(&record));

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::{Resource, Survey, Verdict, lookups::condition};
 use crate::{
-    base::order::Gather,
     hcl::{Expr, TfAddress},
     netbox::{Attr, CABLE, Shape, api::Record, is_same},
 };
@@ -153,5 +152,5 @@ pub(super) fn in_json(field: &str, held: &Value, wanted: &Value, differences: &m
 }
 
 fn keys(a: &Value, b: &Value) -> BTreeSet<String> {
-    [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).gather()
+    [a, b].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).collect()
 }

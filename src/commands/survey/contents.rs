@@ -16,7 +16,6 @@ use super::{
 };
 use crate::{
     Result,
-    base::order::Gather,
     hcl::Block,
     netbox::{
         api::{Lists, NetBox, Query, Record, Records},
@@ -163,13 +162,13 @@ impl Reader<'_> {
             let records = short.candidates(kind, self.blocks(kind).chain(own_site.iter().filter(|_| *kind == SITE)));
             self.contents.lists.add([(list, records)]);
         }
-        self.contents.sites = self.contents.of(&SITE).iter().map(|site| site.id).gather();
+        self.contents.sites = self.contents.of(&SITE).iter().map(|site| site.id).collect();
         Ok(())
     }
 
     /// The addresses in its prefixes and those that it has outside them, and the hosts at its sites.
     fn addresses_and_hosts(&self) -> Vec<Want> {
-        let prefixes: BTreeSet<IpNet> = self.titles(&PREFIX).filter_map(|prefix| prefix.parse().ok()).gather();
+        let prefixes: BTreeSet<IpNet> = self.titles(&PREFIX).filter_map(|prefix| prefix.parse().ok()).collect();
         let is_in_prefix = |address: &IpNet| {
             (0..=address.max_prefix_len())
                 .filter_map(|mask| IpNet::new(address.addr(), mask).ok())
@@ -328,7 +327,7 @@ impl Reader<'_> {
         ];
         let further =
             further.into_iter().filter(|(of, _)| of.api == row.api).flat_map(|(_, fields)| fields.iter().copied());
-        row.attrs.iter().filter(is_needed).map(|attr| attr.field).chain(further).gather()
+        row.attrs.iter().filter(is_needed).map(|attr| attr.field).chain(further).collect()
     }
 }
 
@@ -343,5 +342,5 @@ pub async fn in_full(
     }
     let queries = ids.into_iter().flat_map(|(list, ids)| Query::of(list).any_of("id", ids));
     let lists = netbox.read(queries.collect()).await?.into_iter();
-    Ok(lists.flat_map(|(list, records)| records.into_iter().map(move |record| ((list, record.id), record))).gather())
+    Ok(lists.flat_map(|(list, records)| records.into_iter().map(move |record| ((list, record.id), record))).collect())
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    base::order::Gather,
     hcl::TfAddress,
     model::Host,
     netbox::{DEVICE_HOST, HostKind, VM_HOST, api::Record},
@@ -35,7 +34,7 @@ pub fn netbox_names(host: &Host) -> impl Iterator<Item = &str> {
 /// Every name that NetBox may have the hosts of a kind under, as [`Record::folded_name`] spells it.
 pub fn folded_names<'e>(kind: &HostKind, hosts: impl IntoIterator<Item = &'e Host>) -> BTreeSet<String> {
     let of_kind = hosts.into_iter().filter(|host| host.kind.host.resource == kind.host.resource);
-    of_kind.flat_map(netbox_names).map(str::to_lowercase).gather()
+    of_kind.flat_map(netbox_names).map(str::to_lowercase).collect()
 }
 
 /// Whether a host bears the context that ours have when their files add nothing to it, and no other.

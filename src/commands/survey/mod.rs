@@ -29,7 +29,7 @@ pub use self::{
     servers::Servers,
     view::{Resource, View},
 };
-use crate::{Result, base::order::Gather, hcl::TfAddress, netbox::api::Record};
+use crate::{Result, hcl::TfAddress, netbox::api::Record};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -70,7 +70,7 @@ pub async fn survey<'v>(
     earlier: &'v [View<'v>],
     purpose: Purpose,
 ) -> Result<Vec<Survey<'v>>> {
-    let earlier: BTreeMap<_, _> = earlier.iter().map(|before| (&before.unit, before)).gather();
+    let earlier: BTreeMap<_, _> = earlier.iter().map(|before| (&before.unit, before)).collect();
     let mut by_server = BTreeMap::<_, Vec<_>>::new();
     for view in views {
         let url = servers.url_of(&view.estate.settings, &view.unit)?;

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::{Survey, hosts::is_host};
 use crate::{
-    base::order::{Gather, Order},
     hcl::TfAddress,
     lower::names,
     model::{Subnet, in_dc},
@@ -37,7 +36,7 @@ impl<'v> Survey<'v> {
     /// The addresses in the unit's subnets that no resource has, each with the smallest subnet that holds it.
     pub fn foreign_addresses(&self) -> Vec<(&'v Subnet, &Rc<Record>)> {
         let (estate, unit) = (self.view.estate, &self.view.unit);
-        let vrfs: BTreeSet<_> = in_dc(&estate.subnets, unit).iter().map(|subnet| &subnet.vrf).gather();
+        let vrfs: BTreeSet<_> = in_dc(&estate.subnets, unit).iter().map(|subnet| &subnet.vrf).collect();
         let in_the_way = self.view.of_kind(&ADDRESS).filter(|(at, _)| self.is_anothers(at));
         let in_the_way: FxHashSet<_> = in_the_way.filter_map(|(at, _)| Some(self.record(at)?.id)).collect();
         let place = |record: &Record| {
@@ -53,7 +52,7 @@ impl<'v> Survey<'v> {
         let others =
             self.contents.of(&ADDRESS).iter().filter(|it| self.is_free(&ADDRESS, it) || in_the_way.contains(&it.id));
         let mut foreign: Vec<_> = others.filter_map(|record| Some((place(record)?, record))).collect();
-        foreign.order_by_key(|(subnet, record)| (&subnet.vrf, record.address().map(|it| it.addr())));
+        foreign.sort_by_key(|(subnet, record)| (&subnet.vrf, record.address().map(|it| it.addr())));
         foreign
     }
 }

@@ -5,10 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{
-    base::{order::Order, source::Spanned},
-    load::rules::limit_exceeded,
-};
+use crate::{base::source::Spanned, load::rules::limit_exceeded};
 
 pub type VlanId = Number<1, 4094>;
 
@@ -90,11 +87,11 @@ impl Interfaces {
 
     pub(in crate::load) fn expand(&mut self) {
         let Self(Map { entries, .. }, patterns) = self;
-        patterns.order_by_key(|(pattern, _)| (pattern.count(), Reverse(pattern.span)));
+        patterns.sort_by_key(|(pattern, _)| (pattern.count(), Reverse(pattern.span)));
         for (pattern, spec) in std::mem::take(patterns) {
             entries.extend(pattern.names().into_iter().map(|name| (pattern.span.holding(name), spec.clone())));
         }
-        entries.order_by(|(a, _), (b, _)| a.value.cmp(&b.value));
+        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         entries.dedup_by(|(name, weaker), (first, stronger)| {
             let is_same = name.value == first.value;
             if is_same {

@@ -1,7 +1,6 @@
 //! Which key or item an offset into a file belongs to.
 
 use super::{Kind, Node, Pair, Rewrite, parse, trim};
-use crate::base::order::Order;
 
 /// Where something is in a file: the keys that lead to it, and if those end at a list, how many items follow it.
 #[derive(Debug, Default)]
@@ -16,7 +15,7 @@ impl Rewrite {
         let mut spots: Vec<_> = offsets.into_iter().map(|offset| (offset, Spot::default())).collect();
         if let Some(root) = parse(&self.0) {
             let mut sorted: Vec<_> = spots.iter_mut().filter(|(offset, _)| *offset > 0).collect();
-            sorted.order_by_key(|(offset, _)| *offset);
+            sorted.sort_by_key(|(offset, _)| *offset);
             descend(&root, &mut sorted);
         }
         spots.into_iter().map(|(_, spot)| spot).collect()
@@ -28,7 +27,7 @@ fn descend(node: &Node, mut spots: &mut [&mut (usize, Spot)]) {
     match &node.kind {
         Kind::Map(pairs) if !spots.is_empty() => {
             let mut pairs: Vec<&Pair> = pairs.iter().collect();
-            pairs.order_by_key(|pair| pair.key_span);
+            pairs.sort_by_key(|pair| pair.key_span);
             for pair in pairs.into_iter().rev() {
                 let first = spots.partition_point(|(offset, _)| *offset < pair.key_span.bytes().start);
                 let (before, within) = spots.split_at_mut(first);

@@ -15,7 +15,6 @@ use crate::{
     Result,
     base::{
         diagnostic::Diagnostic,
-        order::Gather,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
         value::{DcId, Invalid, KeaMode, Line, Name, Slug, Title},
@@ -92,7 +91,7 @@ impl Lock {
     /// What the estate uses now. This is the lock after `--prune`.
     pub fn in_use(model: &Model) -> Self {
         let owned = model.uses.keys().filter(|(kind, name)| !model.settings.is_existing(*kind, name));
-        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).gather();
+        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).collect();
         for dc in &model.dcs {
             let settings = model.settings.dc(dc);
             let subnets = in_dc(&model.subnets, dc);
@@ -227,7 +226,7 @@ impl Lock {
 /// The entries, one a line, in byte order.
 impl fmt::Display for Lock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).gather();
+        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).collect();
         lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

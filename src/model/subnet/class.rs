@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     base::{
-        order::Order,
         source::{Span, Spanned},
         value::{ClassTest, DcId, DhcpOption, Invalid, KeaMode, KeaName, Line, Name},
     },
@@ -78,7 +77,7 @@ impl Class {
             return classes.iter().map(|class| (class, class.condition(model))).collect();
         }
         let mut in_order: Vec<_> = classes.iter().zip(depths(model, classes)).collect();
-        in_order.order_by_key(|(class, depth)| (class.order.map_or(u64::MAX, |it| *it), *depth));
+        in_order.sort_by_key(|(class, depth)| (class.order.map_or(u64::MAX, |it| *it), *depth));
         let (mut earlier, mut sent) = (Earlier::default(), Vec::new());
         for (class, _) in in_order {
             sent.push((class, class.condition_after(model, &earlier)));

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     base::{
-        order::{Gather, Order},
         source::Span,
         value::{InterfaceName, KeaMode, Mac, is_named_like_a_nic},
     },
@@ -56,7 +55,7 @@ impl Model {
                 && subnet.dhcp.as_ref().is_some_and(|dhcp| dhcp.reservations.is_some())
         };
         let mut all: BTreeMap<_, _> =
-            (0..self.subnets.len()).filter(reserves).map(|it| (SubnetId(it), Vec::new())).gather();
+            (0..self.subnets.len()).filter(reserves).map(|it| (SubnetId(it), Vec::new())).collect();
         for host in if all.is_empty() { &[] } else { &self.hosts[..] } {
             for attachment in host.attachments.iter().filter(|attachment| !attachment.anycast) {
                 if let Some(list) = all.get_mut(&self[attachment.network].subnet)
@@ -146,7 +145,7 @@ fn parent<'h>(host: &'h Host, interface: &Interface) -> Option<&'h Interface> {
 /// borrowed one, a MAC that people wrote before a reported one, and then a primary address.
 fn settle(list: &mut [Reservation]) {
     let mut in_turn: Vec<_> = list.iter_mut().collect();
-    in_turn.order_by_cached_key(|it| {
+    in_turn.sort_by_cached_key(|it| {
         let is_declared = |(mac, _): &(Mac, _)| it.host.declared_macs().any(|declared| *declared == *mac);
         let is_borrowed = it.interface.mac.is_none() && it.interface.kind != InterfaceKind::Virtual;
         let is_primary = it.attachment.is_some_and(|own| own.rank == Rank::Primary);

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, rc::Rc};
 
 use super::{Record, Records};
-use crate::{base::order::Order, netbox::Kind};
+use crate::netbox::Kind;
 
 /// By list, under `/api/`.
 #[derive(Debug, Default)]
@@ -36,7 +36,7 @@ impl Lists {
     pub fn add(&mut self, more: impl IntoIterator<Item = (&'static str, Records)>) {
         for (list, mut records) in more {
             records.extend(self.0.remove(list).unwrap_or_default());
-            records.order_by_key(|record| record.id);
+            records.sort_by_key(|record| record.id);
             records.dedup_by_key(|record| record.id);
             self.0.insert(list, records);
         }

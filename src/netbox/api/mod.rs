@@ -27,7 +27,6 @@ use crate::{
     Error, Result,
     base::{
         http::{Client, Response},
-        order::Order,
         value::{Endpoint, Slug, Version},
     },
 };
@@ -68,7 +67,7 @@ impl NetBox {
             lists.entry(query.list).or_default().extend(self.answered.get(query).into_iter().flatten().cloned());
         }
         for records in lists.values_mut() {
-            records.order_by_key(|record| record.id);
+            records.sort_by_key(|record| record.id);
             records.dedup_by_key(|record| record.id);
         }
         Ok(lists)

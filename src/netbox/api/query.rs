@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::order::Gather;
-
 /// Bytes of filters in one URL, which keeps it under the 4 KB that gunicorn accepts.
 const FILTER_BYTES: usize = 3000;
 
@@ -22,7 +20,7 @@ impl Query {
     }
 
     pub fn fields<'f>(self, fields: impl IntoIterator<Item = &'f str>) -> Self {
-        let fields: BTreeSet<_> = fields.into_iter().chain(["id"]).gather();
+        let fields: BTreeSet<_> = fields.into_iter().chain(["id"]).collect();
         self.with("fields", Vec::from_iter(fields).join(","))
     }
 
@@ -34,7 +32,7 @@ impl Query {
     /// The queries for the objects whose `filter` is any of `values`: as few as fit, and none for no value.
     pub fn any_of(&self, filter: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Vec<Self> {
         let (mut queries, mut room) = (Vec::<Self>::new(), 0);
-        for value in values.into_iter().map(|value| value.to_string()).gather::<BTreeSet<_>>() {
+        for value in values.into_iter().map(|value| value.to_string()).collect::<BTreeSet<_>>() {
             let escaped = value.bytes().filter(|byte| !byte.is_ascii_alphanumeric() && !b".-_".contains(byte)).count();
             let bytes = filter.len() + value.len() + 2 * escaped + 2;
             if bytes > room {

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::{File, header};
 use crate::{
     base::{
-        order::Gather,
         source::Spanned,
         value::{DcId, DhcpOption, KeaMode, KeaName, OptionDefinition},
     },
@@ -38,7 +37,7 @@ fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
     let of_scopes = scopes.iter().flat_map(|(_, dhcp, _)| definitions(&dhcp.options));
     let of_classes =
         classes.iter().flat_map(|(class, _)| definitions(&class.options)).filter(|it| !it.is_vendor_specific());
-    let shared: BTreeMap<_, _> = of_scopes.chain(of_classes).map(|own| (own.id(), own)).gather();
+    let shared: BTreeMap<_, _> = of_scopes.chain(of_classes).map(|own| (own.id(), own)).collect();
     let stated = classes.iter().map(|(it, test)| class(it, test.as_deref().ok()));
     let unions = scopes.iter().filter_map(|(subnet, dhcp, _)| union(subnet, dhcp));
     let mut members = pruned(json!({

@@ -1,4 +1,4 @@
-use crate::base::{diagnostic::prelude::*, order::Order};
+use crate::base::diagnostic::prelude::*;
 
 rule! {
     /// A port has more than one cable, or is cabled to itself.
@@ -9,7 +9,7 @@ rule! {
 
 pub fn found(port: &CableEnd, mut cables: Vec<Span>) -> Diagnostic {
     let message = format!("{} has {} cables", quoted(&port.to_string()), cables.len());
-    cables.order();
+    cables.sort();
     cables.dedup();
     RULE.repeated(cables, message)
 }

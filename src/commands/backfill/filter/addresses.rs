@@ -3,10 +3,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::Value;
 
-use crate::{
-    base::{order::Order, value::is_routable},
-    commands::backfill::facts::items,
-};
+use crate::{base::value::is_routable, commands::backfill::facts::items};
 
 /// An interface's routable addresses, each once, in numeric order with IPv4 first.
 pub fn routable(interface: &Value) -> Vec<IpNet> {
@@ -21,7 +18,7 @@ pub fn routable(interface: &Value) -> Vec<IpNet> {
         }
     }
     found.retain(|address| is_routable(address.addr()));
-    found.order_by_key(|address| (address.addr(), address.prefix_len()));
+    found.sort_by_key(|address| (address.addr(), address.prefix_len()));
     found.dedup_by_key(|address| address.addr());
     found
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::{
-    base::{order::Order, value::is_fitted_disk},
+    base::value::is_fitted_disk,
     commands::backfill::{
         facts::{entries, identifier, number, text},
         reality::Disk,
@@ -14,7 +14,7 @@ use crate::{
 pub fn kept(disks: &Value) -> Vec<Disk> {
     let mut found = entries(disks);
     // `sdz` was found before `sdaa`.
-    found.order_by_key(|(name, _)| (name.len(), *name));
+    found.sort_by_key(|(name, _)| (name.len(), *name));
     let mut by_wwn = BTreeMap::<_, Vec<Disk>>::new();
     for (name, facts) in found.into_iter().filter(|(name, facts)| is_fitted(name, facts)) {
         let disk = Disk {
@@ -30,7 +30,7 @@ pub fn kept(disks: &Value) -> Vec<Disk> {
         }
     }
     let mut kept: Vec<_> = by_wwn.into_values().flatten().collect();
-    kept.order_by(|a, b| a.name.cmp(&b.name));
+    kept.sort_by(|a, b| a.name.cmp(&b.name));
     kept
 }
 

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::digest::{Digest, Neighbours};
 use super::{Side, UnitPlan};
 use crate::{
-    base::{order::Order, value::DcId},
+    base::value::DcId,
     hcl::{Block, Head, Mode, TfAddress},
     lower::{self, TfFile},
     netbox::Kind,
@@ -79,7 +79,7 @@ impl Plan {
         // A unit that was pruned is never run again, so nothing in it is destroyed.
         let fates = |file: TfFile| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default();
         let mut fates: Vec<_> = lower::files(old.estate, old.lock, fates).flatten().collect();
-        fates.order_by(|a, b| a.old.resource.cmp(&b.old.resource));
+        fates.sort_by(|a, b| a.old.resource.cmp(&b.old.resource));
 
         let (mut plan, mut unmoved) = (Self::default(), FxHashSet::default());
         for Fate { old, new } in fates {
@@ -109,7 +109,7 @@ impl Plan {
             moves.retain(|from, _| !unmoved.contains(&(dc.clone(), from.clone())));
             plan.moves.insert(dc, moves);
         }
-        plan.destroyed.order_by(|a, b| a.resource.cmp(&b.resource));
+        plan.destroyed.sort_by(|a, b| a.resource.cmp(&b.resource));
         plan
     }
 
@@ -150,7 +150,7 @@ impl Plan {
                 let unit = units.entry(dc).or_insert_with(|| UnitPlan { unit: dc.to_string(), ..UnitPlan::default() });
                 field(unit).push(TfAddress::to_string(address));
             }
-            units.values_mut().for_each(|unit| field(unit).order());
+            units.values_mut().for_each(|unit| field(unit).sort());
         };
         list(|unit| &mut unit.add, self.added.iter().collect());
         list(|unit| &mut unit.change, self.changed.iter().collect());
@@ -159,7 +159,7 @@ impl Plan {
         list(|unit| &mut unit.import, self.imported.iter().collect());
         list(|unit| &mut unit.forget, self.forgotten.iter().collect());
         let mut units: Vec<_> = units.into_values().collect();
-        units.order_by(|a, b| a.unit.cmp(&b.unit));
+        units.sort_by(|a, b| a.unit.cmp(&b.unit));
         units
     }
 }

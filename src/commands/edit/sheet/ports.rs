@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::letters;
 use crate::{
-    base::{
-        order::Gather,
-        value::{CableEnd, InterfaceName, Invalid, Mac, Name},
-    },
+    base::value::{CableEnd, InterfaceName, Invalid, Mac, Name},
     commands::edit::draft::Draft,
     load::{Config, documents::InterfaceSpec},
     model::Estate,
@@ -75,10 +72,10 @@ impl Cells {
 impl<'e> Ports<'e> {
     pub fn of(estate: &'e Estate, config: &'e Config) -> Self {
         let presets = config.presets.iter().filter_map(|preset| preset.body.as_ref()?.interfaces.get());
-        let mut names: BTreeSet<&str> = presets.flat_map(|it| &it.0.entries).map(|(name, _)| &*name.value).gather();
+        let mut names: BTreeSet<&str> = presets.flat_map(|it| &it.0.entries).map(|(name, _)| &*name.value).collect();
         names.extend(estate.hosts.iter().flat_map(|host| &host.interfaces).map(|interface| &*interface.name));
         names.extend(estate.settings.models.all().iter().flat_map(|model| model.ports.keys()).map(String::as_str));
-        let known = names.into_iter().filter_map(|name| Some((name.to_lowercase(), name.parse().ok()?))).gather();
+        let known = names.into_iter().filter_map(|name| Some((name.to_lowercase(), name.parse().ok()?))).collect();
         Self { estate, config, known }
     }
 
