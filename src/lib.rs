@@ -16,14 +16,19 @@ mod base;
 mod checks;
 pub mod cli;
 mod commands;
+mod compile;
+mod edit;
 mod guard;
 mod hcl;
+mod kea;
 mod load;
 mod lower;
 mod model;
 mod netbox;
 mod output;
+mod plan;
 mod resolve;
+mod survey;
 mod targets;
 
 use std::collections::BTreeMap;
@@ -66,7 +71,7 @@ pub struct Rendered {
 ///
 /// When a file or folder cannot be read. Mistakes in the estate are [`Rendered::findings`].
 pub fn render(estate: &dyn Tree) -> Result<Rendered> {
-    let compilation = commands::compile::compile(estate)?;
+    let compilation = compile::compile(estate)?;
     let mut files = BTreeMap::new();
     if let Some(estate) = &compilation.estate {
         let lock = model::lock::Lock::extended(estate);

@@ -8,9 +8,9 @@ use regex::Regex;
 use support::sandbox::{REPOSITORY, files_under};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 13] = [
-    "base", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output", "commands", "guard",
-    "cli",
+const LAYERS: [&str; 18] = [
+    "base", "kea", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output", "compile",
+    "plan", "edit", "survey", "guard", "commands", "cli",
 ];
 
 /// Each file of a layer, by its path from `src/`, without its comments.
@@ -61,6 +61,34 @@ fn no_layer_uses_a_later_one() {
     for (path, code) in sources() {
         assert_eq!(later_layers(&path, &code), [""; 0], "src/{path} uses a later layer");
     }
+}
+
+#[test]
+fn no_command_uses_another() {
+    for (path, code) in sources() {
+        if let Some(inside) = path.strip_prefix("commands/") {
+            assert!(!leaves_its_command(inside, &code), "src/{path} uses another command");
+        }
+    }
+}
+
+/// `path` starts below `commands/`. A file's unit tests are one module deeper, so their `super` is the file itself.
+fn leaves_its_command(path: &str, code: &str) -> bool {
+    let own = path.split(['/', '.']).next().unwrap();
+    let depth = path.trim_end_matches("/mod.rs").split('/').count();
+    let before_tests = code.split("#[cfg(test)]").next().unwrap();
+    let named = Regex::new(r"\bcommands::(\w*)").unwrap();
+    before_tests.contains(&"super::".repeat(depth)) || named.captures_iter(code).any(|found| &found[1] != own)
+}
+
+#[test]
+fn another_command_is_noticed_however_it_is_written() {
+    assert!(leaves_its_command("drift/print.rs", "use crate::{base::tree, commands::diff::comment};"));
+    assert!(leaves_its_command("drift/print.rs", "use crate::commands::{diff, drift};"));
+    assert!(leaves_its_command("drift/print.rs", "use super::super::diff;"));
+    assert!(leaves_its_command("drift/mod.rs", "use super::diff;"));
+    assert!(leaves_its_command("pull.rs", "use super::{adopt, diff};"));
+    assert!(!leaves_its_command("drift/print.rs", "use super::Report; use crate::commands::drift::history;"));
 }
 
 #[test]

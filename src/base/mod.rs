@@ -4,6 +4,7 @@ pub mod diagnostic;
 pub mod error;
 pub mod git;
 pub mod http;
+pub mod markdown;
 pub mod seen;
 pub mod source;
 pub mod tree;

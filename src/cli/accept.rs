@@ -9,7 +9,7 @@ use crate::{
         tree::{Disk, Tree},
         value::{Acceptable, DcId, printable},
     },
-    commands::compile::compile,
+    compile::compile,
     hcl::File,
     load::{ACCEPTED, as_block},
     model::Acceptance,

@@ -8,7 +8,7 @@ use crate::{
         git::top_of,
         tree::Disk,
     },
-    commands::render,
+    compile::render,
 };
 
 const EXAMPLES: &str = "\

@@ -3,10 +3,8 @@
 use crate::{
     Result,
     base::{tree::Tree, value::DcId},
-    commands::{
-        compile::compile,
-        diff::{self, Danger, Hazard},
-    },
+    commands::diff::{self, Danger, Hazard},
+    compile::compile,
     guard::{self, Refusal},
     model::{Estate, lock::Lock},
 };

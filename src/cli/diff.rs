@@ -2,10 +2,8 @@ use super::{Outcome, terminal};
 use crate::{
     Error, Result,
     base::{diagnostic::counted, git::Repository, tree::Disk, value::quoted},
-    commands::{
-        compile::Compilation,
-        diff::{self, Compared},
-    },
+    commands::diff::{self, Compared},
+    compile::Compilation,
 };
 
 const EXAMPLES: &str = "\

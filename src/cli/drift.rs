@@ -6,7 +6,8 @@ use super::{
 use crate::{
     Error, Result,
     base::{git::Repository, http, tree::Disk, value::quoted},
-    commands::{compile::compile, drift, pull::WithoutPulled},
+    commands::{drift, pull::WithoutPulled},
+    compile::compile,
     model::Estate,
 };
 

@@ -4,10 +4,8 @@ use super::{Outcome, terminal};
 use crate::{
     Result,
     base::tree::Disk,
-    commands::{
-        compile::compile,
-        edit::{Attempt, Edit, Refusal},
-    },
+    compile::compile,
+    edit::{Attempt, Edit, Refusal},
     model::Estate,
     output::Change,
 };

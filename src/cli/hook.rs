@@ -10,10 +10,8 @@ use crate::{
         source::Sources,
         tree::{Disk, Tree},
     },
-    commands::{
-        compile::{Compilation, compile},
-        diff, render,
-    },
+    commands::diff,
+    compile::{Compilation, compile, render},
     guard,
     model::{
         Estate,

@@ -5,12 +5,13 @@ use crate::{
     Error, Result,
     base::{
         tree::{Disk, Tree},
-        value::{KeaMode, TokenSource, Version},
+        value::{TokenSource, Version},
     },
-    commands::edit::starter::{
+    commands::init::{
         self, SETTINGS, Starter,
         choices::{self, Choices},
     },
+    kea::KeaMode,
     load::kea_mode,
     model::state::Backend,
     output::Change,
@@ -48,7 +49,7 @@ impl Args {
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
         let writer = super::estate::lock(&disk)?;
         let choices = Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version };
-        let Starter { missing, kept, has_sample } = starter::plan(&disk, &choices)?;
+        let Starter { missing, kept, has_sample } = init::plan(&disk, &choices)?;
         let changes: Vec<_> = missing.into_iter().map(Change::Create).collect();
         writer.apply(&changes)?;
         for path in kept.iter().filter(|path| *path != SETTINGS) {

@@ -2,10 +2,8 @@ use super::{Outcome, terminal};
 use crate::{
     Result,
     base::{diagnostic::counted, tree::Disk},
-    commands::{
-        compile::compile,
-        ips::{self, Claims, HostAddresses, Offer, Usage},
-    },
+    commands::ips::{self, Claims, HostAddresses, Offer, Usage},
+    compile::compile,
     model::SubnetId,
 };
 

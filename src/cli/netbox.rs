@@ -6,13 +6,11 @@ use super::terminal;
 use crate::{
     Error, Result,
     base::{tree::Disk, value::DcId},
-    commands::{
-        compile::{Compilation, compile},
-        edit,
-        pull::WithoutPulled,
-        survey::Servers,
-    },
+    commands::pull::WithoutPulled,
+    compile::{Compilation, compile},
+    edit,
     model::{Estate, lock::Lock},
+    survey::Servers,
 };
 
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use super::{
 use crate::{
     Error, Result,
     base::{diagnostic::counted, tree::Disk},
-    commands::edit::{Qualified, draft::Draft, onboard, sheet},
+    commands::new::{draft::Draft, onboard, sheet},
+    edit::Qualified,
     load::documents::{DEVICE_FORM, HostForm, VM_FORM},
 };
 

@@ -6,10 +6,8 @@ use super::{
 use crate::{
     Result,
     base::{tree::Disk, value::Name},
-    commands::{
-        adopt::pin::{Pinned, pin},
-        edit::Qualified,
-    },
+    commands::adopt::pin::{Pinned, pin},
+    edit::Qualified,
 };
 
 const EXAMPLES: &str = "\

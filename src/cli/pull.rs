@@ -14,11 +14,10 @@ use crate::{
         http,
         tree::{Disk, Tree},
     },
-    commands::{
-        compile::compile,
-        pull::{self, pull},
-    },
+    commands::pull::pull,
+    compile::compile,
     output::Change,
+    survey::pulled,
 };
 
 const EXAMPLES: &str = "\
@@ -51,7 +50,7 @@ impl Args {
         let Some(estate) = &compile_without_pulled(disk)?.estate else { return Ok(Outcome::Findings) };
         let (dcs, mut before) = (self.dcs.of(estate)?, BTreeMap::new());
         // A record that another pull writes meanwhile may be the newer one.
-        for path in dcs.iter().map(pull::path) {
+        for path in dcs.iter().map(pulled::path) {
             before.extend(disk.read(&path, usize::MAX)?.map(|bytes| (path, bytes)));
         }
         let ask = || http::block_on(pull(estate, servers, &dcs));

@@ -5,7 +5,8 @@ use super::{
 use crate::{
     Result,
     base::tree::Disk,
-    commands::edit::{Qualified, draft::Join, rename},
+    commands::rename,
+    edit::{Join, Qualified},
 };
 
 const EXAMPLES: &str = "\

@@ -6,7 +6,7 @@ use crate::{
         git::Repository,
         tree::{Disk, Tree},
     },
-    commands::{compile::Compilation, render},
+    compile::{Compilation, render},
     output::{Change, Comparison, Writer, local_state, rules::unsettled_import},
 };
 

@@ -15,7 +15,7 @@ use crate::{
         diagnostic::{self, counted},
         value::{is_unprintable, printable},
     },
-    commands::compile::Compilation,
+    compile::Compilation,
     output::Change,
 };
 

@@ -1,15 +1,13 @@
-//! What each command does, apart from its flags and the terminal.
+//! What each command does, apart from its flags and the terminal. No command uses another.
 
 pub mod adopt;
 pub mod backfill;
 pub mod changed;
-pub mod compile;
 pub mod diff;
 pub mod drift;
-pub mod edit;
 pub mod import;
+pub mod init;
 pub mod ips;
+pub mod new;
 pub mod pull;
-pub mod render;
-pub mod rules;
-pub mod survey;
+pub mod rename;

@@ -19,7 +19,7 @@ use crate::{
         tree::Disk,
         value::{DcId, Endpoint, printable},
     },
-    commands::render,
+    compile::render,
     model::Estate,
     netbox,
     output::Comparison,

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     base::{diagnostic::Diagnostic, value::*},
+    kea::KeaMode,
     load::rules::{
         invalid_address, invalid_domain, invalid_mac, invalid_name, invalid_prefix, invalid_text, invalid_value,
         redacted_mac,

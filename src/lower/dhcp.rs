@@ -2,11 +2,9 @@
 
 use super::{TfFile, family::Family};
 use crate::{
-    base::{
-        source::Spanned,
-        value::{DhcpOption, KeaMode, KeaName, Name},
-    },
+    base::{source::Spanned, value::Name},
     hcl::{Expr, Label, TfAddress},
+    kea::{DhcpOption, KeaMode, KeaName},
     model::{Class, Estate, Origin, Subnet},
     netbox::{KEA_CLASS, KEA_SUBNET, Kind, Object},
 };

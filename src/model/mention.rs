@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, net::IpAddr};
 
 use super::{Model, Origin, Vrf};
-use crate::base::{source::Spanned, value::DhcpOption};
+use crate::{base::source::Spanned, kea::DhcpOption};
 
 pub struct Mention<'m> {
     pub ip: IpAddr,

@@ -47,8 +47,9 @@ pub use crate::load::Origin;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        value::{DcId, KeaMode, Line, Title},
+        value::{DcId, Line, Title},
     },
+    kea::KeaMode,
     model::lock::Lock,
 };
 

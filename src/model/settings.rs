@@ -8,6 +8,7 @@ use crate::{
         source::{Span, Spanned},
         value::*,
     },
+    kea::KeaMode,
     load::documents::Key,
 };
 

@@ -20,6 +20,7 @@ use crate::{
         source::{Span, Spanned},
         value::*,
     },
+    kea::{DhcpOption, KeaMode},
     load::{
         PlainValues,
         documents::{BootFile, Description},

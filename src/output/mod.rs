@@ -16,7 +16,6 @@ mod write;
 pub use self::{
     compare::{Change, Comparison, compare},
     journal::PATH as JOURNAL,
-    readme::escape as escape_markdown,
     write::Writer,
 };
 use rayon::prelude::*;
@@ -56,7 +55,7 @@ fn templates() -> Result<minijinja::Environment<'static>> {
     templates.set_syntax(syntax.map_err(Error::new)?);
     templates.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
     templates.add_filter("hcl", |text: &str| hcl::Expr::from(text).to_string());
-    templates.add_filter("markdown", readme::escape);
+    templates.add_filter("markdown", crate::base::markdown::escape);
     for (name, source) in [
         ("root", include_str!("../../templates/root.hcl.j2")),
         ("unit", include_str!("../../templates/terragrunt.hcl.j2")),

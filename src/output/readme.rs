@@ -4,7 +4,8 @@ use minijinja::{Environment, Error, Value, context};
 
 use super::{File, header, kea};
 use crate::{
-    base::value::KeaMode,
+    base::markdown::escape,
+    kea::KeaMode,
     lower::Unit,
     model::{Estate, Network, Subnet, in_dc, lock::Lock},
 };
@@ -79,20 +80,4 @@ fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
 
 fn joined<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
     values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// Makes text safe for one line or table cell of Markdown.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
-            _ if crate::base::value::is_unprintable(c) => escaped.push(' '),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }

@@ -6,8 +6,9 @@ use crate::{
     base::{
         diagnostic::Diagnostic,
         source::Spanned,
-        value::{DcId, DhcpOption, Line, OptionDefinition, OptionId},
+        value::{DcId, Line},
     },
+    kea::{DhcpOption, OptionDefinition, OptionId},
     load::{Field, List, documents::OptionBlock, rules::missing_key},
     model::Model,
 };

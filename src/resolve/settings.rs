@@ -4,8 +4,9 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Rule},
         source::Span,
-        value::{Glob, KeaMode, Slug, Title, TokenSource, Version},
+        value::{Glob, Slug, Title, TokenSource, Version},
     },
+    kea::KeaMode,
     load::{Field, List, documents::*},
     model::{CatalogKind, DcSettings, Provider, Secret, Settings},
     resolve::rules::unknown_rule,

@@ -5,8 +5,9 @@ use crate::{
     base::{
         diagnostic::Diagnostic,
         source::{Span, Spanned},
-        value::{HostNumber, IpRange, KeaName, Prefix, PrefixStatus},
+        value::{HostNumber, IpRange, Prefix, PrefixStatus},
     },
+    kea::KeaName,
     load::{Config, Document, Field, documents::*, rules::missing_key},
     model::{Class, Dhcp, Subnet, Vlan},
     resolve::rules::{

@@ -21,6 +21,7 @@ macro_rules! text_type {
         }
     };
 }
+pub(crate) use text_type;
 
 mod address;
 mod choice;
@@ -29,7 +30,6 @@ mod disk;
 mod domain;
 mod endpoint;
 mod glob;
-mod kea;
 mod look;
 mod mac;
 mod name;
@@ -51,7 +51,6 @@ pub use disk::{after_numbered, is_fitted_disk};
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
-pub use kea::{ClassTest, DhcpOption, KeaMode, KeaName, Objection, OptionDefinition, OptionId};
 pub use look::{as_seen, composed, debris, silhouette};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::OptionDefinition, model::*};
 
 rule! {
     /// Two options of one dc define the same name or code in different ways.

@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::Objection, model::*};
 
 rule! {
     /// A class's `test` parses, and makes a comparison that no client passes.

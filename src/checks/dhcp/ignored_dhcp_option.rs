@@ -1,7 +1,11 @@
 use rustc_hash::FxHashSet;
 
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{
+    base::diagnostic::prelude::*,
+    kea::{Objection, OptionId},
+    model::*,
+};
 
 rule! {
     /// Kea takes a DHCP option, and no client gets it as written.

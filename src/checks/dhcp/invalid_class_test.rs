@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 
 rule! {
     /// A class's `test` is not an expression that Kea can parse, or names a class that its dc lacks.

@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::Objection, model::*};
 
 rule! {
     /// A DHCP option has data of the wrong form, has a name and a code that disagree, or is set twice.

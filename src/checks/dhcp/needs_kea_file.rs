@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 
 rule! {
     /// A key asks for something that the Kea provider cannot do.

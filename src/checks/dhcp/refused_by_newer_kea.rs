@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::Objection, model::*};
 
 rule! {
     /// Kea 2.2 takes an option, and Kea 2.6 or 3.0 would refuse its whole configuration for it.

@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 
 rule! {
     /// A scope lists `client_classes`, so other clients may get no lease.

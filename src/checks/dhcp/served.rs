@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{
+    base::diagnostic::prelude::*,
+    kea::{ClassTest, DhcpOption, KeaMode},
+    model::*,
+};
 
 /// One Kea cluster. It has one list of classes, whichever dcs they come from.
 #[derive(Default)]

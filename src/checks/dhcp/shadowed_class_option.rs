@@ -1,7 +1,11 @@
 use std::collections::BTreeMap;
 
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{
+    base::diagnostic::prelude::*,
+    kea::{DhcpOption, OptionId},
+    model::*,
+};
 
 rule! {
     /// A class sets an option that a subnet of its dc sets to something else.

@@ -1,5 +1,5 @@
 use super::served;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::Objection, model::*};
 
 rule! {
     /// An option, an option space or a word in a test is one that Kea 2.2 does not have.

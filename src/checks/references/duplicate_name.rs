@@ -1,7 +1,7 @@
 //! Names that collide only once they are joined for Kea or NetBox.
 
 pub use crate::load::rules::duplicate_name::RULE;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let in_kea =

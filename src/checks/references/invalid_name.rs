@@ -1,7 +1,7 @@
 //! Names that are refused only once they are joined for Kea or NetBox.
 
 pub use crate::load::rules::invalid_name::RULE;
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 
 const LONGEST_CONTEXT: usize = 100;
 

@@ -6,18 +6,16 @@ pub mod pin;
 use serde::Serialize;
 
 use self::imports::Imports;
-use super::{
-    edit::{Attempt, Edit},
-    survey::{self, Difference, Purpose, Servers, Survey, Verdict, View},
-};
 use crate::{
     Result,
     base::value::{DcId, quoted},
+    edit::{Attempt, Edit},
     hcl::{Mode, TfAddress},
     lower::names,
     model::{Assignment, Estate},
     netbox::{CLUSTER, DEVICE_TYPE, RACKS, SITE, VLAN_GROUP, api::Record},
     output,
+    survey::{self, Difference, Purpose, Servers, Survey, Verdict, View},
 };
 
 /// What an apply would do with one unit. Its fields are the JSON format.

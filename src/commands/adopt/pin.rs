@@ -8,13 +8,11 @@ use rustc_hash::FxHashSet;
 use super::imports::Imports;
 use crate::{
     base::value::{DcId, Name},
-    commands::{
-        edit::{Attempt, Edit, Qualified, Refusal, rename::set_address},
-        survey::{Purpose, Servers, Verdict, View, survey},
-    },
+    edit::{Attempt, Edit, Qualified, Refusal, set_address},
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
     netbox::{ALLOCATION, CLUSTER, SITE, TERRAFORM_DATA, VRF},
+    survey::{Purpose, Servers, Verdict, View, survey},
 };
 
 pub struct Pinned {

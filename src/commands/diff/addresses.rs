@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, plan::Resource};
+use super::{Hazard, Notes, Review};
 use crate::{
     base::value::IpRange,
     lower::names,
     model::{Holder, Holding, Model},
+    plan::Resource,
 };
 
 pub fn review<'e>(review: &Review<'e>, notes: &mut Notes) {

@@ -3,10 +3,13 @@
 use std::fmt::Write;
 
 use super::{
-    Change, Danger, Mark, Report, UnitPlan,
+    Change, Danger, Mark, Report,
     print::{Section, counts, sections, tail, verdict},
 };
-use crate::{base::diagnostic::counted, output::escape_markdown};
+use crate::{
+    base::{diagnostic::counted, markdown::escape_for_comment},
+    plan::UnitPlan,
+};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the closing line.
 const COMMENT_BYTES: usize = 64_000;
@@ -16,7 +19,7 @@ const DANGER_BYTES: usize = 56_000;
 const SHORT_COMMANDS: usize = 500;
 
 pub fn markdown(report: &Report, base: &str) -> String {
-    let mut out = format!("### infragen diff\n\n{}\n", text(&verdict(report, base)));
+    let mut out = format!("### infragen diff\n\n{}\n", escape_for_comment(&verdict(report, base)));
     if !report.dangers.is_empty() {
         out.push_str("\n#### Dangers\n\n");
         out.push_str(&dangers(&report.dangers));
@@ -28,17 +31,20 @@ pub fn markdown(report: &Report, base: &str) -> String {
     };
     if !report.units.is_empty() {
         add("\n| Unit | Plan |\n|---|---|\n".into());
-        report.units.iter().for_each(|plan| add(format!("| {} | {} |\n", text(&plan.unit), counts(&[plan]))));
+        report
+            .units
+            .iter()
+            .for_each(|plan| add(format!("| {} | {} |\n", escape_for_comment(&plan.unit), counts(&[plan]))));
     }
     for (unit, Section { changes, plan }) in sections(report) {
-        add(format!("\n#### {}\n\n", text(unit.unwrap_or("Every unit"))));
+        add(format!("\n#### {}\n\n", escape_for_comment(unit.unwrap_or("Every unit"))));
         for Change { mark, subject, details, .. } in changes {
             let verb = match mark {
                 Mark::Added => "Added ",
                 Mark::Changed => "",
                 Mark::Removed => "Removed ",
             };
-            add(format!("- {verb}**{}**{}\n", text(subject), text(&tail(details))));
+            add(format!("- {verb}**{}**{}\n", escape_for_comment(subject), escape_for_comment(&tail(details))));
         }
         if let Some(UnitPlan { destroy, .. }) = plan.filter(|plan| !plan.destroy.is_empty()) {
             let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
@@ -85,8 +91,13 @@ fn items(kind: &[Danger], longest: usize) -> String {
 }
 
 fn headline(Danger { code, unit, subject, message, .. }: &Danger) -> String {
-    let place = unit.as_deref().map(|unit| format!("{}, ", text(unit))).unwrap_or_default();
-    format!("- :warning: **{}**: {} ({place}`{}`)\n", text(subject), text(message), code.code())
+    let place = unit.as_deref().map(|unit| format!("{}, ", escape_for_comment(unit))).unwrap_or_default();
+    format!(
+        "- :warning: **{}**: {} ({place}`{}`)\n",
+        escape_for_comment(subject),
+        escape_for_comment(message),
+        code.code()
+    )
 }
 
 fn headlines(kind: &[Danger]) -> String {
@@ -98,7 +109,7 @@ fn subjects(kind: &[Danger], room: usize) -> String {
     const ENDING_BYTES: usize = 100;
     let mut out = format!("- :warning: **{}** (`{}`):", counted(kind.len(), "danger"), kind[0].code.code());
     for (shown, danger) in kind.iter().enumerate() {
-        let subject = text(&danger.subject);
+        let subject = escape_for_comment(&danger.subject);
         if out.len() + subject.len() + ENDING_BYTES > room {
             _ = write!(out, " and {} more", kind.len() - shown);
             break;
@@ -106,9 +117,4 @@ fn subjects(kind: &[Danger], room: usize) -> String {
         _ = write!(out, "{} {subject}", if shown == 0 { "" } else { "," });
     }
     out + "\n\n  Cut short: `infragen diff` prints each in full.\n"
-}
-
-/// An `@` in a description would notify whoever has that name.
-pub(in crate::commands) fn text(plain: &str) -> String {
-    escape_markdown(plain).replace('@', "@&#8203;")
 }

@@ -3,10 +3,8 @@
 use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
 use crate::{
-    base::{
-        source::Spanned,
-        value::{DhcpOption, Name},
-    },
+    base::{source::Spanned, value::Name},
+    kea::DhcpOption,
     load::{Origin, Plain, PlainValues},
     model::{CustomValues, IfSet},
     netbox::{DEVICE, Kind, Owner},

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Mark, Notes, UnitPlan, fields::some};
+use super::{Mark, Notes, fields::some};
 use crate::{
     Result,
     base::{tree::Tree, value::DcId},
     model::lock::Lock,
     output::imports::{self, Waiting},
+    plan::UnitPlan,
 };
 
 /// What each unit's `imports.tf` says.

@@ -9,7 +9,8 @@ use super::{
     fields::{from_to, some},
 };
 use crate::{
-    base::value::{DcId, KeaMode, Mac},
+    base::value::{DcId, Mac},
+    kea::KeaMode,
     model::{Class, Host, Model, SubnetId, Unreserved, in_dc},
     output::kea::{self, NAME},
 };

@@ -6,7 +6,7 @@
 mod addresses;
 mod asset_tags;
 mod attachments;
-pub(super) mod comment;
+mod comment;
 mod fields;
 mod hazard;
 mod hosts;
@@ -17,7 +17,6 @@ mod managed;
 mod networks;
 mod pairs;
 mod places;
-mod plan;
 mod print;
 mod races;
 mod racking;
@@ -36,28 +35,27 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use self::pairs::Pairs;
 pub use self::{
     comment::markdown,
     hazard::Hazard,
     print::{dangers, human},
-    report::{Change, Danger, Mark, Report, UnitPlan},
-};
-use self::{
-    pairs::Pairs,
-    plan::{Plan, Resource},
+    report::{Change, Danger, Mark, Report},
 };
 use crate::{
     Result,
     base::{
         tree::Tree,
-        value::{DcId, KeaMode, Slug},
+        value::{DcId, Slug},
     },
-    commands::compile::{Compilation, compile},
+    compile::{Compilation, compile},
     hcl::TfAddress,
+    kea::KeaMode,
     model::{
         Cluster, Estate, Host, Network, Origin, Rack, Subnet, in_dc,
         lock::{Entry, Lock},
     },
+    plan::{Plan, Resource, Side},
 };
 
 /// How a comparison came out.
@@ -132,20 +130,6 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
     let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.makes_anything(dc)).map(DcId::to_string).collect();
     notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
     Ok(Report::new(notes.dangers, notes.changes, units))
-}
-
-#[derive(Clone, Copy)]
-struct Side<'e> {
-    estate: &'e Estate,
-    /// The lock that a render of this side leaves.
-    lock: &'e Lock,
-}
-
-impl std::ops::Deref for Side<'_> {
-    type Target = Estate;
-    fn deref(&self) -> &Estate {
-        self.estate
-    }
 }
 
 /// Both sides, and which object of one is which of the other.

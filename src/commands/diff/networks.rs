@@ -9,13 +9,13 @@ use super::{
     attachments::counterpart,
     fields::{Fields, from_to},
     pairs::{Pairs, looks_renamed},
-    plan::Resource,
 };
 use crate::{
     base::diagnostic::counted,
     lower::names,
     model::{Acceptance, Assignment, Attachment, Class, Model, Network},
     netbox::ADDRESS,
+    plan::Resource,
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {

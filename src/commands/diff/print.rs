@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Change, Danger, Mark, Report, UnitPlan};
-use crate::base::diagnostic::counted;
+use super::{Change, Danger, Mark, Report};
+use crate::{base::diagnostic::counted, plan::UnitPlan};
 
 /// Destroyed resources that a terminal is shown for one unit.
 const LISTED: usize = 10;

@@ -10,8 +10,9 @@ use crate::{
     base::{
         source::Sources,
         tree::{Memory, Tree},
-        value::{DcId, KeaMode, Name, Slug},
+        value::{DcId, Name, Slug},
     },
+    kea::KeaMode,
     load::{documents::SettingsFile, load},
     lower,
     model::{CatalogKind, DcSettings, Secret, Settings},

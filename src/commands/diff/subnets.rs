@@ -13,8 +13,9 @@ use super::{
 use crate::{
     base::{
         diagnostic::counted,
-        value::{IpRange, KeaMode, KeaName, Slug},
+        value::{IpRange, Slug},
     },
+    kea::{KeaMode, KeaName},
     lower::names,
     model::{Dhcp, Model, Subnet, Vlan, Vrf},
     netbox::{ADDRESS, KEA_SUBNET, PREFIX},

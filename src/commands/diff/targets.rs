@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Mark, Notes, Review, UnitPlan, fields::some, plan::follow};
+use super::{Hazard, Mark, Notes, Review, fields::some};
 use crate::{
     base::value::DcId,
     hcl::{self, File, Outline, Statement},
     lower,
     output::imports::Waiting,
+    plan::{UnitPlan, follow},
 };
 
 /// Adds the targets' resources to `units`.

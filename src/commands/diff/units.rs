@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn, plan::Destroyed};
+use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn};
 use crate::{
     base::{
         diagnostic::counted,
@@ -16,6 +16,7 @@ use crate::{
         lock::{Entry, Lock},
     },
     netbox::{CABLE, Kind},
+    plan::Destroyed,
 };
 
 const TWO_STEPS: &str = "Restore `infragen.lock` from the base and render. Apply that, and prune in a later change.";

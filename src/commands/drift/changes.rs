@@ -2,11 +2,11 @@
 
 use super::{Entry, Sort, history};
 use crate::{
-    commands::survey::{Difference, Resource, Survey, Verdict},
     hcl::{Mode, TfAddress},
     lower::names,
     netbox::{ALLOCATION, CLUSTER, RACKS, SITE, VLAN_GROUP, api::Record},
     output::imports::Waiting,
+    survey::{Difference, Resource, Survey, Verdict},
 };
 
 pub fn of(survey: &Survey, waiting: &Waiting) -> Vec<Entry> {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Entry, Sort, removals::Removed};
 use crate::{
-    commands::survey::{HOST_KINDS, Survey},
     netbox::{ADDRESS, Kind, api::Record},
+    survey::{HOST_KINDS, Survey},
 };
 
 /// `names` are those of all the estate's hosts, by kind: another dc may have hosts at the same site.

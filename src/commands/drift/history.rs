@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::Difference,
     netbox::api::{NetBox, Query, Record},
+    survey::Difference,
 };
 
 const LOG: &str = "core/object-changes";

@@ -14,7 +14,6 @@ pub use self::{
     print::{human, markdown},
     report::Report,
 };
-use super::survey::{self, HOST_KINDS, Purpose, Servers, View, folded_names};
 use crate::{
     Result,
     base::{
@@ -24,6 +23,7 @@ use crate::{
     model::Estate,
     netbox,
     output::imports::Waiting,
+    survey::{self, HOST_KINDS, Purpose, Servers, View, folded_names},
 };
 
 /// `earlier` is the estate as it was last applied, where that is known. `tree` holds the imports that are waiting.

@@ -5,10 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::{Entry, Report, Sort};
-use crate::{
-    base::{diagnostic::counted, value::printable},
-    commands::diff::comment::text,
-};
+use crate::base::{diagnostic::counted, markdown::escape_for_comment, value::printable};
 
 /// Foreign objects that are shown. A shared NetBox may have thousands.
 const FOREIGN_SHOWN: usize = 20;
@@ -41,16 +38,18 @@ pub fn human(report: &Report) -> String {
 }
 
 pub fn markdown(report: &Report) -> String {
-    let mut out = format!("### infragen drift\n\n{}\n", text(&verdict(report)));
+    let mut out = format!("### infragen drift\n\n{}\n", escape_for_comment(&verdict(report)));
     let mut entries = by_unit(report);
     entries.sort_by_key(|entry| entry.code);
     if !entries.is_empty() {
         out.push_str("\n| | Unit | Object | |\n|---|---|---|---|\n");
     }
     for (index, entry) in entries.iter().enumerate() {
-        let (unit, account) =
-            (text(entry.unit.as_deref().unwrap_or_default()), text(&account(entry).replace('`', "\"")));
-        let row = format!("| {} | {unit} | {} | {account} |\n", entry.code.word(), text(&entry.subject));
+        let (unit, account) = (
+            escape_for_comment(entry.unit.as_deref().unwrap_or_default()),
+            escape_for_comment(&account(entry).replace('`', "\"")),
+        );
+        let row = format!("| {} | {unit} | {} | {account} |\n", entry.code.word(), escape_for_comment(&entry.subject));
         if out.len() + row.len() > COMMENT_BYTES {
             _ = writeln!(
                 out,

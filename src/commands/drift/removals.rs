@@ -12,7 +12,6 @@ use rustc_hash::FxHashSet;
 use super::{Entry, Sort};
 use crate::{
     Result,
-    commands::survey::{self, Attached, HOST_KINDS, Survey, host_field, is_made_by_us},
     hcl::{Mode, TfAddress},
     netbox::{
         ADDRESS, Attr, DEVICE, Dependent, Fate, HostKind, INTERFACE, INVENTORY_ITEM, Kind, MAC, Owner,
@@ -20,6 +19,7 @@ use crate::{
     },
     output::imports::Waiting,
     resolve::PLACEHOLDER,
+    survey::{self, Attached, HOST_KINDS, Survey, host_field, is_made_by_us},
 };
 
 /// By list and ID.

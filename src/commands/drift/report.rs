@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::{commands::survey::Difference, hcl::TfAddress, netbox::Kind};
+use crate::{hcl::TfAddress, netbox::Kind, survey::Difference};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::report::Part;
 use crate::{
-    commands::edit::{Attempt, Refusal},
+    edit::{Attempt, Refusal},
     load::{
         as_block,
         rewrite::{Rewrite, Spot},

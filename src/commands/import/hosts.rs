@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     base::value::{DcId, DeviceStatus, Name},
-    commands::survey::netbox_names,
     load::{Document, Folder, Record as _, documents::HostFile},
     model::{CatalogKind, Host},
     netbox::{CLUSTER, DEVICE, DEVICE_HOST, HostKind, RACK, VM_HOST, api::Record},
+    survey::netbox_names,
 };
 
 const IN_THE_WAY: &str = "its local context has a `pxe`, a `provision` or a `hardware` that infragen's would replace";

@@ -29,17 +29,15 @@ use self::{
     stock::Stock,
     trial::{Refused, Trial},
 };
-use super::{
-    edit::{Attempt, Edit, Refusal},
-    survey::Servers,
-};
 use crate::{
     base::{
         source::Sources,
         value::{DcId, Slug},
     },
+    edit::{Attempt, Edit, Refusal},
     load,
     model::Estate,
+    survey::Servers,
 };
 
 /// After this many trials, every part of a clash goes, so that a long chain of them costs no trial for each link.

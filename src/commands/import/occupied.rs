@@ -8,15 +8,16 @@ use super::{addresses::MAY_BE_ALLOCATED, describer::Description, ports::assigned
 use crate::{
     Result,
     base::value::IpRange,
-    commands::{
-        compile::Compilation,
-        edit::Edit,
-        pull::{Other, Pulled, ranges},
-        survey::HOST_KINDS,
-    },
+    compile::Compilation,
+    edit::Edit,
     load::rewrite::Rewrite,
     model::Vrf,
     netbox::{ADDRESS, RANGE, api::Record},
+    survey::{
+        HOST_KINDS,
+        pulled::{Other, Pulled},
+        ranges,
+    },
 };
 
 /// The new text of each record that lacks something, by its path. `imported` is the estate after the import.

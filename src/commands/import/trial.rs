@@ -11,10 +11,8 @@ use super::{
 };
 use crate::{
     base::{diagnostic::Diagnostic, source::Span},
-    commands::{
-        compile::Compilation,
-        edit::{Attempt, Edit, Refusal},
-    },
+    compile::Compilation,
+    edit::{Attempt, Edit, Refusal},
     netbox::is_same,
 };
 

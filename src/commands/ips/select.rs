@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     Error, Result,
     base::value::{Address, PrefixStatus, nearest, quoted},
-    commands::compile::Compilation,
+    compile::Compilation,
     model::{Model, Subnet, SubnetId},
 };
 

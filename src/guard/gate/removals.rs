@@ -6,9 +6,9 @@ use super::{Gate, Refusal};
 use crate::{
     Result,
     base::value::{Acceptable, printable},
-    commands::survey::{Attached, attached_to},
     guard::plan::{Action, Change, Side},
     netbox::{Fate, KINDS, Kind},
+    survey::{Attached, attached_to},
 };
 
 /// Objects that a subject names. It counts the rest, so that an acceptance does not cover one more.

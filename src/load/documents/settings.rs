@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::load::untyped::Reading;
+use crate::{kea::KeaMode, load::untyped::Reading};
 
 /// A path or field name in Vault or Consul, or a Kea cluster's name.
 pub type Key = Line<250>;

@@ -12,6 +12,7 @@ pub mod invalid_encoding;
 pub mod invalid_mac;
 pub mod invalid_name;
 pub mod invalid_prefix;
+pub mod invalid_sheet;
 pub mod invalid_text;
 pub mod invalid_value;
 pub mod invalid_yaml;
@@ -44,6 +45,7 @@ pub static ALL: &[&Rule] = &[
     &invalid_mac::RULE,
     &invalid_name::RULE,
     &invalid_prefix::RULE,
+    &invalid_sheet::RULE,
     &invalid_text::RULE,
     &invalid_value::RULE,
     &invalid_yaml::RULE,

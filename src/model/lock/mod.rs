@@ -17,8 +17,9 @@ use crate::{
         diagnostic::Diagnostic,
         source::{Source, Sources, Span, is_conflict_marker},
         tree::Tree,
-        value::{DcId, Invalid, KeaMode, Line, Name, Slug, Title},
+        value::{DcId, Invalid, Line, Name, Slug, Title},
     },
+    kea::KeaMode,
     load::read_text_within,
     model::{CatalogKind, Model, Origin, Pin, Settings, in_dc},
 };

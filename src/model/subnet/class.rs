@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use crate::{
     base::{
         source::{Span, Spanned},
-        value::{ClassTest, DcId, DhcpOption, Invalid, KeaMode, KeaName, Line, Name},
+        value::{DcId, Invalid, Line, Name},
     },
+    kea::{ClassTest, DhcpOption, KeaMode, KeaName},
     load::documents::BootFile,
     model::{Model, Origin, in_dc},
 };

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::{
     base::{
         source::Span,
-        value::{InterfaceName, KeaMode, Mac, is_named_like_a_nic},
+        value::{InterfaceName, Mac, is_named_like_a_nic},
     },
+    kea::KeaMode,
     model::{Attachment, Host, Interface, InterfaceKind, Model, Rank, SubnetId},
 };
 

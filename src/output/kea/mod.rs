@@ -8,10 +8,8 @@ use serde_json::{Value, json};
 
 use super::{File, header};
 use crate::{
-    base::{
-        source::Spanned,
-        value::{DcId, DhcpOption, KeaMode, KeaName, OptionDefinition},
-    },
+    base::{source::Spanned, value::DcId},
+    kea::{DhcpOption, KeaMode, KeaName, OptionDefinition},
     model::{Class, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved, in_dc},
 };
 

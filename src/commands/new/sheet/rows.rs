@@ -6,7 +6,7 @@ use crate::{
         source::{FileId, Span},
         value::{Invalid, as_seen, composed, trim},
     },
-    commands::edit::sheet::invalid_sheet,
+    load::rules::invalid_sheet,
 };
 
 const DITTO: &str = "a lone `\"` is no ditto mark: it opens a quoted cell. Write the value out";

@@ -1,8 +1,8 @@
 //! Points what names an object at its new name: hosts' own files, and the presets that they extend.
 
-use super::{Attempt, Edit, Refusal};
 use crate::{
     base::value::{CableEnd, DcId, Name},
+    edit::{Attempt, Edit, Refusal},
     load::rewrite::{Entangled, Rewrite},
     model::{Estate, Host, Preset, in_dc},
 };

@@ -13,7 +13,7 @@ pub use expression::ClassTest;
 pub use option::{DhcpOption, OptionId};
 pub use own::OptionDefinition;
 
-use super::{DcId, Invalid, Name};
+use crate::base::value::{DcId, Invalid, Name, text_type};
 
 /// How a dc's scopes and classes reach Kea.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,10 +5,10 @@ pub mod choices;
 use serde_json::{Map, json};
 
 use self::choices::Choices;
-use super::is_taken;
 use crate::{
     Result,
     base::tree::{Disk, Tree},
+    edit::is_taken,
     hcl::File,
     load::schemas,
 };

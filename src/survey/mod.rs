@@ -13,6 +13,8 @@ mod hosts;
 mod lookups;
 mod matching;
 mod others;
+pub mod pulled;
+pub mod ranges;
 mod servers;
 mod short_lists;
 mod view;

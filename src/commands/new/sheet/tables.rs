@@ -10,7 +10,7 @@ use crate::{
         source::Span,
         value::{Invalid, Name, quoted},
     },
-    commands::edit::sheet::invalid_sheet,
+    load::rules::invalid_sheet,
 };
 
 const SEPARATORS: [u8; 3] = *b",;\t";

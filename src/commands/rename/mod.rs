@@ -1,12 +1,12 @@
 //! Renames that Terraform follows with `moved` blocks, and a device's move to another dc, which it cannot follow.
 
-use super::{Attempt, Edit, Qualified, Refusal, draft::Join, names, references};
+mod references;
+
 use crate::{
-    base::value::{DcId, KeaName, Name},
-    load::{
-        Folder,
-        rewrite::{Entangled, Rewrite},
-    },
+    base::value::{DcId, Name},
+    edit::{Attempt, Edit, Join, Qualified, Refusal, names, set_address},
+    kea::KeaName,
+    load::{Folder, rewrite::Rewrite},
     model::{Assignment, Estate, Host, Origin, Place, Rank, default_primary, in_dc},
 };
 
@@ -165,10 +165,4 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
         edit.notes.push(format!("Its reality is from {from}: run `infragen backfill` once it is up in {to}."));
     }
     Ok(())
-}
-
-/// Sets a device's address on a network that it joins, in the short or the long form. A preset may have joined it.
-pub fn set_address(file: &mut Rewrite, network: &Name, address: &str) -> Result<(), Entangled> {
-    let path = ["networks", network, "address"];
-    file.set(if file.keys(&path[..2]).is_some() { &path } else { &path[..2] }, address)
 }

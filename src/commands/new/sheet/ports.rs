@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::columns::letters;
 use crate::{
     base::value::{CableEnd, InterfaceName, Invalid, Mac, Name},
-    commands::edit::draft::Draft,
+    commands::new::draft::Draft,
     load::{Config, documents::InterfaceSpec},
     model::Estate,
 };

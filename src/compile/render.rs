@@ -1,5 +1,6 @@
 //! From a tree of files to the changes that bring its output up to date.
 
+use super::{Compilation, compile};
 use crate::{
     Result,
     base::{
@@ -7,7 +8,6 @@ use crate::{
         source::{Source, Span},
         tree::Tree,
     },
-    commands::compile::{Compilation, compile},
     load::ACCEPTED,
     model::lock::Lock,
     output::{

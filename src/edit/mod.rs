@@ -1,18 +1,16 @@
 //! Changes to an estate's own files. Each is gathered in memory, and written only if the result is valid.
 
-pub mod draft;
-mod names;
-pub mod onboard;
+mod join;
+pub mod names;
 mod overlay;
-mod references;
-pub mod rename;
-pub mod sheet;
-pub mod starter;
 
 use std::collections::BTreeMap;
 
-pub use self::names::{Qualified, dc as find_dc};
 use self::overlay::Overlay;
+pub use self::{
+    join::{Join, Request, set_address},
+    names::{Qualified, dc as find_dc},
+};
 use crate::{
     Error,
     base::{
@@ -21,10 +19,7 @@ use crate::{
         tree::{Disk, Tree},
         value::Invalid,
     },
-    commands::{
-        compile::{Compilation, compile},
-        render,
-    },
+    compile::{Compilation, compile, render},
     hcl::File,
     load::rewrite::{Entangled, Rewrite},
     model::{Origin, lock::Lock},
@@ -68,7 +63,7 @@ pub struct Edit<'e> {
     /// Each touched file's new text; `None` if it goes.
     files: BTreeMap<String, Option<String>>,
     /// The sheet that new files were made from, and each file's row in it.
-    sheet: Option<(Source, BTreeMap<String, Span>)>,
+    pub sheet: Option<(Source, BTreeMap<String, Span>)>,
     /// What the user should know before applying.
     pub notes: Vec<String>,
     /// What of the input was not used. It is said even if the edit is refused, since it may be the cause.
@@ -140,7 +135,7 @@ impl<'e> Edit<'e> {
     }
 
     /// The file's text after a change; `None` if that is as before.
-    fn rewritten(
+    pub fn rewritten(
         &self,
         origin: &Origin,
         change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>,
@@ -236,6 +231,6 @@ impl<'e> Edit<'e> {
 }
 
 /// Whether anything is at `path`, even a broken link or a file that a sparse checkout leaves out.
-fn is_taken(disk: &Disk, path: &str) -> bool {
+pub fn is_taken(disk: &Disk, path: &str) -> bool {
     disk.root().join(path).symlink_metadata().is_ok() || disk.read(path, 0).is_ok_and(|start| start.is_some())
 }

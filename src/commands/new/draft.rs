@@ -1,12 +1,12 @@
 //! A new host's file, from flags, a sheet's row or reality.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{Attempt, Edit, Qualified, Refusal, names};
 use crate::{
     base::value::*,
+    edit::{Attempt, Edit, Join, Qualified, Refusal, names},
     load::{
         Folder, Plain,
         documents::{DEVICE_FORM, Description, HostForm, VM_FORM},
@@ -114,20 +114,6 @@ pub struct Interface {
     pub is_new_bmc: bool,
 }
 
-/// A network, and what a device asks of it.
-#[derive(Clone, Debug)]
-pub struct Join {
-    pub network: Name,
-    pub request: Request,
-}
-
-/// An address, or `next`. It prints as a device's file has it.
-#[derive(Clone, Copy, Debug)]
-pub enum Request {
-    Static(Address),
-    Next,
-}
-
 impl Draft {
     pub fn form(&self) -> &'static HostForm {
         if self.is_vm { &VM_FORM } else { &DEVICE_FORM }
@@ -209,43 +195,4 @@ fn without_blanks(mut map: Value) -> Value {
         entries.retain(|_, value| ![Value::Null, json!([]), json!({})].contains(value));
     }
     map
-}
-
-impl FromStr for Join {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        match text.split_once('=') {
-            Some((network, request)) if !trim(request).is_empty() => {
-                Ok(Self { network: trim(network).parse()?, request: trim(request).parse()? })
-            }
-            // An unset shell variable must not allocate.
-            _ => Err(Invalid::new("the address is missing")
-                .help("write `NAME=ADDRESS`, or `NAME=next` for the next available one")),
-        }
-    }
-}
-
-impl FromStr for Request {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        if text.eq_ignore_ascii_case("next") {
-            return Ok(Self::Next);
-        }
-        text.parse().map(Self::Static).map_err(|why: Invalid| match why.help {
-            Some(_) => why,
-            None => why.help("write an address, or `next` for the next available one"),
-        })
-    }
-}
-
-impl fmt::Display for Request {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Static(Address { ip, mask: Some(mask) }) => write!(f, "{ip}/{mask}"),
-            Self::Static(Address { ip, mask: None }) => write!(f, "{ip}"),
-            Self::Next => Ok(()),
-        }
-    }
 }

@@ -1,7 +1,6 @@
 //! New devices from a supplier's sheet.
 
 mod columns;
-pub mod invalid_sheet;
 mod ports;
 mod rows;
 mod tables;
@@ -16,11 +15,7 @@ use self::{
     rows::Row,
     tables::{Table, Tables},
 };
-use super::{
-    Attempt, Edit, Refusal,
-    draft::{Draft, Join, Request},
-    names,
-};
+use super::draft::Draft;
 use crate::{
     Error,
     base::{
@@ -28,8 +23,9 @@ use crate::{
         source::{FileId, Source, Sources, Span},
         value::{DcId, Invalid, Name, debris, quoted, trim},
     },
-    commands::compile::Compilation,
-    load::{self, boolean},
+    compile::Compilation,
+    edit::{Attempt, Edit, Join, Refusal, Request, names},
+    load::{self, boolean, rules::invalid_sheet},
     model::{Estate, MANAGEMENT, in_dc},
 };
 

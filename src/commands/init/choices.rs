@@ -1,7 +1,8 @@
 //! The four choices that depend on what a newcomer has, as the lines of a settings file.
 
 use crate::{
-    base::value::{Invalid, KeaMode, TokenSource, Version, nearest},
+    base::value::{Invalid, TokenSource, Version, nearest},
+    kea::KeaMode,
     model::state::{BACKENDS, Backend, LOCAL},
     netbox::provider_for,
 };

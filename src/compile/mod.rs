@@ -1,5 +1,8 @@
 //! The front half of every command: load, resolve, judge, and run the targets.
 
+pub mod render;
+pub mod rules;
+
 use crate::{
     Result,
     base::{
@@ -7,9 +10,7 @@ use crate::{
         source::Sources,
         tree::Tree,
     },
-    checks,
-    commands::rules,
-    load,
+    checks, load,
     model::{Estate, Model, lock::Lock},
     resolve, targets,
 };

@@ -4,13 +4,10 @@ use std::{cmp::Reverse, net::IpAddr};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    Attempt, Edit, Refusal,
-    draft::{Draft, Join, Request},
-    names,
-};
+use super::draft::Draft;
 use crate::{
     base::value::{Address, Glob, Slug, Title, quoted},
+    edit::{Attempt, Edit, Join, Refusal, Request, names},
     model::{CatalogKind, Estate, HostReport, MANAGEMENT, Network, in_dc},
 };
 

@@ -3,6 +3,7 @@
 //! Only a digest of each new resource is kept, and the old side's blocks stream past those.
 
 mod digest;
+mod unit;
 
 use std::{
     collections::BTreeMap,
@@ -16,14 +17,31 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::digest::{Digest, Neighbours};
-use super::{Side, UnitPlan};
 use crate::{
     base::value::DcId,
     hcl::{Block, Head, Mode, TfAddress},
     lower::{self, TfFile},
+    model::{Estate, lock::Lock},
     netbox::Kind,
     output::imports::Waiting,
 };
+
+pub use self::unit::UnitPlan;
+
+/// An estate before or after a change.
+#[derive(Clone, Copy)]
+pub struct Side<'e> {
+    pub estate: &'e Estate,
+    /// The lock that a render of this side leaves.
+    pub lock: &'e Lock,
+}
+
+impl std::ops::Deref for Side<'_> {
+    type Target = Estate;
+    fn deref(&self) -> &Estate {
+        self.estate
+    }
+}
 
 pub type Resource = (DcId, TfAddress);
 
@@ -74,7 +92,7 @@ enum Action {
 }
 
 impl Plan {
-    pub(super) fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Waiting>) -> Self {
+    pub fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Waiting>) -> Self {
         let wanted = wanted(new);
         // A unit that was pruned is never run again, so nothing in it is destroyed.
         let fates = |file: TfFile| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default();
