@@ -5,6 +5,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+/// Some editors start a UTF-8 file with a byte order mark, which is no part of its text.
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
 /// A file's position in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub usize);
@@ -78,7 +83,7 @@ impl Source {
     /// The line that holds `offset`: its number, counted from 1, and its bytes without the line ending.
     pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| {
-            let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+            let first = self.text.len() - without_bom(&self.text).len();
             let ends = self.text.match_indices(['\n', '\r']).filter(|(at, _)| !self.text[*at..].starts_with("\r\n"));
             std::iter::once(first).chain(ends.map(|(at, _)| at + 1)).collect()
         });

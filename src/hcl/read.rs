@@ -10,6 +10,8 @@ use ::hcl::edit::{
     visit::{self, Visit},
 };
 
+use crate::base::source::without_bom;
+
 /// A block of the top level.
 #[derive(Debug)]
 pub struct Outline {
@@ -37,7 +39,7 @@ pub enum Statement {
 
 /// The blocks that name a resource, or else where the text stops being HCL, and why.
 pub fn outline(text: &str) -> Result<Vec<Outline>, (usize, String)> {
-    let body = text.trim_start_matches('\u{feff}');
+    let body = without_bom(text);
     let skipped = text.len() - body.len();
     let body = parse_body(body).map_err(|error| (skipped + error.location().offset(), error.message().to_owned()))?;
     let shifted = |span: Option<Range<usize>>| span.map(|span| span.start + skipped..span.end + skipped);
@@ -70,7 +72,7 @@ pub fn outline(text: &str) -> Result<Vec<Outline>, (usize, String)> {
 
 /// Where the top level has a block or an attribute of this name. Text that is not HCL has none.
 pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
-    let body = text.trim_start_matches('\u{feff}');
+    let body = without_bom(text);
     let parsed = parse_body(body).ok()?;
     let found = parsed.get_blocks(name).next().and_then(Span::span).or_else(|| parsed.get_attribute(name)?.span())?;
     let start = text.len() - body.len() + found.start;
@@ -81,7 +83,7 @@ pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
 ///
 /// `moved`, `removed` and `import` blocks are left out, since they may name what is gone.
 pub fn references(text: &str) -> Vec<Range<usize>> {
-    let body = text.trim_start_matches('\u{feff}');
+    let body = without_bom(text);
     let (Ok(parsed), mut found) = (parse_body(body), References { text: body, all: Vec::new() }) else {
         return Vec::new();
     };

@@ -43,7 +43,7 @@ use crate::{
     Error, Result,
     base::{
         diagnostic::Diagnostic,
-        source::{FileId, Source, Sources, Span},
+        source::{FileId, Source, Sources, Span, without_bom},
         tree::Tree,
         value::{DcId, Name, printable},
     },
@@ -207,7 +207,7 @@ impl Reader<'_> {
     fn stray(&mut self, path: Arc<str>, folder: Folder) {
         let start = self.tree.read(&path, 4096).ok().flatten().unwrap_or_default();
         let (text, schema) = (String::from_utf8_lossy(&start).into_owned(), folder.schema());
-        let mut keys = text.lines().filter_map(|line| line.trim_start_matches(['\u{feff}', '{']).split_once(':'));
+        let mut keys = without_bom(&text).lines().filter_map(|line| line.trim_start_matches('{').split_once(':'));
         if keys.any(|(key, _)| schema["properties"].get(key.trim_matches('"')).is_some()) {
             let file = self.sources.add(Source::new(path.clone(), text));
             self.found.push(ignored_file::without_extension(Span::of_file(file), &path, folder.noun()));

@@ -14,7 +14,10 @@ use super::{
     inline,
     yaml::{self, Ends, Kind, Node, Pair},
 };
-use crate::base::{source::FileId, value::trim};
+use crate::base::{
+    source::{FileId, without_bom},
+    value::trim,
+};
 
 /// A file that holds one mapping. What is written into it is a name, a port or an address.
 #[derive(Debug)]
@@ -293,7 +296,7 @@ fn line_ending(text: &str) -> &'static str {
 
 /// The line that holds `offset`, without its ending or a byte-order mark.
 fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let first = text.len() - text.trim_start_matches('\u{feff}').len();
+    let first = text.len() - without_bom(text).len();
     let start = text[..offset].rfind(['\r', '\n']).map_or(first.min(offset), |at| at + 1);
     start..text[offset..].find(['\r', '\n']).map_or(text.len(), |at| offset + at)
 }

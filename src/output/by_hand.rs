@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    base::{tree::Tree, value::DcId},
+    base::{source::without_bom, tree::Tree, value::DcId},
     hcl::{self, graph, header},
     lower,
     model::{Estate, lock::Lock},
@@ -54,7 +54,7 @@ pub fn with_dangling_references(tree: &dyn Tree, estate: &Estate, lock: &Lock) -
     for (unit, files) in units {
         let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files).map(|file| &file.text);
         for text in files.iter().map(|file| &file.text).chain(targets) {
-            let nodes = graph::nodes(text.trim_start_matches('\u{feff}')).into_iter().flatten();
+            let nodes = graph::nodes(without_bom(&text)).into_iter().flatten();
             declared.extend(nodes.map(|node| (unit.clone(), node.address)));
         }
         declared

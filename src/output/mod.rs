@@ -22,6 +22,7 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Result,
+    base::markdown,
     hcl::{self, File, header},
     lower,
     model::{
@@ -55,7 +56,7 @@ fn templates() -> Result<minijinja::Environment<'static>> {
     templates.set_syntax(syntax.map_err(Error::new)?);
     templates.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
     templates.add_filter("hcl", |text: &str| hcl::Expr::from(text).to_string());
-    templates.add_filter("markdown", crate::base::markdown::escape);
+    templates.add_filter("markdown", markdown::escape);
     for (name, source) in [
         ("root", include_str!("../../templates/root.hcl.j2")),
         ("unit", include_str!("../../templates/terragrunt.hcl.j2")),

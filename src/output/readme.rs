@@ -4,7 +4,6 @@ use minijinja::{Environment, Error, Value, context};
 
 use super::{File, header, kea};
 use crate::{
-    base::markdown::escape,
     kea::KeaMode,
     lower::Unit,
     model::{Estate, Network, Subnet, in_dc, lock::Lock},

@@ -7,7 +7,7 @@ use crate::{
     Result,
     base::{
         diagnostic::Diagnostic,
-        source::{FileId, Source, Sources, Span},
+        source::{FileId, Source, Sources, Span, without_bom},
         tree::{Entry, Tree},
         value::{Invalid, Name},
     },
@@ -119,7 +119,7 @@ impl Reader<'_> {
     fn template(&mut self, name: String, path: String) -> Result<Option<Template>> {
         let file = self.sources.next_id();
         let (text, readable) = read_text(self.tree, &path, file, &mut self.found)?;
-        let text = if readable { text.trim_start_matches('\u{feff}').replace("\r\n", "\n") } else { text };
+        let text = if readable { without_bom(&text).replace("\r\n", "\n") } else { text };
         self.sources.add(Source::new(path.as_str().into(), text.clone()));
         let conflict = merge_conflict::find(&text, file);
         let usable = readable && conflict.is_none();

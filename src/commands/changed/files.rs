@@ -8,6 +8,7 @@ use std::{
 use crate::{
     Result,
     base::{
+        source::without_bom,
         tree::Tree,
         value::{DcId, printable},
     },
@@ -138,7 +139,7 @@ fn is_code(path: &str) -> bool {
 }
 
 fn texts(files: &Files) -> Texts<'_> {
-    let clean = |text: Cow<str>| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let clean = |text: Cow<str>| without_bom(&text).replace("\r\n", "\n");
     files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).collect()
 }
 

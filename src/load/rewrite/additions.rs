@@ -6,7 +6,10 @@ use serde_json::Value;
 use super::{
     Ends, Entangled, Kind, Node, Outcome, Rewrite, Splice, insert, line_around, line_ending, meaning, parse, trim,
 };
-use crate::load::write::{as_block, inline};
+use crate::{
+    base::source::without_bom,
+    load::write::{as_block, inline},
+};
 
 impl Rewrite {
     /// Mappings merge and lists grow. A value that is written stays.
@@ -90,7 +93,7 @@ impl Extension<'_> {
         let (text, start, end) = (self.text, collection.span.bytes().start, self.ends.of_content(collection));
         if !text[start..].starts_with(['{', '[']) {
             let first_line = &text[line_around(text, start)];
-            let indent = first_line.trim_start_matches('\u{feff}').chars().take_while(|&c| c == ' ').count();
+            let indent = without_bom(first_line).chars().take_while(|&c| c == ' ').count();
             let lines = self.lines(addition, depth, indent);
             return self.splices.push(insert(line_around(text, end).end, lines));
         }

@@ -15,7 +15,7 @@ use crate::{
     Result,
     base::{
         diagnostic::Diagnostic,
-        source::{Source, Sources, Span, is_conflict_marker},
+        source::{Source, Sources, Span, is_conflict_marker, without_bom},
         tree::Tree,
         value::{DcId, Invalid, Line, Name, Slug, Title},
     },
@@ -75,7 +75,7 @@ impl Lock {
         let mut end = 0;
         for raw in text.split_inclusive('\n').filter(|_| readable) {
             end += raw.len();
-            let line = raw.trim_start_matches('\u{feff}').trim();
+            let line = without_bom(raw).trim();
             if line.is_empty() || line.starts_with('#') || is_conflict_marker(line) {
                 continue;
             }

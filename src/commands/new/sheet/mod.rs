@@ -20,7 +20,7 @@ use crate::{
     Error,
     base::{
         diagnostic::{Diagnostic, counted},
-        source::{FileId, Source, Sources, Span},
+        source::{FileId, Source, Sources, Span, without_bom},
         value::{DcId, Invalid, Name, debris, quoted, trim},
     },
     compile::Compilation,
@@ -33,7 +33,7 @@ use crate::{
 pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Attempt<usize> {
     let bytes = std::fs::read(path).map_err(Error::io("read", path.display()))?;
     // One kind of line ending, so that lines are counted as an editor counts them.
-    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = without_bom(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n").replace('\r', "\n");
     let source = Source::new(path.display().to_string().into(), text);
 
     let config = load::load(edit.disk(), &mut Sources::default(), &mut Vec::new())?;
