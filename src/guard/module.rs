@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Result,
     base::{tree::Tree, value::DcId},
-    hcl::{self, Block, Expr, Head, Outline, Statement, TfAddress, header},
+    hcl::{self, Block, Expr, Moves, Outline, Statement, TfAddress, header},
     lower::{self, names},
     model::{
         Assignment, Attachment, Estate, Host, in_dc,
@@ -28,12 +28,10 @@ pub struct Module<'e> {
     pub declared: BTreeMap<String, Declared>,
     /// The host and the network of each allocation.
     pub allocations: HashMap<String, (&'e Host, &'e Attachment)>,
-    /// Where each `moved` block leads, hand-written ones too.
-    moves: HashMap<String, String>,
+    /// The `moved` and `removed` blocks, hand-written ones too.
+    pub moves: Moves<String>,
     /// The ID that each `import` block gives.
     pub imports: HashMap<String, u64>,
-    /// What Terraform is told to forget.
-    pub forgotten: HashSet<String>,
 }
 
 pub struct Declared {
@@ -49,10 +47,9 @@ impl<'e> Module<'e> {
         let lock = Lock::extended(estate);
         let mut units = lower::units(&lock);
         units.retain(|it| it.id == *unit);
-        let (declared, allocations, moves, imports, forgotten) = Default::default();
+        let (declared, allocations, moves, imports) = Default::default();
         let uses_netbox = units.iter().any(|unit| unit.netbox);
-        let mut module =
-            Self { estate, unit: unit.clone(), uses_netbox, declared, allocations, moves, imports, forgotten };
+        let mut module = Self { estate, unit: unit.clone(), uses_netbox, declared, allocations, moves, imports };
 
         let mut recorded = HashMap::new();
         for host in in_dc(&estate.hosts, unit) {
@@ -68,25 +65,17 @@ impl<'e> Module<'e> {
         for file in lower::files_of(estate, &lock, &units, |file| file) {
             let fields: Vec<_> = recorded.get(&file.source).into_iter().flatten().map(ToString::to_string).collect();
             for block in file.blocks {
-                module.add(block, &fields);
+                module.moves.read(&block);
+                if let Some(address) = block.address()
+                    && let Some(kind) = Kind::of(address)
+                {
+                    let address = address.to_string();
+                    module.declared.insert(address, Declared { kind, block, recorded_fields: fields.clone() });
+                }
             }
         }
         module.add_hand_written(tree)?;
         Ok(module)
-    }
-
-    fn add(&mut self, block: Block, recorded_fields: &[String]) {
-        match (&block.head, block.referent("from"), block.referent("to")) {
-            (Head::Object(at), ..) => {
-                if let Some(kind) = Kind::of(at) {
-                    self.declared
-                        .insert(at.to_string(), Declared { kind, block, recorded_fields: recorded_fields.into() });
-                }
-            }
-            (_, Some(from), Some(to)) => _ = self.moves.insert(from.to_string(), to.to_string()),
-            (_, Some(from), None) => _ = self.forgotten.insert(from.to_string()),
-            _ => {}
-        }
     }
 
     fn add_hand_written(&mut self, tree: &dyn Tree) -> Result<()> {
@@ -100,9 +89,9 @@ impl<'e> Module<'e> {
             // Terraform says what is wrong with a file that is not HCL.
             for Outline { address, statement, .. } in hcl::outline(&text).unwrap_or_default() {
                 match statement {
-                    Statement::Move { to } => _ = self.moves.insert(address, to),
+                    Statement::Move { to } => self.moves.insert(address, to),
                     Statement::Import(Some(id)) => self.imports.extend(id.parse().map(|id| (address, id))),
-                    Statement::Remove { destroys: false } => _ = self.forgotten.insert(address),
+                    Statement::Remove { destroys: false } => _ = self.moves.forgotten.insert(address),
                     _ => {}
                 }
             }
@@ -112,12 +101,6 @@ impl<'e> Module<'e> {
 
     pub fn is_catalog(&self) -> bool {
         self.unit == DcId::catalog()
-    }
-
-    /// Where a resource of the state stands once every `moved` block has had its effect.
-    pub fn moved<'a>(&'a self, address: &'a str) -> &'a str {
-        let chain = std::iter::successors(Some(address), |from| self.moves.get(*from).map(String::as_str));
-        chain.take(self.moves.len() + 1).last().unwrap_or(address)
     }
 
     /// An expression as Terraform's plan would hold it. `id_of` gives the ID of a resource or a lookup.
@@ -162,7 +145,7 @@ impl<'e> Module<'e> {
                 continue;
             };
             let object = ObjectId { list: list.into(), id };
-            match self.declared.get(self.moved(&stored.address)) {
+            match self.declared.get(self.moves.follow(&stored.address)) {
                 Some(declared) => _ = ours.insert(object, self.entries(declared, attributes)),
                 None => _ = others.insert(object, attributes),
             }

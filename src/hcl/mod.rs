@@ -3,12 +3,14 @@
 pub mod graph;
 pub mod header;
 mod label;
+mod moves;
 mod print;
 mod read;
 
 use std::fmt;
 
 pub use label::Label;
+pub use moves::Moves;
 pub use print::{print, quote};
 pub use read::{Outline, Statement, find, outline, references};
 
@@ -66,6 +68,12 @@ impl TfAddress {
 impl fmt::Display for TfAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", Expr::from(self.clone()))
+    }
+}
+
+impl From<TfAddress> for String {
+    fn from(address: TfAddress) -> Self {
+        address.to_string()
     }
 }
 

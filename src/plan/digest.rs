@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, follow};
+use super::Action;
 use crate::{
-    hcl::{Block, Expr, TfAddress},
+    hcl::{Block, Expr, Moves, TfAddress},
     netbox::Kind,
 };
 
@@ -22,12 +22,12 @@ impl Digest {
     /// `file` is the blocks that `block` stands among.
     pub fn of(block: &Block, file: &Neighbours) -> Self {
         let ignored = block.ignored_changes();
-        let [arguments, identity] = Context { file, moves: &FxHashMap::default() }.hashes(block, &ignored);
+        let [arguments, identity] = Context { file, moves: &Moves::default() }.hashes(block, &ignored);
         Self { arguments, identity, ignored }
     }
 
     /// What it takes to turn the `old` block into this one.
-    pub fn action_on(&self, old: &Block, file: &Neighbours, moves: &FxHashMap<TfAddress, TfAddress>) -> Action {
+    pub fn action_on(&self, old: &Block, file: &Neighbours, moves: &Moves) -> Action {
         match (Context { file, moves }).hashes(old, &self.ignored) {
             [_, identity] if identity != self.identity => Action::Replace,
             [arguments, _] if arguments != self.arguments => Action::Update,
@@ -51,7 +51,7 @@ impl<'b> Neighbours<'b> {
 
 struct Context<'c> {
     file: &'c Neighbours<'c>,
-    moves: &'c FxHashMap<TfAddress, TfAddress>,
+    moves: &'c Moves,
 }
 
 impl Context<'_> {
@@ -79,7 +79,7 @@ impl Context<'_> {
             Expr::Verbatim(syntax) => syntax.hash(hasher),
             Expr::Reference(address, key) => match key.and_then(|key| self.argument(address, key)) {
                 Some(argument) => self.hash(argument, hasher),
-                None => (follow(self.moves, address), key).hash(hasher),
+                None => (self.moves.follow(address), key).hash(hasher),
             },
             Expr::Index(inner, key) => self.hash_named(key, inner, hasher),
             Expr::Call(name, inner) | Expr::Unless(name, inner) => self.hash_named(name, inner, hasher),

@@ -7,7 +7,6 @@ mod unit;
 
 use std::{
     collections::BTreeMap,
-    hash::Hash,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -19,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::digest::{Digest, Neighbours};
 use crate::{
     base::value::DcId,
-    hcl::{Block, Head, Mode, TfAddress},
+    hcl::{Block, Head, Mode, Moves, TfAddress},
     lower::{self, TfFile},
     model::{Estate, lock::Lock},
     netbox::Kind,
@@ -55,7 +54,7 @@ pub struct Plan {
     added: Vec<Resource>,
     changed: Vec<Resource>,
     moved: Vec<Resource>,
-    moves: FxHashMap<DcId, FxHashMap<TfAddress, TfAddress>>,
+    moves: FxHashMap<DcId, Moves>,
 }
 
 #[derive(Debug)]
@@ -73,8 +72,7 @@ pub struct Destroyed {
 struct Wanted {
     /// Each with whether the old side has it.
     resources: FxHashMap<TfAddress, (Digest, AtomicBool)>,
-    moves: FxHashMap<TfAddress, TfAddress>,
-    released: FxHashSet<TfAddress>,
+    moves: Moves,
 }
 
 /// An old resource that does not simply stay as it is.
@@ -106,7 +104,7 @@ impl Plan {
             // Terraform will not move a resource onto one that is in the state.
             match new.filter(|(to, _)| to == from || !unit.resources[to].1.swap(true, Relaxed)) {
                 Some((to, action)) => plan.carry(old, to, action),
-                None if unit.released.contains(from)
+                None if unit.moves.forgotten.contains(from)
                     || imports.get(dc).is_some_and(|it| it.forgotten.contains(&from.to_string())) =>
                 {
                     plan.forgotten.insert(old.resource);
@@ -124,7 +122,9 @@ impl Plan {
                     false => plan.added.push((dc.clone(), address)),
                 }
             }
-            moves.retain(|from, _| !unmoved.contains(&(dc.clone(), from.clone())));
+            for (_, from) in unmoved.iter().filter(|(of, _)| *of == dc) {
+                moves.cancel(from);
+            }
             plan.moves.insert(dc, moves);
         }
         plan.destroyed.sort_by(|a, b| a.resource.cmp(&b.resource));
@@ -147,7 +147,7 @@ impl Plan {
 
     /// The address that an old resource has on the new side.
     pub fn follow<'p>(&'p self, dc: &DcId, address: &'p TfAddress) -> &'p TfAddress {
-        self.moves.get(dc).map_or(address, |moves| follow(moves, address))
+        self.moves.get(dc).map_or(address, |moves| moves.follow(address))
     }
 
     pub fn destroys(&self, resource: &Resource) -> bool {
@@ -197,11 +197,7 @@ fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
         let unit = units.entry(file.unit).or_default();
         unit.resources.extend(resources.into_iter().map(|(address, digest)| (address, (digest, false.into()))));
         for block in &file.blocks {
-            match (block.referent("from"), block.referent("to")) {
-                (Some(from), Some(to)) => _ = unit.moves.insert(from.clone(), to.clone()),
-                (Some(from), None) => _ = unit.released.insert(from.clone()),
-                _ => {}
-            }
+            unit.moves.read(block);
         }
     }
     units
@@ -211,7 +207,7 @@ impl Wanted {
     fn fates(&self, file: &TfFile) -> Vec<Fate> {
         let neighbours = Neighbours::of(&file.blocks);
         let action = |address: &TfAddress, block: &Block| {
-            let (digest, _) = self.resources.get(follow(&self.moves, address))?;
+            let (digest, _) = self.resources.get(self.moves.follow(address))?;
             Some(digest.action_on(block, &neighbours, &self.moves))
         };
         // `replace_triggered_by` names a resource of the same file.
@@ -220,7 +216,7 @@ impl Wanted {
             trigger.and_then(|at| action(at, neighbours.get(at)?)).is_some_and(|it| it != Action::Keep)
         };
         let fate = |(from, block): (&TfAddress, &Block)| {
-            let to = follow(&self.moves, from);
+            let to = self.moves.follow(from);
             let new = self.resources.get(to).map(|(digest, known)| {
                 known.fetch_or(to == from, Relaxed);
                 if is_triggered(from, block) {
@@ -246,9 +242,4 @@ impl Wanted {
 fn resources(file: &TfFile) -> impl Iterator<Item = (&TfAddress, &Block)> {
     let declared = file.blocks.iter().filter_map(|block| Some((block.address()?, block)));
     declared.filter(|(address, _)| address.mode == Mode::Resource)
-}
-
-/// The end of a chain of moves. It stops even on a circle, which a target's template can write.
-pub(super) fn follow<'m, A: Eq + Hash>(moves: &'m FxHashMap<A, A>, start: &'m A) -> &'m A {
-    std::iter::successors(Some(start), |at| moves.get(at)).take(moves.len() + 1).last().unwrap_or(start)
 }

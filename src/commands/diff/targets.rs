@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::{Hazard, Mark, Notes, Review, fields::some};
 use crate::{
     base::value::DcId,
-    hcl::{self, File, Outline, Statement},
+    hcl::{self, File, Moves, Outline, Statement},
     lower,
     output::imports::Waiting,
-    plan::{UnitPlan, follow},
+    plan::UnitPlan,
 };
 
 /// Adds the targets' resources to `units`.
@@ -59,18 +59,18 @@ fn blocks<'f>(files: &'f [File], others: &[File]) -> Vec<(&'f str, Outline)> {
 /// By target.
 fn plans<'b>(old: &[(&'b str, Outline)], new: &[(&'b str, Outline)]) -> BTreeMap<&'b str, UnitPlan> {
     let others = || new.iter().map(|(_, block)| block);
-    let moves: FxHashMap<_, _> = others()
-        .filter_map(|block| match &block.statement {
-            Statement::Move { to } => Some((&block.address, to)),
-            _ => None,
-        })
-        .collect();
+    let mut moves = Moves::default();
+    for block in others() {
+        if let Statement::Move { to } = &block.statement {
+            moves.insert(block.address.clone(), to.clone());
+        }
+    }
     let Waiting { imported, forgotten } = Waiting::of(others());
 
     let (old, mut new) = (declared(old), declared(new));
     let mut plans = BTreeMap::<_, UnitPlan>::new();
     for (&from, (target, before)) in &old {
-        let last = *follow(&moves, &from);
+        let last = moves.follow(from);
         let to = if old.contains_key(last) { from } else { last };
         match new.remove(to) {
             Some((_, after)) if to == from && after == *before => {}

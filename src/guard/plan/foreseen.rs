@@ -16,16 +16,16 @@ impl Plan {
         let mut plan = Self::default();
         let mut staying = HashSet::new();
         for (address, declared) in resources(old) {
-            let moved = new.moved(address);
+            let moved = new.moves.follow(address);
             let mut before = attributes(old, declared, new);
-            before["id"] = moved.into();
+            before["id"] = moved.as_str().into();
             // All that is known of an allocation is the prefix that it lies in.
             if let Some((_, own)) = old.allocations.get(address) {
                 before["prefix"] = json!(old.estate.subnet_of(own).prefix.to_string());
             }
             let (action, after) = match new.declared.get(moved) {
                 Some(kept) => (Action::Keep, attributes(new, kept, new)),
-                None if new.forgotten.contains(moved) => (Action::Forget, Value::Null),
+                None if new.moves.forgotten.contains(moved) => (Action::Forget, Value::Null),
                 None => (Action::Delete, Value::Null),
             };
             let kind = declared.kind;
@@ -36,7 +36,7 @@ impl Plan {
             staying.insert(moved);
         }
         for (address, declared) in resources(new) {
-            if !staying.contains(&**address) && !new.imports.contains_key(address) {
+            if !staying.contains(address) && !new.imports.contains_key(address) {
                 plan.add(address, declared, Action::Create, [Value::Null, attributes(new, declared, new)]);
             }
         }
@@ -57,6 +57,6 @@ fn resources<'m>(module: &'m Module) -> impl Iterator<Item = (&'m String, &'m De
 
 /// An ID is the address that its resource has in `newest`.
 fn attributes(module: &Module, declared: &Declared, newest: &Module) -> Value {
-    let id_of = |at: &TfAddress| newest.moved(&at.to_string()).into();
+    let id_of = |at: &TfAddress| newest.moves.follow(&at.to_string()).as_str().into();
     declared.block.attributes().map(|(name, expr)| (name, module.evaluate(expr, &id_of))).collect()
 }

@@ -34,7 +34,7 @@ impl Plan {
                 dependencies: stored.instance.dependencies.clone(),
                 is_destroyed_last: stored.instance.create_before_destroy,
             };
-            plan.state.insert(module.moved(&stored.address).into(), recorded);
+            plan.state.insert(module.moves.follow(&stored.address).into(), recorded);
         }
         let (mut resources, lookups): (Vec<_>, Vec<_>) = planned.into_iter().partition(|it| it.mode == "managed");
         resources.sort_by_key(|resource| resource.deposed.is_some());
