@@ -8,9 +8,9 @@ use regex::Regex;
 use support::sandbox::{REPOSITORY, files_under};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 18] = [
-    "base", "kea", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output", "compile",
-    "plan", "edit", "survey", "guard", "commands", "cli",
+const LAYERS: [&str; 19] = [
+    "base", "git", "kea", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output",
+    "compile", "plan", "edit", "survey", "guard", "commands", "cli",
 ];
 
 /// Each file of a layer, by its path from `src/`, without its comments.

@@ -1,8 +1,7 @@
-//! What every layer uses: values, files, diagnostics, git and HTTP. It knows nothing of an estate.
+//! What every layer uses: values, files, diagnostics and HTTP. It knows nothing of an estate.
 
 pub mod diagnostic;
 pub mod error;
-pub mod git;
 pub mod http;
 pub mod markdown;
 pub mod seen;

@@ -11,7 +11,8 @@ use std::{
 
 use crate::{
     Error, Result,
-    base::{git::Absent, seen::Seen, value::printable},
+    base::{seen::Seen, value::printable},
+    git::Absent,
 };
 
 /// A read-only view of an estate's folder. Paths are relative to its root, with `/` between their parts.

@@ -5,11 +5,11 @@ use crate::{
     Error, Result,
     base::{
         diagnostic::counted,
-        git::Repository,
         tree::{Disk, Tree},
         value::{Acceptable, DcId, printable},
     },
     compile::compile,
+    git::Repository,
     hcl::File,
     load::{ACCEPTED, as_block},
     model::Acceptance,

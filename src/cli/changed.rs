@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use super::{Outcome, terminal};
 use crate::{
     Result,
-    base::{diagnostic::counted, git::Repository, tree::Disk, value::printable},
+    base::{diagnostic::counted, tree::Disk, value::printable},
     commands::changed::{self, UnitScope},
+    git::Repository,
 };
 
 const EXAMPLES: &str = "\

@@ -5,10 +5,10 @@ use crate::{
     Result,
     base::{
         diagnostic::{counted, github},
-        git::top_of,
         tree::Disk,
     },
     compile::render,
+    git::top_of,
 };
 
 const EXAMPLES: &str = "\

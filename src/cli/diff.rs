@@ -1,9 +1,10 @@
 use super::{Outcome, terminal};
 use crate::{
     Error, Result,
-    base::{diagnostic::counted, git::Repository, tree::Disk, value::quoted},
+    base::{diagnostic::counted, tree::Disk, value::quoted},
     commands::diff::{self, Compared},
     compile::Compilation,
+    git::Repository,
 };
 
 const EXAMPLES: &str = "\

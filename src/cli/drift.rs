@@ -5,9 +5,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    base::{git::Repository, http, tree::Disk, value::quoted},
+    base::{http, tree::Disk, value::quoted},
     commands::{drift, pull::WithoutPulled},
     compile::compile,
+    git::Repository,
     model::Estate,
 };
 

@@ -6,12 +6,12 @@ use super::{Outcome, dangers, terminal};
 use crate::{
     Result,
     base::{
-        git::Repository,
         source::Sources,
         tree::{Disk, Tree},
     },
     commands::diff,
     compile::{Compilation, compile, render},
+    git::Repository,
     guard,
     model::{
         Estate,

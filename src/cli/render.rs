@@ -3,10 +3,10 @@ use crate::{
     Result,
     base::{
         diagnostic::counted,
-        git::Repository,
         tree::{Disk, Tree},
     },
     compile::{Compilation, render},
+    git::Repository,
     output::{Change, Comparison, Writer, local_state, rules::unsettled_import},
 };
 
