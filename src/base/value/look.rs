@@ -42,7 +42,7 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// What a name or a number is instead, if a spreadsheet left it where a value should be.
-pub fn debris(text: &str) -> Option<&'static str> {
+pub fn spreadsheet_artefact(text: &str) -> Option<&'static str> {
     let is_one_of = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     let is_digits = |digits: &str| !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit());
     let is_error_code = |code: &str| code.ends_with(['!', '?']) && !code.contains(char::is_lowercase);
@@ -101,9 +101,9 @@ mod tests {
     }
 
     #[test]
-    fn real_names_are_no_debris() {
+    fn real_names_are_no_artefacts() {
         for name in ["#1", "#42A", "C++", "E+", "1E5", "na", "R640", "none", "日本"] {
-            assert_eq!(debris(name), None, "{name}");
+            assert_eq!(spreadsheet_artefact(name), None, "{name}");
         }
     }
 }

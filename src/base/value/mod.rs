@@ -51,7 +51,7 @@ pub use disk::{after_numbered, is_fitted_disk};
 pub use domain::Domain;
 pub use endpoint::{Endpoint, ProviderSource, Version};
 pub use glob::Glob;
-pub use look::{as_seen, composed, debris, silhouette};
+pub use look::{as_seen, composed, silhouette, spreadsheet_artefact};
 pub use mac::Mac;
 pub use name::{DcId, Name, SubnetPath};
 pub use pattern::{InterfaceNames, InterfacePattern};

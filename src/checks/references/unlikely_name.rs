@@ -13,6 +13,6 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let asset_tags = asset_tags.filter_map(|tag| Some((tag.value.text()?, tag.span)));
     for (name, span) in model.uses.iter().map(|((_, name), span)| (&**name, *span)).chain(asset_tags) {
         let finding = |what| RULE.at(span, format!("{} looks like {what}", quoted(name))).help("put in the real value");
-        found.extend(debris(name).map(finding));
+        found.extend(spreadsheet_artefact(name).map(finding));
     }
 }

@@ -21,7 +21,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, counted},
         source::{FileId, Source, Sources, Span, without_bom},
-        value::{DcId, Invalid, Name, debris, quoted, trim},
+        value::{DcId, Invalid, Name, quoted, spreadsheet_artefact, trim},
     },
     compile::Compilation,
     edit::{Attempt, Edit, Join, Refusal, Request, names},
@@ -97,7 +97,7 @@ impl Sheet<'_> {
                 table.columns.iter().zip(&row.cells).filter(|((_, it), _)| it.as_ref().is_some_and(Column::is_prose))
             {
                 let note = |what| format!("{name}'s {} is {}, which looks like {what}.", quoted(title), quoted(cell));
-                edit.notes.extend(debris(cell).map(note));
+                edit.notes.extend(spreadsheet_artefact(cell).map(note));
             }
             if draft.networks.is_empty() {
                 edit.notes.push(format!("{name} has no address, so it joins no network."));
@@ -164,13 +164,14 @@ fn passed_over(source: &Source, read: &Tables) -> Vec<String> {
     notes
 }
 
-fn refuse_debris(cell: &str) -> Result<(), Invalid> {
+fn refuse_artefact(cell: &str) -> Result<(), Invalid> {
     let why = |what| Invalid::new(format!("{} is {what}", quoted(cell)));
-    debris(cell).map_or(Ok(()), |what| Err(why(what).help("write the value out as text, or leave the cell blank")))
+    spreadsheet_artefact(cell)
+        .map_or(Ok(()), |what| Err(why(what).help("write the value out as text, or leave the cell blank")))
 }
 
 fn host_name(cell: &str) -> Result<Name, Invalid> {
-    refuse_debris(cell)?;
+    refuse_artefact(cell)?;
     if ["total", "totals", "subtotal", "sum"].contains(&cell.to_lowercase().as_str()) {
         return Err(Invalid::new(format!("{} looks like a row of totals", quoted(cell))).help("delete the row"));
     }
@@ -187,7 +188,7 @@ fn take(
 ) -> Result<(), Invalid> {
     // Prose may say `n/a`, and names nothing.
     if !column.is_prose() {
-        refuse_debris(cell)?;
+        refuse_artefact(cell)?;
     }
     match column {
         Column::Name | Column::Dc => {}
@@ -214,7 +215,7 @@ fn take(
         Column::Host => draft.host = Some(cell.parse()?),
         Column::Tags => {
             let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());
-            draft.tags = tags.map(|tag| refuse_debris(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;
+            draft.tags = tags.map(|tag| refuse_artefact(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;
         }
         Column::Network(network) => draft.networks.push(Join { network: network.clone(), request: cell.parse()? }),
         Column::Port(port, fact) => of_ports.take(port, *fact, cell)?,
