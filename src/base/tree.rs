@@ -2,7 +2,8 @@
 //! git's index, an old commit or an edit that is not yet written.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
+    fmt::Debug,
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
@@ -12,7 +13,6 @@ use std::{
 use crate::{
     Error, Result,
     base::{seen::Seen, value::printable},
-    git::Absent,
 };
 
 /// A read-only view of an estate's folder. Paths are relative to its root, with `/` between their parts.
@@ -33,42 +33,33 @@ pub struct Entry {
     pub is_link: bool,
 }
 
+/// Files that belong under a [`Disk`]'s folder, and are kept somewhere else.
+pub(crate) trait Supplement: Tree + Send + Debug {
+    /// Fails if the folder is too incomplete for these files to be written in it.
+    fn check_writable(&self, paths: &[&str]) -> Result<()>;
+}
+
 /// The files under a folder on disk.
 #[derive(Clone, Debug)]
 pub struct Disk {
     root: PathBuf,
-    absent: Option<Arc<Absent>>,
+    supplement: Option<Arc<dyn Supplement>>,
     seen: Arc<Seen>,
 }
 
 impl Disk {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), absent: None, seen: Arc::default() }
+        Self { root: root.into(), supplement: None, seen: Arc::default() }
     }
 
-    /// Also reads what git tracks and has not checked out.
-    pub(crate) fn checkout(root: &Path) -> Result<Self> {
-        Ok(Self { absent: Absent::around(root)?.map(Arc::new), ..Self::new(root) })
+    /// Reads from `supplement` what the folder lacks.
+    pub(crate) fn with(self, supplement: impl Supplement + 'static) -> Self {
+        Self { supplement: Some(Arc::new(supplement)), ..self }
     }
 
-    /// Refuses to have a file written where a sparse checkout lacks its neighbours: part of a unit could be applied.
-    pub(crate) fn require_checked_out<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<()> {
-        let Some(absent) = &self.absent else { return Ok(()) };
-        let is_left_out = |path: &str| !self.root.join(path).exists() && absent.holds(path);
-        let left_out = paths.into_iter().filter_map(|path| {
-            let folder = path.rsplit_once('/').map_or(path, |(folder, _)| folder);
-            (is_left_out(path) || is_left_out(folder)).then_some(folder)
-        });
-        let folders = Vec::from_iter(left_out.collect::<BTreeSet<_>>()).join(" ");
-        if folders.is_empty() {
-            return Ok(());
-        }
-        Err(Error::new(format!(
-            "files must change that the sparse checkout leaves out, so nothing was written. In {}, run:\n  \
-             git sparse-checkout add {}",
-            self.root.display(),
-            printable(&folders)
-        )))
+    pub(crate) fn check_writable<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<()> {
+        let Some(supplement) = &self.supplement else { return Ok(()) };
+        supplement.check_writable(&Vec::from_iter(paths))
     }
 
     /// Whether this, or a clone of it, has read the file, and found these bytes when it first did.
@@ -92,10 +83,10 @@ impl Tree for Disk {
         let listed = fs::read_dir(self.root.join(folder)).and_then(|found| found.map(entry).collect());
         let mut entries: Vec<Entry> =
             unless_absent(listed).map_err(Error::io("list", printable(folder)))?.unwrap_or_default();
-        if let Some(absent) = &self.absent {
-            entries.extend(absent.list(folder)?);
+        if let Some(supplement) = &self.supplement {
+            entries.extend(supplement.list(folder)?);
         }
-        // A link to a folder that is absent is listed twice, and only git knows where it leads.
+        // A link to a folder of the supplement is listed twice, and only the supplement knows where it leads.
         entries.sort_by(|a, b| a.name.cmp(&b.name).then(b.is_folder.cmp(&a.is_folder)));
         entries.dedup_by(|a, b| a.name == b.name);
         Ok(entries)
@@ -107,8 +98,8 @@ impl Tree for Disk {
         let read = File::open(self.root.join(path)).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes));
         let read = unless_absent(read).map_err(Error::io("read", printable(path)))?.map(|_| bytes);
         self.seen.add(path, read.as_deref(), limit);
-        match (read, &self.absent) {
-            (None, Some(absent)) => absent.read(path, limit),
+        match (read, &self.supplement) {
+            (None, Some(supplement)) => supplement.read(path, limit),
             (read, _) => Ok(read),
         }
     }

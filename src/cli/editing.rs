@@ -48,7 +48,7 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
             Err(refusal) => return refuse(refusal, &edit.passed_over),
         };
     let changes = if edit.is_dry_run { Vec::new() } else { edit.changes() };
-    disk.require_checked_out(changes.iter().map(Change::path))?;
+    disk.check_writable(changes.iter().map(Change::path))?;
     writer.edit(&changes, &edit.moves)?;
     terminal::diagnostics(&after);
     print_notes(&edit.passed_over);

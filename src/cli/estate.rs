@@ -6,6 +6,7 @@ use super::terminal;
 use crate::{
     Error, Result,
     base::tree::Disk,
+    git,
     output::{JOURNAL, Writer},
 };
 
@@ -25,7 +26,7 @@ pub fn find(named: Option<PathBuf>) -> Result<Disk> {
             "note: an edit has not ended. If it was killed half way, the next edit or render undoes it first.",
         );
     }
-    Disk::checkout(root)
+    git::work_tree(root)
 }
 
 pub fn lock(disk: &Disk) -> Result<Writer> {

@@ -78,7 +78,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     if unstaged.is_empty() {
         return terminal::print("The staged output is up to date.\n").map(|()| Outcome::findings_if(is_refused));
     }
-    disk.require_checked_out(written.iter().map(Change::path))?;
+    disk.check_writable(written.iter().map(Change::path))?;
     writer.apply(&written)?;
     let (heading, listed) = match written.is_empty() {
         true => ("Rendered already, but not staged:", &unstaged),

@@ -93,7 +93,7 @@ fn is_unsettled(compilation: &Compilation) -> bool {
 
 fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
     let Comparison { changes, unchanged, .. } = comparison;
-    disk.require_checked_out(changes.iter().map(Change::path))?;
+    disk.check_writable(changes.iter().map(Change::path))?;
     writer.apply(changes)?;
     let created = changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
     let removed = changes.iter().filter(|change| matches!(change, Change::Remove(_))).count();

@@ -1,6 +1,9 @@
 //! What git tracks and has not checked out. Taken for deleted, a dc would be emptied, and the apply would destroy it.
 
-use std::path::Path;
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use super::{
     Repository, Snapshot,
@@ -10,30 +13,35 @@ use super::{
 };
 use crate::{
     Error, Result,
-    base::tree::{Disk, Entry, Tree},
+    base::{
+        tree::{Disk, Entry, Supplement, Tree},
+        value::printable,
+    },
 };
+
+/// The estate at `root`, with what git tracks there and has not checked out. For a whole checkout git is seldom run.
+pub fn work_tree(root: &Path) -> Result<Disk> {
+    let absent = match top_of(root) {
+        Some(top) if may_be_sparse(&top) => Absent::find(root)
+            .map_err(|why| Error::new(format!("cannot tell what the sparse checkout lacks: {why}")))?,
+        // Most submodules have nothing to do with the estate, so they do not make git a requirement.
+        Some(top) if top.join(".gitmodules").exists() => Absent::find(root).ok().flatten(),
+        _ => None,
+    };
+    Ok(absent.map_or_else(|| Disk::new(root), |absent| Disk::new(root).with(absent)))
+}
 
 /// The files that a sparse checkout leaves out, which are read from git, and the empty submodules, which cannot be read.
 #[derive(Debug)]
-pub struct Absent {
+struct Absent {
+    root: PathBuf,
     top: Disk,
     snapshot: Snapshot,
 }
 
 impl Absent {
-    /// `None` for a whole checkout, for which git is seldom run, and for an estate outside git.
-    pub fn around(root: &Path) -> Result<Option<Self>> {
-        match top_of(root) {
-            Some(top) if may_be_sparse(&top) => {
-                Self::read(root).map_err(|why| Error::new(format!("cannot tell what the sparse checkout lacks: {why}")))
-            }
-            // Most submodules have nothing to do with the estate, so they do not make git a requirement.
-            Some(top) if top.join(".gitmodules").exists() => Ok(Self::read(root).ok().flatten()),
-            _ => Ok(None),
-        }
-    }
-
-    fn read(root: &Path) -> Result<Option<Self>> {
+    /// `None` if everything is checked out.
+    fn find(root: &Path) -> Result<Option<Self>> {
         let repository = Repository::around(root)?;
         let (index, top) = (Index::read(&repository)?, &repository.top);
         let (mut listed, mut is_whole) = (Vec::new(), true);
@@ -53,12 +61,30 @@ impl Absent {
             return Ok(None);
         }
         let snapshot = Snapshot::new(&repository, listed, &["config/"])?;
-        Ok(Some(Self { top: Disk::new(top), snapshot }))
+        Ok(Some(Self { root: root.into(), top: Disk::new(top), snapshot }))
     }
+}
 
-    /// Whether git has this file, or files in this folder, that the work tree lacks.
-    pub fn holds(&self, path: &str) -> bool {
-        self.snapshot.holds(path)
+impl Supplement for Absent {
+    /// No file is written where a sparse checkout lacks its neighbours: part of a unit could be applied.
+    fn check_writable(&self, paths: &[&str]) -> Result<()> {
+        let is_left_out = |path: &str| !self.root.join(path).exists() && self.snapshot.holds(path);
+        let mut folders = BTreeSet::new();
+        for &path in paths {
+            let folder = path.rsplit_once('/').map_or(path, |(folder, _)| folder);
+            if is_left_out(path) || is_left_out(folder) {
+                folders.insert(folder);
+            }
+        }
+        if folders.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "files must change that the sparse checkout leaves out, so nothing was written. In {}, run:\n  \
+             git sparse-checkout add {}",
+            self.root.display(),
+            printable(&Vec::from_iter(folders).join(" "))
+        )))
     }
 }
 

@@ -18,7 +18,9 @@ impl Repository {
     pub fn around(root: &Path) -> Result<Self> {
         let root = real(root)?;
         let mut search = git(&root);
-        INHERITED.iter().for_each(|name| _ = search.env_remove(name));
+        for name in INHERITED {
+            search.env_remove(name);
+        }
         let told = env::var_os("GIT_DIR").map(|_| ask(git(".".as_ref())));
         let is_work_tree_given = env::var_os("GIT_WORK_TREE").is_some();
         let (top, folder) = match (ask(search), told) {

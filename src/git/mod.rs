@@ -14,7 +14,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-pub use self::{absent::Absent, locate::top_of, snapshot::Snapshot};
+pub use self::{absent::work_tree, locate::top_of, snapshot::Snapshot};
 use self::{
     index::Index,
     snapshot::{Listed, Mode},
