@@ -5,6 +5,8 @@
 #[allow(dead_code, reason = "the tests use the ways it misbehaves")]
 #[path = "../tests/backfill/server.rs"]
 mod server;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 use std::{
     fs,

@@ -3,11 +3,13 @@
 //!
 //!     cargo bench --bench import
 
+#[path = "../tests/support/mod.rs"]
+mod support;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpListener,
+    io::Read,
     path::Path,
     process::{Command, Stdio},
     sync::{
@@ -17,8 +19,8 @@ use std::{
     time::Instant,
 };
 
-use reqwest::Url;
 use serde_json::{Value, json};
+use support::http::{self, Get};
 
 const DEVICES_AT_A_SITE: usize = 200;
 
@@ -202,34 +204,28 @@ fn netbox(devices: usize) -> Lists {
 
 /// Serves until the process ends. Gives its URL, and a count of its requests.
 fn serve(lists: Lists) -> (String, Arc<AtomicUsize>) {
-    let (listener, requests) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(AtomicUsize::new(0)));
-    let served = (format!("http://{}", listener.local_addr().unwrap()), requests.clone());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-            let url = Url::parse(&format!("http://netbox{}", head[0].split(' ').nth(1).unwrap())).unwrap();
-            let number = |name| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.parse().unwrap());
-            let all = lists.get(url.path()).map_or(&[][..], Vec::as_slice);
-            let body = match number("limit") {
-                Some(limit) => {
-                    let after = |bound: usize| all.partition_point(|&(id, _)| id <= bound);
-                    let selected = &all[number("id__gt").map_or(0, after)..number("id__lte").map_or(all.len(), after)];
-                    let ids: BTreeSet<usize> =
-                        url.query_pairs().filter(|(key, _)| key == "id").map(|(_, id)| id.parse().unwrap()).collect();
-                    let selected: Vec<_> =
-                        selected.iter().filter(|(id, _)| ids.is_empty() || ids.contains(id)).collect();
-                    let page: Vec<_> = selected.iter().take(limit).map(|(_, object)| object.as_str()).collect();
-                    format!("{{\"count\": {}, \"results\": [{}]}}", selected.len(), page.join(","))
-                }
-                None if url.path() == "/api/status/" => json!({"netbox-version": "4.4.1"}).to_string(),
-                None => "{}".into(),
-            };
-            requests.fetch_add(1, Ordering::Relaxed);
-            stream.write_all(format!("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{body}").as_bytes()).unwrap();
-        }
+    let requests = Arc::new(AtomicUsize::new(0));
+    let count = requests.clone();
+    let url = http::serve(move |Get { url, .. }, stream| {
+        let number = |name| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.parse().unwrap());
+        let all = lists.get(url.path()).map_or(&[][..], Vec::as_slice);
+        let body = match number("limit") {
+            Some(limit) => {
+                let after = |bound: usize| all.partition_point(|&(id, _)| id <= bound);
+                let selected = &all[number("id__gt").map_or(0, after)..number("id__lte").map_or(all.len(), after)];
+                let ids: BTreeSet<usize> =
+                    url.query_pairs().filter(|(key, _)| key == "id").map(|(_, id)| id.parse().unwrap()).collect();
+                let selected: Vec<_> = selected.iter().filter(|(id, _)| ids.is_empty() || ids.contains(id)).collect();
+                let page: Vec<_> = selected.iter().take(limit).map(|(_, object)| object.as_str()).collect();
+                format!("{{\"count\": {}, \"results\": [{}]}}", selected.len(), page.join(","))
+            }
+            None if url.path() == "/api/status/" => json!({"netbox-version": "4.4.1"}).to_string(),
+            None => "{}".into(),
+        };
+        count.fetch_add(1, Ordering::Relaxed);
+        http::respond(stream, 200, body);
     });
-    served
+    (url, requests)
 }
 
 /// The report, with the command's seconds and its peak resident memory in MB.

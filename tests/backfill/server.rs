@@ -2,15 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
+    io::Write,
+    net::TcpStream,
     sync::{Arc, Mutex},
     thread,
     time::Duration,
 };
 
-use reqwest::Url;
 use serde_json::{Value, json};
+
+use crate::support::http::{self, Get};
 
 /// The nodes that the server knows.
 #[derive(Clone, Default)]
@@ -112,10 +113,9 @@ impl Reply {
 
     fn send(&self, mut stream: &TcpStream) -> std::io::Result<()> {
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        let (status, length) = (self.status, self.body.len());
-        let head = format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n");
+        let length = self.body.len();
         let (first, second) = self.body.as_bytes().split_at(length / 2);
-        stream.write_all(head.as_bytes())?;
+        http::respond_raw(stream, self.status, &format!("Content-Length: {length}\r\n{headers}\r\n"));
         stream.write_all(first)?;
         thread::sleep(self.stall);
         if self.cut_off { Ok(()) } else { stream.write_all(second) }
@@ -135,23 +135,14 @@ impl Server {
 
     /// `alter` is given each right answer, and returns the one to send.
     pub fn altered(fleet: Fleet, alter: impl Fn(&Request, Reply) -> Reply + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
-        let requests = server.requests.clone();
-        let serve = move |stream: TcpStream| {
-            if let Some(request) = read(&stream, &requests) {
-                // A client that has given up is what some tests are after.
-                let _ = alter(&request, fleet.answer(&request)).send(&stream);
-            }
-        };
-        thread::spawn(move || {
-            thread::scope(|scope| {
-                for stream in listener.incoming().flatten() {
-                    scope.spawn(|| serve(stream));
-                }
-            });
+        let requests = Arc::<Mutex<Vec<Request>>>::default();
+        let log = requests.clone();
+        let url = http::serve(move |get, stream| {
+            let request = record(get, &log);
+            // A client that has given up is what some tests are after.
+            _ = alter(&request, fleet.answer(&request)).send(stream);
         });
-        server
+        Self { url, requests }
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -159,14 +150,12 @@ impl Server {
     }
 }
 
-fn read(stream: &TcpStream, requests: &Mutex<Vec<Request>>) -> Option<Request> {
-    let lines = BufReader::new(stream).lines().map_while(Result::ok);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let url = Url::parse(&format!("http://server{}", head.first()?.strip_prefix("GET ")?.split(' ').next()?)).ok()?;
+fn record(Get { head, url }: Get, requests: &Mutex<Vec<Request>>) -> Request {
     let query =
         url.query_pairs().find(|(key, _)| key == "query").map_or(Value::Null, |(_, text)| text.parse().unwrap());
     let mut requests = requests.lock().unwrap();
     let earlier = requests.iter().filter(|request| request.path == url.path()).count();
-    requests.push(Request { head, path: url.path().into(), query, earlier });
-    requests.last().cloned()
+    let request = Request { head, path: url.path().into(), query, earlier };
+    requests.push(request.clone());
+    request
 }

@@ -2,16 +2,17 @@
 
 use std::{
     collections::BTreeMap,
-    io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     sync::{Arc, Mutex},
-    thread,
 };
 
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use crate::{Run, Sandbox};
+use crate::{
+    Run, Sandbox,
+    support::http::{self, Get},
+};
 
 pub const TOKEN: &str = "0123456789abcdef";
 
@@ -29,8 +30,8 @@ struct State {
     meanwhile: Option<Box<dyn FnOnce() + Send>>,
     /// The head of each.
     requests: Vec<String>,
-    /// Whole answers, by the path that gets them in place of a page.
-    spoilt: BTreeMap<String, String>,
+    /// A status with its headers and body, by the path that gets them in place of a page.
+    spoilt: BTreeMap<String, (u16, String)>,
 }
 
 /// It serves until the process ends.
@@ -42,10 +43,10 @@ pub struct NetBox {
 impl NetBox {
     /// Holds the site `syd1`, whose ID is 1.
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let netbox = Self { url: format!("http://{}{PREFIX}", listener.local_addr().unwrap()), state: Arc::default() };
-        let state = netbox.state.clone();
-        thread::spawn(move || listener.incoming().flatten().for_each(|stream| serve(&stream, &state)));
+        let state = Arc::<Mutex<State>>::default();
+        let served = state.clone();
+        let url = http::serve(move |get, stream| served.lock().unwrap().answer(get, stream));
+        let netbox = Self { url: url + PREFIX, state };
         netbox.add("dcim/sites", json!({"slug": "syd1"}));
         netbox.spoil("status", 200, "\r\n{\"netbox-version\": \"4.2.9\"}");
         netbox
@@ -102,8 +103,7 @@ impl NetBox {
 
     /// Answers every request for a list with this status, and these headers and body.
     pub fn spoil(&self, list: &str, status: u16, rest: &str) {
-        let answer = format!("HTTP/1.1 {status} -\r\nConnection: close\r\n{rest}");
-        self.state.lock().unwrap().spoilt.insert(format!("/api/{list}/"), answer);
+        self.state.lock().unwrap().spoilt.insert(format!("/api/{list}/"), (status, rest.into()));
     }
 
     /// Does something when the next request has come, and before it is answered.
@@ -148,32 +148,25 @@ impl NetBox {
     }
 }
 
-fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
-    let head: Vec<_> =
-        BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let mut state = state.lock().unwrap();
-    state.requests.push(head.join("\n"));
-    if let Some(deed) = state.meanwhile.take() {
-        deed();
-    }
-    let target = head
-        .first()
-        .and_then(|line| line.strip_prefix(&format!("GET {PREFIX}")))
-        .and_then(|rest| rest.split(' ').next());
-    if let Some(answer) = target.and_then(|target| state.spoilt.get(target.split('?').next()?)) {
-        _ = stream.write_all(answer.as_bytes());
-        return;
-    }
-    let (status, body) = match target {
-        _ if !head.contains(&format!("authorization: Token {TOKEN}")) => (403, json!({"detail": "Invalid token"})),
-        Some(target) => (200, state.page(&Url::parse(&format!("http://netbox{target}")).unwrap())),
-        None => (405, Value::Null),
-    };
-    // A command that has failed hangs up on its other requests.
-    _ = write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}");
-}
-
 impl State {
+    fn answer(&mut self, Get { head, mut url }: Get, stream: &TcpStream) {
+        self.requests.push(head.join("\n"));
+        if let Some(deed) = self.meanwhile.take() {
+            deed();
+        }
+        let Some(path) = url.path().strip_prefix(PREFIX).map(String::from) else {
+            return http::respond(stream, 404, "");
+        };
+        url.set_path(&path);
+        if let Some((status, rest)) = self.spoilt.get(&path) {
+            http::respond_raw(stream, *status, rest);
+        } else if head.contains(&format!("authorization: Token {TOKEN}")) {
+            http::respond(stream, 200, self.page(&url));
+        } else {
+            http::respond(stream, 403, json!({"detail": "Invalid token"}));
+        }
+    }
+
     fn page(&self, url: &Url) -> Value {
         if url.query().is_none() {
             let names = self.lists.keys().filter_map(|list| list.strip_prefix(url.path())?.strip_suffix('/'));

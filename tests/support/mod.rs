@@ -3,4 +3,5 @@
 
 pub mod archive;
 pub mod contract;
+pub mod http;
 pub mod sandbox;
