@@ -6,26 +6,16 @@ use std::{
     thread,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::Repository;
 use crate::{Error, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Conversion {
-    #[default]
-    None,
-    /// `ident`, which fills in each `$Id$`.
-    Ident,
-    /// A filter or another encoding, which may change anything.
-    Any,
-}
-
-/// Leaves out the paths that have no conversion.
-pub fn conversions<'p>(
+/// Those of `paths` that have `ident`, a filter or another encoding.
+pub fn rewritten<'p>(
     repository: &Repository,
     mut paths: impl Iterator<Item = &'p str> + Send,
-) -> Result<FxHashMap<String, Conversion>> {
+) -> Result<FxHashSet<String>> {
     let mut check = repository.command(&["check-attr", "--all", "--stdin", "-z"]);
     let ask = || {
         // Or git would write each path's answer by itself.
@@ -39,16 +29,11 @@ pub fn conversions<'p>(
     };
     let answers = ask().map_err(Error::io("read", "git's attributes"))?;
     let answers = String::from_utf8_lossy(&answers);
-    let (mut fields, mut found) = (answers.split('\0'), FxHashMap::default());
+    let (mut fields, mut found) = (answers.split('\0'), FxHashSet::default());
     while let (Some(path), Some(attribute), Some(value)) = (fields.next(), fields.next(), fields.next()) {
-        let conversion = match attribute {
-            _ if value == "unset" => continue,
-            "ident" => Conversion::Ident,
-            "filter" | "working-tree-encoding" => Conversion::Any,
-            _ => continue,
-        };
-        let known: &mut Conversion = found.entry(path.to_owned()).or_default();
-        *known = conversion.max(*known);
+        if ["ident", "filter", "working-tree-encoding"].contains(&attribute) && value != "unset" {
+            found.insert(path.to_owned());
+        }
     }
     Ok(found)
 }

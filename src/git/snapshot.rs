@@ -5,14 +5,9 @@ use std::{
     sync::{Mutex, OnceLock, PoisonError},
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    Repository,
-    attributes::{Conversion, conversions},
-    blobs::Blobs,
-    bytes_of,
-};
+use super::{Repository, attributes::rewritten, blobs::Blobs, bytes_of};
 use crate::{
     Error, Result,
     base::{
@@ -36,7 +31,8 @@ pub struct Snapshot {
     links: FxHashMap<String, String>,
     /// Each is opened when it is first read, or holds why it cannot be.
     submodules: FxHashMap<String, OnceLock<Result<Snapshot, String>>>,
-    conversions: FxHashMap<String, Conversion>,
+    /// The paths that a checkout writes otherwise than git stores them.
+    rewritten: FxHashSet<String>,
     blobs: Mutex<Blobs>,
 }
 
@@ -86,9 +82,9 @@ impl Snapshot {
         };
         let ids: Vec<_> = listed.iter().filter(|file| is_wanted(file)).map(|file| file.id).collect();
         let mut blobs = Blobs::start(repository.command(&["cat-file", "--batch"])).map_err(Error::io("run", "git"))?;
-        let (fetched, conversions) = rayon::join(
+        let (fetched, rewritten) = rayon::join(
             || blobs.read(&ids, PREFETCHED_BYTES),
-            || conversions(repository, listed.iter().map(|file| file.path)),
+            || rewritten(repository, listed.iter().map(|file| file.path)),
         );
         let mut fetched = fetched.map_err(Error::io("read", "git's objects"))?.into_iter();
 
@@ -108,7 +104,7 @@ impl Snapshot {
             files,
             links,
             submodules: submodules.map(|file| (file.path.to_owned(), OnceLock::new())).collect(),
-            conversions: conversions?,
+            rewritten: rewritten?,
             blobs: Mutex::new(blobs),
         })
     }
@@ -186,9 +182,10 @@ impl Snapshot {
         if let Some(bytes) = &file.bytes {
             return Ok(bytes[..bytes.len().min(limit)].to_vec());
         }
-        // git also calls a file unchanged that it has converted itself, so only a plain one can speak for its object.
+        // git calls a file unchanged even if the work tree has CRLF where it stores LF, so such a file is fetched.
         if file.mode == Mode::CheckedOut
-            && let Some(bytes) = self.top.read(path, limit)?.filter(|bytes| !bytes.contains(&b'\r'))
+            && let Some(bytes) = self.top.read(path, limit)?
+            && !bytes.contains(&b'\r')
         {
             return Ok(bytes);
         }
@@ -234,13 +231,9 @@ impl Tree for Snapshot {
             return inner.read(rest, limit);
         }
         let Some(file) = self.files.get(&resolved) else { return Ok(None) };
-        let stored = || self.stored(&resolved, file, limit);
-        let is_plain = |bytes: &Vec<u8>| bytes.len() < limit && !bytes.windows(3).any(|word| word == b"$Id");
-        let plain = match self.conversions.get(&resolved).copied().unwrap_or_default() {
-            Conversion::None => Some(stored()?),
-            Conversion::Ident => Some(stored()?).filter(is_plain),
-            Conversion::Any => None,
-        };
-        plain.map_or_else(|| self.converted(&resolved, file, limit), Ok).map(Some)
+        if self.rewritten.contains(&resolved) {
+            return self.converted(&resolved, file, limit).map(Some);
+        }
+        self.stored(&resolved, file, limit).map(Some)
     }
 }
