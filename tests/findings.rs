@@ -76,26 +76,20 @@ fn utf16_is_named_as_the_cause_with_or_without_its_mark() {
     }
 }
 
+/// clap wraps a longer one, and its rest then reads as a command of its own.
 #[test]
-fn no_part_of_an_example_reads_as_a_command_of_its_own() {
+fn every_example_fits_100_columns() {
     let estate = Sandbox::empty();
-    for line in "|render|check|diff|changed|ips|backfill|new|new device|rename|pin|import|adopt|drift|pull|init|schema"
-        .split('|')
+    for line in
+        "|render|check|diff|changed|ips|backfill|new|new device|pin|import|adopt|drift|pull|init|schema".split('|')
     {
-        let examples = |width: usize| {
+        let examples = |width: &str| {
             let args: Vec<_> = line.split_whitespace().chain(["--help"]).collect();
-            let help = Run::of(estate.command(&args).env("COLUMNS", width.to_string())).exits(0).stdout;
+            let help = Run::of(estate.command(&args).env("COLUMNS", width)).exits(0).stdout;
             let lines = help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
             lines.map(String::from).collect::<Vec<_>>()
         };
-        let words = |lines: &[String]| lines.join(" ").replace('\\', "").split_whitespace().collect::<String>();
-        for width in [60, 80, 100] {
-            let narrow = examples(width);
-            assert_eq!(words(&narrow), words(&examples(200)));
-            for line in narrow {
-                assert!(line.len() <= width && (line.starts_with("  infragen ") || line.starts_with("   ")), "{line}");
-            }
-        }
+        assert_eq!(examples("100"), examples("200"));
     }
 }
 

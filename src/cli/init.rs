@@ -19,7 +19,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  infragen init                                         start an estate here, or add the tooling to one
+  infragen init                                         start an estate here, or add its tooling
   infragen -C infra init --netbox-version 4.4           start one in infra/, for that NetBox
   infragen init --state local --kea file --tokens env   start one that needs nothing but NetBox
 

@@ -11,7 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   infragen ips                                  how full each subnet is
   infragen ips net-198-18-15                    a map of one, and who holds what
-  infragen ips 198.18.15.0/24 --next 3          three addresses that are safe to write as static ones
+  infragen ips 198.18.15.0/24 --next 3          three addresses that are safe as static ones
   infragen ips web1                             the addresses that a host has
   infragen ips au/syd1/lan --format json";
 

@@ -13,7 +13,6 @@ mod editing;
 mod estate;
 mod explain;
 mod guard;
-mod help;
 mod hook;
 mod import;
 mod init;
@@ -30,7 +29,7 @@ mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +42,7 @@ Exit status: 0 fine, 1 findings, 2 could not run.";
 
 /// Compiles subnets, networks and machines described in YAML into plain HCL for NetBox and Kea.
 #[derive(Parser)]
-#[command(name = "infragen", version, after_help = EXAMPLES)]
+#[command(name = "infragen", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     /// The estate's root [default: the nearest folder upward that holds config/]
     #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
@@ -93,8 +92,7 @@ impl Outcome {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let matches = help::fit_to_terminal(Cli::command()).get_matches();
-    let Cli { root, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Cli { root, command } = Cli::parse();
     let estate = || estate::find(root.clone());
     let outcome = match command {
         Command::Render(args) => estate().and_then(|disk| args.run(&disk)),

@@ -11,7 +11,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  infragen schema          write schemas/*.schema.json, which .vscode/settings.json points editors at
+  infragen schema          write schemas/*.schema.json, which .vscode/settings.json refers to
   infragen schema device   print one";
 
 /// Write JSON Schemas for editors to schemas/
