@@ -33,10 +33,10 @@ pub fn runaway(trial: &Environment<'static>, name: &str, context: &Value, fuel: 
     trial.add_function(WEIGH, move |namespace: Value| {
         let mut values = namespace.try_iter().into_iter().flatten().filter_map(|key| namespace.get_item(&key).ok());
         let is_list = |value: &Value| matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable);
-        match values.any(|value| is_list(&value) && value.len().is_some_and(|items| items as u64 > fuel)) {
-            true => Err(Error::new(ErrorKind::OutOfFuel, TOO_LONG)),
-            false => Ok(()),
+        if values.any(|value| is_list(&value) && value.len().is_some_and(|items| items as u64 > fuel)) {
+            return Err(Error::new(ErrorKind::OutOfFuel, TOO_LONG));
         }
+        Ok(())
     });
     let error = trial.get_template(name).ok()?.render(context.clone()).err()?;
     let is_runaway = causes(&error).last().is_some_and(|cause| cause.detail() == Some(TOO_LONG));
