@@ -43,7 +43,7 @@ fn rename_then_pin_keep_every_id_and_address() {
     s.infragen(&["rename", "device", "web2", "app2"]).succeeds();
     s.infragen(&["pin", "web1"]).succeeds();
     s.infragen(&["pin", "app2"]).succeeds();
-    assert!(s.read("config/au/syd1/devices/app2.yaml").contains(&held[1].address));
+    assert!(s.read("config/au/syd1/devices/app2.yaml").contains(held[1].address.trim_end_matches("/24")));
     assert_eq!(s.apply().destroyed_addresses(), [""; 0]);
     s.remove(IMPORTS);
     s.assert_settled();

@@ -90,21 +90,24 @@ fn later_plans(devices: usize) {
     };
     let mut guarded = [(); 3].map(|()| empty_plan());
     guarded.sort_by(f64::total_cmp);
-    let (requests, megabytes) = (s.requests_of(&["plan"]).1.len(), relays_peak_megabytes(&s));
     s.set_guard(false);
     let full = empty_plan();
     s.set_guard(true);
+    s.render();
     let mut drifts = [(); 5].map(|()| timed("infragen drift", "No drift"));
     drifts.sort_by(f64::total_cmp);
     rows.extend([("an empty `make plan`", guarded[1]), ("the same with `guard: false`", full), ("`drift`", drifts[2])]);
     println!("\n| {devices} devices | Time | The unguarded plan / that |\n|---|---|---|");
     rows.iter().for_each(|(title, seconds)| println!("| {title} | {seconds:.1} s | {:.1} |", full / seconds));
+    let (requests, megabytes) = (s.requests_of(&["plan"]).1.len(), relays_peak_megabytes(&s));
     println!("\nThe guarded plan makes {requests} requests, and its relay takes {megabytes} MB.");
 }
 
 fn relays_peak_megabytes(s: &Scenario) -> u64 {
     let script = "cd environments; terragrunt run --all plan >/dev/null 2>&1 & \
-        while kill -0 $!; do grep VmHWM /proc/$(pgrep --full \"guard relay $!$\")/status || true; sleep 0.2; done";
+        while kill -0 $!; do \
+          for relay in $(pgrep --full \"guard relay $!$\"); do grep VmHWM /proc/$relay/status || true; done; sleep 0.2; \
+        done";
     let samples = s.shell(script).succeeds().stdout;
     samples.split_whitespace().filter_map(|word| word.parse::<u64>().ok()).max().unwrap() / 1024
 }
