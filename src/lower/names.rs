@@ -110,13 +110,6 @@ pub fn barrier(subnet: &Subnet) -> TfAddress {
     netbox::TERRAFORM_DATA.at(Label::of(&subnet.origin.name).and("fixed").and("addresses"))
 }
 
-/// Whether an address, as text, is one that [`barrier`] gives.
-pub fn is_barrier(address: &str) -> bool {
-    address
-        .split_once('.')
-        .is_some_and(|(kind, label)| kind == netbox::TERRAFORM_DATA.resource && label.ends_with("_fixed_addresses"))
-}
-
 /// It has a VRF only where the address alone would be ambiguous, so it follows its subnet to another VRF in place.
 pub fn managed_ip(managed: &ManagedIp) -> TfAddress {
     managed_ip_in(managed, managed.vrf.as_ref().filter(|_| managed.needs_vrf))

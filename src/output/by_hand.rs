@@ -54,8 +54,8 @@ pub fn with_dangling_references(tree: &dyn Tree, estate: &Estate, lock: &Lock) -
     for (unit, files) in units {
         let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files).map(|file| &file.text);
         for text in files.iter().map(|file| &file.text).chain(targets) {
-            let nodes = graph::nodes(text.trim_start_matches('\u{feff}')).into_iter().flatten();
-            declared.extend(nodes.map(|node| (unit.clone(), node.address)));
+            let addresses = graph::addresses(text.trim_start_matches('\u{feff}'));
+            declared.extend(addresses.into_iter().map(|address| (unit.clone(), address)));
         }
         declared
             .extend(super::imports::declared_by_hand(tree, &unit).into_iter().flatten().map(|it| (unit.clone(), it)));

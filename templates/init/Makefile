@@ -17,8 +17,7 @@ DASHES = $(if $(IS_OLD),--terragrunt-,--)
 EVERY_UNIT = plans="$$PWD/.plans" && cd environments && \
   $(TERRAGRUNT) $(RUN_ALL) $(1) $(DASHES)non-interactive $(DASHES)out-dir "$$plans"
 CHANGED_UNITS = while read -r unit <&3; do saved="$$PWD/.plans/$$unit"; echo "$$unit:"; \
-  if test -d "$$saved/module"; then set -- $(DASHES)source "$$saved/module"; else set --; fi; \
-  (cd "environments/$$unit" && $(TERRAGRUNT) $(1) $(DASHES)non-interactive "$$@" $(2)) || exit; done 3<.plans/units
+  (cd "environments/$$unit" && $(TERRAGRUNT) $(1) $(DASHES)non-interactive $(2)) || exit; done 3<.plans/units
 
 # The folder ignores itself in git.
 NO_PLANS = rm -rf .plans && mkdir .plans && echo '*' >.plans/.gitignore
@@ -40,12 +39,12 @@ plan: check
 	$(call EVERY_UNIT,plan)
 	@$(OUTPUT_SUM) >.plans/checksum
 
-# Plans only what has changed since BASE, so it sees no drift in the rest.
+# Plans only the units that have changed since BASE, so it sees no drift in the rest.
 export BASE
 plan-changed: check
 	@$(NO_PLANS)
 	$(INFRAGEN) changed --base "$$BASE" --save .plans
-	@$(call CHANGED_UNITS,plan,-out="$$saved/tfplan" $$(cat "$$saved/arguments"))
+	@$(call CHANGED_UNITS,plan,-out="$$saved/tfplan")
 	@$(OUTPUT_SUM) >.plans/checksum
 
 ask: plan

@@ -16,9 +16,9 @@ use crate::{
 };
 
 /// Contents by path.
-pub type Files = BTreeMap<String, Vec<u8>>;
+type Files = BTreeMap<String, Vec<u8>>;
 /// The same as text, with `\n` for every line end.
-pub type Texts<'f> = BTreeMap<&'f str, String>;
+type Texts<'f> = BTreeMap<&'f str, String>;
 
 const PROVIDER_LOCK: &str = ".terraform.lock.hcl";
 
@@ -27,14 +27,6 @@ pub struct UnitFiles {
     /// By path from the estate's root.
     old: Files,
     new: Files,
-}
-
-/// A change to nothing but a module's plain `.tf` files.
-pub struct Change<'f> {
-    pub old: Texts<'f>,
-    pub new: Texts<'f>,
-    /// The other files, which may refer to a resource in ways that we do not follow.
-    pub unread: Texts<'f>,
 }
 
 /// Every unit that Terragrunt would run: the catalogue, then the dcs, then any that people wrote.
@@ -82,16 +74,16 @@ fn under(tree: &dyn Tree, folder: &str) -> Result<Files> {
 }
 
 impl UnitFiles {
-    /// `None` if nothing that a plan reads has changed, and an error with the reason if more than `.tf` files has.
-    pub fn change(&self) -> Result<Option<Change<'_>>, String> {
+    /// `None` if nothing that a plan reads has changed.
+    pub fn reason_to_plan(&self) -> Option<String> {
         if !self.has_module(&self.new) {
-            return Err("infragen did not write it".into());
+            return Some("infragen did not write it".into());
         }
         if !self.has_module(&self.old) {
-            return Err("it is new".into());
+            return Some("it is new".into());
         }
         if let Some(path) = self.new.keys().find(|path| path.ends_with('/')) {
-            return Err(format!("{} is a link to a folder", printable(path)));
+            return Some(format!("{} is a link to a folder", printable(path)));
         }
         let (old, mut new) = (texts(&self.old), texts(&self.new));
         // Terragrunt leaves one behind after a first run, which not everybody commits.
@@ -101,22 +93,8 @@ impl UnitFiles {
             Some(name @ ("README.md" | kea::NAME)) => new.iter().any(|(at, text)| is_code(at) && text.contains(name)),
             _ => true,
         };
-        let changed: Vec<_> =
-            paths.into_iter().filter(|path| old.get(path) != new.get(path) && is_read(path)).collect();
-        if let Some(path) = changed.iter().find(|path| !self.is_plain(path)) {
-            return Err(format!("{} has changed", printable(path)));
-        }
-        let old = old.into_iter().filter(|(path, _)| self.is_plain(path)).gather();
-        let (new, mut unread): (_, Texts) = new.into_iter().partition(|(path, _)| self.is_plain(path));
-        unread.retain(|path, _| is_code(path));
-        Ok((!changed.is_empty()).then_some(Change { old, new, unread }))
-    }
-
-    /// The module's files by their paths inside it, with `edited` in place of some.
-    pub fn module_with(&self, edited: BTreeMap<String, String>) -> Files {
-        let own = self.new.iter().filter_map(|(path, bytes)| Some((self.name_in_module(path)?.into(), bytes.clone())));
-        let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-        own.chain(edited.into_iter().map(|(path, text)| (name(&path), text.into_bytes()))).gather()
+        let changed = paths.into_iter().find(|path| old.get(path) != new.get(path) && is_read(path))?;
+        Some(format!("{} has changed", printable(changed)))
     }
 
     fn name_in_module<'p>(&self, path: &'p str) -> Option<&'p str> {
@@ -124,13 +102,7 @@ impl UnitFiles {
     }
 
     fn has_module(&self, files: &Files) -> bool {
-        files.keys().any(|path| self.is_plain(path))
-    }
-
-    /// Whether it is one of the module's own `.tf` files, and is not merged into the others.
-    fn is_plain(&self, path: &str) -> bool {
-        let stem = self.name_in_module(path).and_then(|name| name.strip_suffix(".tf"));
-        stem.is_some_and(|stem| !stem.contains('/') && stem != "override" && !stem.ends_with("_override"))
+        files.keys().any(|path| self.name_in_module(path).is_some_and(|name| name.ends_with(".tf")))
     }
 }
 
@@ -141,10 +113,4 @@ fn is_code(path: &str) -> bool {
 fn texts(files: &Files) -> Texts<'_> {
     let clean = |text: Cow<str>| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).gather()
-}
-
-/// Whether the text has the address as a whole word.
-pub fn mentions(text: &str, address: &str) -> bool {
-    let goes_on = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
-    text.match_indices(address).any(|(at, _)| !text[at + address.len()..].starts_with(goes_on))
 }

@@ -7,17 +7,12 @@ use serde_json::Value;
 
 #[test]
 fn it_applies_and_changes_with_provider_4() {
-    a_sites_life("4.3.0", |s| drop(s.apply()));
+    a_sites_life("4.3.0");
 }
 
 #[test]
 fn it_applies_and_changes_with_provider_5() {
-    a_sites_life("5.7.0", |s| drop(s.apply()));
-}
-
-#[test]
-fn plan_changed_makes_the_same_changes() {
-    a_sites_life("5.7.0", |s| assert!(!s.apply_changed().stdout.contains("all of it")));
+    a_sites_life("5.7.0");
 }
 
 /// The smallest part of it that has every kind. NetBox refuses a second cable on a port, so the old ones must go first.
@@ -38,7 +33,7 @@ fn a_new_server_takes_the_ports_of_an_old_one() {
     assert_eq!(Address::of(&vm(&s, "dns1")["primary_ip"]), held);
 }
 
-fn a_sites_life(version: &str, apply_change: fn(&Scenario)) {
+fn a_sites_life(version: &str) {
     let s = &colo(version);
     s.apply();
     s.commit();
@@ -47,7 +42,7 @@ fn a_sites_life(version: &str, apply_change: fn(&Scenario)) {
     assert_usable_by_other_tools(s, &held);
 
     let apply = |change: &str| {
-        apply_change(s);
+        s.apply();
         assert_eq!(addresses(s), held, "an address moved when {change}");
     };
     let (db1, reality) = (&device("db1"), &Estate::path("reality", "db1"));
@@ -102,7 +97,7 @@ fn a_sites_life(version: &str, apply_change: fn(&Scenario)) {
 
     let cables = s.netbox.list("dcim/cables/").len();
     [db1, reality].iter().for_each(|file| s.remove(file));
-    apply_change(s);
+    s.apply();
     let others = held.into_iter().filter(|(name, _)| !name.starts_with("db1."));
     assert_eq!(addresses(s), others.collect(), "an address moved when a server was removed");
     assert_eq!(s.netbox.texts("dcim/devices/", "name"), ["fw1", "fw2", "srv1", "srv2", "tor1", "tor2"]);

@@ -54,7 +54,6 @@ fn later_plans_of_1000() {
     later_plans(1_000);
 }
 
-/// Each edit is planned and applied by itself. The one full plan comes last, and must be empty.
 fn later_plans(devices: usize) {
     let mut s = dc(devices, 200);
     s.set_variable("TF_CLI_ARGS", "-no-color");
@@ -67,20 +66,10 @@ fn later_plans(devices: usize) {
     let first_apply = "cd environments && terragrunt run --all --non-interactive -- apply";
     let mut rows = vec![("the first apply", timed(first_apply, "Apply complete"))];
     s.commit();
-    let mut edited = |title, edit: &dyn Fn(), says: &str| {
-        edit();
-        s.render();
-        rows.push((title, timed("make plan-changed", says)));
-        s.shell("make apply").succeeds();
-        s.commit();
-    };
-    let describe = || s.edit(&Estate::path("devices", "host1"), "networks:", "description: Edited\nnetworks:");
-    edited("`plan-changed`: a host's description", &describe, "0 to add, 1 to change");
-    let interface =
-        format!("name: eth0, mac: \"a4:bb:6d:00:00:04\", physical: true, ips: [{}]", s.netbox.primary("host3").address);
-    edited("`plan-changed`: reality for an allocating host", &|| s.reality("host3", &[&interface]), "host3_eth0");
-    edited("`plan-changed`: a host removed", &|| s.remove(&Estate::path("devices", "host4")), "5 to destroy");
-    edited("`plan-changed`: a new allocating host", &|| s.device("new1", "networks: {mgmt0: \"\"}\n"), "5 to add");
+    s.edit(&Estate::path("devices", "host1"), "networks:", "description: Edited\nnetworks:");
+    s.render();
+    rows.push(("`make plan-changed`, for one host's edit", timed("make plan-changed", "0 to add, 1 to change")));
+    s.shell("make apply").succeeds();
 
     let empty_plan = || {
         s.render();
