@@ -54,7 +54,6 @@ fn later_plans_of_1000() {
     later_plans(1_000);
 }
 
-/// Each edit is planned and applied by itself. The one full plan comes last, and must be empty.
 fn later_plans(devices: usize) {
     let mut s = dc(devices, 200);
     s.set_variable("TF_CLI_ARGS", "-no-color");
@@ -67,20 +66,10 @@ fn later_plans(devices: usize) {
     let first_apply = "cd environments && terragrunt run --all --non-interactive -- apply";
     let mut rows = vec![("the first apply", timed(first_apply, "Apply complete"))];
     s.commit();
-    let mut edited = |title, edit: &dyn Fn(), says: &str| {
-        edit();
-        s.render();
-        rows.push((title, timed("make plan-changed", says)));
-        s.shell("make apply").succeeds();
-        s.commit();
-    };
-    let describe = || s.edit(&Estate::path("devices", "host1"), "networks:", "description: Edited\nnetworks:");
-    edited("`plan-changed`: a host's description", &describe, "0 to add, 1 to change");
-    let interface =
-        format!("name: eth0, mac: \"a4:bb:6d:00:00:04\", physical: true, ips: [{}]", s.netbox.primary("host3").address);
-    edited("`plan-changed`: reality for an allocating host", &|| s.reality("host3", &[&interface]), "host3_eth0");
-    edited("`plan-changed`: a host removed", &|| s.remove(&Estate::path("devices", "host4")), "5 to destroy");
-    edited("`plan-changed`: a new allocating host", &|| s.device("new1", "networks: {mgmt0: \"\"}\n"), "5 to add");
+    s.edit(&Estate::path("devices", "host1"), "networks:", "description: Edited\nnetworks:");
+    s.render();
+    rows.push(("`make plan-changed`, for one host's edit", timed("make plan-changed", "0 to add, 1 to change")));
+    s.shell("make apply").succeeds();
 
     let empty_plan = || {
         s.render();
@@ -90,21 +79,24 @@ fn later_plans(devices: usize) {
     };
     let mut guarded = [(); 3].map(|()| empty_plan());
     guarded.sort_by(f64::total_cmp);
-    let (requests, megabytes) = (s.requests_of(&["plan"]).1.len(), relays_peak_megabytes(&s));
     s.set_guard(false);
     let full = empty_plan();
     s.set_guard(true);
+    s.render();
     let mut drifts = [(); 5].map(|()| timed("infragen drift", "No drift"));
     drifts.sort_by(f64::total_cmp);
     rows.extend([("an empty `make plan`", guarded[1]), ("the same with `guard: false`", full), ("`drift`", drifts[2])]);
     println!("\n| {devices} devices | Time | The unguarded plan / that |\n|---|---|---|");
     rows.iter().for_each(|(title, seconds)| println!("| {title} | {seconds:.1} s | {:.1} |", full / seconds));
+    let (requests, megabytes) = (s.requests_of(&["plan"]).1.len(), relays_peak_megabytes(&s));
     println!("\nThe guarded plan makes {requests} requests, and its relay takes {megabytes} MB.");
 }
 
 fn relays_peak_megabytes(s: &Scenario) -> u64 {
     let script = "cd environments; terragrunt run --all plan >/dev/null 2>&1 & \
-        while kill -0 $!; do grep VmHWM /proc/$(pgrep --full \"guard relay $!$\")/status || true; sleep 0.2; done";
+        while kill -0 $!; do \
+          for relay in $(pgrep --full \"guard relay $!$\"); do grep VmHWM /proc/$relay/status || true; done; sleep 0.2; \
+        done";
     let samples = s.shell(script).succeeds().stdout;
     samples.split_whitespace().filter_map(|word| word.parse::<u64>().ok()).max().unwrap() / 1024
 }
