@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::Kind;
+use super::AddressUse;
 use crate::{
     base::value::{DcId, printable},
     model::{Assignment, Holder, Host, HostReport, Mention, Model, Origin, PulledHolder, PulledIp, SubnetId, Vrf},
@@ -18,7 +18,7 @@ use crate::{
 pub struct Claim {
     /// `None` for an allocation that no host has reported.
     pub address: Option<IpAddr>,
-    pub kind: Kind,
+    pub kind: AddressUse,
     pub holder: String,
     pub note: String,
 }
@@ -31,7 +31,9 @@ impl Claims {
         let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect();
         let mut gatherer = Gatherer { model, vrfs: &vrfs, claims: vec![Vec::new(); model.subnets.len()] };
         gatherer.intent();
-        model.hosts.iter().for_each(|device| gatherer.device(device));
+        for host in &model.hosts {
+            gatherer.host(host);
+        }
         for report in &model.reports_without_host {
             gatherer.reported(report, None);
         }
@@ -42,8 +44,10 @@ impl Claims {
             // A mention matters only where nothing holds the address.
             claims.dedup_by(|later, first| {
                 later.address == first.address
-                    && (later.kind == Kind::Named
-                        || later.address.is_some() && later.kind == Kind::Reported && later.holder == first.holder)
+                    && (later.kind == AddressUse::Named
+                        || later.address.is_some()
+                            && later.kind == AddressUse::Reported
+                            && later.holder == first.holder)
             });
         }
         Self(gatherer.claims)
@@ -61,7 +65,7 @@ struct Gatherer<'m> {
 }
 
 impl Gatherer<'_> {
-    fn add(&mut self, vrf: &Vrf, ip: IpAddr, kind: Kind, holder: (&DcId, &str), note: String) {
+    fn add(&mut self, vrf: &Vrf, ip: IpAddr, kind: AddressUse, holder: (&DcId, &str), note: String) {
         if let Some(id) = self.model.addresses.subnet_holding(vrf, ip) {
             let (dc, name) = holder;
             let is_home = self.model[id].origin.dc == *dc;
@@ -77,79 +81,83 @@ impl Gatherer<'_> {
             match held.holder {
                 Holder::Gateway(id) if model[id].gateway_host.is_none() => {
                     let role = model[id].router_role.map_or("", |role| role.as_str());
-                    self.add(&held.vrf, ip, Kind::Gateway, (dc, "router"), role.into());
+                    self.add(&held.vrf, ip, AddressUse::Gateway, (dc, "router"), role.into());
                 }
                 Holder::Managed(id) => {
                     let holder = model[id].dns_name.as_deref().unwrap_or("managed-ips");
                     let note = model[id].description.as_deref().unwrap_or_default();
-                    self.add(&held.vrf, ip, Kind::Managed, (dc, holder), note.into());
+                    self.add(&held.vrf, ip, AddressUse::Managed, (dc, holder), note.into());
                 }
-                // Devices have more to say of theirs.
+                // `host` adds a host's addresses, with their networks and interfaces.
                 _ => {}
             }
         }
     }
 
-    fn device(&mut self, device: &Host) {
-        let (model, Origin { dc, name, .. }) = (self.model, &device.origin);
+    fn host(&mut self, host: &Host) {
+        let (model, Origin { dc, name, .. }) = (self.model, &host.origin);
         // Two networks on one subnet are two allocations.
         let mut taken = FxHashSet::default();
-        let mut sighting = |attachment| {
-            let likely = model.reported_allocations(attachment, device.report.as_deref()?);
+        let mut reported = |attachment| {
+            let likely = model.reported_allocations(attachment, host.report.as_deref()?);
             likely.into_iter().map(|(_, ip)| ip.addr()).find(|&ip| taken.insert(ip))
         };
-        for attachment in &device.attachments {
+        for attachment in &host.attachments {
             let (network, subnet) = (&model[attachment.network], model.subnet_of(attachment));
             let note = format!("{}, on {}", network.origin.name, attachment.interface);
             match *attachment.address {
-                Assignment::Static(address) => self.add(&subnet.vrf, address.addr(), Kind::Static, (dc, name), note),
-                Assignment::Gateway(address) => self.add(&subnet.vrf, address.addr(), Kind::Gateway, (dc, name), note),
-                Assignment::NextAvailable => match model
-                    .pulled
-                    .allocation(device, attachment)
-                    .map(|ip| (ip, "pulled"))
-                    .or_else(|| Some((sighting(attachment)?, "reported")))
-                {
-                    Some((ip, how)) => {
-                        self.add(&subnet.vrf, ip, Kind::Allocated, (dc, name), format!("{note}, as {how}"))
-                    }
-                    None => {
+                Assignment::Static(address) => {
+                    self.add(&subnet.vrf, address.addr(), AddressUse::Static, (dc, name), note)
+                }
+                Assignment::Gateway(address) => {
+                    self.add(&subnet.vrf, address.addr(), AddressUse::Gateway, (dc, name), note)
+                }
+                Assignment::NextAvailable => {
+                    let kind = AddressUse::Allocated;
+                    if let Some(ip) = model.pulled.allocation(host, attachment) {
+                        self.add(&subnet.vrf, ip, kind, (dc, name), format!("{note}, as pulled"));
+                    } else if let Some(ip) = reported(attachment) {
+                        self.add(&subnet.vrf, ip, kind, (dc, name), format!("{note}, as reported"));
+                    } else {
                         let note = format!("{}, known only to NetBox", network.origin.name);
-                        let claim = Claim { address: None, kind: Kind::Allocated, holder: name.to_string(), note };
-                        self.claims[network.subnet.0].push(claim);
+                        self.claims[network.subnet.0].push(Claim {
+                            address: None,
+                            kind,
+                            holder: name.to_string(),
+                            note,
+                        });
                     }
-                },
+                }
             }
         }
-        for further in &device.further {
-            self.add(
-                &further.vrf,
-                further.address.addr(),
-                Kind::Static,
-                (dc, name),
-                format!("on {}", further.interface),
-            );
+        for further in &host.further {
+            let note = format!("on {}", further.interface);
+            self.add(&further.vrf, further.address.addr(), AddressUse::Static, (dc, name), note);
         }
-        device.report.iter().for_each(|report| self.reported(report, Some(device)));
+        if let Some(report) = &host.report {
+            self.reported(report, Some(host));
+        }
     }
 
-    fn is_lease(&self, vrf: &Vrf, ip: IpAddr) -> bool {
-        self.model.addresses.pool_holding(vrf, ip).is_some()
-    }
-
-    fn reported(&mut self, report: &HostReport, device: Option<&Host>) {
+    fn reported(&mut self, report: &HostReport, host: Option<&Host>) {
         let (model, Origin { dc, name, .. }) = (self.model, &report.origin);
         for (interface, ip) in report.addresses() {
-            let mut joined = device.iter().flat_map(|it| &it.attachments).map(|it| model.subnet_of(it));
+            let mut joined = host.iter().flat_map(|it| &it.attachments).map(|it| model.subnet_of(it));
             // Reality names no VRF. Where it could be several, the address is taken in each.
             let vrfs = match joined.find(|subnet| subnet.prefix.contains(&ip.addr())) {
                 Some(subnet) => vec![&subnet.vrf],
                 None => self.vrfs.get(dc).into_iter().flatten().copied().collect(),
             };
             for vrf in vrfs {
-                let lease = if self.is_lease(vrf, ip.addr()) { ", a lease" } else { "" };
-                let intent = if device.is_none() { ", no device file" } else { "" };
-                self.add(vrf, ip.addr(), Kind::Reported, (dc, name), format!("on {}{lease}{intent}", interface.name));
+                let lease = if model.addresses.pool_holding(vrf, ip.addr()).is_some() { ", a lease" } else { "" };
+                let intent = if host.is_none() { ", no device file" } else { "" };
+                self.add(
+                    vrf,
+                    ip.addr(),
+                    AddressUse::Reported,
+                    (dc, name),
+                    format!("on {}{lease}{intent}", interface.name),
+                );
             }
         }
     }
@@ -158,7 +166,7 @@ impl Gatherer<'_> {
         for PulledIp { dc, vrf, ip, holder } in self.model.pulled.all() {
             if let PulledHolder::Other(holder) = holder {
                 let holder = printable(holder.as_deref().unwrap_or("-")).to_string();
-                self.add(vrf, **ip, Kind::Foreign, (dc, &holder), "not ours, as pulled".into());
+                self.add(vrf, **ip, AddressUse::Foreign, (dc, &holder), "not ours, as pulled".into());
             }
         }
     }
@@ -170,7 +178,7 @@ impl Gatherer<'_> {
             let Mention { ip, key, noun, origin, .. } = &mention;
             let is_host = |id: SubnetId| model[id].prefix.hosts().contains(*ip);
             for vrf in mention.vrfs.iter().filter(|vrf| model.addresses.subnet_holding(vrf, *ip).is_some_and(is_host)) {
-                self.add(vrf, *ip, Kind::Named, (&origin.dc, key), format!("named by {noun} {}", origin.name));
+                self.add(vrf, *ip, AddressUse::Named, (&origin.dc, key), format!("named by {noun} {}", origin.name));
             }
         }
     }

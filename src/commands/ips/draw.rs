@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Kind, Usage, select::path, usage::Counts};
+use super::{AddressUse, Usage, select::path, usage::Counts};
 use crate::base::value::is_unprintable;
 
 const BAR: u128 = 24;
@@ -15,7 +15,7 @@ const FOLDED_ROWS: u128 = 8;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-impl Kind {
+impl AddressUse {
     fn look(self) -> (char, Style, &'static str) {
         let plain = AnsiColor::on_default;
         match self {
@@ -55,13 +55,8 @@ pub fn overview(usages: &[Usage]) -> String {
         let mut in_dc: Vec<_> = in_dc.iter().collect();
         in_dc.sort_by_key(|usage| (&usage.subnet.vrf, *usage.subnet.prefix));
         for usage in in_dc {
-            _ = writeln!(
-                out,
-                "  {:names$}  {:places$}  {}",
-                usage.subnet.origin.name,
-                place(usage),
-                gauge(usage.counts())
-            );
+            let name = &usage.subnet.origin.name;
+            _ = writeln!(out, "  {name:names$}  {:places$}  {}", place(usage), gauge(usage.counts()));
         }
     }
     out
@@ -84,14 +79,14 @@ fn place(usage: &Usage) -> String {
 
 fn gauge(Counts { size, used, pool, in_subnets, free }: Counts) -> String {
     let parts = [
-        (used, '█', Kind::Static, "used"),
-        (in_subnets, '▓', Kind::Subnet, "in subnets"),
-        (pool, '▒', Kind::Pool, "in pools"),
-        (free, '·', Kind::Free, "free"),
+        (used, '█', AddressUse::Static, "used"),
+        (in_subnets, '▓', AddressUse::Subnet, "in subnets"),
+        (pool, '▒', AddressUse::Pool, "in pools"),
+        (free, '·', AddressUse::Free, "free"),
     ];
     let parts: Vec<_> = parts
         .into_iter()
-        .filter(|&(count, _, kind, _)| count > 0 || kind == Kind::Static || kind == Kind::Free)
+        .filter(|&(count, _, kind, _)| count > 0 || kind == AddressUse::Static || kind == AddressUse::Free)
         .collect();
     // Whatever is there gets a cell, and the largest part makes up the difference.
     let share = |count: u128| (count as f64 / size as f64 * BAR as f64).round() as u128;
@@ -114,12 +109,15 @@ fn map(usage: &Usage) -> String {
     let span = usage.subnet.prefix.span();
     let segment_at = |offset| {
         let ip = span.nth(offset)?;
-        usage.segments.get(usage.segments.partition_point(|it| it.range.last < ip)).filter(|it| it.range.contains(ip))
+        let segment = usage.segments.get(usage.segments.partition_point(|it| it.range.last < ip))?;
+        segment.range.contains(ip).then_some(segment)
     };
     let (mut rows, mut offset) = (Vec::new(), 0);
     while let Some(first) = span.nth(offset) {
         let run = segment_at(offset).map(|it| (it.kind, (span.offset_of(it.range.last) - offset + 1) / ROW));
-        if let Some((kind, whole)) = run.filter(|&(_, whole)| whole > FOLDED_ROWS) {
+        if let Some((kind, whole)) = run
+            && whole > FOLDED_ROWS
+        {
             rows.push((first.to_string(), kind.paint(format_args!("({} {})", number(whole * ROW), kind.look().2))));
             offset += whole * ROW;
             continue;
@@ -142,14 +140,15 @@ fn table(usage: &Usage) -> String {
         let address = claim.address.map_or("?".into(), |ip| ip.to_string());
         (claim.address, address, claim.kind, claim.holder.clone(), one_line(&claim.note))
     });
-    let ranges = (subnet.pools().iter().map(|pool| (**pool, Kind::Pool, "DHCP")))
-        .chain(subnet.allocate.map(|range| (*range, Kind::AllocateRange, "NetBox")))
+    let ranges = (subnet.pools().iter().map(|pool| (**pool, AddressUse::Pool, "DHCP")))
+        .chain(subnet.allocate.map(|range| (*range, AddressUse::AllocateRange, "NetBox")))
         .map(|(range, kind, holder)| (Some(range.first), range.short(), kind, holder.into(), String::new()));
-    let children = (usage.children.iter())
-        .map(|child| (Some(child.prefix.addr()), child.prefix.to_string(), Kind::Subnet, path(child), String::new()));
+    let children = (usage.children.iter()).map(|child| {
+        (Some(child.prefix.addr()), child.prefix.to_string(), AddressUse::Subnet, path(child), String::new())
+    });
     let foreign = usage.foreign_ranges.iter().map(|it| {
         let holder = one_line(it.holder.as_deref().unwrap_or("-"));
-        (Some(it.range.first), it.range.short(), Kind::ForeignRange, holder, "not ours, as pulled".into())
+        (Some(it.range.first), it.range.short(), AddressUse::ForeignRange, holder, "not ours, as pulled".into())
     });
     let mut rows: Vec<_> = ranges.chain(foreign).chain(children).chain(claims).collect();
     rows.sort_by_key(|row| (row.0.is_none(), row.0));

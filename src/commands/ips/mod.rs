@@ -1,5 +1,7 @@
 //! Who holds which address of a subnet, and which are free. No step walks a prefix, so its size costs nothing.
 
+#![warn(clippy::disallowed_methods)]
+
 mod claims;
 mod draw;
 mod host;
@@ -13,7 +15,7 @@ pub use self::{
     draw::{detail, overview},
     host::HostAddresses,
     select::{find, only_candidate, shows_every_address},
-    usage::{Kind, Usage},
+    usage::{AddressUse, Usage},
 };
 use crate::base::{diagnostic::counted, value::PrefixStatus};
 
@@ -35,24 +37,15 @@ impl Usage<'_> {
                 reason: Some(format!("{name} is a container, which holds no hosts.")),
             };
         }
-        let free = self.segments.iter().filter(|segment| segment.kind == Kind::Free).map(|segment| segment.range);
-        let (allocations, from_top) = (subnet.allocations.len(), self.offers_from_top());
+        let free = self.segments.iter().filter(|segment| segment.kind == AddressUse::Free).map(|segment| segment.range);
+        let allocations = subnet.allocations.len();
+        let from_top = subnet.allocate.is_none() && allocations > 0;
         // RFC 2526 keeps the highest 128 addresses of an IPv6 subnet for anycast.
         let span = subnet.prefix.span();
-        let reserved =
-            span.nth(span.size().saturating_sub(128)).filter(|_| !subnet.prefix.is_ipv4() && span.size() > 256);
+        let reserved = if subnet.prefix.is_ipv4() || span.size() <= 256 { None } else { span.nth(span.size() - 128) };
         let is_open = |ip: &IpAddr| reserved.is_none_or(|first| *ip < first);
-        let addresses = match from_top {
-            true => free
-                .rev()
-                .flat_map(|it| (0..it.size()).rev().filter_map(move |n| it.nth(n)))
-                .filter(is_open)
-                .take(count)
-                .collect(),
-            false => {
-                free.flat_map(|it| (0..it.size()).filter_map(move |n| it.nth(n))).filter(is_open).take(count).collect()
-            }
-        };
+        let ascending = free.flat_map(|range| (0..range.size()).filter_map(move |n| range.nth(n))).filter(is_open);
+        let addresses = if from_top { ascending.rev().take(count).collect() } else { ascending.take(count).collect() };
         let reason = from_top.then(|| {
             format!(
                 "Offering from the top: {name} has {} that only NetBox knows, and NetBox gives out the lowest free.",
@@ -62,9 +55,5 @@ impl Usage<'_> {
         let kept_out =
             subnet.allocate.map(|range| format!("Keeping out of {}, where NetBox allocates.", range.short()));
         Offer { addresses, reason: reason.or(kept_out) }
-    }
-
-    fn offers_from_top(&self) -> bool {
-        self.subnet.allocate.is_none() && !self.subnet.allocations.is_empty()
     }
 }

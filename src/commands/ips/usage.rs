@@ -12,7 +12,7 @@ use crate::{
 /// What an address is. Where it is several things, the first of these counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum AddressUse {
     /// Intent gives it twice, or to one host while another reports it.
     Conflict,
     Gateway,
@@ -38,7 +38,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
     pub range: IpRange,
-    pub kind: Kind,
+    pub kind: AddressUse,
 }
 
 pub struct Usage<'m> {
@@ -71,31 +71,35 @@ impl<'m> Usage<'m> {
 
         let held = claims.chunk_by(|a, b| a.address == b.address).filter_map(|rivals| {
             let first = &rivals[0];
-            let is_contested = first.kind < Kind::Reported && rivals.len() > 1;
-            Some(Segment { range: first.address?.into(), kind: if is_contested { Kind::Conflict } else { first.kind } })
+            let is_contested = first.kind < AddressUse::Reported && rivals.len() > 1;
+            Some(Segment {
+                range: first.address?.into(),
+                kind: if is_contested { AddressUse::Conflict } else { first.kind },
+            })
         });
         let all = |kind, ranges: Vec<IpRange>| ranges.into_iter().map(|range| Segment { range, kind }).collect();
         let foreign_ranges: Vec<_> = model.pulled.ranges_in(&subnet.vrf, hosts).collect();
         let layers: [Vec<_>; 6] = [
             held.collect(),
-            all(Kind::Subnet, children.iter().map(|child| child.prefix.span()).collect()),
-            all(Kind::Pool, plan.pools_in(&subnet.vrf, hosts).map(|pool| *pool.range).collect()),
-            all(Kind::ForeignRange, foreign_ranges.iter().map(|it| it.range).collect()),
-            all(Kind::LikelyAllocated, plan.likely_allocated(subnet).into_iter().collect()),
-            all(Kind::AllocateRange, subnet.allocate.iter().map(|range| range.value).collect()),
+            all(AddressUse::Subnet, children.iter().map(|child| child.prefix.span()).collect()),
+            all(AddressUse::Pool, plan.pools_in(&subnet.vrf, hosts).map(|pool| *pool.range).collect()),
+            all(AddressUse::ForeignRange, foreign_ranges.iter().map(|it| it.range).collect()),
+            all(AddressUse::LikelyAllocated, plan.likely_allocated(subnet).into_iter().collect()),
+            all(AddressUse::AllocateRange, subnet.allocate.iter().map(|range| range.value).collect()),
         ];
-        let segments = layers.iter().fold(vec![Segment { range: hosts, kind: Kind::Free }], |done, it| fill(done, it));
+        let segments =
+            layers.iter().fold(vec![Segment { range: hosts, kind: AddressUse::Free }], |done, it| fill(done, it));
         Self { subnet, claims, children, foreign_ranges, segments }
     }
 
     pub fn counts(&self) -> Counts {
-        let total = |wanted: &dyn Fn(Kind) -> bool| {
+        let total = |wanted: &dyn Fn(AddressUse) -> bool| {
             self.segments.iter().filter(|it| wanted(it.kind)).map(|it| it.range.size()).sum::<u128>()
         };
-        let (pool, in_subnets) = (total(&|kind| kind == Kind::Pool), total(&|kind| kind == Kind::Subnet));
+        let (pool, in_subnets) = (total(&|kind| kind == AddressUse::Pool), total(&|kind| kind == AddressUse::Subnet));
         let unlocated = self.claims.iter().filter(|claim| claim.address.is_none()).count() as u128;
         let (size, free) =
-            (self.subnet.prefix.hosts().size(), total(&|kind| kind > Kind::Pool).saturating_sub(unlocated));
+            (self.subnet.prefix.hosts().size(), total(&|kind| kind > AddressUse::Pool).saturating_sub(unlocated));
         Counts { size, used: size - pool - in_subnets - free, pool, in_subnets, free }
     }
 
@@ -116,7 +120,7 @@ impl<'m> Usage<'m> {
             "free": number(free),
         });
         if in_full {
-            let ranges = self.segments.iter().filter(|segment| segment.kind >= Kind::Subnet);
+            let ranges = self.segments.iter().filter(|segment| segment.kind >= AddressUse::Subnet);
             json["holders"] = json!(self.claims);
             json["ranges"] =
                 ranges.map(|it| json!({"first": it.range.first, "last": it.range.last, "kind": it.kind})).collect();
@@ -131,7 +135,9 @@ fn fill(segments: Vec<Segment>, layer: &[Segment]) -> Vec<Segment> {
     for segment in segments {
         let mut rest = Some(segment.range);
         let ahead = &layer[layer.partition_point(|it| it.range.last < segment.range.first)..];
-        for over in ahead.iter().take_while(|it| segment.kind == Kind::Free && it.range.first <= segment.range.last) {
+        for over in
+            ahead.iter().take_while(|it| segment.kind == AddressUse::Free && it.range.first <= segment.range.last)
+        {
             let Some((free, part)) = rest.and_then(|free| Some((free, free.overlap(over.range)?))) else { continue };
             let below = free.offset_of(part.first).checked_sub(1).and_then(|offset| free.nth(offset));
             filled.extend(below.map(|last| Segment { range: IpRange { last, ..free }, ..segment }));
