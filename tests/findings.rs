@@ -94,6 +94,15 @@ fn every_example_fits_100_columns() {
 }
 
 #[test]
+fn the_manual_has_a_page_for_each_command_that_the_help_lists() {
+    let manual = Sandbox::empty().run(&["man"]).exits(0).stdout;
+    for title in ["infragen", "infragen-render", "infragen-new-device"] {
+        assert!(manual.contains(&format!("\n.TH {title} 1 ")), "{title}");
+    }
+    assert!(!manual.contains(".TH infragen-guard"));
+}
+
+#[test]
 fn an_annotation_names_its_file_from_the_top_of_the_repository() {
     for has_git in [true, false] {
         let top = Sandbox::empty();
