@@ -85,13 +85,13 @@ impl Args {
         Ok(Outcome::findings_if(failed || is_stale))
     }
 
-    fn plan(&self, disk: &Disk) -> Result<Vec<backfill::Outcome>> {
+    fn plan(&self, disk: &Disk) -> Result<Vec<backfill::HostOutcome>> {
         let (known, settings) = Known::load(disk)?;
         let endpoint = self.endpoint(&settings)?;
         self.site.iter().try_for_each(|site| known.check_site(site))?;
         let pdbmux = Pdbmux(http::Client::with_tls(endpoint, Duration::from_secs(self.timeout), None, &self.tls()?)?);
         let request = Request { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
-        let planned = http::block_on(backfill::plan(&request, &pdbmux, &progress_bar()?));
+        let planned = http::block_on(backfill::plan(&request, &pdbmux, progress_bar()?));
         planned.map_err(|error| Error::new(format!("{error}; nothing was written")))
     }
 
@@ -128,12 +128,15 @@ impl Args {
 }
 
 /// Drawn only on a terminal, and wiped when it is dropped.
-fn progress_bar() -> Result<ProgressBar> {
+fn progress_bar() -> Result<impl Fn(usize, usize)> {
     let style =
         ProgressStyle::with_template("{spinner} Reading facts {bar:40} {pos}/{len} hosts").map_err(Error::new)?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));
-    Ok(bar)
+    Ok(move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    })
 }
 
 fn change(update: &Update) -> Change {

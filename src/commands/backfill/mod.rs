@@ -10,15 +10,13 @@ mod summary;
 
 use std::collections::BTreeMap;
 
-use indicatif::ProgressBar;
-
 pub use self::{
     filter::reality,
     known::Known,
     pdbmux::Pdbmux,
     reality::Reality,
     select::Pattern,
-    summary::{Outcome, Skip, Update, summary},
+    summary::{HostOutcome, Skip, Update, summary},
 };
 use self::{known::RealityPlace, select::Choice};
 use crate::{
@@ -36,23 +34,24 @@ pub struct Request<'r> {
     pub site: Option<&'r DcId>,
 }
 
-/// Works out each host's reality file. It writes nothing.
-pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: &ProgressBar) -> Result<Vec<Outcome>> {
+/// Works out each host's reality file. It writes nothing. `progress` is told how many hosts are read, and of how many.
+pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: impl Fn(usize, usize)) -> Result<Vec<HostOutcome>> {
     let nodes = pdbmux.nodes().await?;
     let (mut outcomes, mut placed) = (Vec::new(), Vec::new());
     for Choice { label, required, found } in select::select(request.hosts, request.site, request.known, &nodes) {
         match found.and_then(|(host, node)| Ok((&*node.certname, request.known.place(&host, request.site)?))) {
             Ok((certname, place)) => placed.push((certname, place, label, required)),
-            Err(skip) => outcomes.push(Outcome { label, required, result: Err(skip) }),
+            Err(skip) => outcomes.push(HostOutcome { label, required, result: Err(skip) }),
         }
     }
 
     let certnames: Vec<&str> = placed.iter().map(|(certname, ..)| *certname).collect();
-    let mut found = BTreeMap::new();
-    progress.set_length(certnames.len() as u64);
+    let (mut found, mut read) = (BTreeMap::new(), 0);
+    progress(read, certnames.len());
     let keep = |certname: &str, facts: Option<serde_json::Value>| {
         found.extend(facts.map(|facts| (certname.to_owned(), reality(certname, &facts))));
-        progress.inc(1);
+        read += 1;
+        progress(read, certnames.len());
     };
     pdbmux.facts(&certnames, keep).await?;
 
@@ -62,7 +61,7 @@ pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: &ProgressBar
             Some(None) => Err(Skip::NoNetworking),
             Some(Some(reality)) => update(request.tree, place, reality)?.ok_or(Skip::TooLarge),
         };
-        outcomes.push(Outcome { label, required, result });
+        outcomes.push(HostOutcome { label, required, result });
     }
     outcomes.sort_by(|a, b| a.label.cmp(&b.label));
     Ok(outcomes)

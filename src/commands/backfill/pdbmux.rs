@@ -27,14 +27,14 @@ const BATCHES_AT_ONCE: usize = 4;
 
 /// A host that PuppetDB knows.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Node {
+pub struct PuppetNode {
     pub certname: String,
     pub deactivated: Option<String>,
     pub expired: Option<String>,
     pub facts_timestamp: Option<String>,
 }
 
-impl Node {
+impl PuppetNode {
     pub fn is_active(&self) -> bool {
         self.deactivated.is_none() && self.expired.is_none()
     }
@@ -68,9 +68,9 @@ pub struct Pdbmux(pub Client);
 
 impl Pdbmux {
     /// Every node, inactive ones too, sorted by certname.
-    pub async fn nodes(&self) -> Result<Vec<Node>> {
+    pub async fn nodes(&self) -> Result<Vec<PuppetNode>> {
         let query = json!(["=", "node_state", "any"]).to_string();
-        let mut answer = Answer::<Node>::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
+        let mut answer = Answer::<PuppetNode>::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
         let is_merged = answer.counts_backends || self.check_health().await? == Service::Pdbmux;
         if is_merged && !answer.counts_backends {
             // The first answer came before the check, so a backend may have been missing from it.
@@ -81,7 +81,7 @@ impl Pdbmux {
         if is_merged && answer.rows.iter().any(|node| !node.is_active()) {
             // pdbmux keeps one record of a host, by its last report and whatever its state. That can hide a live one.
             let query = json!(["=", "node_state", "active"]).to_string();
-            for live in Answer::<Node>::read(&self.0.get(NODES, &[("query", &query)]).await?)?.rows {
+            for live in Answer::<PuppetNode>::read(&self.0.get(NODES, &[("query", &query)]).await?)?.rows {
                 if let Ok(index) = answer.rows.binary_search_by(|node| node.certname.cmp(&live.certname))
                     && !answer.rows[index].is_active()
                     && live.outlives(&answer.rows[index])

@@ -52,7 +52,7 @@ pub struct Inventory {
     #[serde(skip_serializing_if = "is_blank")]
     pub memory_bytes: Option<u64>,
     #[serde(skip_serializing_if = "is_blank")]
-    pub disks: Vec<Disk>,
+    pub disks: Vec<DiskFacts>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -64,7 +64,7 @@ pub struct Cpu {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Disk {
+pub struct DiskFacts {
     pub name: String,
     #[serde(skip_serializing_if = "is_blank")]
     pub model: Option<String>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{known::Known, pdbmux::Node, summary::Skip};
+use super::{known::Known, pdbmux::PuppetNode, summary::Skip};
 use crate::base::value::{DcId, Glob, Invalid, Name, trim};
 
 /// A host as the user asks for it.
@@ -29,11 +29,16 @@ pub struct Choice<'n> {
     pub label: String,
     /// Whether skipping it fails the run.
     pub required: bool,
-    pub found: Result<(Name, &'n Node), Skip>,
+    pub found: Result<(Name, &'n PuppetNode), Skip>,
 }
 
 /// The hosts that `patterns` name; with none, those that have files (in `site`, if given). Sorted by label.
-pub fn select<'n>(patterns: &[Pattern], site: Option<&DcId>, known: &Known, nodes: &'n [Node]) -> Vec<Choice<'n>> {
+pub fn select<'n>(
+    patterns: &[Pattern],
+    site: Option<&DcId>,
+    known: &Known,
+    nodes: &'n [PuppetNode],
+) -> Vec<Choice<'n>> {
     let mut selection = Selection::new(known, nodes);
     if patterns.is_empty() {
         for host in known.hosts(site) {
@@ -52,13 +57,13 @@ pub fn select<'n>(patterns: &[Pattern], site: Option<&DcId>, known: &Known, node
 /// A node, and the host whose file it would write.
 #[derive(Clone)]
 struct Candidate<'n> {
-    node: &'n Node,
+    node: &'n PuppetNode,
     /// `None` if no file can be named after it.
     host: Option<Name>,
 }
 
 impl<'n> Candidate<'n> {
-    fn new(node: &'n Node, known: &Known) -> Self {
+    fn new(node: &'n PuppetNode, known: &Known) -> Self {
         /// A DNS name's limit. It also keeps a query for one host within a URL's.
         const LONGEST: usize = 253;
         let name = |text: &str| text.parse().ok().map(|name: Name| name.folded());
@@ -84,7 +89,7 @@ struct Selection<'k, 'n> {
 }
 
 impl<'k, 'n> Selection<'k, 'n> {
-    fn new(known: &'k Known, nodes: &'n [Node]) -> Self {
+    fn new(known: &'k Known, nodes: &'n [PuppetNode]) -> Self {
         let mut candidates = BTreeMap::<_, Vec<_>>::new();
         for node in nodes {
             candidates.entry(first_label(&node.certname).to_lowercase()).or_default().push(Candidate::new(node, known));

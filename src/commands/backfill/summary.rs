@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::pdbmux::Node;
+use super::pdbmux::PuppetNode;
 use crate::base::{
     diagnostic::counted,
     value::{DcId, quoted},
@@ -10,7 +10,7 @@ use crate::base::{
 
 /// One host's result.
 #[derive(Debug)]
-pub struct Outcome {
+pub struct HostOutcome {
     /// The host's name, or what was asked for if that names no host.
     pub label: String,
     /// Whether skipping it fails the run.
@@ -38,7 +38,7 @@ impl Update {
 #[derive(Debug)]
 pub enum Skip {
     Unknown,
-    Inactive(Node),
+    Inactive(PuppetNode),
     Ambiguous(Vec<String>),
     UnusableCertname,
     NoDc,
@@ -52,7 +52,7 @@ impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown => f.write_str("unknown: no node in PuppetDB matches it"),
-            Self::Inactive(Node { certname, deactivated, expired, .. }) => {
+            Self::Inactive(PuppetNode { certname, deactivated, expired, .. }) => {
                 let what = if deactivated.is_some() { "was deactivated" } else { "expired" };
                 let when = deactivated.as_deref().or(expired.as_deref()).unwrap_or_default();
                 write!(f, "inactive: {} {what} at {}", certname.escape_debug(), when.escape_debug())
@@ -77,7 +77,7 @@ impl fmt::Display for Skip {
 
 const STATES: [&str; 4] = ["new", "changed", "unchanged", "skipped"];
 
-impl Outcome {
+impl HostOutcome {
     fn state(&self) -> &'static str {
         let [new, changed, unchanged, skipped] = STATES;
         match &self.result {
@@ -98,7 +98,7 @@ impl Outcome {
 }
 
 /// A line for each host, then the totals.
-pub fn summary(outcomes: &[Outcome]) -> String {
+pub fn summary(outcomes: &[HostOutcome]) -> String {
     /// One long label should not push every line's detail off the screen.
     const WIDEST: usize = 32;
     let width = outcomes.iter().map(|outcome| outcome.label.len()).max().unwrap_or_default().min(WIDEST);

@@ -6,18 +6,18 @@ use crate::{
     base::value::is_fitted_disk,
     commands::backfill::{
         facts::{entries, identifier, number, text},
-        reality::Disk,
+        reality::DiskFacts,
     },
 };
 
 /// Each disk that is fitted, once however many paths lead to it.
-pub fn kept(disks: &Value) -> Vec<Disk> {
+pub fn kept(disks: &Value) -> Vec<DiskFacts> {
     let mut found = entries(disks);
     // `sdz` was found before `sdaa`.
     found.sort_by_key(|(name, _)| (name.len(), *name));
-    let mut by_wwn = BTreeMap::<_, Vec<Disk>>::new();
+    let mut by_wwn = BTreeMap::<_, Vec<DiskFacts>>::new();
     for (name, facts) in found.into_iter().filter(|(name, facts)| is_fitted(name, facts)) {
-        let disk = Disk {
+        let disk = DiskFacts {
             name: name.to_owned(),
             model: text(&facts["model"]),
             serial: identifier(&facts["serial"]).or_else(|| identifier(&facts["serial_number"])),
@@ -35,7 +35,7 @@ pub fn kept(disks: &Value) -> Vec<Disk> {
 }
 
 /// Some makers give a whole batch one WWN.
-fn are_distinct(a: &Disk, b: &Disk) -> bool {
+fn are_distinct(a: &DiskFacts, b: &DiskFacts) -> bool {
     fn differ<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
         a.is_some() && b.is_some() && a != b
     }
