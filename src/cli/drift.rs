@@ -1,3 +1,7 @@
+use std::fmt::Write;
+
+use anstyle::Style;
+
 use super::{
     Outcome,
     netbox::{Dcs, NetBoxUrl, compile_without_pulled},
@@ -5,8 +9,15 @@ use super::{
 };
 use crate::{
     Error, Result,
-    base::{http, tree::Disk, value::quoted},
-    commands::{drift, pull::WithoutPulled},
+    base::{
+        http,
+        tree::Disk,
+        value::{printable, quoted},
+    },
+    commands::{
+        drift::{self, DriftCode, DriftReport},
+        pull::WithoutPulled,
+    },
     compile::compile,
     git::Repository,
     model::Estate,
@@ -52,14 +63,34 @@ impl Args {
             None => estate_at(disk, "HEAD").ok().filter(|earlier| !earlier.dcs.is_empty()),
         };
         let report = http::block_on(drift::drift(estate, earlier.as_ref(), disk, servers, &self.dcs.of(estate)?))?;
-        report.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
+        for note in &report.notes {
+            terminal::note(format_args!("note: {note}"));
+        }
         match self.format {
-            Format::Human => terminal::print(&drift::human(&report))?,
-            Format::Markdown => terminal::print(&drift::markdown(&report))?,
+            Format::Human => terminal::print(&human(&report))?,
+            Format::Markdown => terminal::print(&report.markdown())?,
             Format::Json => terminal::print_json(&report)?,
         }
         Ok(Outcome::findings_if(!report.findings.is_empty()))
     }
+}
+
+fn human(report: &DriftReport) -> String {
+    let (bold, mut out) = (Style::new().bold(), String::new());
+    for entries in report.shown().chunk_by(|a, b| a.unit == b.unit) {
+        _ = writeln!(out, "{bold}{}{bold:#}", entries[0].unit.as_deref().unwrap_or("every unit"));
+        for entry in entries {
+            let style = match entry.code {
+                DriftCode::Foreign => Style::new().dimmed(),
+                code if code <= DriftCode::Lost => terminal::RED,
+                _ => terminal::YELLOW,
+            };
+            let line = format!("{}: {}", entry.subject, entry.message_with_author());
+            _ = writeln!(out, "  {style}{:9}{style:#}  {}", entry.code.word(), printable(&line));
+        }
+        out.push('\n');
+    }
+    out + &report.summary() + "\n"
 }
 
 fn estate_at(disk: &Disk, commit: &str) -> Result<Estate> {

@@ -10,6 +10,7 @@ use crate::{
     compile::{Compilation, compile},
     edit,
     model::{Estate, lock::Lock},
+    netbox::api::NetBox,
     survey::Servers,
 };
 
@@ -27,7 +28,8 @@ impl NetBoxUrl {
             self.url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(Error::new)?;
         let style =
             ProgressStyle::with_template("{spinner} Reading NetBox {bar:40} {pos}/{len} pages").map_err(Error::new)?;
-        Ok(Servers::new(given, ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)))
+        let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        Ok(Servers::new(given, Box::new(move |url| NetBox::connect(url, progress.clone()))))
     }
 }
 

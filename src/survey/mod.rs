@@ -1,61 +1,42 @@
 //! What NetBox holds for each of an estate's resources. `adopt`, `pin`, `drift` and `pull` all start here.
 //!
 //! There is no state to say which object is which, so each is found by its natural keys. NetBox is only ever read.
+//! A unit's blocks are its `view`. `contents` reads the part of NetBox that bears on them, `matching` pairs blocks
+//! with objects, and `compare` tells how the two of a pair differ.
+#![warn(clippy::disallowed_methods)]
 
-mod allocations;
 mod attached;
-mod batch;
-mod cables;
-mod compare;
+pub mod compare;
 mod contents;
-mod entries;
 mod hosts;
-mod lookups;
+mod matches;
 mod matching;
-mod others;
+pub mod ownership;
 pub mod pulled;
 pub mod ranges;
 mod servers;
-mod short_lists;
 mod view;
-mod vlans;
+pub mod wording;
 
 use std::{collections::BTreeMap, rc::Rc};
 
 pub use self::{
     attached::{Attached, attached_to},
-    compare::Difference,
-    contents::{Contents, in_full},
-    hosts::{HOST_KINDS, folded_names, host_field, is_made_by_us, netbox_names},
-    matching::Survey,
+    contents::with_every_field,
+    hosts::{HOST_KINDS, HostNames, host_field, netbox_names},
+    matches::Match,
     servers::Servers,
-    view::{Resource, View},
+    view::{Declaration, View},
 };
-use crate::{Result, hcl::TfAddress, netbox::api::Record};
+use self::{contents::Contents, matches::Matches};
+use crate::{
+    Result,
+    hcl::TfAddress,
+    netbox::{Kind, api::Record},
+};
 
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    Matched(Rc<Record>),
-    Missing,
-    /// Its address sits on another's interface. The text says whose.
-    Taken(String),
-    /// Only a person can say. The text says why.
-    Ambiguous(String),
-}
-
-impl Verdict {
-    pub fn record(&self) -> Option<&Rc<Record>> {
-        if let Self::Matched(record) = self { Some(record) } else { None }
-    }
-
-    /// Why it cannot be imported, though NetBox has something like it.
-    pub fn doubt(&self) -> Option<&str> {
-        if let Self::Taken(why) | Self::Ambiguous(why) = self { Some(why) } else { None }
-    }
-}
-
-/// What NetBox has for each of a unit's resources and lookups.
-pub type Verdicts = BTreeMap<TfAddress, Verdict>;
+/// One of NetBox's objects: its list under `/api/`, and its ID.
+pub type RecordKey = (&'static str, u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -65,30 +46,72 @@ pub enum Purpose {
     Inspect,
 }
 
-/// Surveys each view. `earlier` are views of an earlier version of the estate, which stand in for the state.
+/// One unit, compared with NetBox.
+pub struct Survey<'v> {
+    pub view: &'v View<'v>,
+    pub contents: Rc<Contents>,
+    pub matches: Matches<'v>,
+    /// The same unit in an earlier version of the estate, which stands in for Terraform's state.
+    pub earlier: Option<Box<Survey<'v>>>,
+    purpose: Purpose,
+}
+
+/// Surveys each view. `earlier` are views of an earlier version of the estate.
 pub async fn survey<'v>(
     servers: &mut Servers,
     views: &'v [View<'v>],
     earlier: &'v [View<'v>],
     purpose: Purpose,
 ) -> Result<Vec<Survey<'v>>> {
-    let earlier: BTreeMap<_, _> = earlier.iter().map(|before| (&before.unit, before)).collect();
+    let earlier: BTreeMap<_, _> = earlier.iter().map(|view| (&view.unit, view)).collect();
     let mut by_server = BTreeMap::<_, Vec<_>>::new();
     for view in views {
         let url = servers.url_of(&view.estate.settings, &view.unit)?;
         by_server.entry(url).or_default().push((view, earlier.get(&view.unit).copied()));
     }
-    let mut read = BTreeMap::new();
+    let mut by_unit = BTreeMap::new();
     for (url, units) in by_server {
         let contents = Contents::read(servers.at(&url)?, &units, purpose).await?;
-        read.extend(units.iter().map(|(view, _)| &view.unit).zip(contents));
+        by_unit.extend(units.iter().map(|(view, _)| &view.unit).zip(contents));
     }
     let mut surveys: Vec<Survey> = Vec::new();
     for view in views {
-        let (before, contents) = (earlier.get(&view.unit), Rc::new(read.remove(&view.unit).unwrap_or_default()));
-        let catalog = surveys.first().filter(|first| first.view.is_catalog());
-        let before = before.map(|before| Survey::of(before, contents.clone(), catalog, None, purpose));
-        surveys.push(Survey::of(view, contents, catalog, before, purpose));
+        let catalog = match surveys.first() {
+            Some(first) if first.view.is_catalog() => Some(first),
+            _ => None,
+        };
+        let contents = Rc::new(by_unit.remove(&view.unit).unwrap_or_default());
+        let new = |view, earlier| {
+            let mut survey = Survey { view, contents: contents.clone(), matches: Matches::new(view), earlier, purpose };
+            matching::match_all(&mut survey, catalog);
+            survey
+        };
+        let earlier = earlier.get(&view.unit).map(|view| Box::new(new(view, None)));
+        surveys.push(new(view, earlier));
     }
     Ok(surveys)
+}
+
+impl Survey<'_> {
+    /// The objects of a kind that were read for this unit.
+    pub fn records(&self, kind: &Kind) -> &[Rc<Record>] {
+        self.contents.lists.of(kind)
+    }
+
+    /// The earlier survey, and its version of a resource, whatever that was labelled then.
+    pub fn earlier_version(&self, at: &TfAddress) -> Option<(&Survey<'_>, &Declaration<'_>)> {
+        let earlier = self.earlier.as_deref()?;
+        Some((earlier, self.view.moves.history(at).find_map(|at| earlier.view.declarations.get(at))?))
+    }
+
+    /// The object that a resource was in the earlier estate.
+    fn earlier_record(&self, at: &TfAddress) -> Option<&Rc<Record>> {
+        let (earlier, resource) = self.earlier_version(at)?;
+        earlier.matches.record(&resource.at)
+    }
+
+    /// Whether there is an earlier estate, and it lacks this resource.
+    fn is_new(&self, at: &TfAddress) -> bool {
+        self.earlier.is_some() && self.earlier_version(at).is_none()
+    }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Survey, View, ranges::Range};
+use super::{Survey, ownership, ranges::ListedRange};
 use crate::{
     Error, Result,
     base::{
@@ -13,7 +13,6 @@ use crate::{
     },
     hcl::File,
     load::{self, PULLED, inline},
-    lower::names,
     model::Vrf,
     netbox::api::Record,
 };
@@ -22,12 +21,12 @@ const HEADER: &str = "# Written by `infragen pull` from NetBox. Do not edit: pul
 
 /// One dc's file. Its fields are the JSON format.
 #[derive(Debug, Serialize)]
-pub struct Pulled {
+pub struct PulledDc {
     pub dc: String,
     pub path: String,
     pub allocations: Vec<Allocation>,
     pub others: Vec<Other>,
-    pub ranges: Vec<Range>,
+    pub ranges: Vec<ListedRange>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,24 +57,29 @@ pub fn path(dc: &DcId) -> String {
     format!("config/{dc}/{PULLED}.yaml")
 }
 
-impl Pulled {
+impl PulledDc {
     pub fn empty(dc: &DcId) -> Self {
         Self { dc: dc.to_string(), path: path(dc), allocations: Vec::new(), others: Vec::new(), ranges: Vec::new() }
     }
 
     pub fn of(survey: &Survey) -> Self {
-        let View { estate, unit, .. } = survey.view;
-        let attachments = survey.view.hosts().flat_map(|host| host.attachments.iter().map(move |own| (host, own)));
-        let allocations = attachments.filter(|(_, own)| own.address.fixed().is_none()).filter_map(|(host, own)| {
-            let address = survey.record(&names::attachment(estate, host, own))?.address()?.to_string();
-            Some(Allocation {
-                host: host.origin.name.clone(),
-                network: estate[own.network].origin.name.clone(),
-                address,
-            })
-        });
-        let others = survey.foreign_addresses().into_iter().filter_map(|(subnet, it)| Other::of(it, &subnet.vrf));
-        Self { allocations: allocations.collect(), others: others.collect(), ..Self::empty(unit) }
+        let mut pulled = Self::empty(&survey.view.unit);
+        for (host, attachment, at) in survey.view.attachments() {
+            if attachment.address.fixed().is_none()
+                && let Some(address) = survey.matches.record(&at).and_then(|record| record.address())
+            {
+                let network = survey.view.estate[attachment.network].origin.name.clone();
+                pulled.allocations.push(Allocation {
+                    host: host.origin.name.clone(),
+                    network,
+                    address: address.to_string(),
+                });
+            }
+        }
+        for (subnet, record) in ownership::foreign_addresses(survey) {
+            pulled.others.extend(Other::of(record, &subnet.vrf));
+        }
+        pulled
     }
 
     /// One line for each address, so that a change to one is a one-line diff.
@@ -92,12 +96,8 @@ impl Pulled {
         }
 
         // What a machine wrote must not stop a render, so it is read back first.
-        let mut mistakes = Vec::new();
-        load::load(
-            &Memory([(self.path.clone(), text.clone().into_bytes())].into()),
-            &mut Sources::default(),
-            &mut mistakes,
-        )?;
+        let (tree, mut mistakes) = (Memory([(self.path.clone(), text.clone().into_bytes())].into()), Vec::new());
+        load::load(&tree, &mut Sources::default(), &mut mistakes)?;
         match mistakes.into_iter().find(|mistake| mistake.is_error()) {
             Some(mistake) => Err(Error::new(format!("cannot record {}: {}", self.dc, mistake.message))),
             None => Ok(File { path: self.path.clone(), text }),

@@ -14,8 +14,9 @@ use crate::{
 /// What [`by_dc`] reads of a range.
 pub const FIELDS: [&str; 5] = ["start_address", "end_address", "vrf", "role", "description"];
 
+/// A range as `netbox-ips.yaml` lists it.
 #[derive(Debug, Serialize)]
-pub struct Range {
+pub struct ListedRange {
     pub start: IpAddr,
     pub stop: IpAddr,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +26,7 @@ pub struct Range {
 }
 
 /// Those that reach into a subnet, each under that subnet's dc, lowest first.
-pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId, Vec<Range>> {
+pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId, Vec<ListedRange>> {
     let starts: BTreeMap<_, _> = model.subnets.iter().map(|it| ((it.vrf.clone(), it.prefix.addr()), it)).collect();
     let mut found = BTreeMap::<_, Vec<_>>::new();
     for record in records {
@@ -43,7 +44,7 @@ pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId,
         if subnet.pools().iter().chain(&subnet.allocate).all(|own| **own != IpRange { first: start, last: stop }) {
             let holder = record.shown("description").or_else(|| record.shown("role"));
             let holder = holder.map(|holder| printable(&holder).to_string());
-            found.entry(&subnet.origin.dc).or_default().push(Range { start, stop, vrf, holder });
+            found.entry(&subnet.origin.dc).or_default().push(ListedRange { start, stop, vrf, holder });
         }
     }
     for ranges in found.values_mut() {

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
-use indicatif::ProgressBar;
-
 use crate::{
     Error, Result,
     base::value::{DcId, Endpoint},
@@ -11,28 +9,31 @@ use crate::{
     netbox::api::NetBox,
 };
 
+type Connect = Box<dyn Fn(&Endpoint) -> Result<NetBox>>;
+
 /// The NetBox of each unit.
 pub struct Servers {
     given: Option<Endpoint>,
     open: BTreeMap<Endpoint, NetBox>,
-    progress: ProgressBar,
+    connect: Connect,
     pub notes: BTreeSet<String>,
 }
 
 impl Servers {
-    /// `given` comes before the settings. `progress` counts pages, and is cleared when this is dropped.
-    pub fn new(given: Option<Endpoint>, progress: ProgressBar) -> Self {
-        Self { given, open: BTreeMap::new(), progress, notes: BTreeSet::new() }
+    /// `given` comes before the URLs in the settings.
+    pub fn new(given: Option<Endpoint>, connect: Connect) -> Self {
+        Self { given, open: BTreeMap::new(), connect, notes: BTreeSet::new() }
     }
 
     pub fn url_of(&mut self, settings: &Settings, unit: &DcId) -> Result<Endpoint> {
         let set = settings.dc(unit).netbox_endpoint.as_ref();
-        let url = self.given.as_ref().or(set).ok_or_else(|| {
-            Error::new(
-                "NetBox's URL is not known; give `--url`, NETBOX_SERVER_URL or `endpoints.netbox` in the settings",
-            )
-        })?;
-        if let Some(set) = set.filter(|&set| set != url) {
+        let Some(url) = self.given.as_ref().or(set) else {
+            let advice = "give `--url`, NETBOX_SERVER_URL or `endpoints.netbox` in the settings";
+            return Err(Error::new(format!("NetBox's URL is not known; {advice}")));
+        };
+        if let Some(set) = set
+            && set != url
+        {
             self.notes.insert(format!("The IDs are from {url}, but the apply goes to {set}: they must be one NetBox."));
         }
         Ok(url.clone())
@@ -46,7 +47,7 @@ impl Servers {
     pub fn at(&mut self, url: &Endpoint) -> Result<&mut NetBox> {
         Ok(match self.open.entry(url.clone()) {
             Entry::Occupied(open) => open.into_mut(),
-            Entry::Vacant(slot) => slot.insert(NetBox::connect(url, self.progress.clone())?),
+            Entry::Vacant(slot) => slot.insert((self.connect)(url)?),
         })
     }
 }

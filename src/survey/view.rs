@@ -2,31 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hosts::CLUSTER_ID;
 use crate::{
     base::value::DcId,
-    hcl::{Block, Expr, Head, TfAddress},
+    hcl::{Block, Expr, Mode, Moves, TfAddress},
     lower::{self, names},
     model::{
-        Estate, Host, in_dc,
+        Attachment, CatalogKind, Estate, Host, in_dc,
         lock::{Lock, Setter},
     },
-    netbox::{self, CABLE, Kind},
+    netbox::{self, Kind},
 };
 
 pub struct View<'e> {
     pub estate: &'e Estate,
     pub unit: DcId,
-    /// NetBox's resources, and its lookups.
-    pub resources: BTreeMap<TfAddress, Resource<'e>>,
-    /// Where each `moved` block comes from, by where it goes.
-    moves: BTreeMap<TfAddress, TfAddress>,
-    /// What Terraform is told to forget.
-    pub released: Vec<TfAddress>,
+    pub declarations: BTreeMap<TfAddress, Declaration<'e>>,
+    pub moves: Moves,
 }
 
-pub struct Resource<'e> {
+/// A resource or a lookup of NetBox's provider.
+pub struct Declaration<'e> {
+    pub at: TfAddress,
     pub kind: &'static Kind,
     pub block: Block,
     /// The host whose file makes it.
@@ -38,77 +37,117 @@ pub struct Resource<'e> {
 impl<'e> View<'e> {
     /// The units that use NetBox, the catalogue first. Of the dcs, only those that `is_wanted` picks.
     pub fn all(estate: &'e Estate, is_wanted: impl Fn(&DcId) -> bool + Sync) -> Vec<Self> {
-        let lock = Lock::extended(estate);
-        let units =
-            lower::units(&lock).into_iter().filter(|unit| unit.netbox && (unit.is_catalog() || is_wanted(&unit.id)));
-        let empty =
-            |unit| Self { estate, unit, resources: BTreeMap::new(), moves: BTreeMap::new(), released: Vec::new() };
-        let mut views: Vec<_> = units.map(|unit| empty(unit.id)).collect();
+        let (lock, mut views) = (Lock::extended(estate), Vec::new());
+        for unit in lower::units(&lock) {
+            if unit.netbox && (unit.is_catalog() || is_wanted(&unit.id)) {
+                views.push(Self { estate, unit: unit.id, declarations: BTreeMap::new(), moves: Moves::default() });
+            }
+        }
         let hosts: FxHashMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
         let subnets: FxHashMap<_, _> = estate.subnets.iter().map(|subnet| (&subnet.origin.path, subnet)).collect();
         let positions: FxHashMap<_, _> = views.iter().enumerate().map(|(at, view)| (view.unit.clone(), at)).collect();
-        for file in lower::files(estate, &lock, |file| positions.contains_key(&file.unit).then_some(file)).flatten() {
-            if let Some(view) = positions.get(&file.unit).map(|&at| &mut views[at]) {
-                let host = hosts.get(&file.source).copied();
-                let recorded = match (host, subnets.get(&file.source)) {
-                    (Some(host), _) => lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host),
-                    (_, Some(subnet)) => lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet),
-                    (None, None) => Vec::new(),
-                };
-                for block in file.blocks {
-                    view.add(block, host, recorded.iter().map(ToString::to_string).collect());
-                }
+        for (position, file) in lower::files(estate, &lock, |file| Some((*positions.get(&file.unit)?, file))).flatten()
+        {
+            let host = hosts.get(&file.source).copied();
+            let recorded = match (host, subnets.get(&file.source)) {
+                (Some(host), _) => lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host),
+                (_, Some(subnet)) => lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet),
+                (None, None) => Vec::new(),
+            };
+            for block in file.blocks {
+                views[position].add(block, host, recorded.iter().map(ToString::to_string).collect());
             }
         }
         views
     }
 
     fn add(&mut self, block: Block, host: Option<&'e Host>, recorded_fields: Vec<String>) {
-        match (&block.head, block.referent("from"), block.referent("to")) {
-            (Head::Object(at), ..) => {
-                if let Some(kind) = Kind::of(at).filter(|kind| netbox::is_of_provider(kind.resource)) {
-                    self.resources.insert(at.clone(), Resource { kind, block, host, recorded_fields });
-                }
-            }
-            (_, Some(from), Some(to)) => _ = self.moves.insert(to.clone(), from.clone()),
-            (_, Some(from), None) => self.released.push(from.clone()),
-            _ => {}
+        let Some(at) = block.address().cloned() else { return self.moves.read(&block) };
+        if let Some(kind) = Kind::of(&at)
+            && netbox::is_of_provider(kind.resource)
+        {
+            self.declarations.insert(at.clone(), Declaration { at, kind, block, host, recorded_fields });
         }
+    }
+
+    /// Keeps the blocks that are wanted, and those that it takes to match them. No more of NetBox is then read.
+    pub fn narrow(&mut self, is_wanted: impl Fn(&Declaration) -> bool) {
+        let mut needed: Vec<_> = self.declarations.values().filter(|declaration| is_wanted(declaration)).collect();
+        let mut kept = FxHashSet::default();
+        while let Some(declaration) = needed.pop() {
+            if kept.insert(declaration.at.clone()) {
+                needed.extend(self.identifiers(declaration));
+            }
+        }
+        self.declarations.retain(|at, _| kept.contains(at));
+    }
+
+    /// The blocks whose objects tell a block's object from others of its kind, such as a rack's site.
+    pub(super) fn identifiers(&self, declaration: &Declaration) -> impl Iterator<Item = &Declaration<'e>> {
+        let (block, keys) = (&declaration.block, declaration.row().keys.concat());
+        let referents = if declaration.is_lookup() {
+            block.references()
+        } else {
+            keys.into_iter().chain([CLUSTER_ID]).filter_map(|name| block.referent(name)).collect()
+        };
+        referents.into_iter().filter_map(|at| self.declarations.get(at))
     }
 
     pub fn is_catalog(&self) -> bool {
         self.unit == DcId::catalog()
     }
 
-    pub fn of_kind(&self, kind: &Kind) -> impl Iterator<Item = (&TfAddress, &Resource<'e>)> {
-        self.resources.iter().filter(|(at, _)| kind.is(at))
+    pub fn resources(&self) -> impl Iterator<Item = &Declaration<'e>> {
+        self.declarations.values().filter(|declaration| !declaration.is_lookup())
+    }
+
+    pub(super) fn resources_of(&self, kind: &Kind) -> impl Iterator<Item = &Declaration<'e>> {
+        self.resources().filter(move |resource| resource.kind == kind)
+    }
+
+    /// Both resources and lookups.
+    pub(super) fn of_kind(&self, kind: &Kind) -> impl Iterator<Item = &Declaration<'e>> {
+        self.declarations.values().filter(move |declaration| declaration.kind == kind)
     }
 
     /// Its hosts that it has a resource for.
-    pub fn hosts(&self) -> impl Iterator<Item = &'e Host> {
-        in_dc(&self.estate.hosts, &self.unit).iter().filter(|host| self.resources.contains_key(&names::host(host)))
+    pub(super) fn hosts(&self) -> impl Iterator<Item = &'e Host> {
+        in_dc(&self.estate.hosts, &self.unit).iter().filter(|host| self.declarations.contains_key(&names::host(host)))
     }
 
-    /// An address, then those that it has had. Until a rename is applied, the state has one of the latter.
-    pub fn spellings<'a>(&'a self, at: &'a TfAddress) -> impl Iterator<Item = &'a TfAddress> {
-        std::iter::successors(Some(at), |to| self.moves.get(to)).take(self.moves.len() + 1)
+    /// Each of its hosts' attachments, with the resource of its address.
+    pub fn attachments(&self) -> impl Iterator<Item = (&'e Host, &'e Attachment, TfAddress)> {
+        let attachments = self.hosts().flat_map(|host| host.attachments.iter().map(move |it| (host, it)));
+        attachments.map(|(host, attachment)| (host, attachment, names::attachment(self.estate, host, attachment)))
     }
 }
 
-impl Resource<'_> {
-    /// What its block gives an attribute. A cable's end is a block of its own.
-    pub fn given(&self, attribute: &str) -> Option<&Expr> {
-        self.block.argument(attribute)
+impl<'e> Declaration<'e> {
+    pub fn is_lookup(&self) -> bool {
+        self.at.mode == Mode::Data
     }
 
-    /// What an operator calls it, such as `interface eth0 of web1`. `title` is its name where the block has none.
-    pub fn subject(&self, title: Option<String>) -> String {
-        // A cable's block starts with its status.
-        let own = self.block.title().filter(|_| self.kind.resource != CABLE.resource);
-        let title = own.or(title).map(|title| format!(" {title}")).unwrap_or_default();
-        match self.host.filter(|host| ![host.kind.host.resource, CABLE.resource].contains(&self.kind.resource)) {
-            Some(host) => format!("{}{title} of {}", self.kind.noun, host.origin.name),
-            None => format!("{}{title}", self.kind.noun),
-        }
+    pub fn is_host(&self) -> bool {
+        self.host.is_some_and(|host| host.kind.host == self.kind)
+    }
+
+    pub fn is_catalog_entry(&self) -> bool {
+        CatalogKind::ALL.iter().any(|kind| kind.row() == self.row())
+    }
+
+    /// The host that it is an interface, an address or another part of.
+    pub fn part_of(&self) -> Option<&'e Host> {
+        if self.is_host() { None } else { self.host }
+    }
+
+    /// The row that describes its list. For an allocation, or a lookup by filters, that is another than its own.
+    pub(super) fn row(&self) -> &'static Kind {
+        self.kind.api.and_then(Kind::of_list).unwrap_or(self.kind)
+    }
+
+    /// What a lookup asks of an attribute, as an argument or in a filter.
+    pub(super) fn condition(&self, name: &str) -> Option<&Expr> {
+        let filter = || self.block.nested().find(|filter| filter.attribute("name") == Some(&name.into()));
+        self.block.attribute(name).or_else(|| filter()?.attribute("value"))
     }
 }

@@ -1,4 +1,5 @@
 //! Takes over the objects that NetBox already holds, by writing the imports that Terraform needs.
+#![warn(clippy::disallowed_methods)]
 
 mod imports;
 pub mod pin;
@@ -10,12 +11,15 @@ use crate::{
     Result,
     base::value::{DcId, quoted},
     edit::{Attempt, Edit},
-    hcl::{Mode, TfAddress},
+    hcl::TfAddress,
     lower::names,
     model::{Assignment, Estate},
-    netbox::{CLUSTER, DEVICE_TYPE, RACKS, SITE, VLAN_GROUP, api::Record},
+    netbox::{DEVICE_TYPE, KINDS, api::Record},
     output,
-    survey::{self, Difference, Purpose, Servers, Survey, Verdict, View},
+    survey::{
+        self, Declaration, Match, Purpose, Servers, Survey, View,
+        compare::{self, Difference},
+    },
 };
 
 /// What an apply would do with one unit. Its fields are the JSON format.
@@ -76,58 +80,56 @@ pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId
 }
 
 fn adoption(survey: &Survey) -> Adoption {
-    let (view, mut resources) = (survey.view, Vec::new());
-    for (at, resource) in view.resources.iter().filter(|(at, _)| at.mode == Mode::Resource) {
-        let (status, mut overwrites) = match survey.verdicts.get(at) {
-            None => (Status::Set, survey.field_difference(resource).into_iter().map(|(_, it)| it).collect()),
-            Some(Verdict::Missing) => (Status::Missing, Vec::new()),
-            Some(Verdict::Taken(why) | Verdict::Ambiguous(why)) => (Status::Ambiguous { why: why.clone() }, Vec::new()),
-            Some(Verdict::Matched(record)) => match doubt(survey, at, record) {
+    let mut resources = Vec::new();
+    for resource in survey.view.resources() {
+        let (status, mut overwrites) = match survey.matches.by_address.get(&resource.at) {
+            None => (Status::Set, Vec::from_iter(compare::field_of_owner(survey, resource).map(|(.., it)| it))),
+            Some(Match::Missing) => (Status::Missing, Vec::new()),
+            Some(Match::Taken(why) | Match::Ambiguous(why)) => (Status::Ambiguous { why: why.clone() }, Vec::new()),
+            Some(Match::Found(record)) => match slug_mismatch(resource, record) {
                 Some(why) => (Status::Ambiguous { why }, Vec::new()),
-                None => (Status::Matched { id: record.id }, survey.differences(at, resource, record)),
+                None => (Status::Matched { id: record.id }, compare::differences(survey, resource, record)),
             },
         };
-        overwrites.retain(|difference: &Difference| difference.overwrites);
+        overwrites.retain(|difference| difference.overwrites);
         if !(matches!(status, Status::Set) && overwrites.is_empty()) {
-            resources.push(Adopted { resource: at.clone(), status, overwrites });
+            resources.push(Adopted { resource: resource.at.clone(), status, overwrites });
         }
     }
-    Adoption { unit: view.unit.to_string(), resources }
+    Adoption { unit: survey.view.unit.to_string(), resources }
 }
 
 /// A device type keeps its slug, and a dc looks it up by the one that we derive.
-fn doubt(survey: &Survey, at: &TfAddress, record: &Record) -> Option<String> {
-    let block = &survey.view.resources.get(at).filter(|_| DEVICE_TYPE.is(at))?.block;
-    let (model, slug) = (serde_json::Value::from(block.title()?), record.text("/slug"));
-    (block.attribute("slug") != Some(&slug.into())).then(|| {
-        format!(
-            "its slug is {}, so list it under `existing.device_types` as `{{name: {model}, slug: {slug}}}`",
-            quoted(slug)
-        )
-    })
+fn slug_mismatch(Declaration { kind, block, .. }: &Declaration, record: &Record) -> Option<String> {
+    let slug = record.text("/slug");
+    if **kind != DEVICE_TYPE || block.attribute("slug") == Some(&slug.into()) {
+        return None;
+    }
+    let (model, shown) = (serde_json::Value::from(block.title()?), quoted(slug));
+    Some(format!("its slug is {shown}, so list it under `existing.device_types` as `{{name: {model}, slug: {slug}}}`"))
 }
 
-fn note_missing(survey: &Survey, notes: &mut Vec<String>) {
-    let View { estate, unit, .. } = survey.view;
-    for kind in [&SITE, &RACKS, &CLUSTER, &VLAN_GROUP] {
-        for lookup in survey.failing_lookups.iter().filter(|at| kind.is(at)) {
-            let why = survey.verdicts.get(lookup).and_then(Verdict::doubt).map(|why| format!(": {why}"));
-            let (noun, single, why) = (kind.noun, if why.is_some() { "single " } else { "" }, why.unwrap_or_default());
-            notes.push(format!(
-                "NetBox has no {single}{noun} for {lookup}, which {unit} needs before it can apply{why}."
-            ));
-        }
+fn note_missing(Survey { view, matches, .. }: &Survey, notes: &mut Vec<String>) {
+    let View { estate, unit, .. } = view;
+    let mut failing: Vec<_> = matches.failing_lookups.iter().filter_map(|at| view.declarations.get(at)).collect();
+    // A site comes before the rack that is missing because of it.
+    failing.sort_by_key(|lookup| KINDS.iter().position(|kind| *kind == lookup.kind));
+    for Declaration { at, kind, .. } in failing.into_iter().filter(|lookup| !lookup.is_catalog_entry()) {
+        let why = matches.by_address.get(at).and_then(Match::doubt).map(|why| format!(": {why}"));
+        let (noun, single, why) = (kind.noun, if why.is_some() { "single " } else { "" }, why.unwrap_or_default());
+        notes.push(format!("NetBox has no {single}{noun} for {at}, which {unit} needs before it can apply{why}."));
     }
     // An address that sits on no interface cannot be traced to its host, which the apply would then re-address.
-    for host in survey.view.hosts().filter(|host| survey.record(&names::host(host)).is_some()) {
-        for own in host.attachments.iter().filter(|own| *own.address == Assignment::NextAvailable) {
-            if matches!(survey.verdicts.get(&names::attachment(estate, host, own)), Some(Verdict::Missing)) {
-                let (host, network) = (&host.origin.name, &estate[own.network].origin.name);
-                notes.push(format!(
-                    "{host} is in NetBox with no address on {network}, so the apply allocates one. \
-                     If it has one already, write that in its file and adopt again."
-                ));
-            }
+    for (host, attachment, at) in view.attachments() {
+        if *attachment.address == Assignment::NextAvailable
+            && matches.record(&names::host(host)).is_some()
+            && let Some(Match::Missing) = matches.by_address.get(&at)
+        {
+            let (host, network) = (&host.origin.name, &estate[attachment.network].origin.name);
+            notes.push(format!(
+                "{host} is in NetBox with no address on {network}, so the apply allocates one. \
+                 If it has one already, write that in its file and adopt again."
+            ));
         }
     }
 }

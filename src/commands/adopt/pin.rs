@@ -11,8 +11,8 @@ use crate::{
     edit::{Attempt, Edit, Qualified, Refusal, set_address},
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
-    netbox::{ALLOCATION, CLUSTER, SITE, TERRAFORM_DATA, VRF},
-    survey::{Purpose, Servers, Verdict, View, survey},
+    netbox::{ALLOCATION, TERRAFORM_DATA},
+    survey::{Match, Purpose, Servers, View, survey},
 };
 
 pub struct Pinned {
@@ -34,9 +34,8 @@ pub fn pin(
     views.retain(|view| !view.is_catalog());
     let wanted: FxHashSet<_> = requests.values().flatten().map(|(host, _)| &host.origin.path).collect();
     for view in &mut views {
-        view.resources.retain(|at, resource| match resource.host {
-            Some(host) => wanted.contains(&host.origin.path) && (host.kind.host.is(at) || ALLOCATION.is(at)),
-            None => CLUSTER.is(at) || SITE.is(at) || VRF.is(at),
+        view.narrow(|it| {
+            it.host.is_some_and(|host| wanted.contains(&host.origin.path)) && (it.is_host() || *it.kind == ALLOCATION)
         });
     }
     let surveys = edit.wait_for(survey(&mut servers, &views, &[], Purpose::Import))?;
@@ -48,9 +47,9 @@ pub fn pin(
         for &(host, attachment) in &requests[unit] {
             let (name, network) = (&host.origin.name, &estate[attachment.network].origin.name);
             let at = names::attachment(estate, host, attachment);
-            let verdict = survey.verdicts.get(&at).unwrap_or(&Verdict::Missing);
-            let Some((id, address)) = verdict.record().and_then(|record| Some((record.id, record.address()?))) else {
-                return Err(Refusal::Because(match verdict.doubt() {
+            let found = survey.matches.by_address.get(&at).unwrap_or(&Match::Missing);
+            let Some((id, address)) = found.record().and_then(|record| Some((record.id, record.address()?))) else {
+                return Err(Refusal::Because(match found.doubt() {
                     Some(why) => format!("{name}'s address on {network} is unclear: {why}"),
                     _ => format!("NetBox has no address for {name} on {network}; apply first, so that it gets one"),
                 }));
@@ -61,7 +60,7 @@ pub fn pin(
             imports.imported.insert(names::host_ip(host, address), id);
             // The allocation and its anchor. Until a rename is applied, the state has them under an earlier label.
             for present in [TERRAFORM_DATA.at(at.label.clone()), at] {
-                imports.forgotten.extend(survey.view.spellings(&present).cloned());
+                imports.forgotten.extend(survey.view.moves.history(&present).cloned());
             }
             pinned.push(Pinned { host: name.clone(), network: network.clone(), address });
         }
@@ -82,7 +81,9 @@ fn requests<'e>(
     for named in hosts.iter().filter(|named| seen.insert(&named.name)) {
         let host = named.find(&estate.hosts, "device")?;
         let is_meant = |own: &&Attachment| only.is_none_or(|only| estate[own.network].origin.name == *only);
-        if let Some(network) = only.filter(|_| !host.attachments.iter().any(|own| is_meant(&own))) {
+        if let Some(network) = only
+            && !host.attachments.iter().any(|own| is_meant(&own))
+        {
             return Err(Refusal::Because(format!("{named} does not join `{network}`")));
         }
         let allocated =

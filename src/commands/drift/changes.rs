@@ -1,103 +1,161 @@
-//! The resources that the estate has: those that are changed or missing, and those that cannot be made.
+//! The blocks that the estate has: those that are changed or missing, and those that cannot be applied.
 
-use super::{Entry, Sort, history};
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{DriftCode, DriftEntry};
 use crate::{
-    hcl::{Mode, TfAddress},
+    hcl::TfAddress,
     lower::names,
-    netbox::{ALLOCATION, CLUSTER, RACKS, SITE, VLAN_GROUP, api::Record},
+    netbox::{ALLOCATION, api::Record},
     output::imports::Waiting,
-    survey::{Difference, Resource, Survey, Verdict},
+    survey::{
+        Declaration, Match, Survey,
+        compare::{self, Difference},
+        ownership, wording,
+    },
 };
 
-pub fn of(survey: &Survey, waiting: &Waiting) -> Vec<Entry> {
+const UNSEEN_ADVICE: &str = "; once that has been applied the provider does not notice, so set it by hand";
+
+pub fn entries(survey: &Survey, waiting: &Waiting) -> Vec<DriftEntry> {
     let mut entries = Vec::new();
-    let is_anothers = |at: &TfAddress| !waiting.imported.contains(&at.to_string()) && survey.is_anothers(at);
-    for (at, resource) in &survey.view.resources {
-        let subject = || survey.subject(at, resource);
-        let entry = |code, message: &str| Entry::new(code, subject(), message).at(at.clone());
-        // One entry for a host says it for all of its parts.
-        let host = resource.host.map(names::host).filter(|host| host != at);
-        let has_no_host = host.as_ref().is_some_and(|host| survey.record(host).is_none());
-        let is_on_anothers = !has_no_host && host.as_ref().is_some_and(is_anothers);
-        match survey.verdicts.get(at) {
-            _ if at.mode == Mode::Data => {
-                entries.extend(failing_lookup(survey, at, resource).map(|why| entry(Sort::NotFound, &why)))
-            }
-            Some(Verdict::Taken(why)) => entries.push(entry(Sort::Taken, why)),
-            Some(Verdict::Matched(record)) if is_anothers(at) && !is_on_anothers => {
-                let why = format!(
-                    "NetBox has one already (ID {}) that infragen did not make; `infragen adopt` takes it over",
-                    record.id
-                );
-                entries.push(entry(Sort::Taken, &why).of(resource.kind, record.id));
-            }
-            _ if has_no_host || is_on_anothers => {}
-            Some(Verdict::Missing) => entries.push(entry(Sort::Missing, "it is not in NetBox; the apply creates it")),
-            Some(Verdict::Ambiguous(why)) => entries.push(entry(Sort::Unclear, why)),
-            Some(Verdict::Matched(record)) => {
-                let differences = survey.differences(at, resource, record);
-                let earlier = if differences.is_empty() { None } else { survey.earlier_differences(at, record) };
-                for mut difference in differences {
-                    let applied = history::applied(&difference, earlier.as_deref());
-                    // The state lacks a value that was never applied, so a plan shows it.
-                    difference.is_unseen &= applied.first().is_some_and(|it| Some(it) == difference.wanted.as_ref());
-                    let entry = changed(subject(), difference).at(at.clone()).of(resource.kind, record.id);
-                    entries.push(Entry { applied, ..entry });
-                }
-                entries.extend(in_pool(survey, at, resource, record).map(|why| entry(Sort::InPool, &why)));
-            }
-            None => entries.extend(survey.field_difference(resource).and_then(|(parent, difference)| {
-                let owner = survey.view.resources.get(resource.block.referent(resource.kind.field_of?)?)?;
-                Some(changed(owner.subject(None), difference).at(at.clone()).of(owner.kind, parent.id))
-            })),
+    for declaration in survey.view.declarations.values() {
+        if declaration.is_lookup() {
+            let why = why_lookup_fails(survey, declaration);
+            entries.extend(why.map(|why| entry(survey, declaration, DriftCode::NotFound, why)));
+        } else {
+            entries.extend(of_resource(survey, declaration, waiting));
         }
     }
     entries
 }
 
-fn changed(subject: String, difference: Difference) -> Entry {
-    let Difference { field, netbox, estate, .. } = &difference;
-    let message = format!("{field} is {} in NetBox, and {} here", side(netbox), side(estate));
-    let entry = if difference.is_unseen {
-        Entry::new(Sort::Unseen, subject, message + history::UNSEEN)
-    } else {
-        Entry::new(Sort::Changed, subject, message)
-    };
-    Entry { applied: history::applied(&difference, None), difference: Some(difference), ..entry }
+fn entry(survey: &Survey, declaration: &Declaration, code: DriftCode, message: impl Into<String>) -> DriftEntry {
+    DriftEntry::new(code, wording::subject(survey, declaration), message).in_terraform(Some(&declaration.at))
 }
 
-fn side(value: &Option<String>) -> String {
-    value.as_ref().map_or("empty".into(), |value| format!("`{value}`"))
+fn of_resource(survey: &Survey, resource: &Declaration, waiting: &Waiting) -> Vec<DriftEntry> {
+    let is_foreign = |at: &TfAddress| !waiting.imported.contains(&at.to_string()) && ownership::is_foreign(survey, at);
+    // The entry for a host that is missing, or is someone else's, speaks for its parts.
+    let host = resource.part_of().map(names::host);
+    let lacks_host = host.as_ref().is_some_and(|host| survey.matches.record(host).is_none());
+    let is_on_foreign_host = host.as_ref().is_some_and(is_foreign);
+    let entry = |code, message: &str| entry(survey, resource, code, message);
+    match survey.matches.by_address.get(&resource.at) {
+        Some(Match::Taken(why)) => vec![entry(DriftCode::Taken, why)],
+        _ if is_on_foreign_host => Vec::new(),
+        Some(Match::Found(record)) if is_foreign(&resource.at) => {
+            let id = record.id;
+            let why =
+                format!("NetBox has one already (ID {id}) that infragen did not make; `infragen adopt` takes it over");
+            vec![entry(DriftCode::Taken, &why).in_netbox(resource.kind, id)]
+        }
+        _ if lacks_host => Vec::new(),
+        Some(Match::Missing) => vec![entry(DriftCode::Missing, "it is not in NetBox; the apply creates it")],
+        Some(Match::Ambiguous(why)) => vec![entry(DriftCode::Unclear, why)],
+        Some(Match::Found(record)) => {
+            let mut entries = changed_fields(survey, resource, record);
+            entries.extend(in_pool(survey, resource, record).map(|why| entry(DriftCode::InPool, &why)));
+            entries
+        }
+        None => {
+            let Some((owner, record, difference)) = compare::field_of_owner(survey, resource) else {
+                return Vec::new();
+            };
+            vec![changed(survey, owner, record, difference, None).in_terraform(Some(&resource.at))]
+        }
+    }
+}
+
+fn changed_fields(survey: &Survey, resource: &Declaration, record: &Record) -> Vec<DriftEntry> {
+    let differences = compare::differences(survey, resource, record);
+    if differences.is_empty() {
+        return Vec::new();
+    }
+    let earlier = survey.earlier_version(&resource.at);
+    let earlier = earlier.map(|(survey, resource)| compare::differences(survey, resource, record));
+    differences.into_iter().map(|it| changed(survey, resource, record, it, earlier.as_deref())).collect()
+}
+
+/// `earlier` is how the object differs from the earlier estate, if that has the resource.
+fn changed(
+    survey: &Survey,
+    resource: &Declaration,
+    record: &Record,
+    difference: Difference,
+    earlier: Option<&[Difference]>,
+) -> DriftEntry {
+    let applied = applied_values(&difference, earlier);
+    // The state lacks a value that was never applied, so a plan does show it.
+    let is_applied = difference.wanted.is_some() && applied.first() == difference.wanted.as_ref();
+    let entry = if difference.is_unseen && is_applied {
+        entry(survey, resource, DriftCode::Unseen, describe(&difference) + UNSEEN_ADVICE)
+    } else {
+        entry(survey, resource, DriftCode::Changed, describe(&difference))
+    };
+    DriftEntry { applied, difference: Some(difference), ..entry.in_netbox(resource.kind, record.id) }
+}
+
+fn describe(Difference { field, netbox, estate, .. }: &Difference) -> String {
+    let [netbox, estate] = [netbox, estate].map(|side| side.as_ref().map_or("empty".into(), |it| format!("`{it}`")));
+    format!("{field} is {netbox} in NetBox, and {estate} here")
+}
+
+/// The values that an apply may have given a field that differs, the likeliest first.
+fn applied_values(difference: &Difference, earlier: Option<&[Difference]>) -> Vec<Value> {
+    let Some(earlier) = earlier else { return Vec::from_iter(difference.wanted.clone()) };
+    match earlier.iter().find(|it| it.field == difference.field) {
+        Some(before) => before.wanted.iter().chain(&difference.wanted).cloned().collect(),
+        // NetBox agrees with the earlier estate, so this is an edit of ours that waits for its apply.
+        None => Vec::new(),
+    }
+}
+
+/// If nobody is known to have emptied a field, and its object has another to change, then both are one edit of ours
+/// that waits for its apply, and a plan does show it.
+pub fn reclassify_unseen(entries: &mut [DriftEntry]) {
+    let changed = entries.iter().filter(|entry| entry.code == DriftCode::Changed);
+    let changed: BTreeSet<_> = changed.map(|entry| (entry.list, entry.id)).collect();
+    for entry in entries.iter_mut().filter(|entry| entry.code == DriftCode::Unseen && entry.changed_by.is_none()) {
+        if changed.contains(&(entry.list, entry.id)) {
+            entry.code = DriftCode::Changed;
+            entry.message.truncate(entry.message.len() - UNSEEN_ADVICE.len());
+        }
+    }
 }
 
 /// A lookup that finds nothing fails the plan, unless the catalogue is about to create its object.
-fn failing_lookup(survey: &Survey, at: &TfAddress, resource: &Resource) -> Option<String> {
-    let key = resource.kind.looked_up_by.unwrap_or("name");
-    Some(match survey.verdicts.get(at).filter(|_| survey.failing_lookups.contains(at))? {
-        Verdict::Matched(record) if key == "slug" => {
-            format!(
-                "its slug is now `{}`; put that back, or give it under `existing.device_types`",
-                record.text("/slug")
-            )
+fn why_lookup_fails(Survey { matches, .. }: &Survey, lookup: &Declaration) -> Option<String> {
+    if !matches.failing_lookups.contains(&lookup.at) {
+        return None;
+    }
+    let (noun, key) = (lookup.kind.noun, lookup.kind.looked_up_by.unwrap_or("name"));
+    Some(match matches.by_address.get(&lookup.at)? {
+        Match::Found(record) if key == "slug" => {
+            let slug = record.text("/slug");
+            format!("its slug is now `{slug}`; put that back, or give it under `existing.device_types`")
         }
-        Verdict::Matched(record) => {
+        Match::Found(record) => {
             format!("it is now named `{}`; apply the catalogue first, which names it back", record.title())
         }
-        Verdict::Missing if !survey.fails_the_plan(at) => return None,
-        Verdict::Missing if SITE.is(at) || VLAN_GROUP.is(at) => {
-            format!("NetBox has no {} with this slug; create it there", resource.kind.noun)
+        Match::Missing if !matches.fails_the_plan(&lookup.at) => return None,
+        Match::Missing if lookup.is_catalog_entry() => {
+            format!("it is listed under `existing`, but NetBox has none with this {key}")
         }
-        Verdict::Missing if RACKS.is(at) || CLUSTER.is(at) => {
-            format!("NetBox has no such {}; create it there, or give it a file", resource.kind.noun)
-        }
-        Verdict::Missing => format!("it is listed under `existing`, but NetBox has none with this {key}"),
-        Verdict::Taken(why) | Verdict::Ambiguous(why) => format!("its lookup needs one match, and {why}"),
+        Match::Missing if key == "slug" => format!("NetBox has no {noun} with this slug; create it there"),
+        Match::Missing => format!("NetBox has no such {noun}; create it there, or give it a file"),
+        Match::Taken(why) | Match::Ambiguous(why) => format!("its lookup needs one match, and {why}"),
     })
 }
 
-fn in_pool(survey: &Survey, at: &TfAddress, resource: &Resource, record: &Record) -> Option<String> {
-    let (estate, host) = (survey.view.estate, resource.host.filter(|_| ALLOCATION.is(at))?);
-    let own = host.attachments.iter().find(|own| names::attachment(estate, host, own) == *at)?;
-    let pool = estate.addresses.pool_holding(&estate.subnet_of(own).vrf, record.address()?.addr())?;
+fn in_pool(survey: &Survey, resource: &Declaration, record: &Record) -> Option<String> {
+    if *resource.kind != ALLOCATION {
+        return None;
+    }
+    let (estate, host) = (survey.view.estate, resource.host?);
+    let attachment = host.attachments.iter().find(|it| names::attachment(estate, host, it) == resource.at)?;
+    let pool = estate.addresses.pool_holding(&estate.subnet_of(attachment).vrf, record.address()?.addr())?;
     Some(format!("it lies in the DHCP pool {}, so Kea may lease it too", pool.range.value))
 }

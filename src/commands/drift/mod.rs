@@ -1,6 +1,8 @@
 //! How NetBox differs from the estate, and what the next apply would fail on or lose. It needs no state and no Terraform.
+#![warn(clippy::disallowed_methods)]
 
 mod changes;
+mod consequences;
 mod foreign;
 mod history;
 mod print;
@@ -9,11 +11,8 @@ mod report;
 
 use std::collections::BTreeMap;
 
-use self::report::{Entry, Sort};
-pub use self::{
-    print::{human, markdown},
-    report::Report,
-};
+pub use self::report::{DriftCode, DriftReport};
+use self::{removals::Removals, report::DriftEntry};
 use crate::{
     Result,
     base::{
@@ -23,7 +22,7 @@ use crate::{
     model::Estate,
     netbox,
     output::imports::Waiting,
-    survey::{self, HOST_KINDS, Purpose, Servers, View, folded_names},
+    survey::{self, HostNames, Purpose, Servers, View},
 };
 
 /// `earlier` is the estate as it was last applied, where that is known. `tree` holds the imports that are waiting.
@@ -33,54 +32,56 @@ pub async fn drift(
     tree: &dyn Tree,
     mut servers: Servers,
     dcs: &[DcId],
-) -> Result<Report> {
+) -> Result<DriftReport> {
     let views = View::all(estate, |dc| dcs.contains(dc));
     let earlier = earlier.map(|earlier| View::all(earlier, |dc| dcs.contains(dc))).unwrap_or_default();
-    let mut report = Report::default();
-    let names = HOST_KINDS.map(|kind| folded_names(kind, &estate.hosts));
-    let mut by_server = BTreeMap::<_, Vec<_>>::new();
+    // Of every dc, since another may have hosts at the same site.
+    let host_names = HostNames::of(&estate.hosts);
+    let (mut report, mut by_server) = (DriftReport::default(), BTreeMap::<_, Vec<_>>::new());
     for survey in survey::survey(&mut servers, &views, &earlier, Purpose::Inspect).await? {
         let unit = &survey.view.unit;
-        let (netbox, waiting) = (servers.of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
-        let mut entries = changes::of(&survey, &waiting);
-        let removed = removals::of(&survey, &waiting, &names);
-        entries.extend(removals::consequences(&survey, &removed, netbox).await?);
-        entries.extend(foreign::of(&survey, &removed, &names));
-        report.compared += survey.verdicts.iter().filter(|(at, _)| at.mode == crate::hcl::Mode::Resource).count();
-        let entries = entries.into_iter().map(|entry| Entry { unit: Some(unit.to_string()), ..entry });
-        by_server.entry(servers.url_of(&estate.settings, unit)?).or_default().extend(entries);
+        let (url, waiting) = (servers.url_of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
+        let removals = Removals::find(&survey, &waiting, &host_names);
+        let mut entries = changes::entries(&survey, &waiting);
+        entries.extend(consequences::entries(&survey, &removals, servers.at(&url)?).await?);
+        entries.extend(foreign::entries(&survey, &removals, &host_names));
+        let entries = entries.into_iter().map(|entry| DriftEntry { unit: Some(unit.to_string()), ..entry });
+        by_server.entry(url).or_default().extend(entries);
+        report.compared += survey.view.resources().filter(|resource| resource.kind.api.is_some()).count();
     }
     for (url, mut entries) in by_server {
-        if !history::add(&mut entries, servers.at(&url)?).await? {
+        if !history::add_authors(&mut entries, servers.at(&url)?).await? {
             report.notes.insert("The token may not read the change log, so it is not known who changed what.".into());
         }
-        entries.into_iter().for_each(|entry| report.add(entry));
+        changes::reclassify_unseen(&mut entries);
+        report.extend(entries);
     }
-    if let Some(view) = views.first() {
-        let version = servers.of(&estate.settings, &view.unit)?.version().await?;
-        version
-            .and_then(|version| misfit(estate.settings.netbox.version, version))
-            .into_iter()
-            .for_each(|it| report.add(it));
+    if let Some(view) = views.first()
+        && let Some(server) = servers.of(&estate.settings, &view.unit)?.version().await?
+    {
+        report.extend(unsuitable_provider(estate.settings.netbox.version, server));
     }
     report.notes.append(&mut servers.notes);
     Ok(report)
 }
 
 /// A provider that is too new writes fields that NetBox lacks. One that is too old mostly works.
-fn misfit(provider: Version, server: Version) -> Option<Entry> {
+fn unsuitable_provider(provider: Version, server: Version) -> Option<DriftEntry> {
     let supported = netbox::servers_of(provider)?;
-    let (first, last) = (supported.start(), supported.end());
-    let (sort, effect) = match server {
-        _ if supported.contains(&server) => return None,
-        _ if (server.0, server.1) < (first.0, first.1) => (Sort::ProviderTooNew, ", so plans will not empty"),
-        _ => (Sort::ProviderUntested, ""),
-    };
-    let better = netbox::provider_for(server).filter(|better| *better != provider);
-    let advice = better.map(|better| format!("; set `providers.netbox.version` to {better}")).unwrap_or_default();
-    Some(Entry::new(
-        sort,
-        format!("provider {provider}"),
-        format!("it is made for NetBox {first} to {last}, and this is {server}{effect}{advice}"),
-    ))
+    if supported.contains(&server) {
+        return None;
+    }
+    let (first, last) = supported.into_inner();
+    let (mut code, mut message) =
+        (DriftCode::ProviderUntested, format!("it is made for NetBox {first} to {last}, and this is {server}"));
+    if (server.0, server.1) < (first.0, first.1) {
+        code = DriftCode::ProviderTooNew;
+        message += ", so plans will not empty";
+    }
+    if let Some(better) = netbox::provider_for(server)
+        && better != provider
+    {
+        message += &format!("; set `providers.netbox.version` to {better}");
+    }
+    Some(DriftEntry::new(code, format!("provider {provider}"), message))
 }

@@ -4,24 +4,25 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::{hcl::TfAddress, netbox::Kind, survey::Difference};
+use crate::{hcl::TfAddress, netbox::Kind, survey::compare::Difference};
 
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub struct DriftReport {
     /// What a plan would change, and what its apply would fail on or lose.
-    pub findings: Vec<Entry>,
+    pub findings: Vec<DriftEntry>,
     /// What is amiss, though no plan would show it.
-    pub warnings: Vec<Entry>,
+    pub warnings: Vec<DriftEntry>,
     /// Hosts and addresses in our sites and prefixes that are not ours.
-    pub foreign: Vec<Entry>,
+    pub foreign: Vec<DriftEntry>,
     /// How many resources were looked for.
     pub compared: usize,
     #[serde(skip)]
     pub notes: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sort {
+/// The worst first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DriftCode {
     /// The apply fails, since NetBox has the name or the address already.
     Taken,
     /// The plan fails, since a lookup finds nothing.
@@ -32,16 +33,19 @@ pub enum Sort {
     /// The apply takes something of people's with it.
     Lost,
     Removed,
+    #[default]
     Changed,
     Missing,
+    /// Several objects fit one resource. From here on, none is a finding.
     Unclear,
+    /// Someone has emptied a field, and the provider does not notice.
     Unseen,
     InPool,
     ProviderUntested,
     Foreign,
 }
 
-impl Sort {
+impl DriftCode {
     pub fn word(self) -> &'static str {
         match self {
             Self::Taken => "taken",
@@ -60,15 +64,15 @@ impl Sort {
     }
 }
 
-impl Serialize for Sort {
+impl Serialize for DriftCode {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.word())
     }
 }
 
-#[derive(Debug, Serialize)]
-pub struct Entry {
-    pub code: Sort,
+#[derive(Debug, Default, Serialize)]
+pub struct DriftEntry {
+    pub code: DriftCode,
     /// `None` if it concerns the whole estate.
     pub unit: Option<String>,
     pub subject: String,
@@ -90,42 +94,28 @@ pub struct Entry {
     pub(super) applied: Vec<serde_json::Value>,
 }
 
-impl Entry {
-    pub(super) fn new(code: Sort, subject: impl Into<String>, message: impl Into<String>) -> Self {
-        let (unit, resource, list, id, difference, changed_by, changed_at, object_type, applied) = Default::default();
-        let (subject, message) = (subject.into(), message.into());
-        Self {
-            code,
-            unit,
-            subject,
-            message,
-            resource,
-            list,
-            id,
-            difference,
-            changed_by,
-            changed_at,
-            object_type,
-            applied,
-        }
+impl DriftEntry {
+    pub(super) fn new(code: DriftCode, subject: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { code, subject: subject.into(), message: message.into(), ..Self::default() }
     }
 
-    pub(super) fn at(self, resource: impl Into<Option<TfAddress>>) -> Self {
-        Self { resource: resource.into().map(|at| at.to_string()), ..self }
+    pub(super) fn in_terraform(self, resource: Option<&TfAddress>) -> Self {
+        Self { resource: resource.map(ToString::to_string), ..self }
     }
 
-    pub(super) fn of(self, kind: &Kind, id: u64) -> Self {
+    pub(super) fn in_netbox(self, kind: &Kind, id: u64) -> Self {
         Self { list: kind.api, id: Some(id), object_type: kind.object_type, ..self }
     }
 }
 
-impl Report {
-    pub(super) fn add(&mut self, entry: Entry) {
-        let list = match entry.code {
-            Sort::Foreign => &mut self.foreign,
-            code if code >= Sort::Unclear => &mut self.warnings,
-            _ => &mut self.findings,
-        };
-        list.push(entry);
+impl DriftReport {
+    pub(super) fn extend(&mut self, entries: impl IntoIterator<Item = DriftEntry>) {
+        for entry in entries {
+            match entry.code {
+                DriftCode::Foreign => self.foreign.push(entry),
+                code if code >= DriftCode::Unclear => self.warnings.push(entry),
+                _ => self.findings.push(entry),
+            }
+        }
     }
 }

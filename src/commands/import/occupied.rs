@@ -15,7 +15,7 @@ use crate::{
     netbox::{ADDRESS, RANGE, api::Record},
     survey::{
         HOST_KINDS,
-        pulled::{Other, Pulled},
+        pulled::{Other, PulledDc},
         ranges,
     },
 };
@@ -34,7 +34,7 @@ pub fn records(
             model.pulled.ranges_in(&it.vrf, range).all(|known| known.range != range)
         });
         if !ranges.is_empty() {
-            lacking.insert(dc, Pulled { ranges, ..Pulled::empty(dc) });
+            lacking.insert(dc, PulledDc { ranges, ..PulledDc::empty(dc) });
         }
     }
     for (part, reason) in &description.passed_over {
@@ -49,7 +49,7 @@ pub fn records(
         let (dc, single) = (&model[subnet].origin.dc, address.addr().into());
         if model.addresses.held_in(&vrf, single).is_empty() && model.pulled.within(&vrf, single).is_empty() {
             let other = Other::of(&record.with("assigned_object", interface_of(record, stock)), &vrf);
-            lacking.entry(dc).or_insert_with(|| Pulled::empty(dc)).others.extend(other);
+            lacking.entry(dc).or_insert_with(|| PulledDc::empty(dc)).others.extend(other);
         }
     }
 
