@@ -1,6 +1,5 @@
 //! A small model of HCL, with the comments and blank lines that a reviewer needs, and its printer.
 
-pub mod graph;
 pub mod header;
 mod label;
 mod moves;

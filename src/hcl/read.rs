@@ -15,7 +15,7 @@ use crate::base::source::without_bom;
 /// A block of the top level.
 #[derive(Debug)]
 pub struct Outline {
-    /// The resource or module call that it is about.
+    /// The resource, data source or module call that it is about.
     pub address: String,
     pub statement: Statement,
     pub bytes: Range<usize>,
@@ -24,8 +24,10 @@ pub struct Outline {
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
-    /// Two bodies are equal whatever their layout and comments.
+    /// A resource or a module call. Two bodies are equal whatever their layout and comments.
     Declare(::hcl::Body),
+    /// A data source.
+    Read,
     /// With its ID, if that is a literal.
     Import(Option<String>),
     /// Without `destroy = false`, Terraform destroys it.
@@ -54,6 +56,7 @@ pub fn outline(text: &str) -> Result<Vec<Outline>, (usize, String)> {
         };
         let ((address, address_bytes), statement) = match (block.ident.as_str(), &block.labels[..]) {
             ("resource", [kind, label]) => declared(kind, label),
+            ("data", [kind, label]) => ((format!("data.{}.{}", &**kind, &**label), bytes.clone()), Statement::Read),
             ("module", [label]) => declared("module", label),
             ("import", []) => {
                 (named_by("to")?, Statement::Import(value(&block, "id").and_then(Expression::as_str).map(String::from)))

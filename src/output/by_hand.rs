@@ -1,12 +1,13 @@
 //! The HCL that people keep beside a unit's output, and its references to what the output no longer declares.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::imports::{declared_by_hand, declared_by_targets, declared_in};
 use crate::{
-    base::{source::without_bom, tree::Tree, value::DcId},
-    hcl::{self, graph, header},
+    base::{tree::Tree, value::DcId},
+    hcl::{self, Moves, header},
     lower,
     model::{Estate, lock::Lock},
     netbox,
@@ -30,42 +31,27 @@ pub struct Dangling {
 
 /// The files that have such a reference. One that cannot be read is for Terraform to report.
 pub fn with_dangling_references(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Vec<HandWritten> {
-    let mut units = BTreeMap::new();
+    let mut found = Vec::new();
     for unit in lower::units(lock) {
         let files = files_of(tree, &unit.id);
-        if files.iter().any(|file| !file.dangling.is_empty()) {
-            units.insert(unit.id, files);
+        if files.iter().all(|file| file.dangling.is_empty()) {
+            continue;
         }
-    }
-    if units.is_empty() {
-        return Vec::new();
-    }
-    let (mut declared, mut moves) = (FxHashSet::default(), FxHashMap::default());
-    for file in lower::files(estate, lock, |file| units.contains_key(&file.unit).then_some(file)).flatten() {
-        for block in &file.blocks {
-            declared.extend(block.address().map(|address| (file.unit.clone(), address.to_string())));
-            if let Some((from, to)) = block.referent("from").zip(block.referent("to")) {
-                moves.insert((file.unit.clone(), from.to_string()), to.to_string());
-            }
+        let mut declared = FxHashSet::from_iter(declared_by_hand(tree, &unit.id).unwrap_or_default());
+        declared.extend(files.iter().flat_map(|file| declared_in(&file.text)));
+        declared.extend(declared_by_targets(estate, &unit.id));
+        let mut moves = Moves::<String>::default();
+        for block in lower::files_of(estate, lock, &[unit], |file| file.blocks).iter().flatten() {
+            declared.extend(block.address().map(ToString::to_string));
+            moves.read(block);
         }
-    }
-
-    let mut found = Vec::new();
-    for (unit, files) in units {
-        let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files).map(|file| &file.text);
-        for text in files.iter().map(|file| &file.text).chain(targets) {
-            let addresses = graph::addresses(without_bom(text));
-            declared.extend(addresses.into_iter().map(|address| (unit.clone(), address)));
-        }
-        declared
-            .extend(super::imports::declared_by_hand(tree, &unit).into_iter().flatten().map(|it| (unit.clone(), it)));
         for mut file in files {
-            file.dangling.retain_mut(|reference| {
-                let address = (unit.clone(), file.text[reference.bytes.clone()].to_owned());
-                let later = std::iter::successors(moves.get(&address), |&to| moves.get(&(unit.clone(), to.clone())));
-                reference.moved_to = later.take(moves.len()).last().cloned();
-                !declared.contains(&address)
-            });
+            file.dangling.retain(|reference| !declared.contains(&file.text[reference.bytes.clone()]));
+            for reference in &mut file.dangling {
+                let address = file.text[reference.bytes.clone()].to_owned();
+                let latest = moves.follow(&address);
+                reference.moved_to = (*latest != address).then(|| latest.clone());
+            }
             if !file.dangling.is_empty() {
                 found.push(file);
             }
@@ -74,7 +60,7 @@ pub fn with_dangling_references(tree: &dyn Tree, estate: &Estate, lock: &Lock) -
     found
 }
 
-/// So far, every reference to one of the provider's types counts as dangling.
+/// A unit's hand-written files. `dangling` has every reference to one of the provider's types, for the caller to sift.
 fn files_of(tree: &dyn Tree, unit: &DcId) -> Vec<HandWritten> {
     let mut files = Vec::new();
     for entry in tree.list(&format!("generated/{unit}")).unwrap_or_default() {

@@ -83,8 +83,8 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
         return Ok(Vec::new());
     }
     let addresses = lower::files(estate, lock, |file| -> Vec<_> {
-        let blocks = file.blocks.iter().filter(|_| files.contains_key(&file.unit));
-        blocks.filter_map(|block| Some((file.unit.clone(), block.address()?.to_string()))).collect()
+        let blocks = if files.contains_key(&file.unit) { &file.blocks[..] } else { &[] };
+        blocks.iter().filter_map(|block| Some((file.unit.clone(), block.address()?.to_string()))).collect()
     });
     let declared: FxHashSet<_> = addresses.flatten().collect();
 
@@ -98,8 +98,7 @@ pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Source
             Vec::new()
         });
         let mut others = declared_by_hand(tree, &unit)?;
-        let targets = estate.targets.get(&unit).into_iter().flat_map(|module| &module.files);
-        others.extend(targets.flat_map(|file| declared_in(&file.text)));
+        others.extend(declared_by_targets(estate, &unit));
         for Outline { address, statement, address_bytes, .. } in blocks {
             let exists = others.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
             let span = Span::new(file, address_bytes);
@@ -132,9 +131,15 @@ pub fn declared_by_hand(tree: &dyn Tree, unit: &DcId) -> Result<BTreeSet<String>
     Ok(addresses)
 }
 
-fn declared_in(text: &str) -> impl Iterator<Item = String> + use<> {
+pub fn declared_by_targets(estate: &Estate, unit: &DcId) -> Vec<String> {
+    let files = estate.targets.get(unit).into_iter().flat_map(|module| &module.files);
+    files.flat_map(|file| declared_in(&file.text)).collect()
+}
+
+/// The resources, data sources and module calls in HCL text.
+pub fn declared_in(text: &str) -> impl Iterator<Item = String> + use<> {
     let blocks = hcl::outline(text).unwrap_or_default().into_iter();
-    blocks.filter(|block| matches!(block.statement, Statement::Declare(_))).map(|block| block.address)
+    blocks.filter(|block| matches!(block.statement, Statement::Declare(_) | Statement::Read)).map(|block| block.address)
 }
 
 fn declared_in_json(text: &str) -> Vec<String> {
