@@ -1,5 +1,7 @@
 //! A small model of HCL, with the comments and blank lines that a reviewer needs, and its printer.
 
+#![warn(clippy::disallowed_methods)]
+
 pub mod header;
 mod label;
 mod moves;
@@ -109,7 +111,8 @@ impl Expr {
 
     /// `None` if it would be empty.
     pub fn list(items: impl IntoIterator<Item = Self>) -> Option<Self> {
-        Some(items.into_iter().collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Self::List)
+        let items = Vec::from_iter(items);
+        (!items.is_empty()).then_some(Self::List(items))
     }
 
     /// An object of the entries that have a value, or `None` if none has.

@@ -46,7 +46,7 @@ struct Printer<'o> {
 
 impl Printer<'_> {
     fn block(&mut self, block: &Block) {
-        block.comment.into_iter().for_each(|comment| self.comment(comment));
+        self.comment(block.comment.unwrap_or_default());
         self.indent();
         match &block.head {
             Head::Object(at) => self.out.extend([at.mode.keyword(), " \"", at.kind, "\" \"", &at.label, "\""]),
@@ -79,8 +79,7 @@ impl Printer<'_> {
 
     /// `=` is aligned across neighbouring one-line values. A longer value ends the run, and is not padded itself.
     fn assignments<T>(&mut self, lines: &[T], parts: impl Fn(&T) -> Option<(&str, &Expr)>) {
-        let key_width =
-            |line: &T| parts(line).filter(|(_, value)| is_one_line(value)).map(|(key, _)| key.chars().count());
+        let key_width = |line: &T| parts(line).and_then(|(key, value)| is_one_line(value).then(|| key.chars().count()));
         for run in lines.chunk_by(|a, b| key_width(a).is_some() && key_width(b).is_some()) {
             let widest = run.iter().filter_map(key_width).max().unwrap_or(0);
             for (key, value) in run.iter().filter_map(&parts) {
