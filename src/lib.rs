@@ -50,7 +50,7 @@ pub mod internal {
         },
         commands::{
             backfill::{Reality, reality},
-            diff::{Compared, Hazard, Report, compare, human, markdown},
+            diff::{Compared, Diff, Hazard, compare, human, markdown},
         },
         load::load,
     };

@@ -43,7 +43,7 @@ impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let base = Repository::around(disk.root())?.at(&self.base)?;
         let report = match diff::compare(&base, disk)? {
-            Compared::Report(report) => report,
+            Compared::Diff(report) => report,
             Compared::InvalidBefore(compilation) => return Err(self.invalid_base(&compilation)),
             Compared::InvalidAfter(compilation) => {
                 terminal::diagnostics(&compilation);

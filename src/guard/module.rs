@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Result,
     base::{tree::Tree, value::DcId},
-    hcl::{self, Block, Expr, Moves, Outline, Statement, TfAddress, header},
+    hcl::{self, Block, Expr, Moves, Statement, TfAddress, header},
     lower::{self, names},
     model::{
         Assignment, Attachment, Estate, Host, in_dc,
@@ -25,7 +25,7 @@ pub struct Module<'e> {
     pub unit: DcId,
     pub uses_netbox: bool,
     /// The generated resources and lookups.
-    pub declared: BTreeMap<String, Declared>,
+    pub declared: BTreeMap<String, Generated>,
     /// The host and the network of each allocation.
     pub allocations: HashMap<String, (&'e Host, &'e Attachment)>,
     /// The `moved` and `removed` blocks, hand-written ones too.
@@ -34,7 +34,7 @@ pub struct Module<'e> {
     pub imports: HashMap<String, u64>,
 }
 
-pub struct Declared {
+pub struct Generated {
     pub kind: &'static Kind,
     pub block: Block,
     /// The custom fields that the lock knows its file to have set.
@@ -70,7 +70,7 @@ impl<'e> Module<'e> {
                     && let Some(kind) = Kind::of(address)
                 {
                     let address = address.to_string();
-                    module.declared.insert(address, Declared { kind, block, recorded_fields: fields.clone() });
+                    module.declared.insert(address, Generated { kind, block, recorded_fields: fields.clone() });
                 }
             }
         }
@@ -87,12 +87,10 @@ impl<'e> Module<'e> {
             }
             let text = String::from_utf8(tree.read(&path, usize::MAX)?.unwrap_or_default()).map_err(Error::new)?;
             // Terraform says what is wrong with a file that is not HCL.
-            for Outline { address, statement, .. } in hcl::outline(&text).unwrap_or_default() {
-                match statement {
-                    Statement::Move { to } => self.moves.insert(address, to),
-                    Statement::Import(Some(id)) => self.imports.extend(id.parse().map(|id| (address, id))),
-                    Statement::Remove { destroys: false } => _ = self.moves.forgotten.insert(address),
-                    _ => {}
+            for block in hcl::outline(&text).unwrap_or_default() {
+                self.moves.read_outline(&block);
+                if let Statement::Import(Some(id)) = block.statement {
+                    self.imports.extend(id.parse().map(|id| (block.address, id)));
                 }
             }
         }
@@ -151,7 +149,7 @@ impl<'e> Module<'e> {
             }
         }
         for (address, &id) in &self.imports {
-            let Some(declared @ Declared { kind: Kind { api: Some(list), .. }, .. }) = self.declared.get(address)
+            let Some(declared @ Generated { kind: Kind { api: Some(list), .. }, .. }) = self.declared.get(address)
             else {
                 continue;
             };
@@ -163,7 +161,7 @@ impl<'e> Module<'e> {
     }
 
     /// An entry is ours if the block has it, or if `stored`, the resource's state before this run, has it.
-    fn entries(&self, declared: &Declared, stored: &Value) -> Entries {
+    fn entries(&self, declared: &Generated, stored: &Value) -> Entries {
         let ignored = declared.block.ignored_changes();
         let configured = |name: &str| {
             let attr = declared.kind.attr(name)?;

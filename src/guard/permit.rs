@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{
     module::{Module, texts},
-    plan::{Action, Change, Plan, Side},
+    plan::{Action, Plan, PlannedChange, Side},
     protocol::{Entries, NewPort, ObjectId, Permit, Update},
 };
 use crate::netbox::{self, Attr, DEVICE_HOST, INTERFACE, Kind, OOB_IP, Shape, VM_HOST};
@@ -37,13 +37,13 @@ pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, 
 
 /// Whether it is a change to NetBox that the relay is to pass on as it comes. The delete of a type that the table has
 /// needs no such freedom, and may as well be of a resource that was generated.
-fn is_hand_written(change: &Change) -> bool {
+fn is_hand_written(change: &PlannedChange) -> bool {
     let is_unlisted = change.kind == &netbox::UNLISTED;
     !change.is_generated && (change.writes() || is_unlisted && change.deletes())
 }
 
 /// The kind of object, and its field, that a resource such as a primary address sets.
-pub fn linked_field(link: &Change) -> Option<(&'static Kind, &'static str)> {
+pub fn linked_field(link: &PlannedChange) -> Option<(&'static Kind, &'static str)> {
     let side = if link.after.is_null() { &link.before } else { &link.after };
     for host in [&DEVICE_HOST, &VM_HOST] {
         if link.kind == host.primary_ip {
@@ -57,7 +57,7 @@ pub fn linked_field(link: &Change) -> Option<(&'static Kind, &'static str)> {
 }
 
 /// The attributes of a new resource that the estate has a say over, as opposed to those that only need a first value.
-pub fn claimed_attrs(module: &Module, change: &Change) -> Vec<&'static Attr> {
+pub fn claimed_attrs(module: &Module, change: &PlannedChange) -> Vec<&'static Attr> {
     let Some(declared) = module.declared.get(&change.address) else { return Vec::new() };
     let ignored = declared.block.ignored_changes();
     change
@@ -68,7 +68,7 @@ pub fn claimed_attrs(module: &Module, change: &Change) -> Vec<&'static Attr> {
         .collect()
 }
 
-fn new_port(plan: &Plan, module: &Module, change: &Change) -> Option<NewPort> {
+fn new_port(plan: &Plan, module: &Module, change: &PlannedChange) -> Option<NewPort> {
     if change.kind != &INTERFACE {
         return None;
     }
@@ -79,7 +79,7 @@ fn new_port(plan: &Plan, module: &Module, change: &Change) -> Option<NewPort> {
     })
 }
 
-fn update(change: &Change, entries: Option<&Entries>, custom_values: &CustomValues) -> Update {
+fn update(change: &PlannedChange, entries: Option<&Entries>, custom_values: &CustomValues) -> Update {
     let mut update = Update::default();
     for attr in change.changed_attrs() {
         let is_emptied = change.new_value(attr.name).is_null();
@@ -128,7 +128,11 @@ fn empty(attr: &Attr) -> Value {
 }
 
 /// A state from before the guard may hold other people's fields, which the plan then shows as removed. They stay.
-fn changed_custom_fields(change: &Change, entries: Option<&Entries>, values: &CustomValues) -> Map<String, Value> {
+fn changed_custom_fields(
+    change: &PlannedChange,
+    entries: Option<&Entries>,
+    values: &CustomValues,
+) -> Map<String, Value> {
     let (before, after) = (change.old_value("custom_fields"), change.new_value("custom_fields"));
     let mut fields = Map::new();
     for name in entries.and_then(|it| it.custom_fields.as_ref()).into_iter().flat_map(BTreeMap::keys) {

@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, TfAddress};
+use super::{Block, Outline, Statement, TfAddress};
 
 /// The addresses `A` are `String`s where some come from HCL text, which can name resources of any type.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Moves<A = TfAddress> {
     forward: FxHashMap<A, A>,
     backward: FxHashMap<A, A>,
@@ -32,19 +32,39 @@ impl<A: Clone + Eq + Hash + From<TfAddress>> Moves<A> {
     }
 }
 
+impl Moves<String> {
+    /// The same for a block of HCL text.
+    pub fn read_outline(&mut self, block: &Outline) {
+        match &block.statement {
+            Statement::Move { to } => self.insert(block.address.clone(), to.clone()),
+            Statement::Remove { destroys: false } => _ = self.forgotten.insert(block.address.clone()),
+            _ => {}
+        }
+    }
+}
+
 impl<A: Clone + Eq + Hash> Moves<A> {
-    pub fn insert(&mut self, from: A, to: A) {
+    fn insert(&mut self, from: A, to: A) {
         self.backward.insert(to.clone(), from.clone());
         self.forward.insert(from, to);
     }
 
-    /// Drops the move that starts at `from`.
-    pub fn cancel(&mut self, from: &A) {
-        if let Some(to) = self.forward.remove(from)
-            && self.backward.get(&to) == Some(from)
-        {
-            self.backward.remove(&to);
+    /// The addresses that a state has once Terraform has made the moves.
+    ///
+    /// Terraform never moves a resource onto or past another one. Such a move is dropped, so that from then on
+    /// [`follow`](Self::follow) gives the address that a resource really has.
+    pub fn apply(&mut self, mut state: FxHashSet<A>) -> FxHashSet<A> {
+        let is_blocked = |from: &A| chain(&self.forward, from).skip(1).any(|later| state.contains(later));
+        let in_state = self.forward.keys().filter(|from| state.contains(from));
+        let (blocked, free): (Vec<_>, Vec<_>) = in_state.cloned().partition(is_blocked);
+        for from in blocked {
+            self.forward.remove(&from);
         }
+        for from in free {
+            state.remove(&from);
+            state.insert(self.follow(&from).clone());
+        }
+        state
     }
 
     /// Where an address ends up after every move.

@@ -1,4 +1,4 @@
-//! A resource's arguments, boiled down to what decides whether Terraform touches it.
+//! Hashes of a resource's arguments, which tell whether Terraform keeps, updates or replaces it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -11,63 +11,69 @@ use crate::{
 };
 
 pub struct Digest {
-    arguments: u64,
-    /// Of the arguments that cannot change in place.
-    identity: u64,
-    /// Its `ignore_changes`.
+    hashes: Hashes,
+    /// Its `ignore_changes`, which the hashes leave out.
     ignored: Vec<&'static str>,
 }
 
-impl Digest {
-    /// `file` is the blocks that `block` stands among.
-    pub fn of(block: &Block, file: &Neighbours) -> Self {
-        let ignored = block.ignored_changes();
-        let [arguments, identity] = Context { file, moves: &Moves::default() }.hashes(block, &ignored);
-        Self { arguments, identity, ignored }
+#[derive(Hash)]
+struct Hashes {
+    /// Of the arguments that can change in place.
+    updatable: u64,
+    /// Of those whose change replaces the resource.
+    replacing: u64,
+}
+
+/// Hashes the blocks of one file.
+pub struct FileHasher<'f> {
+    blocks: FxHashMap<&'f TfAddress, &'f Block>,
+    /// References are hashed by the addresses that these lead to, so that a rename changes no hash.
+    moves: &'f Moves,
+}
+
+impl<'f> FileHasher<'f> {
+    pub fn new(blocks: &'f [Block], moves: &'f Moves) -> Self {
+        Self { blocks: blocks.iter().filter_map(|block| Some((block.address()?, block))).collect(), moves }
     }
 
-    /// What it takes to turn the `old` block into this one.
-    pub fn action_on(&self, old: &Block, file: &Neighbours, moves: &Moves) -> Action {
-        match (Context { file, moves }).hashes(old, &self.ignored) {
-            [_, identity] if identity != self.identity => Action::Replace,
-            [arguments, _] if arguments != self.arguments => Action::Update,
-            _ => Action::Keep,
+    pub fn block(&self, address: &TfAddress) -> Option<&'f Block> {
+        self.blocks.get(address).copied()
+    }
+
+    pub fn digest(&self, block: &Block) -> Digest {
+        let ignored = block.ignored_changes();
+        Digest { hashes: self.hashes(block, &ignored), ignored }
+    }
+
+    /// What it takes to turn a block of this file into the one that `new` was made from.
+    pub fn action(&self, old: &Block, new: &Digest) -> Action {
+        let old = self.hashes(old, &new.ignored);
+        if old.replacing != new.hashes.replacing {
+            Action::Replace
+        } else if old.updatable != new.hashes.updatable {
+            Action::Update
+        } else {
+            Action::Keep
         }
     }
-}
 
-/// The blocks of one file, by address.
-pub struct Neighbours<'b>(FxHashMap<&'b TfAddress, &'b Block>);
-
-impl<'b> Neighbours<'b> {
-    pub fn of(blocks: &'b [Block]) -> Self {
-        Self(blocks.iter().filter_map(|block| Some((block.address()?, block))).collect())
-    }
-
-    pub fn get(&self, address: &TfAddress) -> Option<&'b Block> {
-        self.0.get(address).copied()
-    }
-}
-
-struct Context<'c> {
-    file: &'c Neighbours<'c>,
-    moves: &'c Moves,
-}
-
-impl Context<'_> {
-    fn hashes(&self, block: &Block, ignored: &[&str]) -> [u64; 2] {
+    fn hashes(&self, block: &Block, ignored: &[&str]) -> Hashes {
         let kind = block.address().and_then(Kind::of);
-        let replaces = |key| kind.and_then(|kind| kind.attr(key)).is_some_and(|attr| attr.replaces);
-        let mut hashers = [DefaultHasher::new(), DefaultHasher::new()];
+        let (mut updatable, mut replacing) = (DefaultHasher::new(), DefaultHasher::new());
         for (key, value) in block.attributes().filter(|(key, _)| *key != "depends_on" && !ignored.contains(key)) {
-            let hasher = &mut hashers[usize::from(replaces(key))];
-            key.hash(hasher);
-            self.hash(value, hasher);
+            let replaces = kind.and_then(|kind| kind.attr(key)).is_some_and(|attr| attr.replaces);
+            self.hash_named(key, value, if replaces { &mut replacing } else { &mut updatable });
         }
         for nested in block.nested().filter(|nested| !nested.is_lifecycle()) {
-            self.hashes(nested, &[]).hash(&mut hashers[0]);
+            self.hashes(nested, &[]).hash(&mut updatable);
         }
-        hashers.map(|hasher| hasher.finish())
+        Hashes { updatable: updatable.finish(), replacing: replacing.finish() }
+    }
+
+    fn hash_named(&self, name: &str, value: &Expr, hasher: &mut DefaultHasher) {
+        name.hash(hasher);
+        self.hash(value, hasher);
+        hasher.write_u8(0);
     }
 
     fn hash(&self, value: &Expr, hasher: &mut DefaultHasher) {
@@ -77,25 +83,27 @@ impl Context<'_> {
             Expr::Real(number) => number.hash(hasher),
             Expr::Bool(flag) => flag.hash(hasher),
             Expr::Verbatim(syntax) => syntax.hash(hasher),
+            // A reference to an argument of another block in the file changes when that argument does.
             Expr::Reference(address, key) => match key.and_then(|key| self.argument(address, key)) {
                 Some(argument) => self.hash(argument, hasher),
                 None => (self.moves.follow(address), key).hash(hasher),
             },
             Expr::Index(inner, key) => self.hash_named(key, inner, hasher),
             Expr::Call(name, inner) | Expr::Unless(name, inner) => self.hash_named(name, inner, hasher),
-            Expr::List(items) | Expr::Column(items) => items.iter().for_each(|item| self.hash_named("", item, hasher)),
-            Expr::Object(entries) => entries.iter().for_each(|(key, inner)| self.hash_named(key, inner, hasher)),
+            Expr::List(items) | Expr::Column(items) => {
+                for item in items {
+                    self.hash_named("", item, hasher);
+                }
+            }
+            Expr::Object(entries) => {
+                for (key, inner) in entries {
+                    self.hash_named(key, inner, hasher);
+                }
+            }
         }
     }
 
-    fn hash_named(&self, name: &str, value: &Expr, hasher: &mut DefaultHasher) {
-        name.hash(hasher);
-        self.hash(value, hasher);
-        hasher.write_u8(0);
-    }
-
-    /// A neighbour's argument, since a reference to one changes when it does.
     fn argument(&self, address: &TfAddress, key: &str) -> Option<&Expr> {
-        if key == "id" { None } else { self.file.0.get(address)?.attribute(key) }
+        if key == "id" { None } else { self.block(address)?.attribute(key) }
     }
 }

@@ -1,241 +1,208 @@
-//! What Terraform would do, resource by resource, to a state that matches the old side.
+//! What Terraform would do, resource by resource, to a state that matches an older version of the estate.
 //!
-//! Only a digest of each new resource is kept, and the old side's blocks stream past those.
+//! A large estate's blocks are never all in memory. Only a digest of each new resource is kept, and each old file is
+//! compared with those digests as soon as it is made.
+
+#![warn(clippy::disallowed_methods)]
 
 mod digest;
 mod unit;
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::digest::{Digest, Neighbours};
+use self::digest::{Digest, FileHasher};
+pub use self::unit::{UnitPlan, UnitPlans};
 use crate::{
     base::value::DcId,
-    hcl::{Block, Head, Mode, Moves, TfAddress},
+    hcl::{Block, Mode, Moves, TfAddress},
     lower::{self, TfFile},
     model::{Estate, lock::Lock},
     netbox::Kind,
     output::imports::Waiting,
 };
 
-pub use self::unit::UnitPlan;
+/// What Terraform does to one resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Keep,
+    Create,
+    Update,
+    Delete,
+    Replace,
+    /// It leaves the state, and stays in NetBox.
+    Forget,
+}
 
-/// An estate before or after a change.
+/// An estate, and the lock that a render of it leaves. The two decide which resources there are.
 #[derive(Clone, Copy)]
-pub struct Side<'e> {
+pub struct LockedEstate<'e> {
     pub estate: &'e Estate,
-    /// The lock that a render of this side leaves.
     pub lock: &'e Lock,
 }
 
-impl std::ops::Deref for Side<'_> {
+impl std::ops::Deref for LockedEstate<'_> {
     type Target = Estate;
     fn deref(&self) -> &Estate {
         self.estate
     }
 }
 
-pub type Resource = (DcId, TfAddress);
+/// A resource's unit, and its address there.
+pub type ResourceId = (DcId, TfAddress);
 
-#[derive(Debug, Default)]
-pub struct Plan {
-    /// Sorted.
-    pub destroyed: Vec<Destroyed>,
+#[derive(Default)]
+pub struct EstatePlan {
+    pub units: UnitPlans,
+    /// Those that are replaced too, under the addresses that they move to.
+    pub destroyed: BTreeMap<ResourceId, Provenance>,
     /// By their old addresses.
-    pub forgotten: FxHashSet<Resource>,
-    pub imported: FxHashSet<Resource>,
-    added: Vec<Resource>,
-    changed: Vec<Resource>,
-    moved: Vec<Resource>,
+    pub forgotten: FxHashSet<ResourceId>,
+    pub imported: FxHashSet<ResourceId>,
     moves: FxHashMap<DcId, Moves>,
 }
 
-#[derive(Debug)]
-pub struct Destroyed {
-    pub resource: Resource,
-    /// The input file that it was made from, and its own file's name.
+/// What is needed to name an old resource to an operator.
+pub struct Provenance {
+    /// The path of the input file that it was made from.
     pub source: Arc<str>,
+    /// The name of the `.tf` file that declares it.
     pub file: String,
-    /// Its first literal, which is its name or its address.
+    /// Its name or its IP address.
     pub title: Option<String>,
 }
 
-/// One unit of the new side.
+/// What the new estate declares in one unit.
 #[derive(Default)]
-struct Wanted {
-    /// Each with whether the old side has it.
-    resources: FxHashMap<TfAddress, (Digest, AtomicBool)>,
+struct NewUnit {
+    digests: FxHashMap<TfAddress, Digest>,
     moves: Moves,
 }
 
-/// An old resource that does not simply stay as it is.
-struct Fate {
-    old: Destroyed,
-    /// Where it is on the new side, and what happens to it there.
-    new: Option<(TfAddress, Action)>,
+/// What the old estate declares in one unit, or in one file of it.
+#[derive(Default)]
+struct OldResources {
+    addresses: Vec<TfAddress>,
+    /// Those that move, change or go, each with the action that it needs if Terraform can move it.
+    affected: Vec<(TfAddress, Action, Provenance)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Keep,
-    Update,
-    Replace,
-}
-
-impl Plan {
-    pub fn between(old: Side, new: Side, imports: &FxHashMap<DcId, Waiting>) -> Self {
-        let wanted = wanted(new);
+impl EstatePlan {
+    /// `imports` is what each unit's `imports.tf` says.
+    pub fn between(old: LockedEstate, new: LockedEstate, imports: &FxHashMap<DcId, Waiting>) -> Self {
+        let new_units = NewUnit::all(new);
         // A unit that was pruned is never run again, so nothing in it is destroyed.
-        let fates = |file: TfFile| wanted.get(&file.unit).map(|unit| unit.fates(&file)).unwrap_or_default();
-        let mut fates: Vec<_> = lower::files(old.estate, old.lock, fates).flatten().collect();
-        fates.sort_by(|a, b| a.old.resource.cmp(&b.old.resource));
+        let compare = |file: TfFile| Some((new_units.get(&file.unit)?.compare(&file), file.unit));
+        let mut old_units = FxHashMap::<DcId, OldResources>::default();
+        for (of_file, dc) in lower::files(old.estate, old.lock, compare).flatten() {
+            let of_unit = old_units.entry(dc).or_default();
+            of_unit.addresses.extend(of_file.addresses);
+            of_unit.affected.extend(of_file.affected);
+        }
 
-        let (mut plan, mut unmoved) = (Self::default(), FxHashSet::default());
-        for Fate { old, new } in fates {
-            let (dc, from) = &old.resource;
-            let unit = &wanted[dc];
-            // Terraform will not move a resource onto one that is in the state.
-            match new.filter(|(to, _)| to == from || !unit.resources[to].1.swap(true, Relaxed)) {
-                Some((to, action)) => plan.carry(old, to, action),
-                None if unit.moves.forgotten.contains(from)
-                    || imports.get(dc).is_some_and(|it| it.forgotten.contains(&from.to_string())) =>
-                {
-                    plan.forgotten.insert(old.resource);
-                }
-                None => {
-                    unmoved.insert(old.resource.clone());
-                    plan.destroyed.push(old);
-                }
-            }
+        let (mut plan, no_imports) = (Self::default(), Waiting::default());
+        for (dc, new_unit) in new_units {
+            let old_unit = old_units.remove(&dc).unwrap_or_default();
+            plan.add_unit(&dc, old_unit, new_unit, imports.get(&dc).unwrap_or(&no_imports));
         }
-        for (dc, Wanted { resources, mut moves, .. }) in wanted {
-            for (address, _) in resources.into_iter().filter(|(_, (_, known))| !known.load(Relaxed)) {
-                match imports.get(&dc).is_some_and(|it| it.imported.contains(&address.to_string())) {
-                    true => _ = plan.imported.insert((dc.clone(), address)),
-                    false => plan.added.push((dc.clone(), address)),
-                }
-            }
-            for (_, from) in unmoved.iter().filter(|(of, _)| *of == dc) {
-                moves.cancel(from);
-            }
-            plan.moves.insert(dc, moves);
-        }
-        plan.destroyed.sort_by(|a, b| a.resource.cmp(&b.resource));
         plan
     }
 
-    fn carry(&mut self, old: Destroyed, to: TfAddress, action: Action) {
-        let now = (old.resource.0.clone(), to);
-        self.moved.extend((now != old.resource).then(|| now.clone()));
-        match action {
-            Action::Keep => {}
-            Action::Update => self.changed.push(now),
-            Action::Replace => {
-                self.added.push(now.clone());
-                // A plan names it by the address that it has moved to.
-                self.destroyed.push(Destroyed { resource: now, ..old });
+    fn add_unit(&mut self, dc: &DcId, old: OldResources, NewUnit { digests, mut moves }: NewUnit, waiting: &Waiting) {
+        let unit = self.units.of(dc);
+        let state = moves.apply(FxHashSet::from_iter(old.addresses));
+        for (from, action, provenance) in old.affected {
+            let to = moves.follow(&from);
+            if digests.contains_key(to) {
+                if *to != from {
+                    unit.moved.push(to.to_string());
+                }
+                if action == Action::Update {
+                    unit.change.push(to.to_string());
+                } else if action == Action::Replace {
+                    unit.add.push(to.to_string());
+                    unit.destroy.push(to.to_string());
+                    self.destroyed.insert((dc.clone(), to.clone()), provenance);
+                }
+            } else if moves.forgotten.contains(&from) || waiting.forgotten.contains(&from.to_string()) {
+                unit.forget.push(from.to_string());
+                self.forgotten.insert((dc.clone(), from));
+            } else {
+                unit.destroy.push(from.to_string());
+                self.destroyed.insert((dc.clone(), from), provenance);
             }
         }
+        for address in digests.into_keys().filter(|address| !state.contains(address)) {
+            if waiting.imported.contains(&address.to_string()) {
+                unit.import.push(address.to_string());
+                self.imported.insert((dc.clone(), address));
+            } else {
+                unit.add.push(address.to_string());
+            }
+        }
+        self.moves.insert(dc.clone(), moves);
     }
 
-    /// The address that an old resource has on the new side.
+    /// The address that an old resource has after the apply.
     pub fn follow<'p>(&'p self, dc: &DcId, address: &'p TfAddress) -> &'p TfAddress {
         self.moves.get(dc).map_or(address, |moves| moves.follow(address))
     }
 
-    pub fn destroys(&self, resource: &Resource) -> bool {
-        self.destroyed.binary_search_by(|it| it.resource.cmp(resource)).is_ok()
+    pub fn destroys(&self, resource: &ResourceId) -> bool {
+        self.destroyed.contains_key(resource)
     }
+}
 
-    /// Whether the unit gets a resource that it does not have.
-    pub fn adds_to(&self, unit: &DcId) -> bool {
-        self.added.iter().chain(&self.imported).any(|(of, _)| of == unit)
-    }
-
-    /// Sorted by name.
-    pub fn by_unit(&self) -> Vec<UnitPlan> {
-        let mut units = BTreeMap::<&DcId, UnitPlan>::new();
-        let mut list = |field: fn(&mut UnitPlan) -> &mut Vec<String>, resources: Vec<_>| {
-            for resource in resources {
-                let (dc, address): &Resource = resource;
-                let unit = units.entry(dc).or_insert_with(|| UnitPlan { unit: dc.to_string(), ..UnitPlan::default() });
-                field(unit).push(TfAddress::to_string(address));
-            }
-            units.values_mut().for_each(|unit| field(unit).sort());
+impl NewUnit {
+    fn all(new: LockedEstate) -> FxHashMap<DcId, Self> {
+        let no_moves = Moves::default();
+        let digest = |mut file: TfFile| {
+            let hasher = FileHasher::new(&file.blocks, &no_moves);
+            let digests: Vec<_> = resources(&file).map(|(at, block)| (at.clone(), hasher.digest(block))).collect();
+            // Only the `moved` and `removed` blocks are still needed.
+            file.blocks.retain(|block| block.address().is_none() && block.referent("from").is_some());
+            file.blocks.shrink_to_fit();
+            (file, digests)
         };
-        list(|unit| &mut unit.add, self.added.iter().collect());
-        list(|unit| &mut unit.change, self.changed.iter().collect());
-        list(|unit| &mut unit.destroy, self.destroyed.iter().map(|it| &it.resource).collect());
-        list(|unit| &mut unit.moved, self.moved.iter().collect());
-        list(|unit| &mut unit.import, self.imported.iter().collect());
-        list(|unit| &mut unit.forget, self.forgotten.iter().collect());
-        let mut units: Vec<_> = units.into_values().collect();
-        units.sort_by(|a, b| a.unit.cmp(&b.unit));
+        let mut units: FxHashMap<_, _> =
+            lower::units(new.lock).into_iter().map(|unit| (unit.id, Self::default())).collect();
+        for (file, digests) in lower::files(new.estate, new.lock, digest) {
+            let unit = units.entry(file.unit).or_default();
+            unit.digests.extend(digests);
+            for block in &file.blocks {
+                unit.moves.read(block);
+            }
+        }
         units
     }
-}
 
-fn wanted(new: Side) -> FxHashMap<DcId, Wanted> {
-    let digest = |mut file: TfFile| {
-        let neighbours = Neighbours::of(&file.blocks);
-        let resources = resources(&file).map(|(address, block)| (address.clone(), Digest::of(block, &neighbours)));
-        let resources: Vec<_> = resources.collect();
-        file.blocks.retain(|block| matches!(block.head, Head::Other("moved" | "removed", _)));
-        file.blocks.shrink_to_fit();
-        (file, resources)
-    };
-    let mut units: FxHashMap<_, Wanted> =
-        lower::units(new.lock).into_iter().map(|unit| (unit.id, Wanted::default())).collect();
-    for (file, resources) in lower::files(new.estate, new.lock, digest) {
-        let unit = units.entry(file.unit).or_default();
-        unit.resources.extend(resources.into_iter().map(|(address, digest)| (address, (digest, false.into()))));
-        for block in &file.blocks {
-            unit.moves.read(block);
+    /// Compares a file of the old estate with this unit.
+    fn compare(&self, file: &TfFile) -> OldResources {
+        let hasher = FileHasher::new(&file.blocks, &self.moves);
+        let mut old = OldResources::default();
+        for (address, block) in resources(file) {
+            let action = self.action_for(address, block, &hasher);
+            if action != Action::Keep || self.moves.follow(address) != address {
+                let provenance =
+                    Provenance { source: file.source.clone(), file: file.name.clone(), title: block.title() };
+                old.affected.push((address.clone(), action, provenance));
+            }
+            old.addresses.push(address.clone());
         }
+        old
     }
-    units
-}
 
-impl Wanted {
-    fn fates(&self, file: &TfFile) -> Vec<Fate> {
-        let neighbours = Neighbours::of(&file.blocks);
-        let action = |address: &TfAddress, block: &Block| {
-            let (digest, _) = self.resources.get(self.moves.follow(address))?;
-            Some(digest.action_on(block, &neighbours, &self.moves))
-        };
-        // `replace_triggered_by` names a resource of the same file.
-        let is_triggered = |address: &TfAddress, block: &Block| {
-            let trigger = Kind::of(address).and_then(|kind| block.referent(kind.renewed_with?));
-            trigger.and_then(|at| action(at, neighbours.get(at)?)).is_some_and(|it| it != Action::Keep)
-        };
-        let fate = |(from, block): (&TfAddress, &Block)| {
-            let to = self.moves.follow(from);
-            let new = self.resources.get(to).map(|(digest, known)| {
-                known.fetch_or(to == from, Relaxed);
-                if is_triggered(from, block) {
-                    Action::Replace
-                } else {
-                    digest.action_on(block, &neighbours, &self.moves)
-                }
-            });
-            (to != from || new != Some(Action::Keep)).then(|| Fate {
-                old: Destroyed {
-                    resource: (file.unit.clone(), from.clone()),
-                    source: file.source.clone(),
-                    file: file.name.clone(),
-                    title: block.title(),
-                },
-                new: new.map(|action| (to.clone(), action)),
-            })
-        };
-        resources(file).filter_map(fate).collect()
+    fn action_for(&self, address: &TfAddress, block: &Block, hasher: &FileHasher) -> Action {
+        let by_arguments = |address, block| Some(hasher.action(block, self.digests.get(self.moves.follow(address))?));
+        // `replace_triggered_by` always names a resource of the same file.
+        if let Some(trigger) = Kind::of(address).and_then(|kind| block.referent(kind.renewed_with?))
+            && let Some(its_block) = hasher.block(trigger)
+            && by_arguments(trigger, its_block).is_some_and(|action| action != Action::Keep)
+        {
+            return Action::Replace;
+        }
+        by_arguments(address, block).unwrap_or(Action::Delete)
     }
 }
 

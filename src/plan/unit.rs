@@ -1,10 +1,11 @@
-//! One unit's plan, as lists of addresses. Its fields are part of `diff`'s JSON.
+//! Each unit's plan, as lists of addresses.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::base::value::DcId;
 
-/// Resource addresses, sorted. A resource that is replaced is in both `add` and `destroy`, as Terraform counts it.
+/// Part of `diff`'s JSON. A resource that is replaced is in both `add` and `destroy`, as Terraform counts it.
 #[derive(Debug, Default, Serialize)]
 pub struct UnitPlan {
     pub unit: String,
@@ -20,28 +21,38 @@ pub struct UnitPlan {
 }
 
 impl UnitPlan {
-    /// The plan of `unit` in a sorted list, which gets an empty one if it has none.
-    pub fn among<'u>(units: &'u mut Vec<Self>, unit: &DcId) -> &'u mut Self {
-        let unit = unit.to_string();
-        let at = units.binary_search_by(|it| it.unit.cmp(&unit)).unwrap_or_else(|at| {
-            units.insert(at, Self { unit, ..Self::default() });
-            at
-        });
-        &mut units[at]
+    pub fn merge(&mut self, mut other: Self) {
+        for (list, more) in self.lists().into_iter().zip(other.lists()) {
+            list.append(more);
+        }
     }
 
-    pub fn absorb(&mut self, other: Self) {
-        for (list, more) in [
-            (&mut self.add, other.add),
-            (&mut self.change, other.change),
-            (&mut self.destroy, other.destroy),
-            (&mut self.moved, other.moved),
-            (&mut self.import, other.import),
-            (&mut self.forget, other.forget),
-        ] {
-            list.extend(more);
-            list.sort();
-            list.dedup();
+    fn lists(&mut self) -> [&mut Vec<String>; 6] {
+        [&mut self.add, &mut self.change, &mut self.destroy, &mut self.moved, &mut self.import, &mut self.forget]
+    }
+}
+
+#[derive(Default)]
+pub struct UnitPlans(FxHashMap<DcId, UnitPlan>);
+
+impl UnitPlans {
+    pub fn of(&mut self, unit: &DcId) -> &mut UnitPlan {
+        self.0.entry(unit.clone()).or_insert_with(|| UnitPlan { unit: unit.to_string(), ..UnitPlan::default() })
+    }
+
+    /// The plans that are not empty, sorted by unit, each with its lists sorted.
+    pub fn into_sorted(self) -> Vec<UnitPlan> {
+        let mut plans = Vec::new();
+        for mut plan in self.0.into_values() {
+            for list in plan.lists() {
+                list.sort();
+                list.dedup();
+            }
+            if plan.lists().iter().any(|list| !list.is_empty()) {
+                plans.push(plan);
+            }
         }
+        plans.sort_by(|a, b| a.unit.cmp(&b.unit));
+        plans
     }
 }

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use infragen::{
     Memory,
-    internal::{self as diff, Compared, Hazard, Report},
+    internal::{self as diff, Compared, Diff, Hazard},
 };
 
 use crate::{case::Case, support::sandbox::Sandbox};
@@ -10,19 +10,19 @@ use crate::{case::Case, support::sandbox::Sandbox};
 const TOPICS: [&str; 9] = ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "units", "targets", "site"];
 
 #[track_caller]
-pub fn report(before: &Memory, after: &Memory) -> Report {
+pub fn report(before: &Memory, after: &Memory) -> Diff {
     match diff::compare(before, after).unwrap() {
-        Compared::Report(report) => report,
+        Compared::Diff(report) => report,
         Compared::InvalidBefore(invalid) | Compared::InvalidAfter(invalid) => panic!("{:#?}", invalid.findings()),
     }
 }
 
-pub fn human(report: &Report) -> String {
+pub fn human(report: &Diff) -> String {
     anstream::adapter::strip_str(&diff::human(report, "HEAD")).to_string()
 }
 
 /// Every case with its report, worked out once for all the tests.
-pub static CASES: LazyLock<Vec<(Case, Report)>> = LazyLock::new(|| {
+pub static CASES: LazyLock<Vec<(Case, Diff)>> = LazyLock::new(|| {
     let reviewed = |case: Case| {
         let report = report(&case.before, &case.after);
         (case, report)

@@ -1,195 +1,219 @@
 //! A host's addresses: the networks that it joins and leaves, and the addresses that change.
 
+use std::net::IpAddr;
+
 use super::{
     Hazard, Notes, Review,
     fields::{Fields, from_to, joined},
 };
 use crate::{
-    base::value::{Domain, Name},
     lower::names,
-    model::{Assignment, Attachment, Host, IfSet, Model, Network, Rank},
+    model::{Attachment, Host, IfSet, Model, Rank},
+    plan::ResourceId,
 };
 
 const RECONFIGURE: &str =
     "NetBox changes at the apply, and the host does not: reconfigure or reinstall it, and mend its DNS.";
 
-pub fn membership(model: &Model, attachment: &Attachment) -> String {
+/// A host's place on a network that it is on both before and after the change.
+pub struct KeptAttachment<'e> {
+    pub old_host: &'e Host,
+    pub new_host: &'e Host,
+    pub from: &'e Attachment,
+    pub to: &'e Attachment,
+}
+
+pub fn all_kept<'r>(review: &'r Review) -> Vec<KeptAttachment<'r>> {
+    let mut kept = Vec::new();
+    for &(old, new) in &review.hosts.kept {
+        kept.extend(old.attachments.iter().filter_map(|from| KeptAttachment::find(review, old, new, from)));
+    }
+    kept
+}
+
+pub fn resource(model: &Model, host: &Host, attachment: &Attachment) -> ResourceId {
+    (host.origin.dc.clone(), names::attachment(model, host, attachment))
+}
+
+/// `None` for an allocation.
+pub fn fixed_ip(attachment: &Attachment) -> Option<IpAddr> {
+    attachment.address.fixed().map(|address| address.addr())
+}
+
+pub fn is_allocation(attachment: &Attachment) -> bool {
+    attachment.address.fixed().is_none()
+}
+
+/// Its network and its address, such as `mgmt 198.18.15.14`.
+pub fn describe(model: &Model, attachment: &Attachment) -> String {
     format!("{} {}", model[attachment.network].origin.name, address(attachment))
 }
 
 fn address(attachment: &Attachment) -> String {
-    attachment.address.fixed().map_or("next-available".into(), |address| address.addr().to_string())
-}
-
-/// The new device's place on the network that an old attachment is on.
-pub fn counterpart<'e>(review: &Review, old: &Attachment, new: &'e Host) -> Option<&'e Attachment> {
-    let network = review.networks.successor(old.network.0)?;
-    new.attachments.iter().find(|attachment| attachment.network.0 == network)
+    fixed_ip(attachment).map_or("next-available".into(), |ip| ip.to_string())
 }
 
 pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
-    let mut joins: Vec<_> = new.attachments.iter().collect();
-    let mut leaves = Vec::new();
+    let (mut joins, mut leaves) = (Vec::from_iter(&new.attachments), Vec::new());
     for from in &old.attachments {
-        let Some(to) = counterpart(review, from, new) else {
-            fields.say(format!("leaves {}", membership(&review.old, from)));
+        if let Some(kept) = KeptAttachment::find(review, old, new, from) {
+            joins.retain(|to| to.network != kept.to.network);
+            kept.address(review, fields, notes);
+            kept.dns_name(review, fields, notes);
+            kept.rank(&review.new, fields);
+        } else {
+            fields.say(format!("leaves {}", describe(&review.old, from)));
             leaves.push(from);
+        }
+    }
+    for to in &joins {
+        fields.say(format!("joins {}", describe(&review.new, to)));
+        // If it leaves an allocation in the same subnet, that raises the danger, as a network's rename or as leaving.
+        let prefix = *review.new.subnet_of(to).prefix;
+        if !leaves.iter().any(|from| is_allocation(from) && *review.old.subnet_of(from).prefix == prefix) {
+            unclaimed(review, new, to, notes);
+        }
+    }
+    // A fixed address that only changes its network is neither freed nor new.
+    let has_ip = |host: &Host, ip| host.attachments.iter().any(|own| fixed_ip(own) == Some(ip));
+    joins.retain(|to| fixed_ip(to).is_none_or(|ip| !has_ip(old, ip)));
+    leaves.retain(|from| fixed_ip(from).is_none_or(|ip| !has_ip(new, ip)));
+    for from in leaves {
+        let (dc, resource, left) = (&new.origin.dc, resource(&review.old, old, from), describe(&review.old, from));
+        let danger = if !joins.is_empty() {
+            let joins = joined(joins.iter().map(|to| describe(&review.new, to)));
+            Hazard::Readdressed.about(new, format!("moves from {left} to {joins}")).help(RECONFIGURE)
+        } else if review.plan.destroys(&resource) {
+            Hazard::Destroyed
+                .about(new, format!("leaves {left}, and that address is freed"))
+                .help("NetBox may give it to another host, so take it off this one before you apply.")
+        } else {
+            // The router's address stays, and so does one that reality still reports.
             continue;
         };
-        joins.retain(|other| !std::ptr::eq(*other, to));
-        let network = &review.new[to.network].origin.name;
-        if from.address.fixed().map(|it| it.addr()) != to.address.fixed().map(|it| it.addr()) {
-            fields.say(readdress(review, (old, from), (new, to), notes));
+        let is_explained = !notes.explained_resources.insert(resource) || notes.explained_units.contains(dc);
+        if !is_explained && review.hosts_take_effect(dc) {
+            notes.dangers.push(danger);
+        }
+    }
+}
+
+/// Raises a danger if a new attachment asks for an allocation in a subnet where its host already runs on an address.
+pub fn unclaimed(review: &Review, host: &Host, attachment: &Attachment, notes: &mut Notes) {
+    let Review { old, new, plan, .. } = review;
+    if is_allocation(attachment)
+        && let Some(report) = &host.report
+        && let Some(&(_, reported)) = new.reported_allocations(attachment, report).first()
+    {
+        let (ip, network) = (reported.addr(), &new[attachment.network].origin.name);
+        // The apply destroys a record that was made from reality, even if `adopt` has imported it as the allocation.
+        let was_recorded = !old.addresses.held_in(&new.subnet_of(attachment).vrf, ip.into()).is_empty();
+        if !was_recorded && plan.imported.contains(&resource(new, host, attachment)) {
+            return;
+        }
+        let message = format!("runs on {ip}, but {network} asks for the next available address, which may be another");
+        let adopt = if was_recorded { "" } else { " If NetBox already has it there, run `infragen adopt`." };
+        let help = format!("To keep it, write `{network}: \"{ip}\"` in `{}`.{adopt}", host.origin.path);
+        notes.dangers.push(Hazard::AddressUnclaimed.about(host, message).help(help));
+        notes.explain(&host.origin.dc, names::host_ip(host, ip));
+    }
+}
+
+impl<'e> KeptAttachment<'e> {
+    fn find(review: &Review, old_host: &'e Host, new_host: &'e Host, from: &'e Attachment) -> Option<Self> {
+        let network = review.networks.successor(from.network.0)?;
+        let to = new_host.attachments.iter().find(|to| to.network.0 == network)?;
+        Some(Self { old_host, new_host, from, to })
+    }
+
+    /// Its address, and the interface that the address is on.
+    fn address(&self, review: &Review, fields: &mut Fields, notes: &mut Notes) {
+        let (from, to, network) = (self.from, self.to, &review.new[self.to.network].origin.name);
+        if fixed_ip(from) != fixed_ip(to) {
+            fields.say(self.readdress(review, notes));
         }
         if from.interface != to.interface {
             fields.say(format!("{network} moves from {} to {}", from.interface, to.interface));
         }
-        dns_name(review, (old, from), (new, to), fields, notes);
-        let family = if review.new.subnet_of(to).prefix.is_ipv4() { "IPv4" } else { "IPv6" };
-        match (from.rank, to.rank) {
+    }
+
+    /// Words a change of address, and raises its danger unless that of its subnet or network covers it.
+    fn readdress(&self, review: &Review, notes: &mut Notes) -> String {
+        let Self { old_host, new_host, from, to } = *self;
+        let (network, old_resource) = (&review.new[to.network].origin.name, resource(&review.old, old_host, from));
+        let is_pinned = review.plan.forgotten.contains(&old_resource)
+            && review.plan.imported.contains(&resource(&review.new, new_host, to));
+        let phrase = match (fixed_ip(from), fixed_ip(to)) {
+            (Some(was), Some(is)) => format!("{network} {}", from_to(was, is)),
+            (None, Some(is)) if is_pinned => return format!("{network} pinned to {is}"),
+            _ => format!("{network} {} to {}", address(from), address(to)),
+        };
+        let danger = match (fixed_ip(from), fixed_ip(to)) {
+            (None, _) => {
+                notes.pinned_by_hand.insert(new_host.origin.path.clone());
+                let has_several = old_host.attachments.iter().filter(|it| is_allocation(it)).count() > 1;
+                let only = if has_several { format!(" --network {network}") } else { String::new() };
+                let pin = format!("infragen pin {}{only}", old_host.origin.name);
+                let message =
+                    format!("{phrase} by hand; the allocation is destroyed, in no order with the new address");
+                let help = format!("To keep the address that it has, put `\"\"` back and run `{pin}`.");
+                Hazard::PinnedByHand.about(new_host, message).help(help)
+            }
+            (Some(was), None) => Hazard::Unpinned
+                .about(new_host, format!("{phrase}; its address is freed, and NetBox gives it the lowest free one"))
+                .help(format!("To keep the address, leave `{network}: {was}` as it is.")),
+            (Some(_), Some(_)) => Hazard::Readdressed.about(new_host, &phrase).help(RECONFIGURE),
+        };
+        if notes.explained_resources.insert(old_resource) && review.hosts_take_effect(&new_host.origin.dc) {
+            notes.dangers.push(danger);
+        }
+        phrase
+    }
+
+    fn dns_name(&self, review: &Review, fields: &mut Fields, notes: &mut Notes) {
+        let Self { old_host, new_host, from, to } = *self;
+        let has_none = matches!((&from.dns_name, &to.dns_name), (IfSet::Silent, IfSet::Silent));
+        // A change of zone is listed once, with its network.
+        if has_none
+            || old_host.origin.name == new_host.origin.name
+                && has_default_dns_name(&review.old, old_host, from)
+                && has_default_dns_name(&review.new, new_host, to)
+        {
+            return;
+        }
+        let network = &review.new[to.network].origin.name;
+        fields.if_set(&format!("{network} dns_name"), &from.dns_name, &to.dns_name);
+        if let Some(was) = from.dns_name.get()
+            && (to.dns_name.is_cleared() || to.dns_name.get().is_some_and(|is| is != was))
+            && review.was_in_netbox(&new_host.origin.dc)
+        {
+            let help = format!("Mend what uses it, or keep it with `dns_name: {was}` on `{network}`.");
+            notes
+                .dangers
+                .push(Hazard::DnsNameChanged.about(new_host, format!("gives up the DNS name {was}")).help(help));
+        }
+    }
+
+    fn rank(&self, new: &Model, fields: &mut Fields) {
+        let family_of = |it: &Attachment| if new.subnet_of(it).prefix.is_ipv4() { "IPv4" } else { "IPv6" };
+        let (network, family) = (&new[self.to.network].origin.name, family_of(self.to));
+        let is_primary = |it: &Attachment| it.rank != Rank::Other && family_of(it) == family;
+        match (self.from.rank, self.to.rank) {
             (Rank::OtherFamily | Rank::Other, Rank::Primary) => fields.say(format!("{network} becomes primary")),
             (Rank::Other, Rank::OtherFamily) => fields.say(format!("{network} becomes primary for {family}")),
-            (Rank::Primary | Rank::OtherFamily, Rank::Other) if !has_primary_like(&review.new, new, to) => {
+            (Rank::Primary | Rank::OtherFamily, Rank::Other) if !self.new_host.attachments.iter().any(is_primary) => {
                 fields.say(format!("{network} is no longer primary for {family}"));
             }
             _ => {}
         }
     }
-    fields.0.extend(joins.iter().map(|to| format!("joins {}", membership(&review.new, to))));
-    // An allocation that is left and joined on one subnet is a network's rename, or has the danger of leaving.
-    let was_allocated = |to: &Attachment| {
-        let prefix = *review.new.subnet_of(to).prefix;
-        leaves.iter().any(|from| from.address.fixed().is_none() && *review.old.subnet_of(from).prefix == prefix)
-    };
-    joins.iter().filter(|to| !was_allocated(to)).for_each(|to| unclaimed(review, new, to, notes));
-    joins.retain(|to| !has_address(old, to));
-    leaves.retain(|from| !has_address(new, from));
-    leaves.into_iter().for_each(|from| leave(review, (old, from), (new, &joins), notes));
 }
 
-fn dns_name(
-    review: &Review,
-    (old, from): (&Host, &Attachment),
-    (new, to): (&Host, &Attachment),
-    fields: &mut Fields,
-    notes: &mut Notes,
-) {
-    let network = &review.new[to.network];
-    // A change of zone is told once, with its network.
-    let is_in_zone = |host: &Host, own: &Attachment, network: &Network| match (&own.dns_name, &network.zone) {
+/// Whether its DNS name is the host's name in the network's zone, or there is neither a DNS name nor a zone.
+fn has_default_dns_name(model: &Model, host: &Host, attachment: &Attachment) -> bool {
+    match (&attachment.dns_name, &model[attachment.network].zone) {
         (IfSet::Set(name), Some(zone)) => name.eq_ignore_ascii_case(&format!("{}.{}", host.origin.name, zone.value)),
-        (name, zone) => matches!((name, zone), (IfSet::Silent, None)),
-    };
-    let is_unchanged = matches!((&from.dns_name, &to.dns_name), (IfSet::Silent, IfSet::Silent));
-    if is_unchanged
-        || old.origin.name == new.origin.name
-            && is_in_zone(old, from, &review.old[from.network])
-            && is_in_zone(new, to, network)
-    {
-        return;
+        (IfSet::Silent, None) => true,
+        _ => false,
     }
-    fields.if_set(&format!("{} dns_name", network.origin.name), &from.dns_name, &to.dns_name);
-    let is_lost = |was: &&Domain| to.dns_name.is_cleared() || to.dns_name.get().is_some_and(|is| is != *was);
-    if let Some(was) = from.dns_name.get().filter(is_lost).filter(|_| review.was_in_netbox(&new.origin.dc)) {
-        let danger =
-            Hazard::DnsNameChanged.at(Some(&new.origin.dc), &new.origin.name, format!("gives up the DNS name {was}"));
-        let help = format!("Mend what uses it, or keep it with `dns_name: {was}` on `{}`.", network.origin.name);
-        notes.dangers.push(danger.help(help));
-    }
-}
-
-fn has_primary_like(model: &Model, host: &Host, attachment: &Attachment) -> bool {
-    let is_ipv4 = |it: &Attachment| model.subnet_of(it).prefix.is_ipv4();
-    host.attachments.iter().any(|it| it.rank != Rank::Other && is_ipv4(it) == is_ipv4(attachment))
-}
-
-/// Whether `host` has the fixed address of an attachment from the other side.
-fn has_address(host: &Host, other: &Attachment) -> bool {
-    let ip = |attachment: &Attachment| attachment.address.fixed().map(|address| address.addr());
-    ip(other).is_some() && host.attachments.iter().any(|own| ip(own) == ip(other))
-}
-
-/// A host that stays gives up an address. If it `joins` other networks, it has moved.
-fn leave(review: &Review, (old, from): (&Host, &Attachment), (new, joins): (&Host, &[&Attachment]), notes: &mut Notes) {
-    let (dc, host) = (&new.origin.dc, &new.origin.name);
-    let resource = (dc.clone(), names::attachment(&review.old, old, from));
-    let left = membership(&review.old, from);
-    let danger = match joins {
-        // The router's address stays, and so does one that reality still reports.
-        [] if !review.plan.destroys(&resource) => return,
-        [] => Hazard::Destroyed
-            .at(Some(dc), host, format!("leaves {left}, and that address is freed"))
-            .help("NetBox may give it to another host, so take it off this one before you apply."),
-        _ => {
-            let joins = joined(joins.iter().map(|to| membership(&review.new, to)));
-            Hazard::Readdressed.at(Some(dc), host, format!("moves from {left} to {joins}")).help(RECONFIGURE)
-        }
-    };
-    if notes.resources.insert(resource) && review.applies_hosts(dc) && !notes.units.contains(dc) {
-        notes.dangers.push(danger);
-    }
-}
-
-/// Raises a danger if an attachment that is new asks for an address where its host already runs on one.
-pub fn unclaimed(review: &Review, host: &Host, attachment: &Attachment, notes: &mut Notes) {
-    let Some(report) = host.report.as_deref().filter(|_| *attachment.address == Assignment::NextAvailable) else {
-        return;
-    };
-    let Some(&(_, ip)) = review.new.reported_allocations(attachment, report).first() else { return };
-    let (dc, ip, network) = (&host.origin.dc, ip.addr(), &review.new[attachment.network].origin.name);
-    let vrf = &review.new.subnet_of(attachment).vrf;
-    let was_recorded = !review.old.addresses.held_in(vrf, ip.into()).is_empty();
-    if was_recorded || !review.plan.imported.contains(&(dc.clone(), names::attachment(&review.new, host, attachment))) {
-        let message = format!("runs on {ip}, but {network} asks for the next available address, which may be another");
-        // The apply destroys the record that reality made, even if `adopt` has imported it as the allocation.
-        let adopt = if was_recorded { "" } else { " If NetBox already has it there, run `infragen adopt`." };
-        let help = format!("To keep it, write `{network}: \"{ip}\"` in `{}`.{adopt}", host.origin.path);
-        notes.dangers.push(Hazard::AddressUnclaimed.at(Some(dc), &host.origin.name, message).help(help));
-        notes.explain(dc, names::host_ip(host, ip));
-    }
-}
-
-/// The command that pins one allocation, and no other.
-fn pin(host: &Host, network: &Name) -> String {
-    let allocations = host.attachments.iter().filter(|it| *it.address == Assignment::NextAvailable).count();
-    let only = if allocations > 1 { format!(" --network {network}") } else { String::new() };
-    format!("infragen pin {}{only}", host.origin.name)
-}
-
-/// Words a change of address, and raises its danger unless that of its subnet or network covers it.
-fn readdress(
-    review: &Review,
-    (old, from): (&Host, &Attachment),
-    (new, to): (&Host, &Attachment),
-    notes: &mut Notes,
-) -> String {
-    let (dc, host, network) = (&new.origin.dc, &new.origin.name, &review.new[to.network].origin.name);
-    let before = (dc.clone(), names::attachment(&review.old, old, from));
-    let after = (dc.clone(), names::attachment(&review.new, new, to));
-    let is_imported = review.plan.imported.contains(&after);
-    let phrase = match (from.address.fixed(), to.address.fixed()) {
-        (Some(a), Some(b)) => format!("{network} {}", from_to(a.addr(), b.addr())),
-        (None, Some(b)) if is_imported && review.plan.forgotten.contains(&before) => {
-            return format!("{network} pinned to {}", b.addr());
-        }
-        _ => format!("{network} {} to {}", address(from), address(to)),
-    };
-    let danger = match (from.address.fixed(), to.address.fixed()) {
-        (None, _) => Hazard::PinnedByHand
-            .at(
-                Some(dc),
-                host,
-                format!("{phrase} by hand; the allocation is destroyed, in no order with the new address"),
-            )
-            .help(format!("To keep the address that it has, put `\"\"` back and run `{}`.", pin(old, network))),
-        (Some(a), None) => Hazard::Unpinned
-            .at(Some(dc), host, format!("{phrase}; its address is freed, and NetBox gives it the lowest free one"))
-            .help(format!("To keep the address, leave `{network}: {}` as it is.", a.addr())),
-        _ => Hazard::Readdressed.at(Some(dc), host, &phrase).help(RECONFIGURE),
-    };
-    notes.pinners.extend(from.address.fixed().is_none().then(|| new.origin.path.clone()));
-    if notes.resources.insert(before) && review.applies_hosts(dc) {
-        notes.dangers.push(danger);
-    }
-    phrase
 }

@@ -1,9 +1,9 @@
-//! A report as a pull request's comment, cut to what GitHub takes.
+//! A diff as a pull request's comment, cut to what GitHub takes.
 
 use std::fmt::Write;
 
 use super::{
-    Change, Danger, Mark, Report,
+    Danger, Diff, Mark, ObjectChange,
     print::{Section, counts, sections, tail, verdict},
 };
 use crate::{
@@ -18,27 +18,29 @@ const DANGER_BYTES: usize = 56_000;
 /// Where room is short, a danger keeps commands of up to this size.
 const SHORT_COMMANDS: usize = 500;
 
-pub fn markdown(report: &Report, base: &str) -> String {
-    let mut out = format!("### infragen diff\n\n{}\n", escape_for_comment(&verdict(report, base)));
-    if !report.dangers.is_empty() {
+pub fn markdown(diff: &Diff, base: &str) -> String {
+    let mut out = format!("### infragen diff\n\n{}\n", escape_for_comment(&verdict(diff, base)));
+    if !diff.dangers.is_empty() {
         out.push_str("\n#### Dangers\n\n");
-        out.push_str(&dangers(&report.dangers));
+        out.push_str(&dangers(&diff.dangers));
     }
     let mut left_out = 0;
-    let mut add = |part: String| match left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
-        true => out.push_str(&part),
-        false => left_out += 1,
+    let mut add = |part: String| {
+        if left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
+            out.push_str(&part);
+        } else {
+            left_out += 1;
+        }
     };
-    if !report.units.is_empty() {
+    if !diff.units.is_empty() {
         add("\n| Unit | Plan |\n|---|---|\n".into());
-        report
-            .units
-            .iter()
-            .for_each(|plan| add(format!("| {} | {} |\n", escape_for_comment(&plan.unit), counts(&[plan]))));
     }
-    for (unit, Section { changes, plan }) in sections(report) {
+    for plan in &diff.units {
+        add(format!("| {} | {} |\n", escape_for_comment(&plan.unit), counts(&[plan])));
+    }
+    for (unit, Section { changes, plan }) in sections(diff) {
         add(format!("\n#### {}\n\n", escape_for_comment(unit.unwrap_or("Every unit"))));
-        for Change { mark, subject, details, .. } in changes {
+        for ObjectChange { mark, subject, details, .. } in changes {
             let verb = match mark {
                 Mark::Added => "Added ",
                 Mark::Changed => "",
@@ -46,7 +48,9 @@ pub fn markdown(report: &Report, base: &str) -> String {
             };
             add(format!("- {verb}**{}**{}\n", escape_for_comment(subject), escape_for_comment(&tail(details))));
         }
-        if let Some(UnitPlan { destroy, .. }) = plan.filter(|plan| !plan.destroy.is_empty()) {
+        if let Some(UnitPlan { destroy, .. }) = plan
+            && !destroy.is_empty()
+        {
             let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
             add(format!("\n<details><summary>Destroys {summary}</summary>\n\n```\n{list}\n```\n\n</details>\n"));
         }
@@ -57,34 +61,35 @@ pub fn markdown(report: &Report, base: &str) -> String {
     out
 }
 
-/// Each kind of danger gets its share of the room, and what the smaller ones leave. So a thousand of one kind are
-/// shortened, and never push out one of another.
+/// Each hazard gets an equal share of the room, and whatever the shorter ones do not use. So a thousand dangers of one
+/// hazard are shortened, and never push out the only one of another.
 fn dangers(all: &[Danger]) -> String {
-    let kinds = all.chunk_by(|a, b| a.code == b.code);
-    let mut kinds: Vec<_> = kinds.map(|kind| (kind, items(kind, usize::MAX))).collect();
-    let mut smallest_first: Vec<_> = kinds.iter_mut().collect();
+    let groups = all.chunk_by(|a, b| a.code == b.code);
+    let mut groups: Vec<_> = groups.map(|group| (group, in_full(group, usize::MAX))).collect();
+    let mut smallest_first: Vec<_> = groups.iter_mut().collect();
     smallest_first.sort_by_key(|(_, shown)| shown.len());
     let (mut room, count) = (DANGER_BYTES, smallest_first.len());
-    for (done, (kind, shown)) in smallest_first.into_iter().enumerate() {
+    for (done, (group, shown)) in smallest_first.into_iter().enumerate() {
         let share = room / (count - done);
         if shown.len() > share {
-            let shorter = [items(kind, SHORT_COMMANDS), headlines(kind)].into_iter().find(|it| it.len() <= share);
-            *shown = shorter.unwrap_or_else(|| subjects(kind, share));
+            let shorter = [in_full(group, SHORT_COMMANDS), headlines(group)].into_iter().find(|it| it.len() <= share);
+            *shown = shorter.unwrap_or_else(|| subjects(group, share));
         }
         room = room.saturating_sub(shown.len());
     }
-    kinds.into_iter().map(|(_, shown)| shown).collect()
+    groups.into_iter().map(|(_, shown)| shown).collect()
 }
 
 /// Each danger with its way out, and its commands if they have at most `longest` bytes.
-fn items(kind: &[Danger], longest: usize) -> String {
+fn in_full(group: &[Danger], longest: usize) -> String {
     let mut out = String::new();
-    for danger in kind {
+    for danger in group {
         _ = writeln!(out, "{}\n  {}", headline(danger), danger.help);
-        match danger.commands.join("\n").replace('\n', "\n  ") {
-            commands if commands.is_empty() => {}
-            commands if commands.len() <= longest => _ = writeln!(out, "  ```sh\n  {commands}\n  ```"),
-            _ => out.push_str("\n  The commands are too long for a comment. `infragen diff` prints them.\n"),
+        let commands = danger.commands.join("\n").replace('\n', "\n  ");
+        if commands.len() > longest {
+            out.push_str("\n  The commands are too long for a comment. `infragen diff` prints them.\n");
+        } else if !commands.is_empty() {
+            _ = writeln!(out, "  ```sh\n  {commands}\n  ```");
         }
     }
     out
@@ -92,26 +97,22 @@ fn items(kind: &[Danger], longest: usize) -> String {
 
 fn headline(Danger { code, unit, subject, message, .. }: &Danger) -> String {
     let place = unit.as_deref().map(|unit| format!("{}, ", escape_for_comment(unit))).unwrap_or_default();
-    format!(
-        "- :warning: **{}**: {} ({place}`{}`)\n",
-        escape_for_comment(subject),
-        escape_for_comment(message),
-        code.code()
-    )
+    let (subject, message) = (escape_for_comment(subject), escape_for_comment(message));
+    format!("- :warning: **{subject}**: {message} ({place}`{}`)\n", code.code())
 }
 
-fn headlines(kind: &[Danger]) -> String {
-    kind.iter().map(headline).collect::<String>() + "\n  Cut short: `infragen diff` prints the way out of each.\n"
+fn headlines(group: &[Danger]) -> String {
+    group.iter().map(headline).collect::<String>() + "\n  Cut short: `infragen diff` prints the way out of each.\n"
 }
 
-/// One item for all of a kind, which names as many as fit in `room`.
-fn subjects(kind: &[Danger], room: usize) -> String {
+/// One item for all the dangers of a hazard, which names as many as fit in `room`.
+fn subjects(group: &[Danger], room: usize) -> String {
     const ENDING_BYTES: usize = 100;
-    let mut out = format!("- :warning: **{}** (`{}`):", counted(kind.len(), "danger"), kind[0].code.code());
-    for (shown, danger) in kind.iter().enumerate() {
+    let mut out = format!("- :warning: **{}** (`{}`):", counted(group.len(), "danger"), group[0].code.code());
+    for (shown, danger) in group.iter().enumerate() {
         let subject = escape_for_comment(&danger.subject);
         if out.len() + subject.len() + ENDING_BYTES > room {
-            _ = write!(out, " and {} more", kind.len() - shown);
+            _ = write!(out, " and {} more", group.len() - shown);
             break;
         }
         _ = write!(out, "{} {subject}", if shown == 0 { "" } else { "," });

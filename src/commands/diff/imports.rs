@@ -1,4 +1,4 @@
-//! What a unit takes over or lets go of, without creating or destroying it.
+//! What a unit's `imports.tf` has Terraform import or forget.
 
 use rustc_hash::FxHashMap;
 
@@ -8,32 +8,30 @@ use crate::{
     base::{tree::Tree, value::DcId},
     model::lock::Lock,
     output::imports::{self, Waiting},
-    plan::UnitPlan,
+    plan::UnitPlans,
 };
 
-/// What each unit's `imports.tf` says.
 pub fn read(tree: &dyn Tree, lock: &Lock) -> Result<FxHashMap<DcId, Waiting>> {
-    let of_unit = |(unit, text): (DcId, String)| {
+    let mut files = FxHashMap::default();
+    for (unit, text) in imports::read_all(tree, lock)? {
         let blocks = imports::outline(&unit, &text)?;
-        Ok((unit, Waiting::of(&blocks)))
-    };
-    imports::read_all(tree, lock)?.into_iter().map(of_unit).collect()
+        files.insert(unit, Waiting::of(&blocks));
+    }
+    Ok(files)
 }
 
-/// Lists every block that is waiting. Only the state can tell that one has been applied, so that goes for a resource
-/// that the base has too.
-pub fn review(files: &FxHashMap<DcId, Waiting>, notes: &mut Notes, units: &mut Vec<UnitPlan>) {
+/// Lists every block, even for a resource that the old estate has too: only the state could tell that it was applied.
+pub fn review(files: &FxHashMap<DcId, Waiting>, notes: &mut Notes, units: &mut UnitPlans) {
     for (unit, Waiting { imported, forgotten }) in files {
-        let [import, forget] = [imported, forgotten].map(|addresses| {
-            let mut addresses = Vec::from_iter(addresses.iter().cloned());
+        let mut details = Vec::new();
+        for (verb, addresses) in [("import", imported), ("forget", forgotten)] {
+            let mut addresses = Vec::from_iter(addresses);
             addresses.sort();
-            addresses
-        });
-        let waiting = [("import", &import), ("forget", &forget)].into_iter().filter(|(_, list)| !list.is_empty());
-        let details = waiting.map(|(verb, list)| format!("waits to {verb} {}", some(list))).collect();
-        notes.change(Mark::Changed, Some(unit), "imports.tf", details);
-        if !import.is_empty() {
-            UnitPlan::among(units, unit).absorb(UnitPlan { import, ..UnitPlan::default() });
+            if !addresses.is_empty() {
+                details.push(format!("waits to {verb} {}", some(&addresses)));
+            }
         }
+        notes.change(Mark::Changed, Some(unit), "imports.tf", details);
+        units.of(unit).import.extend(imported.iter().cloned());
     }
 }

@@ -1,4 +1,4 @@
-//! `kea-dhcp4.conf`, which no plan shows: that it changes, whose reservations do, and dcs that take it up or leave it.
+//! `kea-dhcp4.conf`, which no plan shows: whether it changes, its reservations, and dcs that start or stop using it.
 
 use std::{collections::BTreeMap, net::IpAddr};
 
@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Hazard, Mark, Notes, Review,
+    attachments::fixed_ip,
     fields::{from_to, some},
 };
 use crate::{
@@ -16,15 +17,15 @@ use crate::{
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
-    let [before, after] = [review.old, review.new].map(|side| kea::files(side.estate));
+    let [before, after] = [review.old, review.new].map(|it| kea::files(it.estate));
     if before.is_empty() && after.is_empty() {
         return;
     }
-    let mut told = reservations(review, notes);
+    let mut phrases = reservations(review, notes);
     for dc in &review.new.dcs {
         let path = format!("generated/{dc}/{NAME}");
         let [old, new] = [&before, &after].map(|files| files.iter().find(|file| file.path == path));
-        let mut details = told.remove(dc).unwrap_or_default();
+        let mut details = phrases.remove(dc).unwrap_or_default();
         details.push("reload Kea with it".into());
         match (old, new) {
             (None, Some(_)) => notes.change(Mark::Added, Some(dc), NAME, details),
@@ -32,15 +33,17 @@ pub fn review(review: &Review, notes: &mut Notes) {
             _ if old != new => notes.change(Mark::Changed, Some(dc), NAME, details),
             _ => {}
         }
-        moved(review, dc, notes);
-        dropped(review, dc, notes);
+        mode_changed(review, dc, notes);
+        drop_class(review, dc, notes);
     }
 }
 
-fn moved(review: &Review, dc: &DcId, notes: &mut Notes) {
+fn mode_changed(review: &Review, dc: &DcId, notes: &mut Notes) {
     let scopes: Vec<_> = in_dc(&review.old.subnets, dc).iter().filter(|it| review.old.scope_of(it).is_some()).collect();
-    let (message, help) = match [review.old, review.new].map(|side| side.settings.dc(dc).kea) {
-        _ if scopes.is_empty() => return,
+    if scopes.is_empty() {
+        return;
+    }
+    let (message, help) = match [review.old.settings.dc(dc).kea, review.new.settings.dc(dc).kea] {
         [KeaMode::Provider, KeaMode::File] => (
             "the apply deletes the dc's scopes and classes from Kea's API",
             "Have a Kea serve the file before you apply. Afterwards `infragen render --prune` drops the provider.",
@@ -52,7 +55,9 @@ fn moved(review: &Review, dc: &DcId, notes: &mut Notes) {
         _ => return,
     };
     // The classes go to the file with the scopes.
-    in_dc(&review.old.classes, dc).iter().for_each(|class| notes.explain_file(&class.origin));
+    for class in in_dc(&review.old.classes, dc) {
+        notes.explain_file(&class.origin);
+    }
     let unnumbered = scopes.iter().filter(|it| review.old.scope_id(it).is_none()).map(|it| &it.origin.name);
     let leases = match &unnumbered.collect::<Vec<_>>()[..] {
         [] => String::new(),
@@ -61,88 +66,96 @@ fn moved(review: &Review, dc: &DcId, notes: &mut Notes) {
     notes.dangers.push(Hazard::KeaMoved.at(Some(dc), "settings", message).help(format!("{help}{leases}")));
 }
 
-fn dropped(review: &Review, dc: &DcId, notes: &mut Notes) {
+/// Kea ignores the clients of the class named `DROP`.
+fn drop_class(review: &Review, dc: &DcId, notes: &mut Notes) {
     let test = |model: &Model| {
         let is_drop = |class: &&Class| &*class.origin.name == "DROP" && model.settings.dc(dc).kea == KeaMode::File;
         in_dc(&model.classes, dc).iter().find(is_drop)?.condition(model).ok()
     };
     let was_served = in_dc(&review.old.subnets, dc).iter().any(|subnet| review.old.scope_of(subnet).is_some());
-    if let Some(new) = test(&review.new).filter(|new| was_served && test(&review.old).as_ref() != Some(new)) {
+    if was_served
+        && let Some(new) = test(&review.new)
+        && test(&review.old).as_ref() != Some(&new)
+    {
         let message = format!("Kea will ignore every client that passes {new:?}");
         let help = "Check that no host which needs a lease does. Give whatever holds one a static address first.";
         notes.dangers.push(Hazard::DhcpOff.at(Some(dc), "class DROP", message).help(help));
     }
 }
 
-/// What a host has on one subnet: its reservations, or else why it has none.
-struct Held<'e> {
+/// One host's standing in a subnet that has reservations.
+struct HostReservation<'e> {
     host: &'e Host,
-    reserved: Vec<(Mac, IpAddr)>,
+    /// The first, if it has several.
+    reserved: Option<(Mac, IpAddr)>,
+    /// It has an allocation whose address only NetBox knows.
     awaits_pull: bool,
 }
 
-/// By the subnet, and the host's file.
-fn held(model: &Model) -> BTreeMap<(SubnetId, &str), Held<'_>> {
+/// By the subnet, and the path of the host's file.
+fn host_reservations(model: &Model) -> BTreeMap<(SubnetId, &str), HostReservation<'_>> {
     let mut all = BTreeMap::new();
     for (subnet, reservations) in model.reservations() {
         for it in reservations {
-            let empty = Held { host: it.host, reserved: Vec::new(), awaits_pull: false };
-            let held = all.entry((subnet, &*it.host.origin.path)).or_insert(empty);
-            held.awaits_pull |= matches!(it.reserved, Err(Unreserved::NotPulled));
-            held.reserved.extend(it.reserved.ok());
+            let none = HostReservation { host: it.host, reserved: None, awaits_pull: false };
+            let own = all.entry((subnet, &*it.host.origin.path)).or_insert(none);
+            own.awaits_pull |= matches!(it.reserved, Err(Unreserved::NotPulled));
+            own.reserved = own.reserved.or(it.reserved.ok());
         }
     }
     all
 }
 
-/// The phrases for each dc's file.
+/// Words the reservations that change, by dc, and raises a danger for each subnet in which hosts lose theirs.
 fn reservations<'e>(review: &Review<'e>, notes: &mut Notes) -> BTreeMap<&'e DcId, Vec<String>> {
     let (old, new) = (review.old.estate, review.new.estate);
-    let heirs: FxHashMap<_, _> = review.hosts.kept.iter().map(|(old, new)| (&*old.origin.path, *new)).collect();
-    let (mut after, mut lost) = (held(new), BTreeMap::<_, Vec<_>>::new());
-    let mut said = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-    let mut say = |dc, verb, what: String| said.entry(dc).or_default().entry(verb).or_default().push(what);
-    for ((from, path), was) in held(old) {
-        let (subnet, heir) = (review.subnets.successor(from.0).map(SubnetId), heirs.get(path));
-        let is = subnet.zip(heir).and_then(|(subnet, heir)| after.remove(&(subnet, &*heir.origin.path)));
-        let (dc, name) = (&old[from].origin.dc, &heir.unwrap_or(&was.host).origin.name);
-        match (was.reserved.first(), is.as_ref().and_then(|is| is.reserved.first())) {
+    let new_hosts: FxHashMap<_, _> = review.hosts.kept.iter().map(|(old, new)| (&*old.origin.path, *new)).collect();
+    let mut unmatched = host_reservations(new);
+    let mut losers = BTreeMap::<_, Vec<_>>::new();
+    let mut by_verb = BTreeMap::<_, Vec<_>>::new();
+    let mut say = |dc, verb, object: String| by_verb.entry((dc, verb)).or_default().push(object);
+    for ((old_subnet, path), was) in host_reservations(old) {
+        let new_host = new_hosts.get(path).copied();
+        let kept = review.subnets.successor(old_subnet.0).map(SubnetId).zip(new_host);
+        let is = kept.and_then(|(subnet, host)| unmatched.remove(&(subnet, &*host.origin.path)));
+        let (dc, name) = (&old[old_subnet].origin.dc, &new_host.unwrap_or(was.host).origin.name);
+        match (was.reserved, is.and_then(|is| is.reserved)) {
             (None, Some((_, ip))) => say(dc, "reserves", format!("{ip} for {name}")),
-            (Some((_, from)), Some((_, to))) if from != to => {
-                say(dc, "moves", format!("{name} {}", from_to(*from, *to)))
-            }
+            (Some((_, from)), Some((_, to))) if from != to => say(dc, "moves", format!("{name} {}", from_to(from, to))),
             (Some((from, _)), Some((to, _))) if from != to => say(dc, "now knows", format!("{name} by {to}")),
             (Some((_, ip)), None) => {
                 say(dc, "releases", format!("{ip} of {name}"));
-                // Where the host leaves, is readdressed or loses DHCP altogether, that is the danger.
-                let served = subnet.filter(|&id| new.scope_of(&new[id]).is_some() && new[id].prefix.contains(ip));
-                let stays = heir.zip(served).is_some_and(|(heir, subnet)| {
-                    let mut on_it = heir.attachments.iter().filter(|it| new[it.network].subnet == subnet);
-                    on_it.any(|it| it.address.fixed().is_none_or(|fixed| fixed.addr() == *ip))
-                });
-                lost.entry(from).or_default().extend(stays.then_some(name));
+                if kept.is_some_and(|(subnet, host)| still_needs(new, subnet, host, ip)) {
+                    losers.entry(old_subnet).or_default().push(name);
+                }
             }
             _ => {}
         }
     }
-    for ((subnet, _), is) in after {
+    for ((subnet, _), is) in unmatched {
         let (dc, name) = (&new[subnet].origin.dc, &is.host.origin.name);
-        match is.reserved.first() {
-            Some((_, ip)) => say(dc, "reserves", format!("{ip} for {name}")),
-            None if is.awaits_pull => say(dc, "waits for a pull to reserve", name.to_string()),
-            None => {}
+        if let Some((_, ip)) = is.reserved {
+            say(dc, "reserves", format!("{ip} for {name}"));
+        } else if is.awaits_pull {
+            say(dc, "waits for a pull to reserve", name.to_string());
         }
     }
-    for (subnet, hosts) in lost.iter().filter(|(_, hosts)| !hosts.is_empty()) {
-        let (origin, message) =
-            (&old[*subnet].origin, format!("Kea no longer reserves an address for {}", some(hosts)));
+    for (subnet, hosts) in losers {
+        let message = format!("Kea no longer reserves an address for {}", some(&hosts));
         let help = "Keep `reservations: true`, each host's MAC and `netbox-ips.yaml`, or first give the hosts static \
                     configuration.";
-        notes
-            .dangers
-            .push(Hazard::ReservationLost.at(Some(&origin.dc), format!("subnet {}", origin.name), message).help(help));
+        notes.dangers.push(Hazard::ReservationLost.about(&old[subnet], message).help(help));
     }
-    let phrases =
-        |verbs: BTreeMap<_, Vec<_>>| verbs.iter().map(|(verb, items)| format!("{verb} {}", some(items))).collect();
-    said.into_iter().map(|(dc, verbs)| (dc, phrases(verbs))).collect()
+    let mut phrases = BTreeMap::<_, Vec<_>>::new();
+    for ((dc, verb), objects) in by_verb {
+        phrases.entry(dc).or_default().push(format!("{verb} {}", some(&objects)));
+    }
+    phrases
+}
+
+/// Whether a host is still meant to get `ip` from Kea. If it leaves, is readdressed or loses DHCP, that is the danger.
+fn still_needs(new: &Model, subnet: SubnetId, host: &Host, ip: IpAddr) -> bool {
+    let is_served = new.scope_of(&new[subnet]).is_some() && new[subnet].prefix.contains(&ip);
+    let mut on_subnet = host.attachments.iter().filter(|it| new[it.network].subnet == subnet);
+    is_served && on_subnet.any(|it| fixed_ip(it).is_none_or(|fixed| fixed == ip))
 }

@@ -1,7 +1,10 @@
 //! What a change to an estate means: a pure function of two trees, with no git and no state.
 //!
-//! [`plan`] works out what Terraform would do. The other modules put that in the operator's words, and each danger
-//! accounts for the resources that it explains. Whatever is destroyed and left unexplained is a danger of its own.
+//! [`crate::plan`] works out what Terraform would do. Each module here then reviews one topic, and adds to [`Notes`]:
+//! the changes in the operator's words, and the dangers. A danger *explains* the resources whose destruction it
+//! accounts for. Whatever is destroyed and still unexplained at the end becomes a danger of its own.
+
+#![warn(clippy::disallowed_methods)]
 
 mod addresses;
 mod asset_tags;
@@ -15,12 +18,14 @@ mod interfaces;
 mod kea;
 mod managed;
 mod networks;
+mod notes;
 mod pairs;
 mod places;
 mod print;
 mod races;
 mod racking;
 mod reality;
+mod renumbering;
 mod report;
 mod routes;
 mod servers;
@@ -31,16 +36,17 @@ mod targets;
 mod units;
 mod vlans;
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
-use self::pairs::Pairs;
 pub use self::{
     comment::markdown,
     hazard::Hazard,
     print::{dangers, human},
-    report::{Change, Danger, Mark, Report},
+    report::{Danger, Diff, Mark, ObjectChange},
+};
+use self::{
+    notes::{Notes, Subject},
+    pairs::Pairs,
 };
 use crate::{
     Result,
@@ -49,19 +55,18 @@ use crate::{
         value::{DcId, Slug},
     },
     compile::{Compilation, compile},
-    hcl::TfAddress,
     kea::KeaMode,
     model::{
-        Cluster, Estate, Host, Network, Origin, Rack, Subnet, in_dc,
+        Cluster, Declared, Estate, Host, Network, Rack, Subnet, in_dc,
         lock::{Entry, Lock},
     },
-    plan::{Plan, Resource, Side},
+    plan::{EstatePlan, LockedEstate},
 };
 
 /// How a comparison came out.
 #[derive(Debug)]
 pub enum Compared {
-    Report(Report),
+    Diff(Diff),
     InvalidBefore(Box<Compilation>),
     InvalidAfter(Box<Compilation>),
 }
@@ -70,30 +75,22 @@ pub enum Compared {
 pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     let (old, new) = rayon::join(|| compile(before), || compile(after));
     let (old, new) = (old?, new?);
-    Ok(match (&old.estate, &new.estate) {
-        (_, None) => Compared::InvalidAfter(Box::new(new)),
-        (None, _) => Compared::InvalidBefore(Box::new(old)),
-        (Some(old_estate), Some(new_estate)) => {
-            let report = review(old_estate, new_estate, before, after)?;
-            // Freeing two large estates need not hold up the report.
-            rayon::spawn(move || drop((old, new)));
-            Compared::Report(report)
-        }
-    })
+    let Some(new_estate) = &new.estate else { return Ok(Compared::InvalidAfter(Box::new(new))) };
+    let Some(old_estate) = &old.estate else { return Ok(Compared::InvalidBefore(Box::new(old))) };
+    let diff = review(old_estate, new_estate, before, after)?;
+    // Freeing two large estates need not hold up the output.
+    rayon::spawn(move || drop((old, new)));
+    Ok(Compared::Diff(diff))
 }
 
 /// The same for estates that have been compiled from the two trees.
-pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Report> {
-    let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
-    if old.lock.0.is_empty() && new.lock.0.is_empty() {
-        // Neither side was rendered, so nothing was pruned.
-        let slugs: FxHashSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
-        let is_respelt = |entry: &&Entry| matches!(entry, Entry::Catalog(kind, name) if slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))));
-        new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
-    }
-    let (old, new) = (Side { estate: old, lock: &old_lock }, Side { estate: new, lock: &new_lock });
+pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Diff> {
+    let (old_lock, new_lock) = locks(old, new);
+    let (old, new) = (LockedEstate { estate: old, lock: &old_lock }, LockedEstate { estate: new, lock: &new_lock });
     let imports = imports::read(after, new.lock)?;
-    let plan = Plan::between(old, new, &imports);
+    let mut plan = EstatePlan::between(old, new, &imports);
+    let mut units = std::mem::take(&mut plan.units);
+    let catalog = units.of(&DcId::catalog());
     let review = Review {
         old,
         new,
@@ -103,9 +100,10 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
         networks: Pairs::of(&old.networks, &new.networks, |network| &network.renamed_from),
         racks: Pairs::of(&old.racks, &new.racks, |rack| &rack.renamed_from),
         clusters: Pairs::of(&old.clusters, &new.clusters, |cluster| &cluster.renamed_from),
-        catalog_grows: plan.adds_to(&DcId::catalog()),
-        gone: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
+        catalog_grows: !catalog.add.is_empty() || !catalog.import.is_empty(),
+        removed_dcs: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
     };
+    // Wide causes come before their effects: once a subnet's danger has explained an address, its host raises none.
     let mut notes = Notes::default();
     settings::review(&review, [settings::written(before)?, settings::written(after)?], &mut notes);
     units::review(&review, &mut notes);
@@ -124,82 +122,80 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
     races::review(&review, &mut notes);
     servers::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
-    let mut units = plan.by_unit();
     targets::review(&review, &mut notes, &mut units);
     imports::review(&imports, &mut notes, &mut units);
-    let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.makes_anything(dc)).map(DcId::to_string).collect();
+    // Where an apply does nothing, nothing is a danger.
+    let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.has_output(dc)).map(DcId::to_string).collect();
     notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
-    Ok(Report::new(notes.dangers, notes.changes, units))
+    Ok(Diff::new(notes.dangers, notes.changes, units.into_sorted()))
 }
 
-/// Both sides, and which object of one is which of the other.
+/// The locks that a render of each estate leaves.
+fn locks(old: &Estate, new: &Estate) -> (Lock, Lock) {
+    let (old_lock, mut new_lock) = (Lock::extended(old), Lock::extended(new));
+    if old.lock.0.is_empty() && new.lock.0.is_empty() {
+        // Neither was rendered, so nothing was pruned: the new lock keeps each old entry that it does not spell anew.
+        let slugs: FxHashSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
+        let is_respelt = |entry: &Entry| match entry {
+            Entry::Catalog(kind, name) => slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))),
+            _ => false,
+        };
+        new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
+    }
+    (old_lock, new_lock)
+}
+
+/// The two estates, the plan between them, and which object of one is which of the other.
 struct Review<'e> {
-    old: Side<'e>,
-    new: Side<'e>,
-    plan: &'e Plan,
+    old: LockedEstate<'e>,
+    new: LockedEstate<'e>,
+    plan: &'e EstatePlan,
     hosts: Pairs<'e, Host>,
     subnets: Pairs<'e, Subnet>,
     networks: Pairs<'e, Network>,
     racks: Pairs<'e, Rack>,
     clusters: Pairs<'e, Cluster>,
+    /// Whether the catalogue's unit creates or imports anything.
     catalog_grows: bool,
-    /// The dcs that were removed. Each is one danger, so their objects go unmentioned.
-    gone: FxHashSet<&'e DcId>,
+    /// Each is one danger, so their objects go unmentioned.
+    removed_dcs: FxHashSet<&'e DcId>,
 }
 
 impl Review<'_> {
+    fn is_in_removed_dc(&self, object: &impl Declared) -> bool {
+        self.removed_dcs.contains(&object.origin().dc)
+    }
+
+    /// The removed objects whose dcs stay.
+    fn removed<'p, T: Declared>(&self, pairs: &Pairs<'p, T>) -> Vec<&'p T> {
+        pairs.removed.iter().copied().filter(|object| !self.is_in_removed_dc(*object)).collect()
+    }
+
     /// Whether NetBox has the dc's hosts and prefixes before the change.
     fn was_in_netbox(&self, dc: &DcId) -> bool {
         self.old.settings.dc(dc).netbox
     }
 
-    /// Whether an edit of one of the dc's hosts reaches NetBox, a target or a reservation.
-    fn applies_hosts(&self, dc: &DcId) -> bool {
+    /// The same after it.
+    fn is_in_netbox(&self, dc: &DcId) -> bool {
+        self.new.settings.dc(dc).netbox
+    }
+
+    /// Whether an edit of one of the dc's hosts reaches NetBox, a target or a reservation in Kea.
+    fn hosts_take_effect(&self, dc: &DcId) -> bool {
         let reserves = |subnet: &Subnet| self.old.scope_of(subnet).is_some_and(|dhcp| dhcp.reservations.is_some());
         self.was_in_netbox(dc) || self.old.targets.contains_key(dc) || in_dc(&self.old.subnets, dc).iter().any(reserves)
     }
 
-    /// The same for a subnet of the old side, which Kea may serve too.
-    fn applies(&self, old: &Subnet) -> bool {
-        self.applies_hosts(&old.origin.dc) || self.old.scope_of(old).is_some()
+    /// Whether an edit of an old subnet reaches any of those, or a scope in Kea.
+    fn subnet_takes_effect(&self, old: &Subnet) -> bool {
+        self.hosts_take_effect(&old.origin.dc) || self.old.scope_of(old).is_some()
     }
 
-    /// Whether the dc has resources on either side. Where the apply does nothing, nothing is a danger.
-    fn makes_anything(&self, dc: &DcId) -> bool {
-        let enters_netbox = !self.gone.contains(dc) && self.new.settings.dc(dc).netbox;
-        let has_file = self.old.settings.dc(dc).kea == KeaMode::File;
-        self.applies_hosts(dc) || enters_netbox || has_file || self.old.lock.0.contains(&Entry::Kea(dc.clone()))
-    }
-}
-
-/// What there is to say so far.
-#[derive(Default)]
-struct Notes {
-    dangers: Vec<Danger>,
-    changes: Vec<Change>,
-    /// What the dangers and changes account for: whole units, all that an old input file made, or single resources.
-    units: FxHashSet<DcId>,
-    files: FxHashSet<Arc<str>>,
-    resources: FxHashSet<Resource>,
-    /// Old and new files that a danger already says are one object.
-    handovers: FxHashSet<(Arc<str>, Arc<str>)>,
-    /// New files of hosts that were pinned by hand, which is danger enough.
-    pinners: FxHashSet<Arc<str>>,
-}
-
-impl Notes {
-    /// A change with nothing to say of it is none.
-    fn change(&mut self, mark: Mark, dc: Option<&DcId>, subject: impl ToString, details: Vec<String>) {
-        if mark != Mark::Changed || !details.is_empty() {
-            self.changes.push(Change { unit: dc.map(DcId::to_string), mark, subject: subject.to_string(), details });
-        }
-    }
-
-    fn explain_file(&mut self, origin: &Origin) {
-        self.files.insert(origin.path.clone());
-    }
-
-    fn explain(&mut self, dc: &DcId, address: TfAddress) {
-        self.resources.insert((dc.clone(), address));
+    /// Whether the dc renders to resources or to Kea's file before the change, or to NetBox's resources after it.
+    fn has_output(&self, dc: &DcId) -> bool {
+        let had_kea =
+            self.old.settings.dc(dc).kea == KeaMode::File || self.old.lock.0.contains(&Entry::Kea(dc.clone()));
+        had_kea || self.hosts_take_effect(dc) || !self.removed_dcs.contains(dc) && self.is_in_netbox(dc)
     }
 }

@@ -59,7 +59,7 @@ fn each<T: Declared>(
 ) {
     let subject = |origin: &Origin| format!("{} {}", kind.noun, origin.name);
     let resource = |origin: &Origin| -> (DcId, TfAddress) { (origin.dc.clone(), kind.at(Label::of(&origin.name))) };
-    for origin in pairs.removed.iter().map(|it| it.origin()).filter(|it| !review.gone.contains(&it.dc)) {
+    for origin in pairs.removed.iter().map(|it| it.origin()).filter(|it| !review.removed_dcs.contains(&it.dc)) {
         let is_kept = review.plan.forgotten.contains(&resource(origin));
         let details = is_kept.then(|| "looked up from now on: forgotten by Terraform, and kept in NetBox".to_owned());
         notes.change(Mark::Removed, Some(&origin.dc), subject(origin), details.into_iter().collect());

@@ -1,10 +1,10 @@
-//! A report for a terminal.
+//! A diff for a terminal.
 
 use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Change, Danger, Mark, Report};
+use super::{Danger, Diff, Mark, ObjectChange};
 use crate::{base::diagnostic::counted, plan::UnitPlan};
 
 /// Destroyed resources that a terminal is shown for one unit.
@@ -17,22 +17,24 @@ pub fn dangers(dangers: &[Danger]) -> String {
     for Danger { code, unit, subject, message, help, commands } in dangers {
         let place = unit.as_ref().map(|unit| format!(" {dim}({unit}){dim:#}")).unwrap_or_default();
         _ = writeln!(out, "{red}danger[{}]{red:#} {bold}{subject}:{bold:#} {message}{place}\n  {help}", code.code());
-        commands.iter().flat_map(|command| command.lines()).for_each(|line| _ = writeln!(out, "    {line}"));
+        for line in commands.iter().flat_map(|command| command.lines()) {
+            _ = writeln!(out, "    {line}");
+        }
         out.push('\n');
     }
     out
 }
 
-/// With ANSI styles too. `base` names the old side.
-pub fn human(report: &Report, base: &str) -> String {
+/// With ANSI styles too. `base` names the old estate.
+pub fn human(diff: &Diff, base: &str) -> String {
     let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
-    let mut out = dangers(&report.dangers);
-    for (unit, Section { changes, plan }) in sections(report) {
+    let mut out = dangers(&diff.dangers);
+    for (unit, Section { changes, plan }) in sections(diff) {
         match unit {
             Some(unit) => _ = writeln!(out, "{bold}{unit}{bold:#}: {}", counts(plan.as_slice())),
             None => _ = writeln!(out, "{bold}every unit{bold:#}"),
         }
-        for Change { mark, subject, details, .. } in changes {
+        for ObjectChange { mark, subject, details, .. } in changes {
             let (sign, style) = match mark {
                 Mark::Added => ('+', AnsiColor::Green.on_default()),
                 Mark::Changed => ('~', AnsiColor::Yellow.on_default()),
@@ -41,28 +43,36 @@ pub fn human(report: &Report, base: &str) -> String {
             _ = writeln!(out, "  {style}{sign}{style:#} {subject}{}", tail(details));
         }
         let destroyed = plan.map_or(&[][..], |plan| &plan.destroy);
-        destroyed.iter().take(LISTED).for_each(|address| _ = writeln!(out, "  {dim}destroys {address}{dim:#}"));
-        if let Some(rest @ 1..) = destroyed.len().checked_sub(LISTED) {
-            _ = writeln!(out, "  {dim}and {rest} more, which --format json lists{dim:#}");
+        for address in destroyed.iter().take(LISTED) {
+            _ = writeln!(out, "  {dim}destroys {address}{dim:#}");
+        }
+        if destroyed.len() > LISTED {
+            _ = writeln!(out, "  {dim}and {} more, which --format json lists{dim:#}", destroyed.len() - LISTED);
         }
         out.push('\n');
     }
-    out + &verdict(report, base) + "\n"
+    out + &verdict(diff, base) + "\n"
 }
 
 #[derive(Default)]
 pub struct Section<'r> {
-    pub changes: Vec<&'r Change>,
+    pub changes: Vec<&'r ObjectChange>,
     pub plan: Option<&'r UnitPlan>,
 }
 
-pub fn sections(report: &Report) -> BTreeMap<Option<&str>, Section<'_>> {
+/// By unit. What concerns every unit comes first, under `None`.
+pub fn sections(diff: &Diff) -> BTreeMap<Option<&str>, Section<'_>> {
     let mut sections = BTreeMap::<_, Section>::new();
-    report.changes.iter().for_each(|change| sections.entry(change.unit.as_deref()).or_default().changes.push(change));
-    report.units.iter().for_each(|plan| sections.entry(Some(&plan.unit)).or_default().plan = Some(plan));
+    for change in &diff.changes {
+        sections.entry(change.unit.as_deref()).or_default().changes.push(change);
+    }
+    for plan in &diff.units {
+        sections.entry(Some(&plan.unit)).or_default().plan = Some(plan);
+    }
     sections
 }
 
+/// What follows the subject of a change.
 pub fn tail(details: &[String]) -> String {
     if details.is_empty() { String::new() } else { format!(": {}", details.join("; ")) }
 }
@@ -82,7 +92,7 @@ pub fn counts(plans: &[&UnitPlan]) -> String {
     if counts.is_empty() { "no resource changes".into() } else { counts.join(", ") }
 }
 
-pub fn verdict(Report { dangers, changes, units }: &Report, base: &str) -> String {
+pub fn verdict(Diff { dangers, changes, units }: &Diff, base: &str) -> String {
     if dangers.is_empty() && changes.is_empty() && units.is_empty() {
         return format!("No changes against {base}.");
     }

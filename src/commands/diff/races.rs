@@ -4,10 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, attachments::counterpart, fields::some};
+use super::{
+    Hazard, Notes, Review,
+    attachments::{KeptAttachment, all_kept, is_allocation},
+    fields::some,
+};
 use crate::{
     base::value::IpRange,
-    model::{Assignment, Attachment, Estate, Subnet, SubnetId, Vrf},
+    model::{Estate, Subnet, SubnetId, Vrf},
     netbox::MARK_POPULATED,
 };
 
@@ -16,30 +20,26 @@ pub fn review(review: &Review, notes: &mut Notes) {
     passed_ranges(review, notes);
 }
 
-/// NetBox picks within a VRF, so it cannot see an allocation that has yet to arrive there.
+/// NetBox picks a free address within a VRF, so it may pick that of an allocation which has yet to move into the VRF.
 fn early_allocations(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;
-    let allocates = |attachment: &&Attachment| *attachment.address == Assignment::NextAvailable;
-    let (mut kept, mut arriving) = (FxHashSet::default(), BTreeSet::new());
-    for &(before, after) in review.hosts.kept.iter().filter(|(host, _)| old.settings.dc(&host.origin.dc).netbox) {
-        for from in before.attachments.iter().filter(allocates) {
-            let Some(to) = counterpart(review, from, after).filter(allocates) else { continue };
-            kept.insert((&after.origin.path, to.network.0));
-            let (left, entered) = (old.subnet_of(from), new.subnet_of(to));
-            arriving.extend((left.vrf != entered.vrf).then(|| (&entered.vrf, left.window())));
+    let (mut existing, mut arriving) = (FxHashSet::default(), BTreeSet::new());
+    for KeptAttachment { new_host, from, to, .. } in all_kept(review) {
+        if is_allocation(from) && is_allocation(to) && review.was_in_netbox(&new_host.origin.dc) {
+            existing.insert((&new_host.origin.path, to.network));
+            if old.subnet_of(from).vrf != new.subnet_of(to).vrf {
+                arriving.insert((&new.subnet_of(to).vrf, old.subnet_of(from).window()));
+            }
         }
     }
     let mut newcomers = BTreeMap::<_, Vec<_>>::new();
-    for host in new.hosts.iter().filter(|host| new.settings.dc(&host.origin.dc).netbox) {
-        for attachment in host.attachments.iter().filter(allocates) {
+    for host in new.hosts.iter().filter(|host| review.is_in_netbox(&host.origin.dc)) {
+        for attachment in host.attachments.iter().filter(|it| is_allocation(it)) {
             let subnet = new.subnet_of(attachment);
             let is_at_risk =
-                |(vrf, range): &(&Vrf, IpRange)| **vrf == subnet.vrf && range.overlap(subnet.window()).is_some();
-            if !kept.contains(&(&host.origin.path, attachment.network.0)) && arriving.iter().any(is_at_risk) {
-                newcomers
-                    .entry((&subnet.origin.dc, &subnet.origin.name))
-                    .or_default()
-                    .push(host.origin.name.to_string());
+                arriving.iter().any(|(vrf, range)| **vrf == subnet.vrf && range.overlap(subnet.window()).is_some());
+            if is_at_risk && !existing.contains(&(&host.origin.path, attachment.network)) {
+                newcomers.entry((&subnet.origin.dc, &subnet.origin.name)).or_default().push(&host.origin.name);
             }
         }
     }
@@ -50,67 +50,71 @@ fn early_allocations(review: &Review, notes: &mut Notes) {
     }
 }
 
-/// One of a subnet's ranges in NetBox.
-#[derive(Clone, Copy)]
-struct Range<'e> {
+/// A subnet's pool or its `allocate`, each of which is an IP range in NetBox.
+struct SubnetRange<'e> {
     subnet: &'e Subnet,
     id: SubnetId,
     span: IpRange,
     is_pool: bool,
 }
 
-/// The output orders a subnet's pools among themselves and before its fixed addresses, and nothing beyond that.
+/// Finds the old ranges whose space something else takes. The output orders a subnet's pools among themselves and before
+/// its own fixed addresses, and nothing beyond that.
 fn passed_ranges(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;
-    let now = ranges(new);
-    let were_closed = old.settings.supports(MARK_POPULATED.since);
-    for before in ranges(old).into_iter().filter(|it| !review.gone.contains(&it.subnet.origin.dc)) {
-        let (vrf, heir) = (&before.subnet.vrf, review.subnets.successor(before.id.0).map(SubnetId));
-        // The same prefix under another name or in another dc is a danger already.
-        let is_told = |subnet: &Subnet| heir.is_none() && *subnet.prefix == *before.subnet.prefix;
-        let rivals = overlapping(&now, vrf, before.span)
-            .filter(|after| (Some(after.id), after.is_pool) != (heir, before.is_pool) && !is_told(after.subnet))
-            .map(|after| (&after.subnet.origin.dc, after.describe()));
-
-        let is_closed = were_closed && before.is_pool;
-        let held = if is_closed { new.addresses.held_in(vrf, before.span) } else { &[] };
-        let settlers = held.iter().filter_map(|held| {
-            let (dc, ip) = (&new.origin_of(held.holder).dc, held.address.addr());
-            let waits =
-                heir.is_some() && new.addresses.subnet_holding(vrf, ip) == heir && *dc == before.subnet.origin.dc;
-            (!waits && new.settings.dc(dc).netbox).then(|| (dc, ip.to_string()))
-        });
-
-        let (dcs, takers): (Vec<_>, Vec<_>) = rivals.chain(settlers).unzip();
+    let new_ranges = ranges(new);
+    for range in ranges(old).into_iter().filter(|range| !review.is_in_removed_dc(range.subnet)) {
+        let (vrf, successor) = (&range.subnet.vrf, review.subnets.successor(range.id.0).map(SubnetId));
+        let mut takers = Vec::new();
+        for other in overlapping(&new_ranges, vrf, range.span) {
+            let is_same_range = Some(other.id) == successor && other.is_pool == range.is_pool;
+            // The same prefix under another name or in another dc is a danger already.
+            let is_lookalike = successor.is_none() && *other.subnet.prefix == *range.subnet.prefix;
+            if !is_same_range && !is_lookalike {
+                takers.push((&other.subnet.origin.dc, other.describe()));
+            }
+        }
+        // NetBox refuses an address inside a pool that is marked as populated.
+        if range.is_pool && old.settings.supports(MARK_POPULATED.since) {
+            for holding in new.addresses.held_in(vrf, range.span) {
+                let (dc, ip) = (&new.origin_of(holding.holder).dc, holding.address.addr());
+                let is_in_same_subnet = successor.is_some() && new.addresses.subnet_holding(vrf, ip) == successor;
+                let waits_for_pool = is_in_same_subnet && *dc == range.subnet.origin.dc;
+                if !waits_for_pool && review.is_in_netbox(dc) {
+                    takers.push((dc, ip.to_string()));
+                }
+            }
+        }
+        let (dcs, takers): (Vec<_>, Vec<_>) = takers.into_iter().unzip();
         if let Some(dc) = dcs.first() {
             let message = format!("gives way to {}, which NetBox refuses while it stands", some(&takers));
             let help = "Free the space in one change and take it in the next. \
                         Or apply again after the failure, which mends all but a swap.";
-            notes.dangers.push(Hazard::RangePassed.at(Some(dc), before.describe(), message).help(help));
+            notes.dangers.push(Hazard::RangePassed.at(Some(dc), range.describe(), message).help(help));
         }
     }
 }
 
 /// Sorted by VRF, then address. None overlaps another.
-fn ranges(estate: &Estate) -> Vec<Range<'_>> {
+fn ranges(estate: &Estate) -> Vec<SubnetRange<'_>> {
     let mut ranges = Vec::new();
     for (index, subnet) in estate.subnets.iter().enumerate() {
         if estate.settings.dc(&subnet.origin.dc).netbox {
             let pools = subnet.pools().iter().map(|pool| (pool.value, true));
             let all = pools.chain(subnet.allocate.map(|window| (window.value, false)));
-            ranges.extend(all.map(|(span, is_pool)| Range { subnet, id: SubnetId(index), span, is_pool }));
+            ranges.extend(all.map(|(span, is_pool)| SubnetRange { subnet, id: SubnetId(index), span, is_pool }));
         }
     }
     ranges.sort_by_key(|range| (&range.subnet.vrf, range.span));
     ranges
 }
 
-fn overlapping<'r, 'e>(ranges: &'r [Range<'e>], vrf: &Vrf, span: IpRange) -> impl Iterator<Item = &'r Range<'e>> {
+fn overlapping<'r, 'e>(ranges: &'r [SubnetRange<'e>], vrf: &Vrf, span: IpRange) -> &'r [SubnetRange<'e>] {
     let rest = &ranges[ranges.partition_point(|it| (&it.subnet.vrf, it.span.last) < (vrf, span.first))..];
-    rest[..rest.partition_point(|it| (&it.subnet.vrf, it.span.first) <= (vrf, span.last))].iter()
+    &rest[..rest.partition_point(|it| (&it.subnet.vrf, it.span.first) <= (vrf, span.last))]
 }
 
-impl Range<'_> {
+impl SubnetRange<'_> {
     fn describe(&self) -> String {
         let noun = if self.is_pool { "pool" } else { "allocate range" };
         format!("{noun} {} of {}", self.span.short(), self.subnet.origin.name)

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Mark, Notes, Review,
+    attachments::fixed_ip,
     fields::{Fields, if_kept, some},
     pairs::Pairs,
 };
@@ -15,19 +16,20 @@ use crate::{
 };
 
 pub fn report(old: &Host, new: &Host, fields: &mut Fields) {
-    match (old.report.as_deref().zip(new.report.as_deref()), &old.report, &new.report) {
-        (Some((from, to)), ..) => hardware(from, to, fields),
-        (None, None, Some(_)) => fields.say("reality arrives"),
-        (None, Some(_), _) => fields.say("reality removed"),
-        (None, None, None) => {}
+    match (&old.report, &new.report) {
+        (Some(from), Some(to)) => hardware(from, to, fields),
+        (None, Some(_)) => fields.say("reality arrives"),
+        (Some(_), None) => fields.say("reality removed"),
+        (None, None) => {}
     }
 }
 
 pub fn addresses(old: &Host, new: &Host, fields: &mut Fields) {
     observed(old, new, fields);
-    let reports = old.report.as_deref().zip(new.report.as_deref());
-    if let Some((from, to)) = reports.filter(|(from, to)| !same_addresses(from, to)) {
-        // A lease, an allocation or an intended address makes no resource by being reported.
+    if let (Some(from), Some(to)) = (&old.report, &new.report)
+        && !same_addresses(from, to)
+    {
+        // `observed` has covered those that become resources. The rest are leases, allocations and intended addresses.
         let recorded: FxHashSet<_> = old.observed.iter().chain(&new.observed).map(|seen| seen.address).collect();
         let [from, to] =
             [from, to].map(|report| report.addresses().map(|(_, ip)| ip.value).filter(|ip| !recorded.contains(ip)));
@@ -45,13 +47,13 @@ pub fn without_hosts(review: &Review, notes: &mut Notes) {
             [old, new].map(|report| report.interfaces.iter().map(|it| (&it.name, it.mac.map(|mac| *mac), it.physical)));
         !fields.0.is_empty() || !from.eq(to) || !same_addresses(old, new)
     };
-    // One that gains or loses its device file is told of with the device.
+    // A report whose host is added or removed is listed with that host.
     let hosts = review.hosts.added.iter().chain(&review.hosts.removed);
     let hosts: FxHashSet<_> = hosts.filter_map(|host| Some(&host.report.as_ref()?.origin.path)).collect();
     let changed = reports.kept.iter().filter(|(old, new)| differs(old, new)).map(|&(_, new)| new).collect();
     let mut by_dc = BTreeMap::<_, Vec<_>>::new();
     for (verb, mut reports) in [("arrives", reports.added), ("changes", changed), ("goes", reports.removed)] {
-        reports.retain(|report| !hosts.contains(&report.origin.path) && !review.gone.contains(&report.origin.dc));
+        reports.retain(|report| !hosts.contains(&report.origin.path) && !review.is_in_removed_dc(*report));
         for of_one_dc in reports.chunk_by(|a, b| a.origin.dc == b.origin.dc) {
             let names: Vec<_> = of_one_dc.iter().map(|report| &report.origin.name).collect();
             by_dc.entry(&of_one_dc[0].origin.dc).or_default().push(format!("{verb} for {}", some(&names)));
@@ -67,22 +69,23 @@ fn same_addresses(old: &HostReport, new: &HostReport) -> bool {
 }
 
 fn observed(old: &Host, new: &Host, fields: &mut Fields) {
-    // An address that passes between reality and intent stays as it is.
+    // An address that passes between reality and intent is neither gained nor lost.
     let [from, to] = [(old, new), (new, old)].map(|(host, other)| {
-        let is_intended =
-            |ip| other.attachments.iter().any(|it| it.address.fixed().is_some_and(|own| own.addr() == ip));
-        let is_further = |ip| other.further.iter().any(|own| own.address.addr() == ip);
-        host.observed
-            .iter()
-            .map(|seen| seen.address)
-            .filter(move |it| !is_intended(it.addr()) && !is_further(it.addr()))
+        let is_intended = |ip| {
+            other.attachments.iter().any(|own| fixed_ip(own) == Some(ip))
+                || other.further.iter().any(|own| own.address.addr() == ip)
+        };
+        host.observed.iter().map(|seen| seen.address).filter(move |address| !is_intended(address.addr()))
     });
     fields.set("reported address", from, to);
     for to in &new.observed {
-        let at = old.observed.binary_search_by_key(&to.address.addr(), |from| from.address.addr());
-        let Some(from) = at.ok().map(|at| &old.observed[at]).filter(|from| from.address == to.address) else {
+        let Ok(at) = old.observed.binary_search_by_key(&to.address.addr(), |from| from.address.addr()) else {
             continue;
         };
+        let from = &old.observed[at];
+        if from.address != to.address {
+            continue;
+        }
         if from.interface != to.interface {
             fields.say(format!("{} moves from {} to {}", to.address, from.interface, to.interface));
         }
@@ -103,9 +106,10 @@ fn hardware(old: &HostReport, new: &HostReport, fields: &mut Fields) {
     fields.optional("CPU", old.cpu_model.as_ref(), new.cpu_model.as_ref());
     fields.optional("CPU count", old.cpu_count, new.cpu_count);
     if old.memory_bytes != new.memory_bytes {
-        match old.memory() == new.memory() {
-            true => fields.optional("memory_bytes", old.memory_bytes, new.memory_bytes),
-            false => fields.optional("memory", old.memory(), new.memory()),
+        if old.memory() == new.memory() {
+            fields.optional("memory_bytes", old.memory_bytes, new.memory_bytes);
+        } else {
+            fields.optional("memory", old.memory(), new.memory());
         }
     }
     fields.set("disk", old.disks.iter().map(|it| &it.name), new.disks.iter().map(|it| &it.name));

@@ -6,11 +6,11 @@ use super::Hazard;
 use crate::{base::value::DcId, plan::UnitPlan};
 
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub struct Diff {
     /// The worst kinds first.
     pub dangers: Vec<Danger>,
     /// The estate's own first, then by unit.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ObjectChange>,
     /// The units whose plan is not empty.
     pub units: Vec<UnitPlan>,
 }
@@ -46,8 +46,9 @@ impl Danger {
     }
 }
 
+/// An object that is added, changed or removed, in the words of its file.
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct ObjectChange {
     /// `None` for the settings.
     pub unit: Option<String>,
     #[serde(rename = "action")]
@@ -64,8 +65,8 @@ pub enum Mark {
     Removed,
 }
 
-impl Report {
-    pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<Change>, units: Vec<UnitPlan>) -> Self {
+impl Diff {
+    pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<ObjectChange>, units: Vec<UnitPlan>) -> Self {
         dangers.sort_by(|a, b| (a.code, &a.unit).cmp(&(b.code, &b.unit)));
         changes.sort_by(|a, b| a.unit.cmp(&b.unit));
         Self { dangers, changes, units }

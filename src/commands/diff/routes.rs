@@ -4,40 +4,40 @@ use std::net::IpAddr;
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, fields::from_to};
-use crate::{
-    lower::names,
-    model::{Origin, Subnet},
-};
+use super::{Hazard, Notes, Review, Subject, fields::from_to};
+use crate::{lower::names, model::Subnet};
 
 pub fn review(review: &Review, notes: &mut Notes) {
-    let mut told = FxHashSet::default();
-    for &(old, new) in review.subnets.kept.iter().filter(|(old, new)| review.applies(old) && overlap(old, new)) {
+    let mut moved_routers = FxHashSet::default();
+    for &(old, new) in
+        review.subnets.kept.iter().filter(|(old, new)| review.subnet_takes_effect(old) && overlap(old, new))
+    {
         let Some(from) = old.router.map(|ip| *ip) else { continue };
         let to = new.router.map(|ip| *ip);
         if to != Some(from) {
-            changed(notes, ("subnet", &new.origin), "router", from, to);
+            changed(notes, new, "router", from, to);
             notes.explain(&old.origin.dc, names::gateway(old));
-            told.insert((&new.origin.path, from));
+            moved_routers.insert((&new.origin.path, from));
         }
     }
-    // A network has a site once it has a host.
+    // `sites` is empty if the network has no host.
     for &(old, new) in review.networks.kept.iter().filter(|(old, _)| !old.sites.is_empty()) {
         let (Some(from), subnet) = (old.gateway.map(|ip| *ip), &review.new[new.subnet]) else { continue };
         let to = new.gateway.map(|ip| *ip);
-        let is_own_change = overlap(&review.old[old.subnet], subnet) && !told.contains(&(&subnet.origin.path, from));
-        if to != Some(from) && is_own_change && review.applies_hosts(&new.origin.dc) {
-            changed(notes, ("network", &new.origin), "gateway", from, to);
+        let is_own_change =
+            overlap(&review.old[old.subnet], subnet) && !moved_routers.contains(&(&subnet.origin.path, from));
+        if to != Some(from) && is_own_change && review.hosts_take_effect(&new.origin.dc) {
+            changed(notes, new, "gateway", from, to);
         }
     }
 }
 
-/// Where they do not, every host is renumbered, which is a danger of its own.
+/// If two prefixes do not overlap, every host is renumbered, which is a danger of its own.
 fn overlap(old: &Subnet, new: &Subnet) -> bool {
     old.prefix.span().overlap(new.prefix.span()).is_some()
 }
 
-fn changed(notes: &mut Notes, (noun, origin): (&str, &Origin), key: &str, from: IpAddr, to: Option<IpAddr>) {
+fn changed(notes: &mut Notes, object: &impl Subject, key: &str, from: IpAddr, to: Option<IpAddr>) {
     let (message, help) = match to {
         Some(to) => (
             format!("{key} {}, but running hosts still send their traffic to {from}", from_to(from, to)),
@@ -48,6 +48,5 @@ fn changed(notes: &mut Notes, (noun, origin): (&str, &Origin), key: &str, from: 
             "Keep the key, unless nothing here has to reach another subnet.",
         ),
     };
-    let subject = format!("{noun} {}", origin.name);
-    notes.dangers.push(Hazard::RouterChanged.at(Some(&origin.dc), subject, message).help(help));
+    notes.dangers.push(Hazard::RouterChanged.about(object, message).help(help));
 }

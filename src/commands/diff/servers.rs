@@ -4,36 +4,40 @@ use std::{collections::BTreeMap, net::IpAddr};
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Notes, Review, fields::some};
+use super::{
+    Hazard, Notes, Review,
+    attachments::{is_allocation, resource},
+    fields::some,
+};
 use crate::{
     base::value::Name,
-    lower::names,
     model::{Holder, Mention, Vrf},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let freed = freed_allocations(review);
-    let mut orphans = BTreeMap::<_, Vec<_>>::new();
+    let mut stale_mentions = BTreeMap::<_, Vec<_>>::new();
     for mention in review.new.mentions() {
         if let Some(holder) = given_up_by(review, &freed, &mention) {
-            orphans.entry((&mention.origin.dc, mention.ip, holder)).or_default().push(mention.place());
+            stale_mentions.entry((&mention.origin.dc, mention.ip, holder)).or_default().push(mention.place());
         }
     }
-    for ((dc, ip, holder), places) in orphans {
+    for ((dc, ip, holder), places) in stale_mentions {
         let message = format!("is given up by {holder}, but is still the {}", some(&places));
         let help = "Change what names it first. If the server stays, keep its address in `managed-ips.yaml`.";
         notes.dangers.push(Hazard::ServerRemoved.at(Some(dc), ip, message).help(help));
     }
 }
 
+/// The name of the host that had each address.
 type Freed<'e> = FxHashMap<(&'e Vrf, IpAddr), &'e Name>;
 
 /// The allocations that the apply destroys, as far as their hosts have reported them.
 fn freed_allocations<'e>(review: &Review<'e>) -> Freed<'e> {
     let (old, mut freed) = (review.old.estate, Freed::default());
     for (host, report) in old.reported_hosts() {
-        for attachment in host.attachments.iter().filter(|it| it.address.fixed().is_none()) {
-            if review.plan.destroys(&(host.origin.dc.clone(), names::attachment(old, host, attachment))) {
+        for attachment in host.attachments.iter().filter(|it| is_allocation(it)) {
+            if review.plan.destroys(&resource(old, host, attachment)) {
                 let (vrf, likely) = (&old.subnet_of(attachment).vrf, old.reported_allocations(attachment, report));
                 freed.extend(likely.first().map(|(_, ip)| ((vrf, ip.addr()), &host.origin.name)));
             }

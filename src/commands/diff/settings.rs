@@ -10,7 +10,7 @@ use crate::{
     base::{
         source::Sources,
         tree::{Memory, Tree},
-        value::{DcId, Name, Slug},
+        value::{DcId, Slug},
     },
     kea::KeaMode,
     load::{documents::SettingsFile, load},
@@ -18,7 +18,7 @@ use crate::{
     model::{CatalogKind, DcSettings, Secret, Settings},
 };
 
-/// The file as it is written. Some of its keys leave no mark on a model.
+/// The file as it is written. Some of its keys, such as pdbmux's endpoint, are not kept in the model.
 pub fn written(tree: &dyn Tree) -> Result<SettingsFile> {
     let mut alone = Memory::default();
     for entry in tree.list("config")?.iter().filter(|entry| !entry.is_folder && entry.name.starts_with("infragen.")) {
@@ -70,15 +70,15 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     unused_entries(review, &mut fields);
     fields.set("existing custom field", &old.custom_fields, &new.custom_fields);
     fields.set("silenced rule", &old.silenced, &new.silenced);
-    let shared = of_dc(&old.every_dc, &new.every_dc).0;
+    let shared = dc_differences(&old.every_dc, &new.every_dc).0;
     fields.0.extend(shared.iter().cloned());
     notes.change(Mark::Changed, None, "settings", fields.0);
 
     for dc in review.new.dcs.iter().filter(|dc| review.old.dcs.binary_search(dc).is_ok()) {
-        let mut own = of_dc(old.dc(dc), new.dc(dc)).0;
+        let mut own = dc_differences(old.dc(dc), new.dc(dc)).0;
         own.retain(|phrase| !shared.contains(phrase));
         notes.change(Mark::Changed, Some(dc), "settings", own);
-        turned_off(review, dc, notes);
+        netbox_turned_off(review, dc, notes);
     }
 }
 
@@ -87,12 +87,14 @@ fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
         ("ignore_interfaces", &old.ignore_interfaces, &new.ignore_interfaces),
         ("anycast_interfaces", &old.anycast_interfaces, &new.anycast_interfaces),
     ] {
-        fields.0.extend((from != to).then(|| format!("reality.{key} has other patterns")));
+        if from != to {
+            fields.say(format!("reality.{key} has other patterns"));
+        }
     }
     fields.value("reality.inventory", old.inventory, new.inventory);
 }
 
-/// What the settings say of names that the catalogue has on neither side. The others have lines of their own.
+/// The settings of catalogue entries that neither estate uses. An entry that is in use is listed under the catalogue.
 fn unused_entries(review: &Review, fields: &mut Fields) {
     let [before, after] = [review.old, review.new]
         .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect::<BTreeSet<_>>());
@@ -119,11 +121,11 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
     }
 }
 
-fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
+fn dc_differences(old: &DcSettings, new: &DcSettings) -> Fields {
     let mut fields = Fields::default();
-    fields
-        .0
-        .extend((old.netbox != new.netbox).then(|| format!("NetBox turned {}", if new.netbox { "on" } else { "off" })));
+    if old.netbox != new.netbox {
+        fields.say(if new.netbox { "NetBox turned on" } else { "NetBox turned off" });
+    }
     match (old.kea, new.kea) {
         (from, to) if from == to => {}
         (_, KeaMode::Off) => fields.say("Kea turned off"),
@@ -136,36 +138,23 @@ fn of_dc(old: &DcSettings, new: &DcSettings) -> Fields {
     fields.optional("Kea endpoint", old.kea_endpoint.as_ref(), new.kea_endpoint.as_ref());
     fields.optional("Vault endpoint", old.vault_endpoint.as_ref(), new.vault_endpoint.as_ref());
     fields.value("cluster_ref", &old.cluster_ref, &new.cluster_ref);
-    fields.set(
-        "target",
-        old.targets.iter().map(|(name, _)| &name.value),
-        new.targets.iter().map(|(name, _)| &name.value),
-    );
-    for (name, parameters) in &new.targets {
-        if let Some(before) = parameters_of(old, name) {
-            let keys = [before, parameters].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
-            for key in keys.collect::<BTreeSet<_>>() {
-                fields.optional(
-                    &format!("{} {}", name.value, key.escape_debug()),
-                    before.get(key),
-                    parameters.get(key),
-                );
-            }
+    let [from, to] = [old, new].map(|dc| dc.targets.iter().map(|(name, _)| &name.value));
+    fields.set("target", from, to);
+    for (name, after) in &new.targets {
+        let Some((_, before)) = old.targets.iter().find(|(other, _)| other.value == name.value) else { continue };
+        let keys = [before, after].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
+        for key in keys.collect::<BTreeSet<_>>() {
+            fields.optional(&format!("{} {}", name.value, key.escape_debug()), before.get(key), after.get(key));
         }
     }
     fields
 }
 
-fn parameters_of<'s>(dc: &'s DcSettings, target: &Name) -> Option<&'s serde_json::Value> {
-    dc.targets.iter().find(|(name, _)| name.value == *target).map(|(_, parameters)| parameters)
-}
-
-fn turned_off(review: &Review, dc: &DcId, notes: &mut Notes) {
-    let (old, new) = (review.old.settings.dc(dc), review.new.settings.dc(dc));
-    if old.netbox && !new.netbox {
+fn netbox_turned_off(review: &Review, dc: &DcId, notes: &mut Notes) {
+    if review.was_in_netbox(dc) && !review.is_in_netbox(dc) {
         let message = "NetBox is turned off, so all that the dc has there is destroyed, allocated addresses too";
         let help = "To leave it in NetBox, `terragrunt state rm` its resources before the apply.";
         notes.dangers.push(Hazard::Destroyed.at(Some(dc), "settings", message).help(help));
-        notes.units.insert(dc.clone());
+        notes.explained_units.insert(dc.clone());
     }
 }

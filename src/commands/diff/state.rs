@@ -11,14 +11,14 @@ use crate::{
     model::{Settings, state::Argument},
 };
 
-/// A backend, its arguments, and those of them that say where a state is.
-struct Kept<'s> {
+struct StateStore<'s> {
     backend: &'s str,
     arguments: BTreeMap<&'s str, String>,
+    /// The names of the arguments that say where a state is.
     place: BTreeSet<&'s str>,
 }
 
-impl<'s> Kept<'s> {
+impl<'s> StateStore<'s> {
     fn of(settings: &'s Settings) -> Self {
         let Some(state) = &settings.state else {
             let path = format!("{}/{{unit}}/state", settings.consul_path.trim_matches('/'));
@@ -32,20 +32,22 @@ impl<'s> Kept<'s> {
 
 pub fn review(review: &Review, fields: &mut Fields, notes: &mut Notes) {
     let sides = [&review.old.settings, &review.new.settings];
-    let ([old, new], mut moves) = (sides.map(Kept::of), Fields::default());
+    let ([old, new], mut relocations) = (sides.map(StateStore::of), Fields::default());
     if sides.iter().all(|side| side.state.is_none()) {
         let [from, to] = sides.map(|side| side.consul_path.trim_matches('/'));
-        moves.value("consul.path", from, to);
+        relocations.value("consul.path", from, to);
     } else if old.backend != new.backend {
-        moves.value("state backend", old.backend, new.backend);
+        relocations.value("state backend", old.backend, new.backend);
     } else {
         for name in old.arguments.keys().chain(new.arguments.keys()).collect::<BTreeSet<_>>() {
-            let said = if old.place.contains(name) || new.place.contains(name) { &mut moves } else { &mut *fields };
-            said.optional(&format!("state {}", printable(name)), old.arguments.get(name), new.arguments.get(name));
+            let list =
+                if old.place.contains(name) || new.place.contains(name) { &mut relocations } else { &mut *fields };
+            list.optional(&format!("state {}", printable(name)), old.arguments.get(name), new.arguments.get(name));
         }
     }
-    if !moves.0.is_empty() {
-        let message = format!("{}; every unit would start empty and try to create all it has", moves.0.join(", "));
+    if !relocations.0.is_empty() {
+        let message =
+            format!("{}; every unit would start empty and try to create all it has", relocations.0.join(", "));
         let help = "Put it back, or carry the states over before anyone plans. Set `BASE` to the commit that was applied \
                     last, have both backends' credentials at hand, and run:";
         notes.dangers.push(Hazard::StateOrphaned.at(None, "settings", message).help(help).run([migration(review)]));

@@ -1,14 +1,14 @@
 //! Subnets: their prefixes, their ranges and their DHCP.
 
-use std::net::IpAddr;
+use std::{cmp::Ordering, net::IpAddr};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Hazard, Mark, Notes, Review,
+    Danger, Hazard, Mark, Notes, Review,
     fields::{Fields, from_to, joined},
-    networks::{StayingAddresses, staying},
     pairs::{changes_dc, looks_renamed},
+    renumbering::Renumbering,
 };
 use crate::{
     base::{
@@ -24,57 +24,54 @@ use crate::{
 const LEASES_END: &str = "Give whatever holds a lease a static address before you apply.";
 
 pub fn review(review: &Review, notes: &mut Notes) {
-    let place = |subnet: &Subnet| vec![(subnet.vrf.clone(), *subnet.prefix)];
-    let is_told = |old: &Subnet| !review.gone.contains(&old.origin.dc) && review.applies(old);
-    let unpaired = review.subnets.unpaired().sharing("prefix", place, place);
-    for (old, new, shared) in unpaired.alike.iter().filter(|(old, ..)| is_told(old)) {
-        notes.dangers.push(match old.origin.dc == new.origin.dc {
-            true => looks_renamed(
-                "subnet ",
-                &old.origin,
-                (&new.origin, &new.renamed_from),
-                shared,
-                "NetBox may refuse it as a duplicate",
-            ),
-            false => changes_dc(review, "subnet ", &old.origin, &new.origin, ""),
-        });
-    }
-    for old in unpaired.removed.iter().filter(|old| is_told(old)) {
-        let scope = if review.old.scope_of(old).is_some() { ", and Kea stops serving it" } else { "" };
-        let message = format!("removed: {} is destroyed{scope}", *old.prefix);
-        let help = "To retire it but keep its record, keep the file with `status: deprecated`.";
-        notes.dangers.push(Hazard::Destroyed.at(Some(&old.origin.dc), subject(old), message).help(help));
-    }
-    for old in review.subnets.removed.iter().filter(|old| !review.gone.contains(&old.origin.dc)) {
+    removal_dangers(review, notes);
+    for old in review.removed(&review.subnets) {
         notes.explain_file(&old.origin);
-        notes.change(Mark::Removed, Some(&old.origin.dc), subject(old), vec![old.prefix.to_string()]);
+        notes.object(Mark::Removed, old, vec![old.prefix.to_string()]);
     }
-    for new in &review.subnets.added {
-        let pools = (!new.pools().is_empty()).then(|| format!("pool {}", pools(new)));
-        let details = [new.prefix.to_string()].into_iter().chain(pools).collect();
-        notes.change(Mark::Added, Some(&new.origin.dc), subject(new), details);
+    for &new in &review.subnets.added {
+        let mut details = vec![new.prefix.to_string()];
+        if !new.pools().is_empty() {
+            details.push(format!("pool {}", pools(new)));
+        }
+        notes.object(Mark::Added, new, details);
     }
 
-    let staying = staying(review, |old, new| {
+    let mut renumberings = Renumbering::all(review, |old, new| {
         let (from, to) = (review.old[old.network].subnet, review.new[new.network].subnet);
-        let is_same = review.subnets.successor(from.0) == Some(to.0);
-        (is_same && *review.old[from].prefix != *review.new[to].prefix).then(|| &review.new[to].origin.path)
+        let is_same_subnet = review.subnets.successor(from.0) == Some(to.0);
+        (is_same_subnet && *review.old[from].prefix != *review.new[to].prefix).then_some(&review.new[to].origin)
     });
     let reported = reported_allocations(&review.old);
     for &(old, new) in &review.subnets.kept {
-        let mut edit = Edit { review, old, new, fields: Fields::default(), notes };
-        edit.prefix(staying.get(&new.origin.path));
-        edit.record();
-        edit.place();
-        edit.pools(reported.get(&*old.origin.path).map_or(&[], Vec::as_slice));
-        edit.dhcp();
-        let details = edit.fields.0;
-        notes.change(Mark::Changed, Some(&new.origin.dc), subject(new), details);
+        let mut kept = KeptSubnet { review, old, new, fields: Fields::default(), notes };
+        kept.prefix(&renumberings.remove(&*new.origin.path).unwrap_or_default());
+        kept.netbox_keys();
+        kept.site_and_vrf_dangers();
+        kept.pools(reported.get(&*old.origin.path).map_or(&[], Vec::as_slice));
+        kept.dhcp();
+        kept.notes.object(Mark::Changed, new, kept.fields.0);
     }
 }
 
-fn subject(subnet: &Subnet) -> String {
-    format!("subnet {}", subnet.origin.name)
+fn removal_dangers(review: &Review, notes: &mut Notes) {
+    let is_destroyed = |old: &Subnet| !review.is_in_removed_dc(old) && review.subnet_takes_effect(old);
+    let prefix = |subnet: &Subnet| vec![(subnet.vrf.clone(), *subnet.prefix)];
+    let mut unpaired = review.subnets.unpaired();
+    unpaired.pair_by("prefix", prefix, prefix);
+    for (old, new, shared) in unpaired.lookalikes.into_iter().filter(|(old, ..)| is_destroyed(old)) {
+        notes.dangers.push(if old.origin.dc == new.origin.dc {
+            looks_renamed(old, new, &new.renamed_from, shared, "NetBox may refuse it as a duplicate")
+        } else {
+            changes_dc(review, old, new, "")
+        });
+    }
+    for old in unpaired.removed.into_iter().filter(|old| is_destroyed(old)) {
+        let scope = if review.old.scope_of(old).is_some() { ", and Kea stops serving it" } else { "" };
+        let message = format!("removed: {} is destroyed{scope}", *old.prefix);
+        let help = "To retire it but keep its record, keep the file with `status: deprecated`.";
+        notes.dangers.push(Hazard::Destroyed.about(old, message).help(help));
+    }
 }
 
 fn pools(subnet: &Subnet) -> String {
@@ -100,8 +97,8 @@ pub fn vrf_change(old: &Vrf, new: &Vrf) -> Option<String> {
     (slug(old) != slug(new)).then(|| format!("moves from {} to {}", table(old), table(new)))
 }
 
-/// One subnet that both sides have.
-struct Edit<'e> {
+/// A subnet that both estates have, and what has been found out about it.
+struct KeptSubnet<'e> {
     review: &'e Review<'e>,
     old: &'e Subnet,
     new: &'e Subnet,
@@ -109,35 +106,34 @@ struct Edit<'e> {
     notes: &'e mut Notes,
 }
 
-impl Edit<'_> {
-    fn danger(&mut self, hazard: Hazard, message: String, help: &str, commands: Vec<String>) {
-        let danger = hazard.at(Some(&self.new.origin.dc), subject(self.new), message);
-        self.notes.dangers.extend(self.review.applies(self.old).then(|| danger.help(help).run(commands)));
+impl KeptSubnet<'_> {
+    fn raise(&mut self, danger: Danger) {
+        if self.review.subnet_takes_effect(self.old) {
+            self.notes.dangers.push(danger);
+        }
     }
 
-    fn prefix(&mut self, staying: Option<&StayingAddresses>) {
+    fn prefix(&mut self, renumbering: &Renumbering) {
         let (old, new) = (*self.old.prefix, *self.new.prefix);
         self.fields.names((&self.old.origin, &self.old.renamed_from), (&self.new.origin, &self.new.renamed_from));
         self.fields.value("prefix", old, new);
-        let none = StayingAddresses::default();
-        let staying = staying.unwrap_or(&none);
         if old.span().overlap(new.span()).is_none() {
-            let message = format!("renumbered from {old} to {new}{}", staying.consequences());
-            self.danger(Hazard::Renumbered, message, staying.way_out(), staying.accept_commands());
-            staying.explain(self.notes);
-        } else if old != new && !staying.allocated.is_empty() {
-            let hosts = counted(staying.allocated.len(), "allocated address");
+            let danger = Hazard::Renumbered.about(self.new, format!("renumbered from {old} to {new}"));
+            let danger = renumbering.complete(danger, self.notes);
+            self.raise(danger);
+        } else if old != new && !renumbering.stranded.is_empty() {
+            let hosts = counted(renumbering.stranded.len(), "allocated address");
             let outside = if new.contains(&*old) { "" } else { ", and may lie outside the subnet" };
             let message = format!("{old} to {new}; {hosts} will keep the old mask{outside}");
             let help = "Undo this and run `infragen pin` on those hosts. Then redo it, and leave out the masks in their \
                         files, so that they follow the subnet. Or have the apply allocate anew, which may give \
                         them other addresses:";
-            self.danger(Hazard::MaskChanged, message, help, staying.accept_commands());
+            self.raise(Hazard::MaskChanged.about(self.new, message).help(help).run(renumbering.accept_commands()));
         }
     }
 
-    /// What only NetBox hears of.
-    fn record(&mut self) {
+    /// The keys that go to NetBox and not to Kea.
+    fn netbox_keys(&mut self) {
         let (old, new, fields) = (self.old, self.new, &mut self.fields);
         match (old.router, new.router) {
             (Some(from), Some(to)) if *from != *to => fields.say(format!("router {}", from_to(*from, *to))),
@@ -154,16 +150,13 @@ impl Edit<'_> {
         fields.if_set("tenant", &old.tenant, &new.tenant);
         fields.custom_fields(&old.custom_fields, &new.custom_fields);
         let own_tags = |model: &Model, subnet: &Subnet| {
-            let mut tags = subnet.tags.clone();
-            subnet.networks.iter().for_each(|&network| _ = tags.remove(&model[network].tag));
-            tags
+            &subnet.tags - &subnet.networks.iter().map(|&network| model[network].tag.clone()).collect()
         };
         fields.set("tag", own_tags(&self.review.old, old), own_tags(&self.review.new, new));
         fields.optional("allocate range", old.allocate.map(|it| it.short()), new.allocate.map(|it| it.short()));
     }
 
-    /// Its site and its VRF.
-    fn place(&mut self) {
+    fn site_and_vrf_dangers(&mut self) {
         let (old, new) = (self.old, self.new);
         if !self.review.was_in_netbox(&old.origin.dc) {
             return;
@@ -171,46 +164,50 @@ impl Edit<'_> {
         if let Some(message) = vrf_change(&old.vrf, &new.vrf) {
             let help =
                 "Addresses that people made in it stay behind, and look free in the new VRF: move them in NetBox.";
-            self.danger(Hazard::VrfChanged, message, help, Vec::new());
+            self.raise(Hazard::VrfChanged.about(self.new, message).help(help));
         }
-        if let Some((from, to)) = old.site.as_ref().zip(new.site.as_ref()).filter(|(from, to)| from != to) {
+        if let Some((from, to)) = old.site.as_ref().zip(new.site.as_ref())
+            && from != to
+        {
             let help = "Check that NetBox has the new site. Whatever finds prefixes by site will see it move.";
-            self.danger(Hazard::SiteChanged, format!("moves from site {from} to {to}"), help, Vec::new());
+            self.raise(Hazard::SiteChanged.about(self.new, format!("moves from site {from} to {to}")).help(help));
         }
     }
 
     /// `reported` are addresses that are known to be allocated.
     fn pools(&mut self, reported: &[IpAddr]) {
         let (old, new) = (self.old, self.new);
-        // A range holds nothing, so there is no harm in one being replaced.
+        // No data is lost with a range, so there is no danger in replacing one.
         for address in names::pools(old).chain([names::allocate_range(old)]) {
             self.notes.explain(&old.origin.dc, address);
         }
         let size = |subnet: &Subnet| subnet.pools().iter().map(|pool| pool.size()).sum::<u128>();
         let (before, after, (from, to)) = (size(old), size(new), (pools(old), pools(new)));
-        match (before, after) {
-            _ if from == to => return,
-            (0, _) => self.fields.say(format!("gains pool {to}")),
-            (_, 0) => self.fields.say(format!("loses pool {from}")),
-            _ if after > before => self.fields.say(format!("pool grows by {} (now {to})", after - before)),
-            _ if after < before => self.fields.say(format!("pool shrinks by {} (now {to})", before - after)),
-            _ => self.fields.say(format!("pool {from} to {to}")),
+        if from == to {
+            return;
         }
+        self.fields.say(match after.cmp(&before) {
+            _ if before == 0 => format!("gains pool {to}"),
+            _ if after == 0 => format!("loses pool {from}"),
+            Ordering::Greater => format!("pool grows by {} (now {to})", after - before),
+            Ordering::Less => format!("pool shrinks by {} (now {to})", before - after),
+            Ordering::Equal => format!("pool {from} to {to}"),
+        });
 
-        let was_pooled =
-            |part: IpRange| old.pools().iter().filter_map(|it| it.overlap(part)).map(IpRange::size).sum::<u128>();
-        let plan = &self.review.old.addresses;
-        let suspects = plan.likely_allocated(old).into_iter().chain(reported.iter().copied().map(IpRange::from));
-        let mut covered = suspects.flat_map(|suspect| new.pools().iter().filter_map(move |pool| pool.overlap(suspect)));
-        if let Some(part) =
-            covered.find(|&part| was_pooled(part) + (plan.held_in(&old.vrf, part).len() as u128) < part.size())
-        {
-            let message = format!(
-                "the pool now covers {}, where NetBox may have allocated; Kea would lease it too",
-                part.short()
-            );
+        let addresses = &self.review.old.addresses;
+        // NetBox can have allocated only an address that was neither in a pool nor fixed.
+        let had_free_address = |part: &IpRange| {
+            let pooled: u128 = old.pools().iter().filter_map(|pool| pool.overlap(*part)).map(IpRange::size).sum();
+            pooled + (addresses.held_in(&old.vrf, *part).len() as u128) < part.size()
+        };
+        let allocated = addresses.likely_allocated(old).into_iter().chain(reported.iter().copied().map(IpRange::from));
+        let mut covered = allocated.flat_map(|range| new.pools().iter().filter_map(move |pool| pool.overlap(range)));
+        if let Some(part) = covered.find(had_free_address) {
+            let part = part.short();
+            let message =
+                format!("the pool now covers {part}, where NetBox may have allocated; Kea would lease it too");
             let help = "Look the range up in NetBox. Keep the pool clear of what is there, or move those hosts first.";
-            self.danger(Hazard::MayBeAllocated, message, help, Vec::new());
+            self.raise(Hazard::MayBeAllocated.about(self.new, message).help(help));
         }
     }
 
@@ -230,25 +227,26 @@ impl Edit<'_> {
             fields.options(&from.options, &to.options);
         }
 
+        // The dangers below cover every way in which a scope is destroyed.
         let scope = KEA_SUBNET.at(names::prefix(old).label);
         self.notes.explain(&old.origin.dc, self.review.plan.follow(&old.origin.dc, &scope).clone());
         self.notes.explain(&old.origin.dc, scope);
         match (self.review.old.scope_of(old), self.review.new.scope_of(new)) {
-            (Some(from), Some(to)) => self.scope(from, to),
+            (Some(from), Some(to)) => self.scope_dangers(from, to),
             (None, Some(_)) => fields.say("DHCP turned on"),
             (Some(_), None) => {
                 fields.say("DHCP turned off");
                 let message = "DHCP is turned off: leases are not renewed, and nothing on it can boot by PXE";
-                self.danger(Hazard::DhcpOff, message.into(), LEASES_END, Vec::new());
+                self.raise(Hazard::DhcpOff.about(self.new, message).help(LEASES_END));
             }
             (None, None) => {}
         }
     }
 
-    fn scope(&mut self, old: &Dhcp, new: &Dhcp) {
+    fn scope_dangers(&mut self, old: &Dhcp, new: &Dhcp) {
         if !old.pools.is_empty() && new.pools.is_empty() {
             let message = "its last pool is removed: leases are not renewed, and nothing on it can boot by PXE";
-            self.danger(Hazard::DhcpOff, message.into(), LEASES_END, Vec::new());
+            self.raise(Hazard::DhcpOff.about(self.new, message).help(LEASES_END));
         }
         let sides = [(self.review.old, self.old), (self.review.new, self.new)];
         let [old_id, new_id] = sides.map(|(side, subnet)| side.scope_id(subnet).map(|id| id.value));
@@ -263,15 +261,19 @@ impl Edit<'_> {
                          apply when nothing is booting."
                 }
             };
-            self.danger(Hazard::ScopeReplaced, message, help, Vec::new());
+            self.raise(Hazard::ScopeReplaced.about(self.new, message).help(help));
         }
         // No lease outlives a renumbering, so the ID may follow the prefix.
-        let follows = old.subnet_id.is_none() && self.old.prefix.span().overlap(self.new.prefix.span()).is_none();
-        if let Some(id) = old_id.filter(|_| old_id != new_id && !follows) {
+        let follows_prefix =
+            old.subnet_id.is_none() && self.old.prefix.span().overlap(self.new.prefix.span()).is_none();
+        if let Some(id) = old_id
+            && old_id != new_id
+            && !follows_prefix
+        {
             let now = new_id.map_or("is removed".into(), |id| format!("becomes {id}"));
             let message =
                 format!("subnet_id {id} {now}; Kea ties leases to the ID, and may give their addresses out again");
-            self.danger(Hazard::SubnetIdChanged, message, &format!("Keep `subnet_id: {id}`."), Vec::new());
+            self.raise(Hazard::SubnetIdChanged.about(self.new, message).help(format!("Keep `subnet_id: {id}`.")));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn};
+use super::{Danger, Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn};
 use crate::{
     base::{
         diagnostic::counted,
@@ -16,10 +16,7 @@ use crate::{
         lock::{Entry, Lock},
     },
     netbox::{CABLE, Kind},
-    plan::Destroyed,
 };
-
-const TWO_STEPS: &str = "Restore `infragen.lock` from the base and render. Apply that, and prune in a later change.";
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;
@@ -27,144 +24,162 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.change(Mark::Added, Some(dc), format!("dc {dc}"), Vec::new());
     }
     for dc in old.lock.dcs() {
-        match (review.gone.contains(dc), new.lock.0.contains(&Entry::Dc(dc.clone()))) {
-            (true, is_kept) => removed(review, dc, is_kept, notes),
-            (false, false) => notes.change(Mark::Removed, Some(dc), format!("dc {dc}"), vec!["its empty unit".into()]),
-            (false, true) => {}
+        let is_pruned = !new.lock.0.contains(&Entry::Dc(dc.clone()));
+        if review.removed_dcs.contains(dc) {
+            removed_dc(review, dc, is_pruned, notes);
+        } else if is_pruned {
+            notes.change(Mark::Removed, Some(dc), format!("dc {dc}"), vec!["its empty unit".into()]);
         }
     }
     let was_in_use = Lock::in_use(old);
     for entry in was_in_use.0.difference(&new.lock.0) {
-        let (dc, provider) = match entry {
-            Entry::Gateway(dc, subnet) if is_let_go(review, dc, subnet) => {
-                let message = format!(
-                    "drops the gateway of {subnet} as its host lets go of it; NetBox may delete it with the interface"
-                );
-                notes.dangers.push(Hazard::PrunedEarly.at(Some(dc), "infragen.lock", message).help(TWO_STEPS));
-                continue;
-            }
-            Entry::Kea(dc) if !review.gone.contains(dc) => (dc, "Kea"),
-            Entry::Netbox(dc) if !review.gone.contains(dc) => (dc, "NetBox"),
-            Entry::Provider(dc, pin)
-                if !review.gone.contains(dc)
-                    && !new.lock.pins().any(|(of, kept)| of == dc && kept.name == pin.name) =>
-            {
-                (dc, &*pin.name)
-            }
-            _ => continue,
-        };
-        let message = format!("drops the {provider} provider, which is still needed to destroy what it made");
-        notes.dangers.push(Hazard::PrunedEarly.at(Some(dc), "infragen.lock", message).help(TWO_STEPS));
+        notes.dangers.extend(pruned_in_use(review, entry));
     }
-    catalog(review, &was_in_use, notes);
+    catalog_entries(review, notes);
+    pruned_catalog_entries(review, &was_in_use, notes);
 }
 
-/// Whether a subnet keeps its router, and no host holds that any more.
-fn is_let_go(review: &Review, dc: &DcId, name: &Name) -> bool {
-    let mut kept = review.subnets.kept.iter();
-    kept.any(|(old, new)| {
-        old.origin.dc == *dc && old.origin.name == *name && new.router.is_some() && new.gateway_host.is_none()
-    })
+fn pruned_early(unit: &DcId, subject: impl ToString, message: impl Into<String>) -> Danger {
+    let help = "Restore `infragen.lock` from the base and render. Apply that, and prune in a later change.";
+    Hazard::PrunedEarly.at(Some(unit), subject, message).help(help)
 }
 
-fn removed(review: &Review, dc: &DcId, is_kept: bool, notes: &mut Notes) {
-    let (old, subject) = (review.old, format!("dc {dc}"));
-    let (subnets, hosts) = (in_dc(&old.subnets, dc), in_dc(&old.hosts, dc));
-    let contents = format!("{} and {}", counted(subnets.len(), "subnet"), counted(hosts.len(), "host"));
-    let has_prefix = |prefix| subnets.iter().any(|subnet| *subnet.prefix == prefix);
-    let heir = review.subnets.added.iter().find(|subnet| has_prefix(*subnet.prefix)).map(|subnet| &subnet.origin.dc);
-    let danger = match heir {
-        _ if !is_kept => {
-            let message = format!("removed and pruned at once, so nothing destroys or manages its {contents}");
-            Hazard::PrunedEarly.at(Some(dc), &subject, message).help(TWO_STEPS)
+/// The danger, if there is one, in pruning a gateway or a provider that the old estate uses.
+fn pruned_in_use(review: &Review, entry: &Entry) -> Option<Danger> {
+    let (dc, provider) = match entry {
+        Entry::Gateway(dc, subnet) if has_router_without_host(review, dc, subnet) => {
+            let message = format!(
+                "drops the gateway of {subnet} as its host lets go of it; NetBox may delete it with the interface"
+            );
+            return Some(pruned_early(dc, "infragen.lock", message));
         }
-        Some(heir) => Hazard::DcRemoved
-            .at(Some(dc), &subject, format!("removed with its {contents}, and {heir} takes up its addresses"))
-            .help("Each dc has its own state, so it is all created anew, allocations too. Apply the old dc first:")
-            .run(apply_in_turn(review, dc, heir)),
-        None => Hazard::DcRemoved
-            .at(Some(dc), &subject, format!("removed, and its {contents} are destroyed"))
-            .help("If that is meant, apply it, and drop the empty unit with `infragen render --prune` afterwards."),
+        Entry::Kea(dc) => (dc, "Kea"),
+        Entry::Netbox(dc) => (dc, "NetBox"),
+        Entry::Provider(dc, pin) if !review.new.lock.pins().any(|(of, kept)| of == dc && kept.name == pin.name) => {
+            (dc, &*pin.name)
+        }
+        _ => return None,
     };
-    notes.dangers.push(danger);
-    notes.change(Mark::Removed, Some(dc), subject, vec![contents]);
-    notes.units.insert(dc.clone());
+    let message = format!("drops the {provider} provider, which is still needed to destroy what it made");
+    (!review.removed_dcs.contains(dc)).then(|| pruned_early(dc, "infragen.lock", message))
 }
 
-fn catalog(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
-    let Review { old, new, .. } = review;
-    let [before, after, used] = [old.lock, new.lock, was_in_use].map(|lock| {
-        let entries = lock.catalog().map(|(kind, name)| ((kind, Slug::of(new.settings.entry(kind, name))), name));
-        entries.collect::<BTreeMap<_, _>>()
+/// Whether an old subnet still has a router afterwards, whose address no host holds.
+fn has_router_without_host(review: &Review, dc: &DcId, name: &Name) -> bool {
+    let kept = review.subnets.kept.iter().find(|(old, _)| old.origin.dc == *dc && old.origin.name == *name);
+    kept.is_some_and(|(_, new)| new.router.is_some() && new.gateway_host.is_none())
+}
+
+fn removed_dc(review: &Review, dc: &DcId, is_pruned: bool, notes: &mut Notes) {
+    let (subnets, hosts, subject) = (in_dc(&review.old.subnets, dc), in_dc(&review.old.hosts, dc), format!("dc {dc}"));
+    let contents = format!("{} and {}", counted(subnets.len(), "subnet"), counted(hosts.len(), "host"));
+    let had_prefix = |prefix| subnets.iter().any(|subnet| *subnet.prefix == prefix);
+    notes.dangers.push(if is_pruned {
+        pruned_early(dc, &subject, format!("removed and pruned at once, so nothing destroys or manages its {contents}"))
+    } else if let Some(taker) = review.subnets.added.iter().find(|subnet| had_prefix(*subnet.prefix)) {
+        let other = &taker.origin.dc;
+        Hazard::DcRemoved
+            .at(Some(dc), &subject, format!("removed with its {contents}, and {other} takes up its addresses"))
+            .help("Each dc has its own state, so it is all created anew, allocations too. Apply the old dc first:")
+            .run(apply_in_turn(review, dc, other))
+    } else {
+        Hazard::DcRemoved
+            .at(Some(dc), &subject, format!("removed, and its {contents} are destroyed"))
+            .help("If that is meant, apply it, and drop the empty unit with `infragen render --prune` afterwards.")
     });
-    let unit = DcId::catalog();
-    let subject = |kind: CatalogKind, name: &Title| format!("{} {name}", kind.word());
+    notes.change(Mark::Removed, Some(dc), subject, vec![contents]);
+    notes.explained_units.insert(dc.clone());
+}
+
+/// The names in a lock's catalogue, by the slugs that the new estate gives them, so that a new spelling is no new entry.
+fn by_slug<'l>(review: &Review, lock: &'l Lock) -> BTreeMap<(CatalogKind, Slug), &'l Title> {
+    lock.catalog().map(|(kind, name)| ((kind, Slug::of(review.new.settings.entry(kind, name))), name)).collect()
+}
+
+/// The entries that are added to the catalogue, or change.
+fn catalog_entries(review: &Review, notes: &mut Notes) {
+    let Review { old, new, plan, .. } = review;
+    let (unit, before) = (DcId::catalog(), by_slug(review, old.lock));
     let is_new = |role: &Title| !before.contains_key(&(CatalogKind::Role, Slug::of(role)));
     let mistyped: FxHashMap<_, _> = new.mistyped_roles(is_new).into_iter().collect();
-
-    for (key @ (kind, _), &name) in &after {
-        let was = before.get(key);
-        let (mark, mut details) = (if was.is_some() { Mark::Changed } else { Mark::Added }, Vec::new());
-        details.extend(was.filter(|was| **was != name).map(|was| format!("was spelt {was}")));
-        let meant = mistyped.get(name).filter(|_| *kind == CatalogKind::Role);
-        details.extend(meant.map(|meant| format!("one typo away from {meant}, which is in use")));
-        match (old.settings.is_existing(*kind, name), new.settings.is_existing(*kind, name)) {
+    for ((kind, slug), name) in by_slug(review, new.lock) {
+        let (was, subject, mut details) = (before.get(&(kind, slug)), format!("{} {name}", kind.word()), Vec::new());
+        if let Some(&was) = was
+            && was != name
+        {
+            details.push(format!("was spelt {was}"));
+        }
+        if kind == CatalogKind::Role
+            && let Some(meant) = mistyped.get(name)
+        {
+            details.push(format!("one typo away from {meant}, which is in use"));
+        }
+        match (old.settings.is_existing(kind, name), new.settings.is_existing(kind, name)) {
             (false, true) => details.push("now existing: forgotten by Terraform, and kept in NetBox".into()),
-            (true, false) if !review.plan.imported.contains(&(unit.clone(), names::catalog_entry(*kind, name))) => {
+            (true, false) if !plan.imported.contains(&(unit.clone(), names::catalog_entry(kind, name))) => {
                 let message = "no longer listed as existing, so the catalogue creates it; NetBox refuses a duplicate";
                 let help = "Run `infragen adopt` to import it, or list it under `existing` again.";
-                notes.dangers.push(Hazard::AlreadyExists.at(Some(&unit), subject(*kind, name), message).help(help));
+                notes.dangers.push(Hazard::AlreadyExists.at(Some(&unit), &subject, message).help(help));
             }
             (true, false) => details.push("no longer existing: imported by Terraform".into()),
             _ => {}
         }
-        let makers = [old, new].map(|side| side.settings.manufacturer_of(name));
-        if *kind == CatalogKind::DeviceType && was.is_some() && makers[0] != makers[1] {
-            details.push(format!("manufacturer {} to {}", makers[0], makers[1]));
+        let (from, to) = (old.settings.manufacturer_of(name), new.settings.manufacturer_of(name));
+        if kind == CatalogKind::DeviceType && was.is_some() && from != to {
+            details.push(format!("manufacturer {from} to {to}"));
         }
-        notes.change(mark, Some(&unit), subject(*kind, name), details);
-    }
-
-    let mut early = Vec::new();
-    for (key @ (kind, _), &name) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
-        notes.change(Mark::Removed, Some(&unit), subject(*kind, name), Vec::new());
-        if old.settings.is_existing(*kind, name) {
-            continue;
-        } else if new.settings.is_existing(*kind, name) {
-            let message = "becomes existing and is pruned at once, so it is destroyed instead of being left in NetBox";
-            notes.dangers.push(Hazard::PrunedEarly.at(Some(&unit), subject(*kind, name), message).help(TWO_STEPS));
-        } else if used.contains_key(key) {
-            early.push(subject(*kind, name));
-        } else {
-            continue;
-        }
-        notes.explain(&unit, names::catalog_entry(*kind, name));
-    }
-    if !early.is_empty() {
-        let message = format!("drops {} while still in use; the catalogue is applied before the dcs", some(&early));
-        notes.dangers.push(Hazard::PrunedEarly.at(Some(&unit), "infragen.lock", message).help(TWO_STEPS));
+        notes.change(if was.is_some() { Mark::Changed } else { Mark::Added }, Some(&unit), subject, details);
     }
 }
 
-/// One danger for each input file that loses something.
+fn pruned_catalog_entries(review: &Review, was_in_use: &Lock, notes: &mut Notes) {
+    let Review { old, new, .. } = review;
+    let (unit, after, used) = (DcId::catalog(), by_slug(review, new.lock), by_slug(review, was_in_use));
+    let mut still_in_use = Vec::new();
+    for (key, name) in by_slug(review, old.lock).into_iter().filter(|(key, _)| !after.contains_key(key)) {
+        let (kind, subject) = (key.0, format!("{} {name}", key.0.word()));
+        notes.change(Mark::Removed, Some(&unit), &subject, Vec::new());
+        if old.settings.is_existing(kind, name) {
+            continue;
+        }
+        if new.settings.is_existing(kind, name) {
+            let message = "becomes existing and is pruned at once, so it is destroyed instead of being left in NetBox";
+            notes.dangers.push(pruned_early(&unit, subject, message));
+            notes.explain(&unit, names::catalog_entry(kind, name));
+        } else if used.contains_key(&key) {
+            still_in_use.push(subject);
+            notes.explain(&unit, names::catalog_entry(kind, name));
+        }
+    }
+    if !still_in_use.is_empty() {
+        let entries = some(&still_in_use);
+        let message = format!("drops {entries} while still in use; the catalogue is applied before the dcs");
+        notes.dangers.push(pruned_early(&unit, "infragen.lock", message));
+    }
+}
+
+/// Raises a danger for each file that has destroyed resources which no other danger explains.
 pub fn unexplained(review: &Review, notes: &mut Notes) {
     let mut losses = BTreeMap::<_, Vec<_>>::new();
-    for Destroyed { resource, source, file, title } in &review.plan.destroyed {
-        let is_explained =
-            notes.units.contains(&resource.0) || notes.files.contains(source) || notes.resources.contains(resource);
-        if let Some(kind) = Kind::of(&resource.1).filter(|kind| !kind.is_plumbing && !is_explained) {
-            let subject = if resource.0 == DcId::catalog() { "infragen.lock".into() } else { subject(file) };
-            losses.entry((&resource.0, subject)).or_default().push(format!(
-                "{} {}",
-                kind.noun,
-                title.as_deref().filter(|_| !CABLE.is(&resource.1)).unwrap_or(&resource.1.label)
-            ));
+    for (resource @ (dc, address), provenance) in &review.plan.destroyed {
+        let is_explained = notes.explained_units.contains(dc)
+            || notes.explained_files.contains(&provenance.source)
+            || notes.explained_resources.contains(resource);
+        if !is_explained
+            && let Some(kind) = Kind::of(address)
+            && !kind.is_plumbing
+        {
+            let subject = if *dc == DcId::catalog() { "infragen.lock".into() } else { subject(&provenance.file) };
+            // A cable's block starts with its status, which is no title.
+            let title = if kind == &CABLE { None } else { provenance.title.as_deref() };
+            losses.entry((dc, subject)).or_default().push(format!("{} {}", kind.noun, title.unwrap_or(&address.label)));
         }
     }
     for ((dc, subject), lost) in losses {
-        let help = match *dc == DcId::catalog() {
-            true => "Nothing here uses it. Check that nothing made by hand in NetBox does.",
-            false => "What was added to it by hand goes too. To keep it, `terragrunt state rm` it before the apply.",
+        let help = if *dc == DcId::catalog() {
+            "Nothing here uses it. Check that nothing made by hand in NetBox does."
+        } else {
+            "What was added to it by hand goes too. To keep it, `terragrunt state rm` it before the apply."
         };
         notes.dangers.push(Hazard::Destroyed.at(Some(dc), subject, format!("destroys {}", some(&lost))).help(help));
     }

@@ -5,13 +5,13 @@ use crate::{model::LoneVlan, netbox::VLAN};
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let files = Pairs::of(&review.old.vlans.files, &review.new.vlans.files, |_| &[]);
-    let mut note = |mark, file: &LoneVlan, details| {
-        notes.change(mark, Some(&file.origin.dc), format!("VLAN {}", file.origin.name), details);
-    };
     let id = |file: &LoneVlan| vec![format!("ID {}", file.vlan.id)];
-    let removed = files.removed.iter().filter(|file| !review.gone.contains(&file.origin.dc));
-    removed.for_each(|file| note(Mark::Removed, file, id(file)));
-    files.added.iter().for_each(|file| note(Mark::Added, file, id(file)));
+    for file in review.removed(&files) {
+        notes.object(Mark::Removed, file, id(file));
+    }
+    for file in files.added {
+        notes.object(Mark::Added, file, id(file));
+    }
     for (old, new) in files.kept {
         let (mut fields, from, to) = (Fields::default(), &old.vlan, &new.vlan);
         fields.value("ID", from.id, to.id);
@@ -20,6 +20,6 @@ pub fn review(review: &Review, notes: &mut Notes) {
         fields.attribute("group", (&VLAN, "group_id"), from.group.as_ref(), to.group.as_ref());
         fields.plain(&VLAN, &old.plain, &new.plain, |_| true);
         fields.if_set("tenant", &old.tenant, &new.tenant);
-        note(Mark::Changed, new, fields.0);
+        notes.object(Mark::Changed, new, fields.0);
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     base::{diagnostic::counted, value::Acceptable},
     guard::{
         module::{Module, texts},
-        plan::{Action, Change, Plan, Side},
+        plan::{Action, Plan, PlannedChange, Side},
     },
     lower::names,
     model::Acceptance,
@@ -21,7 +21,7 @@ const SHARE_IN_PERCENT: usize = 30;
 const MANY: usize = 5;
 
 pub fn find(plan: &Plan, module: &Module) -> Vec<Refusal> {
-    let deleted = |change: &&Change| change.action == Action::Delete && change.kind != &TERRAFORM_DATA;
+    let deleted = |change: &&PlannedChange| change.action == Action::Delete && change.kind != &TERRAFORM_DATA;
     let (foreign, own): (Vec<_>, Vec<_>) =
         plan.changes.iter().filter(deleted).partition(|change| is_foreign(plan, module, change));
     let mut found = foreign_state(module, &foreign);
@@ -44,7 +44,7 @@ pub fn find(plan: &Plan, module: &Module) -> Vec<Refusal> {
 
 /// infragen writes no module and no `for_each`, and a state of its own has something in common with its output.
 /// Any other resource that goes was generated, or hand-written beside the output.
-fn is_foreign(plan: &Plan, module: &Module, change: &Change) -> bool {
+fn is_foreign(plan: &Plan, module: &Module, change: &PlannedChange) -> bool {
     if !matches!(&*change.reason, "delete_because_no_resource_config" | "delete_because_no_module") {
         return false;
     }
@@ -53,7 +53,7 @@ fn is_foreign(plan: &Plan, module: &Module, change: &Change) -> bool {
     is_nested || !module.declared.is_empty() && !plan.state.keys().any(stays)
 }
 
-fn foreign_state(module: &Module, foreign: &[&Change]) -> Vec<Refusal> {
+fn foreign_state(module: &Module, foreign: &[&PlannedChange]) -> Vec<Refusal> {
     let mut subjects = Vec::new();
     for change in foreign {
         let parts = Vec::from_iter(change.address.split(['.', '[']).take(2));
@@ -70,7 +70,7 @@ fn foreign_state(module: &Module, foreign: &[&Change]) -> Vec<Refusal> {
 }
 
 /// The dc's folder has gone, or the dc leaves NetBox, or it is `terragrunt destroy`.
-fn removes_dc(plan: &Plan, module: &Module, deleted: &[&Change]) -> bool {
+fn removes_dc(plan: &Plan, module: &Module, deleted: &[&PlannedChange]) -> bool {
     if deleted.is_empty() || module.is_catalog() {
         return false;
     }
@@ -82,7 +82,7 @@ fn removes_dc(plan: &Plan, module: &Module, deleted: &[&Change]) -> bool {
         || is_emptied && !plan.changes.iter().any(|it| it.creates() && is_of_netbox(it.kind))
 }
 
-fn many_removed(plan: &Plan, module: &Module, deleted: &[&Change], kinds: &[&Kind], noun: &str) -> Vec<Refusal> {
+fn many_removed(plan: &Plan, module: &Module, deleted: &[&PlannedChange], kinds: &[&Kind], noun: &str) -> Vec<Refusal> {
     let all = plan.state.values().filter(|it| kinds.contains(&it.kind)).count();
     let removed: Vec<_> = deleted.iter().filter(|it| kinds.contains(&it.kind)).collect();
     if removed.len() < MANY || removed.len() * 100 <= all * SHARE_IN_PERCENT {
@@ -90,8 +90,9 @@ fn many_removed(plan: &Plan, module: &Module, deleted: &[&Change], kinds: &[&Kin
     }
     let message = format!("it is one of {} {noun} that the apply destroys, of the unit's {all}", removed.len());
     let help = "If their files went by mistake, restore them before anything is applied.";
-    let refusal =
-        |it: &&Change| Refusal::acceptable(&module.unit, Acceptable::ManyRemoved, &plan.subject(it), &message, help);
+    let refusal = |it: &&PlannedChange| {
+        Refusal::acceptable(&module.unit, Acceptable::ManyRemoved, &plan.subject(it), &message, help)
+    };
     removed.into_iter().map(refusal).collect()
 }
 
@@ -99,9 +100,9 @@ fn many_removed(plan: &Plan, module: &Module, deleted: &[&Change], kinds: &[&Kin
 fn marks(plan: &Plan, side: Side) -> HashMap<&str, BTreeSet<String>> {
     let mut marks = HashMap::<&str, BTreeSet<String>>::new();
     for change in &plan.changes {
-        let (is_in_play, value): (bool, fn(&Change, &str) -> _) = match side {
-            Side::Old => (change.deletes(), Change::old_value),
-            Side::New => (change.creates(), Change::new_value),
+        let (is_in_play, value): (bool, fn(&PlannedChange, &str) -> _) = match side {
+            Side::Old => (change.deletes(), PlannedChange::old_value),
+            Side::New => (change.creates(), PlannedChange::new_value),
         };
         if !is_in_play {
             continue;
@@ -121,9 +122,9 @@ fn marks(plan: &Plan, side: Side) -> HashMap<&str, BTreeSet<String>> {
     marks
 }
 
-fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&Change]) -> Vec<Refusal> {
-    let is_host = |change: &&Change| change.kind == &DEVICE || change.kind == &VM;
-    let likeness = |host: &Change, value: fn(&Change, &str) -> serde_json::Value| {
+fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&PlannedChange]) -> Vec<Refusal> {
+    let is_host = |change: &&PlannedChange| change.kind == &DEVICE || change.kind == &VM;
+    let likeness = |host: &PlannedChange, value: fn(&PlannedChange, &str) -> serde_json::Value| {
         let networks = Vec::from_iter(texts(&value(host, "tags")).into_iter().filter(|tag| tag.starts_with("net:")));
         let references = ["site_id", "role_id", "device_type_id"].map(|name| value(host, name).to_string());
         format!("{} {networks:?} {references:?}", host.kind.noun)
@@ -133,7 +134,7 @@ fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&Change]) -> Vec<Refus
     for new in plan.changes.iter().filter(is_host).filter(|it| it.is_generated && it.action == Action::Create) {
         match new_marks.get(&*new.address) {
             Some(marks) => by_mark.extend(marks.iter().map(|mark| (mark, new))),
-            None => _ = unmarked.entry(likeness(new, Change::new_value)).or_insert(new),
+            None => _ = unmarked.entry(likeness(new, PlannedChange::new_value)).or_insert(new),
         }
     }
     let elsewhere = module.estate.hosts.iter().filter(|host| host.origin.dc != module.unit);
@@ -146,7 +147,7 @@ fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&Change]) -> Vec<Refus
         let mut marks = old_marks.get(&*old.address).into_iter().flatten();
         let (heir, sign) = if let Some((mark, new)) = marks.find_map(|mark| Some((mark, by_mark.get(mark)?))) {
             (new.title().unwrap_or_default(), format!("has {mark} too"))
-        } else if let Some(new) = unmarked.get(&likeness(old, Change::old_value)) {
+        } else if let Some(new) = unmarked.get(&likeness(old, PlannedChange::old_value)) {
             (new.title().unwrap_or_default(), "has its role, model and networks".into())
         } else if let Some(dc) = elsewhere.get(&old.address) {
             (format!("{} in {dc}", old.title().unwrap_or_default()), "has its name".into())
@@ -193,7 +194,10 @@ fn allocations(plan: &Plan, module: &Module) -> Vec<Refusal> {
             Action::Replace if change.reason == "replace_because_tainted" => continue,
             Action::Replace => format!("the apply frees {address} and allocates another"),
             Action::Delete if host.is_some_and(|host| !host.deletes()) && !is_renumbered => {
-                format!("the apply frees {address}, though {} stays", host.and_then(Change::title).unwrap_or_default())
+                format!(
+                    "the apply frees {address}, though {} stays",
+                    host.and_then(PlannedChange::title).unwrap_or_default()
+                )
             }
             _ => continue,
         };
@@ -210,7 +214,7 @@ fn is_label_of(address: &str, first: &str) -> bool {
 }
 
 /// Where an allocation lies: its own address, or offline the prefix that it was made in.
-fn extent(allocation: &Change) -> Option<IpNet> {
+fn extent(allocation: &PlannedChange) -> Option<IpNet> {
     match allocation.before["ip_address"].as_str() {
         Some(address) => Some(address.parse::<IpNet>().ok()?.addr().into()),
         None => allocation.before["prefix"].as_str()?.parse().ok(),

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Found, Gate, get};
 use crate::{
     Result,
-    guard::plan::{Action, Change},
+    guard::plan::{Action, PlannedChange},
     netbox::{DEVICE, DEVICE_TYPE, PLATFORM, RACK, VM, api::Record},
 };
 
@@ -29,7 +29,7 @@ impl Mount {
         Some(Self { rack, bottom, top: bottom + device_type["u_height"].as_f64()?, face })
     }
 
-    fn planned(device: &Change, types: &Found) -> Option<Self> {
+    fn planned(device: &PlannedChange, types: &Found) -> Option<Self> {
         Self::new(MOUNT.map(|name| device.new_value(name)), types)
     }
 
@@ -74,7 +74,7 @@ impl Gate<'_> {
     }
 
     /// `rack` is `None` if the device is in none, or in one that the apply makes.
-    fn place(&mut self, device: &Change, rack: Option<&Record>, types: &Found) {
+    fn place(&mut self, device: &PlannedChange, rack: Option<&Record>, types: &Found) {
         let rack_id = device.new_value("rack_id");
         let planned_rack = self.plan.of_object(&RACK, &rack_id).filter(|it| it.writes());
         let of_rack = |field: &str| rack.map_or(Value::Null, |rack| rack.fields[field]["id"].clone());
@@ -110,7 +110,7 @@ impl Gate<'_> {
     }
 
     /// `earlier` are other devices that the apply places.
-    fn units(&mut self, device: &Change, racked: &Found, earlier: &[&Change], types: &Found) {
+    fn units(&mut self, device: &PlannedChange, racked: &Found, earlier: &[&PlannedChange], types: &Found) {
         let Some(wanted) = Mount::planned(device, types) else { return };
         let clashes = |mount: Option<Mount>| mount.is_some_and(|mount| mount.overlaps(&wanted));
         let unit = format!("unit {} of that rack", wanted.bottom);
@@ -129,7 +129,7 @@ impl Gate<'_> {
     }
 
     /// A rack is updated before its devices are, so even one that is about to move is in the way.
-    fn shrinks(&mut self, rack: &Change, racks: &Found, racked: &Found, types: &Found) {
+    fn shrinks(&mut self, rack: &PlannedChange, racks: &Found, racked: &Found, types: &Found) {
         let (Some(held), Some(height)) = (get(racks, &rack.old_id()), rack.new_value("u_height").as_f64()) else {
             return;
         };
@@ -142,7 +142,7 @@ impl Gate<'_> {
         }
     }
 
-    async fn platforms(&mut self, devices: &[&Change], types: &Found) -> Result<()> {
+    async fn platforms(&mut self, devices: &[&PlannedChange], types: &Found) -> Result<()> {
         let ids = Vec::from_iter(devices.iter().map(|it| it.new_value("platform_id")));
         let platforms = self.by_id(&PLATFORM, &["name", "manufacturer"], ids).await?;
         for device in devices {
@@ -168,7 +168,7 @@ impl Gate<'_> {
     }
 
     async fn disks(&mut self) -> Result<()> {
-        let is_resized = |vm: &&Change| vm.action == Action::Update && vm.sets_any(&["disk_size_mb"]);
+        let is_resized = |vm: &&PlannedChange| vm.action == Action::Update && vm.sets_any(&["disk_size_mb"]);
         let resized: Vec<_> = self.plan.written(&VM).filter(is_resized).collect();
         let held = self
             .by_id(&VM, &["disk", "virtual_disk_count"], Vec::from_iter(resized.iter().map(|it| it.old_id())))

@@ -9,7 +9,7 @@ use crate::{
     Result,
     guard::{
         permit::linked_field,
-        plan::{Action, Change},
+        plan::{Action, PlannedChange},
     },
     netbox::{Attr, KINDS, Shape, api::Record, custom_fields::as_text, is_same},
 };
@@ -42,7 +42,7 @@ impl Gate<'_> {
     }
 
     /// Those that the plan changes, and that have a value which is neither the plan's old one nor its new one.
-    fn edited_fields(&self, change: &Change, record: &Record) -> Vec<String> {
+    fn edited_fields(&self, change: &PlannedChange, record: &Record) -> Vec<String> {
         let is_edited =
             |now: &Value, old: &Value, new: &Value| !now.is_null() && !is_same(now, old) && !is_same(now, new);
         let mut edited = Vec::new();

@@ -18,7 +18,7 @@ pub use self::refusal::{Refusal, describe};
 use super::{
     module::Module,
     permit::CustomValues,
-    plan::{Action, Change, Plan},
+    plan::{Action, Plan, PlannedChange},
 };
 use crate::{
     Result,
@@ -116,12 +116,18 @@ impl Gate<'_> {
         }
     }
 
-    fn refuse(&mut self, code: &'static str, change: &Change, message: String, help: &str) {
+    fn refuse(&mut self, code: &'static str, change: &PlannedChange, message: String, help: &str) {
         self.refusals.push(Refusal::new(code, self.plan.subject(change), printable(&message), help));
     }
 
     /// `taker` needs something that `holder` has now. `gives_up` says whether an update of the holder frees it.
-    fn contend(&mut self, taker: &Change, holder: (&Kind, &Record), what: &str, gives_up: impl Fn(&Change) -> bool) {
+    fn contend(
+        &mut self,
+        taker: &PlannedChange,
+        holder: (&Kind, &Record),
+        what: &str,
+        gives_up: impl Fn(&PlannedChange) -> bool,
+    ) {
         let (kind, record) = holder;
         let change = self.plan.of_object(kind, &record.id.into());
         let on = record.holder().map(|holder| format!(" on {holder}")).unwrap_or_default();
@@ -150,7 +156,7 @@ impl Gate<'_> {
     ///
     /// An update waits for what it refers to. A delete comes before the update or the create of whatever the deleted
     /// resource depended on, unless `create_before_destroy` has put it last.
-    fn comes_first(&self, leaving: &Change, taker: &Change) -> bool {
+    fn comes_first(&self, leaving: &PlannedChange, taker: &PlannedChange) -> bool {
         let earlier = self.module.prerequisites(&taker.address);
         if !leaving.deletes() {
             return earlier.contains(&leaving.address);
@@ -159,7 +165,7 @@ impl Gate<'_> {
             return false;
         };
         let is_written_earlier =
-            |address: &String| earlier.contains(address) && self.plan.at(address).is_some_and(Change::writes);
+            |address: &String| earlier.contains(address) && self.plan.at(address).is_some_and(PlannedChange::writes);
         is_written_earlier(&leaving.address) || recorded.dependencies.iter().any(is_written_earlier)
     }
 

@@ -9,7 +9,7 @@ use crate::{
     Result,
     guard::{
         permit::claimed_attrs,
-        plan::{Action, Change, Side},
+        plan::{Action, PlannedChange, Side},
     },
     netbox::{ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, Shape, api::Record, choices::takes_a_cable, is_same},
 };
@@ -71,7 +71,7 @@ impl Gate<'_> {
     }
 
     /// The plan shows a new interface, so it would hide the loss of what people have put on a template's port.
-    fn overwrites(&mut self, taker: &Change, port: &Record, template: &Record) {
+    fn overwrites(&mut self, taker: &PlannedChange, port: &Record, template: &Record) {
         for attr in claimed_attrs(self.module, taker).into_iter().filter(|attr| attr.shape != Shape::Bool) {
             let held = port.value(attr);
             if !held.is_null() && held != template.value(attr) && !is_same(&held, &taker.new_value(attr.name)) {

@@ -6,7 +6,7 @@ use super::{Gate, Refusal};
 use crate::{
     Result,
     base::value::{Acceptable, printable},
-    guard::plan::{Action, Change, Side},
+    guard::plan::{Action, PlannedChange, Side},
     netbox::{Fate, KINDS, Kind},
     survey::{Attached, attached_to},
 };
@@ -19,13 +19,13 @@ impl Gate<'_> {
         let plan = self.plan;
         let mut doomed = Vec::new();
         for kind in KINDS.iter().filter(|kind| !kind.dependents.is_empty()) {
-            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(Change::old_id);
+            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(PlannedChange::old_id);
             doomed
                 .extend(self.by_id(kind, &[], Vec::from_iter(ids)).await?.into_values().map(|record| (*kind, record)));
         }
         let found = attached_to(self.netbox, &doomed).await?;
 
-        let mut lost = BTreeMap::<&str, (&Change, Vec<String>)>::new();
+        let mut lost = BTreeMap::<&str, (&PlannedChange, Vec<String>)>::new();
         let mut lose = |parent, what: String| {
             let host = plan.host_of(parent, Side::Old).filter(|host| host.deletes()).unwrap_or(parent);
             lost.entry(&host.address).or_insert((host, Vec::new())).1.push(what);
@@ -33,7 +33,7 @@ impl Gate<'_> {
         for Attached { parent: (kind, id), dependent, record } in &found.objects {
             let Some(parent) = plan.of_object(kind, &(*id).into()) else { continue };
             let own = Kind::of_list(dependent.list).and_then(|kind| plan.of_object(kind, &record.id.into()));
-            let leaves = |it: &Change| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
+            let leaves = |it: &PlannedChange| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
             let what = format!("{} {}", dependent.noun, record.full_title());
             match (dependent.fate, own) {
                 (_, Some(own)) if own.deletes() || leaves(own) => {}

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Gate;
 use crate::{
     Result,
-    guard::plan::{Action, Change},
+    guard::plan::{Action, PlannedChange},
     netbox::{
         ADDRESS, ALLOCATION, RANGE,
         api::{Query, Record},
@@ -29,7 +29,7 @@ impl Span {
         Some(Self { vrf, first: address(first)?, last: address(last)? })
     }
 
-    fn planned(change: &Change) -> Option<Self> {
+    fn planned(change: &PlannedChange) -> Option<Self> {
         let [first, last] = if change.kind == &RANGE { ["start_address", "end_address"] } else { ["ip_address"; 2] };
         Self::new(change.new_value("vrf_id"), &change.new_value(first), &change.new_value(last))
     }
@@ -65,7 +65,7 @@ impl Gate<'_> {
                     |span: &Span| span.overlaps(wanted) || is_range && taker.creates() && span.overlaps(&on_the_way);
                 let is_itself = is_range && !taker.creates() && taker.old_id() == holder.id;
                 if clashes(&held) && !is_itself && (is_range || holder.fields["mark_populated"] == true) {
-                    let gives_up = |it: &Change| Span::planned(it).is_some_and(|span| !clashes(&span));
+                    let gives_up = |it: &PlannedChange| Span::planned(it).is_some_and(|span| !clashes(&span));
                     self.contend(taker, (&RANGE, &holder), "that part of the subnet", gives_up);
                 }
             }
@@ -76,8 +76,9 @@ impl Gate<'_> {
     /// NetBox would pick for the new host while the old allocations, still in their old VRF, look free.
     fn allocated_early(&mut self) {
         let (plan, module) = (self.plan, self.module);
-        let subnet_of =
-            |change: &Change| module.allocations.get(&change.address).map(|(_, own)| module.estate[own.network].subnet);
+        let subnet_of = |change: &PlannedChange| {
+            module.allocations.get(&change.address).map(|(_, own)| module.estate[own.network].subnet)
+        };
         let moving = plan.written(&ALLOCATION).filter(|it| it.action == Action::Update && it.sets_any(&["vrf_id"]));
         let subnets: Vec<_> = moving.filter_map(subnet_of).collect();
         for new in plan.written(&ALLOCATION).filter(|it| it.creates()) {

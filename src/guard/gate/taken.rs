@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Gate, get};
 use crate::{
     Result,
-    guard::plan::Change,
+    guard::plan::PlannedChange,
     netbox::{api::Record, *},
 };
 
@@ -73,7 +73,7 @@ impl Gate<'_> {
         let vrfs = self.by_id(&VRF, &["enforce_unique"], Vec::from_iter(of_holders)).await?;
 
         let identity =
-            |change: &Change| Vec::from_iter(key.iter().map(|attr| attr.identity(&change.new_value(attr.name))));
+            |change: &PlannedChange| Vec::from_iter(key.iter().map(|attr| attr.identity(&change.new_value(attr.name))));
         let mut pairs = Vec::new();
         for taker in takers {
             for holder in holders.get(&identity(taker)).into_iter().flatten() {
@@ -86,8 +86,9 @@ impl Gate<'_> {
                 }
                 let named = key.iter().find(|attr| attr.shape != Shape::Ref).unwrap_or(first);
                 let what = format!("that {}", named.field.replace('_', " "));
-                let gives_up =
-                    |it: &Change| it.kind != &ALLOCATION && identity(it) != identity(taker) || it.sets_any(&["vrf_id"]);
+                let gives_up = |it: &PlannedChange| {
+                    it.kind != &ALLOCATION && identity(it) != identity(taker) || it.sets_any(&["vrf_id"])
+                };
                 self.contend(taker, (kind, holder), &what, gives_up);
                 pairs.push(pair);
             }
@@ -95,7 +96,7 @@ impl Gate<'_> {
         Ok(pairs)
     }
 
-    fn may_coexist(&self, taker: &Change, holder: &Record) -> bool {
+    fn may_coexist(&self, taker: &PlannedChange, holder: &Record) -> bool {
         let is_shared = |role: &Value| role.as_str().is_some_and(|role| SHARED_ROLES.contains(&role));
         let differs = |name| taker.kind.attr(name).is_some_and(|attr| taker.new_value(name) != holder.value(attr));
         let is_namesake = taker.title().is_some_and(|name| name.to_lowercase() == holder.folded_name());
@@ -114,7 +115,7 @@ impl Gate<'_> {
 }
 
 /// A VLAN's ID and name are unique only within a group. At a site, a second VLAN with one ID is legal, but is a mistake.
-fn is_bound_by(change: &Change, key: &[&str]) -> bool {
+fn is_bound_by(change: &PlannedChange, key: &[&str]) -> bool {
     let is_grouped = !change.new_value("group_id").is_null();
     if change.kind != &VLAN {
         true

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Action, Change, Plan, Recorded};
+use super::{Action, Plan, PlannedChange, Recorded};
 use crate::{
     Result,
     guard::{
@@ -41,7 +41,7 @@ impl Plan {
         let mut unknown = Vec::new();
         for ResourceChange { address, resource_type, action_reason, deposed, change, .. } in resources {
             unknown.push(change.after_unknown);
-            plan.changes.push(Change {
+            plan.changes.push(PlannedChange {
                 kind: kind_of(&resource_type),
                 action: action(&change.actions),
                 is_generated: module.declared.contains_key(&address) && deposed.is_none(),
@@ -116,7 +116,7 @@ fn action(words: &[String]) -> Action {
     }
 }
 
-fn fill_in(change: &mut Change, unknown: &Value, module: &Module, ids: &HashMap<String, Value>) {
+fn fill_in(change: &mut PlannedChange, unknown: &Value, module: &Module, ids: &HashMap<String, Value>) {
     let (Some(declared), Value::Object(after)) = (module.declared.get(&change.address), &mut change.after) else {
         return;
     };

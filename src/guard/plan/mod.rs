@@ -3,6 +3,8 @@
 //! An ID that only the apply will know is text, the address of its resource. So two references to one new object are
 //! equal, and none is equal to an ID of NetBox's.
 
+#![warn(clippy::disallowed_methods)]
+
 mod foreseen;
 mod from_terraform;
 
@@ -11,23 +13,13 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::protocol::ObjectId;
+pub use crate::plan::Action;
 use crate::{
     base::value::printable,
     netbox::{Attr, DEVICE_HOST, HostKind, Kind, Shape, VM_HOST, is_same},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Keep,
-    Create,
-    Update,
-    Delete,
-    Replace,
-    /// It leaves the state, and stays in NetBox.
-    Forget,
-}
-
-pub struct Change {
+pub struct PlannedChange {
     pub address: String,
     pub kind: &'static Kind,
     pub action: Action,
@@ -50,7 +42,7 @@ pub struct Recorded {
 
 #[derive(Default)]
 pub struct Plan {
-    pub changes: Vec<Change>,
+    pub changes: Vec<PlannedChange>,
     /// Every resource of the state, by the address that it moves to. A plan with targets leaves most out.
     pub state: HashMap<String, Recorded>,
     /// The generated lookups that are put off until the apply, and that find nothing as NetBox stands.
@@ -61,7 +53,7 @@ pub struct Plan {
     in_state: HashSet<(&'static str, String)>,
 }
 
-impl Change {
+impl PlannedChange {
     pub fn creates(&self) -> bool {
         matches!(self.action, Action::Create | Action::Replace)
     }
@@ -111,8 +103,11 @@ impl Change {
     /// Its name or its address, as text.
     pub fn title(&self) -> Option<String> {
         let side = if self.after.is_null() { &self.before } else { &self.after };
-        let first = self.kind.attrs.first().filter(|attr| !matches!(attr.shape, Shape::Ref | Shape::Choice));
-        match &side[first.map_or("ip_address", |attr| attr.name)] {
+        let name = match self.kind.attrs.first() {
+            Some(first) if !matches!(first.shape, Shape::Ref | Shape::Choice) => first.name,
+            _ => "ip_address",
+        };
+        match &side[name] {
             Value::String(text) => Some(printable(text).to_string()),
             Value::Number(number) => Some(number.to_string()),
             _ => None,
@@ -168,12 +163,12 @@ impl Plan {
         }
     }
 
-    pub fn at(&self, address: &str) -> Option<&Change> {
+    pub fn at(&self, address: &str) -> Option<&PlannedChange> {
         self.changes.get(*self.by_address.get(address)?)
     }
 
     /// What happens to an object of this kind's list.
-    pub fn of_object(&self, kind: &Kind, id: &Value) -> Option<&Change> {
+    pub fn of_object(&self, kind: &Kind, id: &Value) -> Option<&PlannedChange> {
         self.changes.get(*self.by_object.get(&(kind.api?, id.to_string()))?)
     }
 
@@ -183,18 +178,18 @@ impl Plan {
             || kind.api.is_some_and(|list| self.in_state.contains(&(list, id.to_string())))
     }
 
-    pub fn of_kind<'p>(&'p self, kind: &Kind) -> impl Iterator<Item = &'p Change> {
+    pub fn of_kind<'p>(&'p self, kind: &Kind) -> impl Iterator<Item = &'p PlannedChange> {
         self.changes.iter().filter(move |change| change.kind == kind)
     }
 
     /// The generated resources of a kind that the apply creates or updates.
-    pub fn written<'p>(&'p self, kind: &Kind) -> impl Iterator<Item = &'p Change> {
+    pub fn written<'p>(&'p self, kind: &Kind) -> impl Iterator<Item = &'p PlannedChange> {
         self.of_kind(kind).filter(|change| change.is_generated && change.writes())
     }
 
     /// The device or the VM that an interface, an address or a MAC is on.
-    pub fn host_of(&self, part: &Change, side: Side) -> Option<&Change> {
-        let value = |change: &Change, name| match side {
+    pub fn host_of(&self, part: &PlannedChange, side: Side) -> Option<&PlannedChange> {
+        let value = |change: &PlannedChange, name| match side {
             Side::Old => change.old_value(name),
             Side::New => change.new_value(name),
         };
@@ -209,10 +204,10 @@ impl Plan {
     }
 
     /// What an operator calls it, such as `interface eth0 of web1`.
-    pub fn subject(&self, change: &Change) -> String {
+    pub fn subject(&self, change: &PlannedChange) -> String {
         let Some(title) = change.title() else { return printable(&change.address).to_string() };
         let side = if change.after.is_null() { Side::Old } else { Side::New };
-        match self.host_of(change, side).and_then(Change::title) {
+        match self.host_of(change, side).and_then(PlannedChange::title) {
             Some(host) => format!("{} {title} of {host}", change.kind.noun),
             None => format!("{} {title}", change.kind.noun),
         }

@@ -1,0 +1,80 @@
+//! What becomes of the addresses of hosts that stay on a network while its prefix changes.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Danger, Notes, Review,
+    attachments::{KeptAttachment, all_kept, fixed_ip, resource},
+};
+use crate::{
+    base::diagnostic::counted,
+    model::{Acceptance, Attachment, Origin},
+    plan::ResourceId,
+};
+
+/// The addresses that one edit of a subnet or a network affects.
+#[derive(Default)]
+pub struct Renumbering {
+    /// The old resources of the static addresses that change.
+    readdressed: Vec<ResourceId>,
+    /// For each allocation that would stay in the old prefix, what has to be accepted to allocate it anew.
+    pub stranded: Vec<Acceptance>,
+    /// The old resources of the allocations for which that has been accepted.
+    reallocated: Vec<ResourceId>,
+}
+
+impl Renumbering {
+    /// By the path of the file that causes each. `cause` names that file, if there is one, for an old and a new attachment.
+    pub fn all<'r>(
+        review: &Review,
+        cause: impl Fn(&Attachment, &Attachment) -> Option<&'r Origin>,
+    ) -> FxHashMap<&'r str, Self> {
+        let mut all = FxHashMap::<_, Self>::default();
+        for KeptAttachment { old_host, new_host, from, to } in all_kept(review) {
+            let Some(origin) = cause(from, to) else { continue };
+            let (it, old_resource) = (all.entry(&*origin.path).or_default(), resource(&review.old, old_host, from));
+            match (fixed_ip(from), fixed_ip(to)) {
+                (Some(was), Some(is)) if was != is => it.readdressed.push(old_resource),
+                (None, None) if from.renumbered_to != to.renumbered_to => it.reallocated.push(old_resource),
+                (None, None) => it.stranded.push(Acceptance::of_renumbering(&review.new, new_host, to)),
+                _ => {}
+            }
+        }
+        all
+    }
+
+    /// Completes the danger of the edit, which then stands for the dangers of all its hosts.
+    pub fn complete(&self, mut danger: Danger, notes: &mut Notes) -> Danger {
+        notes.explained_resources.extend(self.readdressed.iter().chain(&self.reallocated).cloned());
+        for (count, noun, fate) in [
+            (self.readdressed.len(), "static address", "will change"),
+            (self.stranded.len(), "allocated address", "would stay in the old prefix"),
+            (self.reallocated.len(), "allocated address", "will be freed and allocated anew"),
+        ] {
+            if count > 0 {
+                danger.message += &format!("; {} {fate}", counted(count, noun));
+            }
+        }
+        let help = if self.stranded.is_empty() {
+            "NetBox and Kea change at the apply, and the hosts do not: reconfigure them at the same time."
+        } else {
+            "Accept it and render, so that the apply gives the allocated hosts new addresses. Then reconfigure every host:"
+        };
+        danger.help(help).run(self.accept_commands())
+    }
+
+    /// One for each unit that has stranded allocations.
+    pub fn accept_commands(&self) -> Vec<String> {
+        let mut subjects = BTreeMap::<_, Vec<_>>::new();
+        for Acceptance { unit, danger, subject } in &self.stranded {
+            subjects.entry((unit, danger)).or_default().push(shlex::try_quote(subject).unwrap_or_default());
+        }
+        let mut commands = Vec::new();
+        for ((unit, danger), subjects) in subjects {
+            commands.push(format!("infragen accept --unit {unit} {danger} \\\n  {}", subjects.join(" \\\n  ")));
+        }
+        commands
+    }
+}
