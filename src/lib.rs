@@ -22,6 +22,7 @@ mod git;
 mod guard;
 mod hcl;
 mod kea;
+mod kinds;
 mod load;
 mod lower;
 mod model;
@@ -52,6 +53,7 @@ pub mod internal {
             backfill::{Reality, reality},
             diff::{Compared, Diff, Hazard, compare, human, markdown},
         },
+        kinds::SPECS,
         load::load,
     };
 }

@@ -8,8 +8,8 @@ use regex::Regex;
 use support::sandbox::{REPOSITORY, files_under};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 19] = [
-    "base", "git", "kea", "hcl", "netbox", "load", "model", "resolve", "checks", "lower", "targets", "output",
+const LAYERS: &[&str] = &[
+    "base", "git", "kea", "hcl", "netbox", "kinds", "load", "model", "resolve", "checks", "lower", "targets", "output",
     "compile", "plan", "edit", "survey", "guard", "commands", "cli",
 ];
 
@@ -107,7 +107,7 @@ fn the_layers_are_all_the_modules_and_the_architecture_page_lists_them_in_order(
         Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
     };
     let modules = found(r"(?m)^(?:pub )?mod (\w+);", &read("src/lib.rs"));
-    assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from(LAYERS.map(String::from)));
+    assert_eq!(BTreeSet::from_iter(modules), LAYERS.iter().map(ToString::to_string).collect());
     assert_eq!(found(r"(?m)^\| `(\w+)/` \|", &read("docs/architecture.md")), LAYERS);
 }
 

@@ -13,7 +13,7 @@ use crate::{
         tree::Disk,
         value::{DcId, Slug},
     },
-    commands::import::{Scope, import},
+    commands::import::{Selection, import},
 };
 
 const EXAMPLES: &str = "\
@@ -56,9 +56,9 @@ impl Args {
             _ => Err(error),
         })?;
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
-        let scope = Scope { sites: self.sites, shared: self.dc };
+        let selection = Selection { sites: self.sites, shared: self.dc };
         editing::run(&disk, |estate, edit| {
-            let report = import(estate, edit, servers, &scope)?;
+            let report = import(estate, edit, servers, &selection)?;
             edit.is_dry_run = self.dry_run;
             if self.format == Format::Json {
                 return Ok(Done::json(terminal::json(&report)?, Outcome::Fine));

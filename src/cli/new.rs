@@ -1,15 +1,17 @@
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::{
     Outcome,
     editing::{self, Done},
 };
 use crate::{
     Error, Result,
-    base::{diagnostic::counted, tree::Disk},
-    commands::new::{draft::Draft, onboard, sheet},
-    edit::Qualified,
-    load::documents::{DEVICE_FORM, HostForm, VM_FORM},
+    base::{diagnostic::counted, tree::Disk, value::*},
+    commands::new::{draft::HostDraft, onboard, sheet},
+    edit::{Join, Qualified},
+    load::documents::{DEVICE_FORM, Description, HostForm, VM_FORM},
 };
 
 const EXAMPLES: &str = "\
@@ -32,11 +34,11 @@ a blank one joins no network. Flags fill in what a sheet or reality leaves blank
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    kind: Kind,
+    kind: Noun,
 }
 
 #[derive(clap::Subcommand)]
-enum Kind {
+enum Noun {
     /// Write a file in devices/ for each new device
     #[command(mut_args = hidden_in(&DEVICE_FORM))]
     Device(Box<Hosts>),
@@ -68,15 +70,125 @@ struct Hosts {
     #[arg(long, requires = "described")]
     from_reality: bool,
     #[command(flatten, next_help_heading = "The host")]
-    flags: Draft,
+    flags: Flags,
+}
+
+/// They fill in what a sheet or reality leaves blank.
+#[derive(clap::Args)]
+struct Flags {
+    /// The dc, as region/dc or by its own name [default: the only one]
+    #[arg(long)]
+    dc: Option<String>,
+    /// A preset to extend. Repeat for more
+    #[arg(long, value_name = "PRESET")]
+    extends: Vec<Name>,
+    /// Its NetBox device role, such as roles::base
+    #[arg(long)]
+    role: Option<Title>,
+    /// Its NetBox device type, such as optiplex-3070
+    #[arg(long, alias = "model-hint")]
+    model: Option<Title>,
+    /// A network to join: NAME=ADDRESS, or NAME=next for the next available address. Repeat for more
+    #[arg(long = "network", value_name = "NAME=ADDRESS")]
+    networks: Vec<Join>,
+    /// The network of its primary address [default: its only one, else mgmt]
+    #[arg(long, value_name = "NAME")]
+    primary_network: Option<Name>,
+    /// The MAC that it first boots with
+    #[arg(long, alias = "bootstrap-mac")]
+    mac: Option<Mac>,
+    /// It boots from the network
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pxe: Option<bool>,
+    /// The installer's profile
+    #[arg(long)]
+    profile: Option<Line<200>>,
+    /// Its NetBox platform, such as almalinux9
+    #[arg(long)]
+    platform: Option<Title>,
+    /// The slug of its NetBox site [default: the dc's name]
+    #[arg(long, value_name = "SLUG")]
+    site: Option<Slug>,
+    /// Its status in NetBox [default: active]
+    #[arg(long)]
+    status: Option<DeviceStatus>,
+    /// Its description in NetBox
+    #[arg(long, value_name = "TEXT")]
+    description: Option<Description>,
+    /// Its asset tag
+    #[arg(long, value_name = "TEXT")]
+    asset_tag: Option<Line<50>>,
+    /// Its serial number
+    #[arg(long, value_name = "TEXT")]
+    serial: Option<Line<50>>,
+    /// Its rack
+    #[arg(long, value_name = "NAME")]
+    rack: Option<Title>,
+    /// The lowest rack unit that it takes up
+    #[arg(long, value_name = "UNIT")]
+    position: Option<Position>,
+    /// The side of the rack: front or rear [default: front]
+    #[arg(long)]
+    face: Option<Face>,
+    /// Its cluster
+    #[arg(long, value_name = "NAME")]
+    cluster: Option<Title>,
+    /// The device that it runs on
+    #[arg(long, value_name = "DEVICE")]
+    host: Option<Name>,
+    /// Its number of virtual CPUs
+    #[arg(long, value_name = "N")]
+    vcpus: Option<Vcpus>,
+    /// Its memory, in megabytes
+    #[arg(long, value_name = "N")]
+    memory_mb: Option<u32>,
+    /// Its disk space, in megabytes
+    #[arg(long, value_name = "N")]
+    disk_mb: Option<u32>,
+    /// Its tenant
+    #[arg(long, value_name = "NAME")]
+    tenant: Option<Title>,
+    /// A NetBox tag. Repeat for more
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<Title>,
+}
+
+impl Flags {
+    fn into_draft(self, form: &'static HostForm) -> HostDraft {
+        let keys = json!({
+            "site": self.site,
+            "role": self.role,
+            "model_hint": self.model,
+            "status": self.status.map(DeviceStatus::as_str),
+            "description": self.description,
+            "asset_tag": self.asset_tag,
+            "serial": self.serial,
+            "rack": self.rack,
+            "position": self.position.map(Position::number),
+            "face": self.face.map(Face::as_str),
+            "cluster": self.cluster,
+            "host": self.host,
+            "vcpus": self.vcpus.map(Vcpus::number),
+            "memory_mb": self.memory_mb,
+            "disk_mb": self.disk_mb,
+            "tenant": self.tenant,
+            "tags": self.tags,
+            "provision": {"profile": self.profile, "platform": self.platform},
+            "primary_network": self.primary_network,
+            "pxe": self.pxe,
+            "bootstrap_mac": self.mac,
+        });
+        let (interfaces, holders) = Default::default();
+        HostDraft { form, dc: self.dc, keys, extends: self.extends, networks: self.networks, interfaces, holders }
+    }
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let is_vm = matches!(self.kind, Kind::Vm(_));
-        let (Kind::Device(hosts) | Kind::Vm(hosts)) = self.kind;
+        let form = if matches!(self.kind, Noun::Vm(_)) { &VM_FORM } else { &DEVICE_FORM };
+        let (Noun::Device(hosts) | Noun::Vm(hosts)) = self.kind;
         let Hosts { names, csv, from_reality, flags } = *hosts;
-        let flags = Draft { is_vm, ..flags };
+        let flags = flags.into_draft(form);
         editing::run(disk, |estate, edit| {
             let added = match csv {
                 Some(path) => sheet::add(estate, edit, &path, &flags)?,
@@ -90,7 +202,7 @@ impl Args {
             };
             let summary = match added {
                 0 => "No host has reality without a device file.".into(),
-                _ => format!("Added {}.", counted(added, flags.form().noun)),
+                _ => format!("Added {}.", counted(added, form.noun)),
             };
             Ok(Done::new(summary, "read the new files, then run `infragen render`."))
         })

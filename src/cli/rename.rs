@@ -1,3 +1,5 @@
+use clap::builder::PossibleValuesParser;
+
 use super::{
     Outcome,
     editing::{self, Done},
@@ -7,6 +9,7 @@ use crate::{
     base::tree::Disk,
     commands::rename,
     edit::{Join, Qualified},
+    kinds::SPECS,
 };
 
 const EXAMPLES: &str = "\
@@ -17,12 +20,12 @@ Examples:
   infragen rename network au/syd1/mgmt oob                                 when several dcs have the name
   infragen rename device web1 au/mel1/web1 --network mgmt=198.18.25.60     move it to another dc";
 
-/// Rename a host, subnet, network, rack or cluster, and keep its IDs and addresses in NetBox
+/// Rename an object, and keep its IDs and addresses in NetBox
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[arg(value_enum)]
-    kind: Kind,
+    #[arg(value_parser = PossibleValuesParser::new(kinds()))]
+    kind: String,
     /// Its name, or region/dc/name
     old: Qualified,
     /// Its new name. With another dc's region/dc/name, a device moves there
@@ -32,30 +35,24 @@ pub struct Args {
     networks: Vec<Join>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Kind {
-    Device,
-    Subnet,
-    Network,
-    Vm,
-    Rack,
-    Cluster,
+fn kinds() -> impl Iterator<Item = &'static str> {
+    let simple = SPECS.iter().filter(|spec| spec.folder.is_some()).map(|spec| spec.noun());
+    ["device", "subnet", "network", "vm"].into_iter().chain(simple)
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let Self { kind, old, new, networks } = &self;
-        if ![Kind::Device, Kind::Vm].contains(kind) && !networks.is_empty() {
+        if !["device", "vm"].contains(&kind.as_str()) && !networks.is_empty() {
             return Err(crate::Error::new("`--network` is for a device that moves to another dc"));
         }
         editing::run(disk, |estate, edit| {
-            match kind {
-                Kind::Device => rename::host(estate, edit, "device", [old, new], networks),
-                Kind::Vm => rename::host(estate, edit, "VM", [old, new], networks),
-                Kind::Rack => rename::rack(estate, edit, old, new),
-                Kind::Cluster => rename::cluster(estate, edit, old, new),
-                Kind::Subnet => rename::subnet(estate, edit, old, new),
-                Kind::Network => rename::network(estate, edit, old, new),
+            match (kind.as_str(), SPECS.iter().find(|spec| spec.noun() == kind)) {
+                (_, Some(spec)) => rename::instance(estate, edit, spec, old, new),
+                ("subnet", _) => rename::subnet(estate, edit, old, new),
+                ("network", _) => rename::network(estate, edit, old, new),
+                ("vm", _) => rename::host(estate, edit, "VM", [old, new], networks),
+                _ => rename::host(estate, edit, "device", [old, new], networks),
             }?;
             edit.follow_in_own_hcl()?;
             Ok(Done::new(format!("Renamed {old} to {new}."), "run `infragen render`, then commit and apply."))

@@ -5,15 +5,10 @@ use serde_json::{Value, json};
 use super::{
     Field,
     decode::Decode,
-    plain::{Plain, PlainType},
     yaml::{Kind, Node},
 };
 use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::Spanned,
-        value::{Invalid, trim},
-    },
+    base::{diagnostic::Diagnostic, source::Spanned, value::trim},
     load::rules::cannot_clear,
 };
 
@@ -25,7 +20,7 @@ pub struct Clearable<T>(pub Option<T>);
 #[derive(Clone, Debug)]
 pub struct Lasting<T>(pub T);
 
-fn is_blank(node: &Node) -> bool {
+pub(super) fn is_blank(node: &Node) -> bool {
     matches!(&node.kind, Kind::Scalar { text, .. } if trim(text).is_empty())
 }
 
@@ -50,18 +45,6 @@ impl<T: Decode> Decode for Lasting<T> {
 
     fn schema() -> Value {
         T::schema()
-    }
-}
-
-impl<T: PlainType> PlainType for Lasting<T> {
-    const IS_PROSE: bool = T::IS_PROSE;
-
-    fn parse(text: &str) -> Result<Self, Invalid> {
-        T::parse(text).map(Self)
-    }
-
-    fn plain(&self) -> Plain {
-        self.0.plain()
     }
 }
 

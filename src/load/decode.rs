@@ -67,11 +67,12 @@ impl<T: Clone> Field<T> {
     }
 }
 
-impl<T: Decode> Field<T> {
-    pub(super) fn decode(node: &Node, key: &str, key_span: Span, found: &mut Vec<Diagnostic>) -> Self {
+impl<T> Field<T> {
+    /// `value` is what was made of `node`, or `None` after a mistake.
+    pub(super) fn of(value: Option<T>, node: &Node, key_span: Span) -> Self {
         // A list or a mapping is best pointed at by its key.
         let span = if matches!(node.kind, Kind::Scalar { .. }) { node.span } else { key_span };
-        T::decode(node, key, found).map_or(Self::Broken, |value| Self::Given(span.holding(value)))
+        value.map_or(Self::Broken, |value| Self::Given(span.holding(value)))
     }
 }
 
@@ -143,7 +144,7 @@ impl<K: Decode, V: Decode> Map<K, V> {
         let mut entries = Vec::with_capacity(pairs.len());
         for Pair { key: text, key_span, value } in pairs {
             let name = Node { span: *key_span, kind: Kind::Scalar { text: text.as_ref().into(), quoted: true } };
-            let value = Field::decode(value, text, *key_span, found);
+            let value = Field::of(V::decode(value, text, found), value, *key_span);
             entries.extend(K::decode(&name, key, found).map(|name| (key_span.holding(name), value)));
         }
         Some(Self { complete: entries.len() == pairs.len(), entries })
@@ -246,9 +247,20 @@ impl<'n, 'a> Fields<'n, 'a> {
     }
 
     pub fn take<T: Decode>(&self, key: &'static str, required: bool, found: &mut Vec<Diagnostic>) -> Field<T> {
+        self.take_by(key, required, T::MAY_BE_BARE, found, |node, found| T::decode(node, key, found))
+    }
+
+    pub(super) fn take_by<T>(
+        &self,
+        key: &str,
+        required: bool,
+        may_be_bare: bool,
+        found: &mut Vec<Diagnostic>,
+        decode: impl FnOnce(&Node, &mut Vec<Diagnostic>) -> Option<T>,
+    ) -> Field<T> {
         match self.pairs.iter().find(|pair| pair.key == key) {
-            Some(pair) if matches!(pair.value.kind, Kind::Null) && T::MAY_BE_BARE && !required => Field::Absent,
-            Some(pair) => Field::decode(&pair.value, key, pair.key_span, found),
+            Some(pair) if matches!(pair.value.kind, Kind::Null) && may_be_bare && !required => Field::Absent,
+            Some(pair) => Field::of(decode(&pair.value, found), &pair.value, pair.key_span),
             None if self.misspelt.contains(&key) => Field::Broken,
             None if required => {
                 found.push(missing_key::found(self.span, key));

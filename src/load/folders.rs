@@ -1,80 +1,72 @@
-//! The one list of a dc's folders. It gives the layout, what is loaded and the editor schemas.
+//! The one list of a dc's folders. It gives the layout and the editor schemas.
 
 use serde_json::Value;
 
-use super::{Document, Pending, Reader, decode::Decode, documents::*, whole};
+use super::{decode::Decode, documents::*};
 use crate::{
-    Result,
     base::value::{DcId, Name},
+    kinds::{SPECS, Spec},
 };
 
-macro_rules! folders {
-    ($($variant:ident $folder:ident holds $noun:literal: $file:ident $(as $form:ident)?,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Folder {
-            $($variant,)+
-        }
-
-        impl Folder {
-            pub const ALL: &[Self] = &[$(Self::$variant,)+];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => stringify!($folder),)+
-                }
-            }
-
-            /// What one of its files describes.
-            pub fn noun(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $noun,)+
-                }
-            }
-
-            pub(super) fn schema(self) -> Value {
-                match self {
-                    $(Self::$variant => folders!(@ schema $file $($form)?),)+
-                }
-            }
-        }
-
-        /// The files of every dc's folders, as written. Each list is sorted by dc, then name.
-        #[derive(Debug, Default)]
-        pub struct Documents {
-            $(pub $folder: Vec<Document<$file>>,)+
-        }
-
-        impl Documents {
-            /// `files` gives the files that were listed in a folder.
-            pub(super) fn read(reader: &mut Reader, mut files: impl FnMut(Folder) -> Vec<Pending>) -> Result<Self> {
-                Ok(Self { $($folder: reader.documents(files(Folder::$variant), None, folders!(@ decode $file $($form)?))?,)+ })
-            }
-
-            /// The dc of each file.
-            pub fn dcs(&self) -> impl Iterator<Item = &DcId> {
-                std::iter::empty()$(.chain(self.$folder.iter().map(|document| &document.origin.dc)))+
-            }
-        }
-    };
-    (@ schema $file:ident) => { $file::schema() };
-    (@ schema $file:ident $form:ident) => { $form.schema() };
-    (@ decode $file:ident) => { &whole };
-    (@ decode $file:ident $form:ident) => { &|node, found| $form.decode(node, found) };
-}
-
-folders! {
-    Subnets subnets holds "subnet": SubnetFile,
-    Networks networks holds "network": NetworkFile,
-    Devices devices holds "device": HostFile as DEVICE_FORM,
-    Classes classes holds "class": ClassFile,
-    Reality reality holds "reality": RealityFile,
-    Racks racks holds "rack": RackFile,
-    Vlans vlans holds "vlan": VlanFile,
-    Clusters clusters holds "cluster": ClusterFile,
-    Vms vms holds "vm": HostFile as VM_FORM,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Folder {
+    Subnets,
+    Networks,
+    Devices,
+    Classes,
+    Reality,
+    Vlans,
+    Vms,
+    Of(&'static Spec),
 }
 
 impl Folder {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let simple = SPECS.iter().filter(|spec| spec.folder.is_some()).map(|spec| Self::Of(spec));
+        [Self::Subnets, Self::Networks, Self::Devices, Self::Classes, Self::Reality, Self::Vlans, Self::Vms]
+            .into_iter()
+            .chain(simple)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|folder| folder.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// What one of its files describes.
+    pub fn noun(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Subnets => ("subnets", "subnet"),
+            Self::Networks => ("networks", "network"),
+            Self::Devices => ("devices", "device"),
+            Self::Classes => ("classes", "class"),
+            Self::Reality => ("reality", "reality"),
+            Self::Vlans => ("vlans", "vlan"),
+            Self::Vms => ("vms", "vm"),
+            Self::Of(spec) => (spec.folder.unwrap_or_default(), spec.noun()),
+        }
+    }
+
+    pub(super) fn schema(self) -> Value {
+        match self {
+            Self::Subnets => SubnetFile::schema(),
+            Self::Networks => NetworkFile::schema(),
+            Self::Devices => DEVICE_FORM.schema(),
+            Self::Classes => ClassFile::schema(),
+            Self::Reality => RealityFile::schema(),
+            Self::Vlans => VlanFile::schema(),
+            Self::Vms => VM_FORM.schema(),
+            Self::Of(spec) => InstanceFile::schema(spec),
+        }
+    }
+
     /// Whether a folder of this name, directly under a region, is one that has lost its dc. A dc may well be called `vms`.
     pub fn is_never_a_dc(name: &str) -> bool {
         [Self::Subnets, Self::Networks, Self::Devices, Self::Classes, Self::Reality].iter().any(|it| it.name() == name)

@@ -11,6 +11,7 @@ use crate::{
         tree::{Entry, Tree},
         value::{DcId, Invalid, Name, nearest},
     },
+    kinds::site,
 };
 
 /// The stem of the file that `infragen pull` writes in each dc.
@@ -27,37 +28,47 @@ pub struct Listed {
     pub role: Role,
 }
 
-/// What a file's place makes it.
-pub enum Role {
+/// What a file holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Input {
     Settings,
     Accepted,
     Model,
-    Preset(Name),
-    Site(DcId),
-    Managed(DcId),
-    Pulled(DcId),
-    Object(Folder, DcId, Name),
+    Preset,
+    Managed,
+    Pulled,
+    Object(Folder),
+}
+
+impl Input {
+    fn of_estate(self) -> Role {
+        self.of_dc(&DcId::catalog())
+    }
+
+    fn of_dc(self, dc: &DcId) -> Role {
+        Role::Input(self, dc.clone(), Name::default())
+    }
+}
+
+/// What a file's place makes it.
+pub enum Role {
+    /// It is read. What is no dc's has the catalogue's, and what is alone in its place has no name.
+    Input(Input, DcId, Name),
     /// It, or its folder, is where nothing reads it. `stems` names what it holds.
-    Misplaced {
-        why: Invalid,
-        stems: Vec<String>,
-    },
+    Misplaced { why: Invalid, stems: Vec<String> },
     /// It is beside a folder's files under a name that says nothing of what it holds.
     Stray(Folder),
     /// It stands where a folder should, and is a broken link or a link that git wrote as a file.
     NotAFolder,
     /// It is in the right place under a name that cannot be used.
-    Misnamed {
-        why: Invalid,
-        stems: Vec<String>,
-    },
+    Misnamed { why: Invalid, stems: Vec<String> },
 }
 
 /// Folders this far below a misplaced one are not searched, which also ends a loop of links.
 const SEARCH_DEPTH: usize = 6;
 
 fn layout() -> String {
-    let mut folders: Vec<_> = Folder::ALL.iter().map(|folder| format!("{}/", folder.name())).collect();
+    let mut folders: Vec<_> = Folder::all().map(|folder| format!("{}/", folder.name())).collect();
     let last = folders.pop().unwrap_or_default();
     format!("a dc's files go in config/<region>/<dc>/, under {} or {last}", folders.join(", "))
 }
@@ -76,9 +87,9 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
         }
         if !region.is_folder {
             if path == ACCEPTED {
-                scan.listed.push(Listed { path: path.into(), role: Role::Accepted });
+                scan.listed.push(Listed { path: path.into(), role: Input::Accepted.of_estate() });
             } else {
-                scan.single(path, &region.name, "infragen", Role::Settings);
+                scan.single(path, &region.name, "infragen", Input::Settings.of_estate());
             }
             continue;
         }
@@ -131,8 +142,10 @@ impl Scan<'_> {
                     self.listed.push(Listed { path: path.into(), role: Role::NotAFolder })
                 }
                 "models" => self.models(&path, SEARCH_DEPTH)?,
-                "presets" => self.objects(&path, "presets", Folder::Devices, Role::Preset)?,
-                name if Folder::ALL.iter().any(|folder| folder.name() == name) => {
+                "presets" => self.objects(&path, "presets", Folder::Devices, |name| {
+                    Role::Input(Input::Preset, DcId::catalog(), name)
+                })?,
+                name if Folder::named(name).is_some() => {
                     self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
                 }
                 _ => self.misplaced(&path, &entry, &format!("{CATALOG}/ holds models/ and presets/"))?,
@@ -147,7 +160,9 @@ impl Scan<'_> {
             match (entry.is_folder, depth.checked_sub(1)) {
                 (true, Some(depth)) => self.models(&path, depth)?,
                 (true, None) => self.misplaced(&path, &entry, "it is nested too deeply")?,
-                _ if stem(&entry.name).is_some() => self.listed.push(Listed { path: path.into(), role: Role::Model }),
+                _ if stem(&entry.name).is_some() => {
+                    self.listed.push(Listed { path: path.into(), role: Input::Model.of_estate() })
+                }
                 _ if entry.name.contains('.') => {
                     self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?
                 }
@@ -159,18 +174,25 @@ impl Scan<'_> {
 
     fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
         for (path, entry) in self.entries(path)? {
-            if !entry.is_folder && Folder::ALL.iter().any(|folder| folder.name() == entry.name) {
+            if !entry.is_folder && Folder::named(&entry.name).is_some() {
                 self.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
             } else if !entry.is_folder && entry.name == format!("{PULLED}.yaml") {
-                self.listed.push(Listed { path: path.into(), role: Role::Pulled(dc.clone()) });
+                self.listed.push(Listed { path: path.into(), role: Input::Pulled.of_dc(dc) });
             } else if !entry.is_folder && stem(&entry.name).is_some_and(|stem| nearest(stem, ["site"]).is_some()) {
-                self.single(path, &entry.name, "site", Role::Site(dc.clone()));
+                self.single(
+                    path,
+                    &entry.name,
+                    "site",
+                    Role::Input(Input::Object(Folder::Of(&site::SPEC)), dc.clone(), dc.name.clone()),
+                );
             } else if !entry.is_folder {
-                self.single(path, &entry.name, "managed-ips", Role::Managed(dc.clone()));
-            } else if let Some(folder) = Folder::ALL.iter().copied().find(|folder| folder.name() == entry.name) {
-                self.objects(&path, folder.name(), folder, |name| Role::Object(folder, dc.clone(), name))?;
+                self.single(path, &entry.name, "managed-ips", Input::Managed.of_dc(dc));
+            } else if let Some(folder) = Folder::named(&entry.name) {
+                self.objects(&path, folder.name(), folder, |name| {
+                    Role::Input(Input::Object(folder), dc.clone(), name)
+                })?;
             } else {
-                let meant = nearest(&entry.name, Folder::ALL.iter().map(|folder| folder.name()));
+                let meant = nearest(&entry.name, Folder::all().map(Folder::name));
                 self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
             }
         }

@@ -18,26 +18,26 @@ mod weight;
 mod write;
 mod yaml;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
     blank::{Clearable, Lasting},
     decode::{Field, List, Map},
-    folders::{Documents, Folder},
+    folders::Folder,
     layout::{ACCEPTED, CATALOG, PULLED},
-    plain::{Plain, PlainKey, PlainValues},
+    plain::{Plain, PlainValues},
     record::Record,
     scalars::{DnsName, Number, boolean, kea_mode},
     schema::{Schema, schemas},
-    write::{as_block, inline, to_yaml},
+    write::{as_block, in_key_order, inline, is_blank_value, to_yaml, without_blanks},
 };
 use self::{
     decode::Decode,
     documents::*,
-    layout::{Listed, Role},
+    layout::{Input, Listed, Role},
 };
 use crate::{
     Error, Result,
@@ -47,6 +47,7 @@ use crate::{
         tree::Tree,
         value::{DcId, Name, printable},
     },
+    kinds::{SPECS, Spec},
     load::rules::{
         duplicate_name, empty_file, ignored_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict,
         misplaced_file, unknown_provider_version,
@@ -57,11 +58,19 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Config {
     pub settings: Field<SettingsFile>,
-    pub documents: Documents,
+    pub subnets: Vec<Document<SubnetFile>>,
+    pub networks: Vec<Document<NetworkFile>>,
+    /// Hosts have taken their presets' keys already.
+    pub devices: Vec<Document<HostFile>>,
+    pub vms: Vec<Document<HostFile>>,
+    pub classes: Vec<Document<ClassFile>>,
+    pub reality: Vec<Document<RealityFile>>,
+    pub vlans: Vec<Document<VlanFile>>,
+    instances: FxHashMap<&'static Spec, Vec<Document<InstanceFile>>>,
+    /// The folders that have an input file. git does not keep empty ones.
+    pub dcs: BTreeSet<DcId>,
     pub models: Vec<Document<ModelFile>>,
-    /// The hosts among `documents` have taken their keys already.
     pub presets: Vec<Document<HostFile>>,
-    pub sites: Vec<Document<SiteFile>>,
     pub pulled: Vec<Document<PulledFile>>,
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// At most one file.
@@ -70,14 +79,11 @@ pub struct Config {
     pub unread: FxHashSet<String>,
 }
 
-impl std::ops::Deref for Config {
-    type Target = Documents;
-    fn deref(&self) -> &Documents {
-        &self.documents
-    }
-}
-
 impl Config {
+    pub fn instances(&self, spec: &Spec) -> &[Document<InstanceFile>] {
+        self.instances.get(spec).map_or(&[], Vec::as_slice)
+    }
+
     /// Devices and VMs, sorted by dc, then name.
     pub fn hosts(&self) -> Vec<(&'static HostForm, &Document<HostFile>)> {
         let devices = self.devices.iter().map(|document| (&DEVICE_FORM, document));
@@ -107,6 +113,11 @@ pub struct Document<T> {
     pub body: Option<Box<T>>,
 }
 
+/// Those that could be read.
+pub fn readable<T>(documents: &[Document<T>]) -> impl Iterator<Item = (&Origin, &T)> {
+    documents.iter().filter_map(|document| Some((&document.origin, document.body.as_deref()?)))
+}
+
 /// Which file an object comes from, and so what it is called.
 #[derive(Clone, Debug)]
 pub struct Origin {
@@ -125,10 +136,7 @@ impl Origin {
 
 /// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
 pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
-    let (mut config, mut folders) = (Config::default(), vec![Vec::new(); Folder::ALL.len()]);
-    let (mut settings, mut managed, mut pulled) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut models, mut presets, mut sites) = (Vec::new(), Vec::new(), Vec::new());
-    let mut accepted = Vec::new();
+    let (mut config, mut inputs) = (Config::default(), FxHashMap::<Input, Vec<Pending>>::default());
     let mut reader = Reader { tree, sources, found };
     for Listed { path, role } in layout::scan(tree)? {
         let (rule, why, stems) = match role {
@@ -143,36 +151,11 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
                 reader.found.push(ignored_file::not_a_folder(Span::of_file(file), &path));
                 continue;
             }
-            Role::Settings => {
-                settings.push((DcId::catalog(), Name::default(), path));
-                continue;
-            }
-            Role::Accepted => {
-                accepted.push((DcId::catalog(), Name::default(), path));
-                continue;
-            }
-            Role::Model => {
-                models.push((DcId::catalog(), Name::default(), path));
-                continue;
-            }
-            Role::Preset(name) => {
-                presets.push((DcId::catalog(), name, path));
-                continue;
-            }
-            Role::Site(dc) => {
-                sites.push((dc.clone(), dc.name, path));
-                continue;
-            }
-            Role::Managed(dc) => {
-                managed.push((dc, Name::default(), path));
-                continue;
-            }
-            Role::Pulled(dc) => {
-                pulled.push((dc, Name::default(), path));
-                continue;
-            }
-            Role::Object(folder, dc, name) => {
-                folders[folder as usize].push((dc, name, path));
+            Role::Input(input, dc, name) => {
+                if matches!(input, Input::Object(_) | Input::Managed) && !config.dcs.contains(&dc) {
+                    config.dcs.insert(dc.clone());
+                }
+                inputs.entry(input).or_default().push((dc, name, path));
                 continue;
             }
         };
@@ -181,17 +164,31 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
         reader.found.push(rule.invalid(Span::of_file(file), why));
         config.unread.extend(stems);
     }
+    let mut files = |input| inputs.remove(&input).unwrap_or_default();
+    let settings = files(Input::Settings);
     if let Some(Document { origin, body }) = reader.documents(settings, Some(SettingsFile::default()), &whole)?.pop() {
         config.settings = body.map_or(Field::Broken, |body| Field::Given(origin.span.holding(*body)));
     }
     reader.found.extend(config.settings.get().and_then(unknown_provider_version::check));
-    config.documents = Documents::read(&mut reader, |folder| std::mem::take(&mut folders[folder as usize]))?;
-    config.managed = reader.documents(managed, Some(List(Vec::new())), &whole)?;
-    config.accepted = reader.documents(accepted, Some(List(Vec::new())), &whole)?;
-    config.pulled = reader.documents(pulled, Some(PulledFile::default()), &whole)?;
-    config.sites = reader.documents(sites, Some(SiteFile::default()), &whole)?;
-    config.models = reader.read(models, None, &whole)?;
-    config.presets = reader.documents(presets, None, &|root, found| PRESET_FORM.decode(root, found))?;
+    let mut in_folder = |folder| files(Input::Object(folder));
+    config.subnets = reader.documents(in_folder(Folder::Subnets), None, &whole)?;
+    config.networks = reader.documents(in_folder(Folder::Networks), None, &whole)?;
+    config.devices =
+        reader.documents(in_folder(Folder::Devices), None, &|root, found| DEVICE_FORM.decode(root, found))?;
+    config.classes = reader.documents(in_folder(Folder::Classes), None, &whole)?;
+    config.reality = reader.documents(in_folder(Folder::Reality), None, &whole)?;
+    config.vlans = reader.documents(in_folder(Folder::Vlans), None, &whole)?;
+    config.vms = reader.documents(in_folder(Folder::Vms), None, &|root, found| VM_FORM.decode(root, found))?;
+    for &spec in SPECS {
+        let if_empty = spec.folder.is_none().then(|| InstanceFile::empty(spec));
+        let decode: Decoder<_> = &|root, found| InstanceFile::decode(spec, root, found);
+        config.instances.insert(spec, reader.documents(in_folder(Folder::Of(spec)), if_empty, decode)?);
+    }
+    config.managed = reader.documents(files(Input::Managed), Some(List(Vec::new())), &whole)?;
+    config.accepted = reader.documents(files(Input::Accepted), Some(List(Vec::new())), &whole)?;
+    config.pulled = reader.documents(files(Input::Pulled), Some(PulledFile::default()), &whole)?;
+    config.models = reader.read(files(Input::Model), None, &whole)?;
+    config.presets = reader.documents(files(Input::Preset), None, &|root, found| PRESET_FORM.decode(root, found))?;
     presets::apply(&mut config, found);
     Ok(config)
 }

@@ -20,11 +20,11 @@ type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>)
 
 /// Also expands the ranges of interfaces.
 pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
-    let Config { presets, documents, unread, .. } = config;
-    report_unknown(presets.iter().chain(&documents.devices).chain(&documents.vms), presets, unread, found);
+    let Config { presets, devices, vms, unread, .. } = config;
+    report_unknown(presets.iter().chain(&*devices).chain(&*vms), presets, unread, found);
     let lineages = Lineages::new(presets, found);
-    let mut hosts: Vec<Heir> = Vec::with_capacity(documents.devices.len() + documents.vms.len());
-    for (form, of_form) in [(&DEVICE_FORM, &mut documents.devices), (&VM_FORM, &mut documents.vms)] {
+    let mut hosts: Vec<Heir> = Vec::with_capacity(devices.len() + vms.len());
+    for (form, of_form) in [(&DEVICE_FORM, devices), (&VM_FORM, vms)] {
         for host in of_form {
             let lineage = host.body.as_ref().and_then(|file| lineages.above(file));
             hosts.push((form, host, lineage));

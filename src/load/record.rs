@@ -17,13 +17,13 @@ pub trait Record {
 
 /// Declares a mapping with fixed keys. Each becomes a [`Field`](super::Field), described by its doc comment.
 ///
-/// `=> "attribute"` after a key's type makes it a [plain key](super::plain), and `or "word"` after that gives its default.
+/// A [plain key](crate::kinds::Key) has the type `Plain`, then `=>` and its `Key`, which takes its name and words from here.
 /// An `open` one takes any other keys too, and ignores them.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
         $name:ident $(, may_be_bare = $bare:literal)? $(, open = $open:literal)? {
-            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty $(=> $attribute:literal $(or $default:literal)?)?,)+
+            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty $(=> $plain:expr)?,)+
         }
     ) => {
         $(#[doc = $doc])+
@@ -32,7 +32,7 @@ macro_rules! record {
             $($(#[doc = $about])+ pub $key: $crate::load::Field<$type>,)+
         }
 
-        record!(@ plain $name $($($key: $type => $attribute [$($default)?])?)+);
+        record!(@ plain $name $([$key, concat!($($about),+) $(, $plain)?])+);
 
         impl $crate::load::record::Record for $name {
             const KEYS: &[&str] = &[$(record!(@ key $key)),+];
@@ -41,7 +41,7 @@ macro_rules! record {
                 fields: &$crate::load::decode::Fields,
                 found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
             ) -> Self {
-                Self { $($key: fields.take(record!(@ key $key), record!(@ $presence), found),)+ }
+                Self { $($key: record!(@ take fields found $presence $key $($plain)?),)+ }
             }
 
             fn span_of(&self, key: &str) -> Option<$crate::base::source::Span> {
@@ -73,34 +73,31 @@ macro_rules! record {
             }
 
             fn schema() -> serde_json::Value {
-                use $crate::load::record::{object, property};
-                let keys = [$(property::<$type>(record!(@ key $key), concat!($($about),+), record!(@ $presence))),+];
+                use $crate::load::record::{Property, object};
+                let keys = [$(record!(@ property $presence $key, concat!($($about),+), $type $(, $plain)?)),+];
                 object(concat!($($doc),+), &keys, record!(@ is $($open)?))
             }
         }
     };
-    (@ plain $name:ident) => {};
-    (@ plain $name:ident $($key:ident: $type:ty => $attribute:literal [$($default:literal)?])+) => {
+    (@ plain $name:ident $([$key:ident, $about:expr])+) => {};
+    (@ plain $name:ident $([$key:ident, $about:expr $(, $plain:expr)?])+) => {
         impl $name {
-            pub const PLAIN_KEYS: &[PlainKey] = &[$(PlainKey {
-                name: stringify!($key),
-                attribute: $attribute,
-                default: record!(@ default $($default)?),
-                is_prose: <$type>::IS_PROSE,
-                parse: |text| <$type as PlainType>::parse(text).map(|value| value.plain()),
-            }),+];
+            pub const PLAIN_KEYS: &[Key] = &[$($($plain.named(stringify!($key), $about),)?)+];
 
             pub fn plain(&self) -> PlainValues {
-                PlainValues::new(Self::PLAIN_KEYS, [$(self.$key.plain()),+])
+                PlainValues::new(Self::PLAIN_KEYS, [$($(record!(@ first &self.$key, $plain),)?)+])
             }
         }
     };
+    (@ take $fields:ident $found:ident $presence:ident $key:ident) => { $fields.take(record!(@ key $key), record!(@ $presence), $found) };
+    (@ take $fields:ident $found:ident optional $key:ident $plain:expr) => { $fields.take_plain(&$plain.named(stringify!($key), ""), $found) };
+    (@ property $presence:ident $key:ident, $about:expr, $type:ty) => { Property::of::<$type>(record!(@ key $key), $about, record!(@ $presence)) };
+    (@ property optional $key:ident, $about:expr, $type:ty, $plain:expr) => { Property::plain(&$plain.named(stringify!($key), $about)) };
+    (@ first $first:expr, $other:expr) => { $first };
     (@ key r#type) => { "type" };
     (@ key $key:ident) => { stringify!($key) };
     (@ is) => { false };
     (@ is $value:literal) => { $value };
-    (@ default) => { None };
-    (@ default $word:literal) => { Some($word) };
     (@ required) => { true };
     (@ optional) => { false };
 }
@@ -112,13 +109,15 @@ pub struct Property {
     schema: Value,
 }
 
-pub fn property<T: Decode>(key: &'static str, about: &str, required: bool) -> Property {
-    property_of(key, about, required, T::schema(), T::MAY_BE_BARE)
-}
+impl Property {
+    pub fn of<T: Decode>(key: &'static str, about: &str, required: bool) -> Self {
+        Self::new(key, about, required, T::schema(), T::MAY_BE_BARE)
+    }
 
-fn property_of(key: &'static str, about: &str, required: bool, form: Value, may_be_bare: bool) -> Property {
-    let forms = if required || !may_be_bare { json!([form]) } else { json!([form, {"type": "null"}]) };
-    Property { key, required, schema: json!({"description": about.trim(), "anyOf": forms}) }
+    pub fn new(key: &'static str, about: &str, required: bool, form: Value, may_be_bare: bool) -> Self {
+        let forms = if required || !may_be_bare { json!([form]) } else { json!([form, {"type": "null"}]) };
+        Self { key, required, schema: json!({"description": about.trim(), "anyOf": forms}) }
+    }
 }
 
 pub fn object(about: &str, properties: &[Property], is_open: bool) -> Value {

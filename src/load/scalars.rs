@@ -1,12 +1,14 @@
 //! Which rule a bad scalar breaks, and what an editor should accept for it.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    sync::Arc,
+};
 
 use serde_json::{Value, json};
 
 use super::{
     decode::{Decode, text},
-    plain::{Plain, PlainType},
     yaml::Node,
 };
 use crate::{
@@ -62,7 +64,7 @@ scalar!(String, "text", invalid_text, |text: &str| Ok(text.to_owned()), {"type":
 scalar!(bool, "`true` or `false`", invalid_value, boolean, {
     "type": ["boolean", "string"], "pattern": r"^\s*([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy](es)?|YES|[Nn]o?|NO|[Oo](n|ff)|ON|OFF)\s*$"
 });
-scalar!([const MIN: u64, const MAX: u64] Number<MIN, MAX>, "a whole number", invalid_value, number, {
+scalar!([const MIN: u64, const MAX: u64] Number<MIN, MAX>, "a whole number", invalid_value, |text| number_within(text, MIN, MAX).map(Number), {
     "type": ["integer", "string"], "minimum": MIN, "maximum": MAX, "pattern": r"^\s*[0-9]+\s*$"
 });
 scalar!(Architecture, "a client architecture", invalid_value, architecture, {
@@ -75,10 +77,6 @@ scalar!(ProviderSource, "a provider source", invalid_value, str::parse, {
 });
 scalar!(Version, "a version", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*v?[0-9]+\.[0-9]+\.[0-9]+\s*$"});
 scalar!(PrefixStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
-scalar!(DeviceStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
-scalar!(SiteStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
-scalar!(RackStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
-scalar!(VlanStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(Face, "`front` or `rear`", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(CableEnd, "a device and its port", invalid_name, str::parse, {"type": "string", "pattern": r"^\s*[-\w.]+\s*/.+$"});
 scalar!(InterfacePattern, "an interface's name", invalid_name, str::parse, {"type": ANY_SCALAR});
@@ -86,7 +84,6 @@ scalar!([const STEP: u32, const MIN: u32, const MAX: u32] Decimal<STEP, MIN, MAX
     "type": ["number", "string"], "minimum": f64::from(MIN) / 100.0, "maximum": f64::from(MAX) / 100.0,
     "pattern": r"^\s*[0-9]+(\.[0-9]*)?\s*$"
 });
-scalar!(TimeZone, "a time zone", invalid_value, time_zone, {"type": "string", "pattern": r"^\s*[A-Z][-+\w]*(/[A-Z][-+\w]*)*\s*$"});
 scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
@@ -120,29 +117,18 @@ pub struct DnsName(pub Domain);
 #[derive(Clone, Copy, Debug)]
 pub struct Architecture(pub u16);
 
-/// A name in the IANA database. Only its form is checked, since NetBox's list follows its own host's.
-#[derive(Clone, Debug)]
-pub struct TimeZone(pub Line<63>);
+pub const TIME_ZONE: &str = r"^\s*[A-Z][-+\w]*(/[A-Z][-+\w]*)*\s*$";
 
-fn time_zone(text: &str) -> Result<TimeZone, Invalid> {
+/// A name in the IANA database. Only its form is checked, since NetBox's list follows its own host's.
+pub fn time_zone(text: &str) -> Result<Arc<str>, Invalid> {
     let is_part = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_uppercase())
             && part.bytes().all(|c| c.is_ascii_alphanumeric() || b"-+_".contains(&c))
     };
-    match text.split('/').all(is_part) {
-        true => text.parse().map(TimeZone),
-        false => Err(Invalid::not(text, "a time zone").help("write its IANA name, such as `Australia/Sydney`")),
+    if !text.split('/').all(is_part) {
+        return Err(Invalid::not(text, "a time zone").help("write its IANA name, such as `Australia/Sydney`"));
     }
-}
-
-impl PlainType for TimeZone {
-    fn parse(text: &str) -> Result<Self, Invalid> {
-        time_zone(text)
-    }
-
-    fn plain(&self) -> Plain {
-        self.0.plain()
-    }
+    checked_text(text, 63, true)
 }
 
 fn bare_ip(text: &str) -> Result<IpAddr, Invalid> {
@@ -188,9 +174,11 @@ pub fn kea_mode(text: &str) -> Result<KeaMode, Invalid> {
     }
 }
 
-pub fn number<const MIN: u64, const MAX: u64>(text: &str) -> Result<Number<MIN, MAX>, Invalid> {
-    let number = text.parse().ok().filter(|number| (MIN..=MAX).contains(number));
-    number.map(Number).ok_or_else(|| Invalid::not(text, &format!("a whole number from {MIN} to {MAX}")))
+pub fn number_within(text: &str, min: u64, max: u64) -> Result<u64, Invalid> {
+    match text.parse() {
+        Ok(number) if (min..=max).contains(&number) => Ok(number),
+        _ => Err(Invalid::not(text, &format!("a whole number from {min} to {max}"))),
+    }
 }
 
 fn architecture(text: &str) -> Result<Architecture, Invalid> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Error, Result, base::value::is_unprintable};
 
@@ -12,6 +12,26 @@ pub fn to_yaml(value: &impl serde::Serialize) -> Result<String> {
     let mut text = String::new();
     serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(Error::new)?;
     Ok(text)
+}
+
+/// A file's keys in the order in which its kind declares them. Any other value is left as it is.
+pub fn in_key_order(file: Value, order: &[&str]) -> Value {
+    let Value::Object(keys) = file else { return file };
+    let mut entries = Vec::from_iter(keys);
+    entries.sort_by_key(|(key, _)| order.iter().position(|known| known == key));
+    Value::from_iter(entries)
+}
+
+/// Whether a value says no more than leaving its key out.
+pub fn is_blank_value(value: &Value) -> bool {
+    [Value::Null, json!(""), json!([]), json!({})].contains(value)
+}
+
+pub fn without_blanks(mut mapping: Value) -> Value {
+    if let Value::Object(entries) = &mut mapping {
+        entries.retain(|_, value| !is_blank_value(value));
+    }
+    mapping
 }
 
 /// A value on one line, in a form that may stand anywhere, and that YAML 1.1 reads as YAML 1.2 does.
@@ -99,8 +119,6 @@ pub fn as_block(value: &Value, depth: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

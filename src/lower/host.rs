@@ -10,8 +10,9 @@ use super::{
 use crate::{
     base::value::{AddressRole, Face},
     hcl::{Expr, TfAddress},
+    load::documents::HostForm,
     model::{
-        Assignment, Attachment, CatalogKind, Estate, Host, Place, Vrf,
+        Assignment, Attachment, CatalogKind, Estate, Host, Vrf,
         lock::{Lock, Setter},
     },
     netbox::{ALLOCATION, OOB_IP, Object, TERRAFORM_DATA},
@@ -35,7 +36,7 @@ pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     if estate.settings.outputs {
         file.output();
     }
-    file.family.into_file(if host.is_vm() { "vm" } else { "device" })
+    file.family.into_file(HostForm::of(host.kind).folder.noun())
 }
 
 struct HostFile<'e> {
@@ -50,13 +51,11 @@ impl HostFile<'_> {
         let (estate, host) = (self.estate, self.host);
         let recorded = lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host);
         let object = Object::new(host.kind.host, self.address.label.clone())
-            .plain(&host.plain)
+            .plain(estate, &host.origin.dc, &host.plain)
             .set("name", host.netbox_name())
             .maybe("site_id", host.site.as_ref().map(|site| names::site(estate, &host.origin.dc, site).id()))
             .maybe("role_id", host.role.as_ref().map(|role| names::lookup(CatalogKind::Role, role).id()))
             .maybe("platform_id", host.platform.as_ref().map(|name| names::lookup(CatalogKind::Platform, name).id()))
-            .maybe("cluster_id", host.cluster.as_ref().map(|cluster| names::cluster(estate, cluster).id()))
-            .tenant(&host.tenant)
             .custom_fields(estate, &host.custom_fields, &recorded)
             .maybe("tags", lookups::tags(&host.tags))
             .maybe("local_context_data", self.context().map(Expr::jsonencode));
@@ -69,11 +68,6 @@ impl HostFile<'_> {
 
     fn hardware(&self, device: Object) -> Object {
         let (host, mount) = (self.host, &self.host.mount);
-        let rack_id = names::rack(self.estate, host).map(|rack| match mount.rack.get() {
-            // Unlike `one`, an index fails the plan when NetBox has no such rack.
-            Some(Place::LookedUp(_)) => rack.get("racks[0].id"),
-            _ => rack.id(),
-        });
         device
             .maybe(
                 "device_type_id",
@@ -81,8 +75,6 @@ impl HostFile<'_> {
             )
             .maybe("serial", host.serial())
             .claim_if(host.serial.is_cleared(), "serial")
-            .maybe("rack_id", rack_id)
-            .claim_if(mount.rack.is_cleared(), "rack_id")
             .if_set("rack_position", &mount.position, |position| Expr::from(&position.number()))
             .if_set("rack_face", &mount.face(), |&face| Face::as_str(face))
     }

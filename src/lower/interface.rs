@@ -51,7 +51,7 @@ fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) 
     let untagged = spec.native_vlan.set().and_then(|id| vlan(id.0));
     let mode = if tagged.is_empty() { untagged.as_ref().map(|_| "access") } else { Some("tagged") };
     object
-        .plain(&spec.plain())
+        .plain(estate, &host.origin.dc, &spec.plain())
         // The provider cannot turn it off again, so `false` would never converge.
         .maybe("mgmtonly", spec.is_bmc().then_some(true))
         .maybe("lag_device_interface_id", spec.lag.set().map(|name| sibling(&name)))

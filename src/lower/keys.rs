@@ -2,25 +2,42 @@
 
 use super::names;
 use crate::{
-    base::value::{Line, Title},
+    base::value::{DcId, Line},
     hcl::Expr,
+    kinds::{Holds, Key, Lookup},
     load::{Plain, PlainValues},
-    model::{CatalogKind, CustomValues, Estate, IfSet},
+    model::{CustomValues, Estate, IfSet},
     netbox::Object,
 };
 
+/// `None` for a value that clears its attribute.
+fn expression(estate: &Estate, dc: &DcId, key: &Key, value: &Plain) -> Option<Expr> {
+    match (key.holds, value) {
+        (Holds::Catalog(kind), Plain::Title(name)) => Some(names::lookup(kind, name).id()),
+        (Holds::Reference(spec), _) => {
+            let referent = names::referent(spec, value)?;
+            match (spec.lookup, value) {
+                (Lookup::InList { id, .. }, Plain::LookedUp(..)) => Some(referent.get(id)),
+                _ => Some(referent.id()),
+            }
+        }
+        (_, Plain::Site(slug)) => Some(names::site(estate, dc, slug).id()),
+        (_, Plain::Number(number)) => Some(number.into()),
+        (_, Plain::Bool(value)) => Some(Expr::Bool(*value)),
+        _ => value.text().map(Expr::from),
+    }
+}
+
 impl Object {
     /// Gives it the values of its file's plain keys, which are ours from then on.
-    pub(super) fn plain(self, values: &PlainValues) -> Self {
-        let expr = |value: &Plain| match value {
-            Plain::Number(number) => number.into(),
-            Plain::Bool(value) => Expr::Bool(*value),
-            Plain::Word(_) | Plain::Text(_) => Expr::from(value.text().unwrap_or_default()),
-        };
-        let give = |object: Self, (key, value): (&crate::load::PlainKey, _)| {
-            object.maybe(key.attribute, Some(expr(value))).claim(&[key.attribute])
-        };
-        values.given().fold(self, give)
+    pub(super) fn plain(mut self, estate: &Estate, dc: &DcId, values: &PlainValues) -> Self {
+        for (key, value) in values.iter() {
+            self = match value {
+                Some(value) => self.maybe(key.attribute, expression(estate, dc, key, value)).claim(&[key.attribute]),
+                None => self.maybe(key.attribute, key.at_first),
+            };
+        }
+        self
     }
 
     #[inline]
@@ -35,11 +52,6 @@ impl Object {
             IfSet::Cleared => self.claim(&[name]),
             IfSet::Set(given) => self.set(name, expr(given)),
         }
-    }
-
-    #[inline]
-    pub(super) fn tenant(self, tenant: &IfSet<Title>) -> Self {
-        self.if_set("tenant_id", tenant, |name| names::lookup(CatalogKind::Tenant, name).id())
     }
 
     /// `recorded` are the fields that the lock knows the file to have set.

@@ -6,6 +6,7 @@ mod catalog;
 mod dhcp;
 mod family;
 mod host;
+mod instances;
 mod interface;
 mod inventory;
 mod keys;
@@ -13,7 +14,6 @@ mod lookups;
 mod managed;
 pub mod names;
 mod network;
-mod places;
 mod providers;
 mod subnet;
 mod vlans;
@@ -144,7 +144,7 @@ fn shared_files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
         files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
         files.push(unit.file("vlans.tf", vlans::blocks(estate, &unit.id)));
         files.push(unit.file("cables.tf", cables::list(estate, &unit.id)));
-        files.extend(places::files(estate, lock, unit));
+        files.extend(instances::files(estate, lock, unit));
         files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
     }
     files

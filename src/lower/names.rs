@@ -5,30 +5,30 @@ use std::net::IpAddr;
 use crate::{
     base::value::{DcId, Slug, Title},
     hcl::{Label, TfAddress},
-    model::{
-        Assignment, Attachment, CatalogKind, ClusterId, Holder, Holding, Host, ManagedIp, Model, Place, Subnet, Vlan,
-    },
+    kinds::{Lookup, Spec},
+    load::Plain,
+    model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet, Vlan},
     netbox,
 };
 
 /// A site as `dc` sees it: its own resource, or a lookup.
 pub fn site(model: &Model, dc: &DcId, slug: &Slug) -> TfAddress {
     let label = Label::of(slug);
-    if model.creates_site(dc, slug) { netbox::SITE.at(label) } else { netbox::SITE.lookup_at(label) }
+    if model.own_site(dc).is_some_and(|own| own.slug == *slug) {
+        netbox::SITE.at(label)
+    } else {
+        netbox::SITE.lookup_at(label)
+    }
 }
 
-/// A device's rack. Racks of one name may stand at several sites, so a lookup's label has the site too.
-pub fn rack(model: &Model, host: &Host) -> Option<TfAddress> {
-    Some(match host.mount.rack.get()? {
-        Place::Declared(id) => netbox::RACK.at(Label::of(&model[*id].origin.name)),
-        Place::LookedUp(name) => netbox::RACKS.lookup_at(Label::of(name).and(host.site.as_ref()?)),
-    })
-}
-
-pub fn cluster(model: &Model, cluster: &Place<ClusterId>) -> TfAddress {
-    match cluster {
-        Place::Declared(id) => netbox::CLUSTER.at(Label::of(&model[*id].origin.name)),
-        Place::LookedUp(name) => netbox::CLUSTER.lookup_at(Label::of(name)),
+/// What a reference leads to. Objects of one name may stand at several sites, so a lookup's label has its site too.
+pub fn referent(spec: &Spec, reference: &Plain) -> Option<TfAddress> {
+    let row = if let Lookup::InList { row, .. } = spec.lookup { row } else { spec.row };
+    match reference {
+        Plain::File(name) => Some(spec.row.at(Label::of(name))),
+        Plain::LookedUp(name, Some(site)) => Some(row.lookup_at(Label::of(name).and(site))),
+        Plain::LookedUp(name, None) => Some(row.lookup_at(Label::of(name))),
+        _ => None,
     }
 }
 

@@ -37,15 +37,13 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
 fn prefix(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Object {
     let recorded = lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet);
     Object::new(&PREFIX, names::prefix(subnet).label)
-        .plain(&subnet.plain)
+        .plain(estate, &subnet.origin.dc, &subnet.plain)
         .set("prefix", Expr::text(*subnet.prefix))
         .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
         .maybe("site_id", subnet.site.as_ref().map(|site| names::site(estate, &subnet.origin.dc, site).id()))
         .maybe("vlan_id", names::vlan(subnet).map(|vlan| vlan.id()))
         .set("status", subnet.status.as_str())
         .maybe("tags", lookups::tags(&subnet.tags))
-        .if_set("role_id", &subnet.role, |role| names::lookup(CatalogKind::IpamRole, role).id())
-        .tenant(&subnet.tenant)
         .custom_fields(estate, &subnet.custom_fields, &recorded)
 }
 

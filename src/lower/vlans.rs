@@ -30,7 +30,7 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
             .set("name", name.map_or_else(|| Expr::Text(Vlan::usual_name(id)), Expr::from))
             .maybe("site_id", own_site.map(|site| names::site(estate, dc, site).id()))
             .maybe("group_id", group.map(|group| names::vlan_group(&group).id()));
-        let object = file.into_iter().fold(object, |object, file| object.plain(&file.plain).tenant(&file.tenant));
+        let object = file.into_iter().fold(object, |object, file| object.plain(estate, dc, &file.plain));
         object.set("status", "active").into_block(estate.settings.netbox.version)
     };
     vlans.into_values().map(block).collect()

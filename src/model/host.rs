@@ -2,9 +2,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use ipnet::IpNet;
 
-use super::{
-    Cable, ClusterId, CustomValues, HostId, HostReport, IfSet, Interface, Model, Mount, NetworkId, Origin, Place, Vrf,
-};
+use super::{Cable, CustomValues, HostId, HostReport, IfSet, Interface, Model, Mount, NetworkId, Origin, Vrf};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -27,12 +25,10 @@ pub struct Host {
     pub role: Option<Title>,
     /// As the catalogue spells it.
     pub model: Option<Spanned<Title>>,
+    /// With those that follow from other files, such as the cluster of the VMs that run on a device.
     pub plain: PlainValues,
     pub serial: IfSet<Line<50>>,
-    pub tenant: IfSet<Title>,
     pub mount: Mount,
-    /// Its own, or for a device that of the VMs that run on it.
-    pub cluster: Option<Spanned<Place<ClusterId>>>,
     pub runs_on: IfSet<HostId>,
     pub custom_fields: CustomValues,
     pub context: Option<serde_json::Value>,

@@ -4,14 +4,14 @@
 mod accepted;
 mod addresses;
 pub mod allocation;
-mod catalog;
 mod device_model;
 mod host;
 mod if_set;
+mod instance;
 mod interface;
 pub mod lock;
 mod mention;
-mod places;
+mod mount;
 mod pulled;
 mod report;
 mod settings;
@@ -22,19 +22,21 @@ mod typos;
 mod vlan;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     ops::{Index, IndexMut},
 };
 
+use rustc_hash::FxHashMap;
+
 pub use accepted::*;
 pub use addresses::*;
-pub use catalog::*;
 pub use device_model::*;
 pub use host::*;
 pub use if_set::*;
+pub use instance::*;
 pub use interface::*;
 pub use mention::*;
-pub use places::*;
+pub use mount::*;
 pub use pulled::*;
 pub use report::*;
 pub use settings::*;
@@ -43,15 +45,17 @@ pub use target::*;
 pub use typos::*;
 pub use vlan::*;
 
-pub use crate::load::Origin;
 use crate::{
     base::{
         diagnostic::Diagnostic,
-        value::{DcId, Line, Title},
+        source::Span,
+        value::{DcId, Line, Name, Title},
     },
     kea::KeaMode,
+    kinds::Spec,
     model::lock::Lock,
 };
+pub use crate::{kinds::CatalogKind, load::Origin};
 
 /// A [`Model`] that breaks no rule. Whatever takes one needs no error paths.
 #[derive(Debug)]
@@ -84,9 +88,7 @@ pub struct Model {
     pub accepted: Accepted,
     pub dcs: Vec<DcId>,
     pub presets: Vec<Preset>,
-    pub sites: Vec<Site>,
-    pub racks: Vec<Rack>,
-    pub clusters: Vec<Cluster>,
+    pub instances: FxHashMap<&'static Spec, Vec<Instance>>,
     pub vlans: Vlans,
     pub subnets: Vec<Subnet>,
     pub networks: Vec<Network>,
@@ -97,7 +99,10 @@ pub struct Model {
     pub reports_without_host: Vec<HostReport>,
     pub addresses: AddressPlan,
     pub pulled: Pulled,
-    pub uses: Uses,
+    /// The catalogue entries that the estate uses now, each with one place that uses it.
+    pub uses: BTreeMap<(CatalogKind, Title), Span>,
+    /// Those that each dc has to look up.
+    pub uses_by_dc: BTreeMap<DcId, BTreeSet<(CatalogKind, Title)>>,
     /// Empty until the rest has been accepted, since templates are rendered from it.
     pub targets: Modules,
 }
@@ -117,6 +122,11 @@ pub trait Declared {
 pub fn in_dc<'a, T: Declared>(objects: &'a [T], dc: &DcId) -> &'a [T] {
     let start = objects.partition_point(|object| object.origin().dc < *dc);
     &objects[start..start + objects[start..].partition_point(|object| object.origin().dc == *dc)]
+}
+
+/// The position of a dc's object in one of the sorted lists.
+pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
+    objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
 }
 
 macro_rules! declared {
@@ -153,9 +163,7 @@ declared! {
     Network, NetworkId in networks;
     Host, HostId in hosts;
     ManagedIp, ManagedId in managed;
-    Rack, RackId in racks;
-    Cluster, ClusterId in clusters;
-    Site;
+    Instance;
     LoneVlan;
     Class;
     HostReport;

@@ -9,7 +9,7 @@ use crate::{
         value::*,
     },
     kea::KeaMode,
-    load::documents::Key,
+    load::documents::VaultKey,
 };
 
 /// `config/infragen.yaml`, with its defaults filled in.
@@ -23,7 +23,7 @@ pub struct Settings {
     /// `None` for Consul, at `consul_endpoint` and `consul_path`.
     pub state: Option<State>,
     pub consul_endpoint: Option<Endpoint>,
-    pub consul_path: Key,
+    pub consul_path: VaultKey,
     /// By model.
     pub manufacturers: BTreeMap<Title, Spanned<Title>>,
     pub models: DeviceModels,
@@ -96,10 +96,10 @@ pub struct Provider {
 
 #[derive(Debug)]
 pub struct Secret {
-    pub mount: Key,
-    pub path: Key,
-    pub netbox_field: Key,
-    pub kea_field: Key,
+    pub mount: VaultKey,
+    pub path: VaultKey,
+    pub netbox_field: VaultKey,
+    pub kea_field: VaultKey,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -109,7 +109,7 @@ pub struct DcSettings {
     pub netbox_endpoint: Option<Endpoint>,
     pub kea_endpoint: Option<Endpoint>,
     pub vault_endpoint: Option<Endpoint>,
-    pub cluster_ref: Key,
+    pub cluster_ref: VaultKey,
     /// Each target's name and parameters, sorted by name.
     pub targets: Vec<(Spanned<Name>, serde_json::Value)>,
 }

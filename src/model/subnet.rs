@@ -14,7 +14,7 @@ pub use self::{
     class::Class,
     reservation::{Reservation, Unreserved},
 };
-use super::{CustomValues, HostId, IfSet, Model, NetworkId, Origin, SubnetId, Vlan, Vrf};
+use super::{CustomValues, HostId, Model, NetworkId, Origin, SubnetId, Vlan, Vrf};
 use crate::{
     base::{
         source::{Span, Spanned},
@@ -35,8 +35,6 @@ pub struct Subnet {
     pub plain: PlainValues,
     pub site: Option<Slug>,
     pub status: Spanned<PrefixStatus>,
-    pub role: IfSet<Title>,
-    pub tenant: IfSet<Title>,
     pub custom_fields: CustomValues,
     pub vrf: Vrf,
     pub vlan: Option<Spanned<Vlan>>,

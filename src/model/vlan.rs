@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Host, IfSet, Model, Origin, in_dc};
+use super::{Host, Model, Origin, in_dc};
 use crate::{
     base::{
         source::Spanned,
-        value::{DcId, Line, Slug, Title},
+        value::{DcId, Line, Slug},
     },
     load::PlainValues,
 };
@@ -41,7 +41,13 @@ pub struct LoneVlan {
     /// Whether its group stands for its site in NetBox, so that it has none of its own there.
     pub is_placed_by_group: bool,
     pub plain: PlainValues,
-    pub tenant: IfSet<Title>,
+}
+
+impl LoneVlan {
+    /// The site that it has of its own in NetBox.
+    pub fn netbox_site(&self) -> Option<&Slug> {
+        if self.is_placed_by_group { None } else { self.vlan.site.as_ref() }
+    }
 }
 
 #[derive(Debug, Default)]

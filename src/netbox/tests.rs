@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::*;
-use crate::base::value::{DeviceStatus, RackStatus, SiteStatus, Version};
+use crate::base::value::{DeviceStatus, Version};
 
 const CONTRACTS: [(&str, Version); 3] =
     [("netbox-4.3.0", Version(4, 3, 0)), ("netbox-5.7.0", Version(5, 7, 0)), ("kea-0.0.1", Version(0, 0, 1))];
@@ -87,9 +87,7 @@ fn the_lists_of_choices_are_those_of_the_contracts() {
         };
         let of_vm: Vec<_> =
             DeviceStatus::WORDS.iter().copied().filter(|word| !["inventory", "custom"].contains(word)).collect();
-        for (kind, statuses) in [(&SITE, SiteStatus::WORDS), (&RACK, RackStatus::WORDS), (&VM, &of_vm[..])] {
-            assert_eq!(words(&of(kind)["status"]["allowed"]), words(&statuses.into()), "{contract} {}", kind.resource);
-        }
+        assert_eq!(words(&of(&VM)["status"]["allowed"]), words(&of_vm.into()), "{contract}");
         let types = choices::interface_types().filter(|(_, since)| since <= servers_of(*version).unwrap().end());
         let types = words(&types.map(|(name, _)| name).collect());
         assert_eq!(words(&of(&INTERFACE)["type"]["server_allowed"]), types, "{contract}");

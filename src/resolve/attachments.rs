@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    names::{References, position},
+    names::References,
     rules::{ip_outside_subnet, no_primary_network, unknown_network},
 };
 use crate::{
@@ -17,7 +17,9 @@ use crate::{
         documents::*,
         rules::{cannot_clear, invalid_domain, missing_key},
     },
-    model::{Assignment, Attachment, Host, HostId, IfSet, Model, Network, NetworkId, Origin, Port, Rank, SubnetId},
+    model::{
+        Assignment, Attachment, Host, HostId, IfSet, Model, Network, NetworkId, Origin, Port, Rank, SubnetId, position,
+    },
 };
 
 /// How the static addresses on one subnet fared.

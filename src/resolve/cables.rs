@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     interfaces::of_model,
-    names::{References, position},
+    names::References,
     rules::{cable_conflict, unknown_host, unknown_interface, unreported_port},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
         value::{CableEnd, InterfaceName},
     },
     load::Config,
-    model::{Cable, HostId, InterfaceKind, Model},
+    model::{Cable, HostId, InterfaceKind, Model, position},
 };
 
 type End = (HostId, InterfaceName);

@@ -1,14 +1,13 @@
 //! Which device each VM runs on. NetBox wants that device in the VM's cluster, so it joins.
 
 use super::{
-    names::{References, position},
-    places::readable,
+    names::References,
     rules::{cluster_conflict, unknown_host},
 };
 use crate::{
     base::diagnostic::Diagnostic,
-    load::{Config, rules::missing_key},
-    model::{HostId, IfSet, Model},
+    load::{Config, readable, rules::missing_key},
+    model::{HostId, IfSet, Model, position},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
@@ -28,18 +27,17 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         };
         model[vm].runs_on = IfSet::Set(name.span.holding(device));
         if file.cluster.is_absent() {
-            model[vm].cluster = model[device].cluster.clone();
-            if model[vm].cluster.is_none() {
-                found.push(missing_key::needed_by(name.span, "cluster", "host").of_host(origin.span));
+            match model[device].plain.get("cluster").cloned() {
+                Some(cluster) => model[vm].plain.imply("cluster", cluster),
+                None => found.push(missing_key::needed_by(name.span, "cluster", "host").of_host(origin.span)),
             }
         }
-        placed.extend(model[vm].cluster.clone().map(|cluster| (device, name.span, cluster)));
+        placed.extend(model[vm].plain.get("cluster").map(|cluster| (device, name.span, cluster.clone())));
     }
     for (device, named, cluster) in placed {
-        match &model[device].cluster {
-            None => model[device].cluster = Some(cluster),
-            Some(own) if own.value != cluster.value => found.push(cluster_conflict::found(model, device, named, own)),
-            Some(_) => {}
+        match model[device].plain.get("cluster") {
+            Some(own) if own.value != cluster.value => found.push(cluster_conflict::found(&model[device], named, own)),
+            _ => model[device].plain.imply("cluster", cluster),
         }
     }
     devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);

@@ -2,27 +2,25 @@
 
 use super::{
     attachments::Joiner,
+    finder::Finder,
+    instances::site,
     omissions::Omissions,
-    places::{Finder, site},
     rules::{conflicting_keys, duplicate_model, multicast_mac},
 };
 use crate::{
     base::{diagnostic::Diagnostic, value::DeviceStatus},
+    kinds::cluster,
     load::{
-        Config, Field,
+        Config, Field, Plain,
         documents::*,
         rules::{invalid_value, missing_key},
     },
-    model::{ClusterId, CustomValues, Host, IfSet, Model, Mount, Origin, Place, RackId},
+    model::{CustomValues, Host, IfSet, Model, Mount, Origin},
     netbox::{DEVICE_HOST, VM_HOST},
 };
 
-pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
-    let mut resolver = Resolver {
-        racks: Finder::new("rack", model.racks.iter().map(|it| (&it.origin, &it.plain))),
-        clusters: Finder::new("cluster", model.clusters.iter().map(|it| (&it.origin, &it.plain))),
-        found: Vec::new(),
-    };
+pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &mut Vec<Diagnostic>) {
+    let mut resolver = Resolver { finder, found: Vec::new() };
     let mut omissions = Omissions::default();
     let (mut joiner, documents) = (Joiner::new(config), config.hosts());
     model.hosts.reserve(documents.len());
@@ -36,30 +34,33 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             model.hosts.push(host);
         }
     }
-    let Resolver { racks, clusters, .. } = resolver;
     omissions.report(found);
     joiner.report(found);
-    racks.report(config, &config.racks, |file| file.renamed_from.values(), found);
-    clusters.report(config, &config.clusters, |file| file.renamed_from.values(), found);
 }
 
 pub fn custom_values(given: &Field<CustomFields>) -> CustomValues {
     given.entries().iter().filter_map(|(name, value)| Some((name.value.clone(), value.value()?.0))).collect()
 }
 
-struct Resolver {
-    racks: Finder,
-    clusters: Finder,
+struct Resolver<'r, 'c> {
+    finder: &'r mut Finder<'c>,
     /// The mistakes of the host in hand.
     found: Vec<Diagnostic>,
 }
 
-impl Resolver {
+impl Resolver<'_, '_> {
     /// All but its networks, and what other hosts' files decide.
     fn host(&mut self, model: &Model, form: &HostForm, origin: &Origin, file: &HostFile) -> Host {
         let is_vm = std::ptr::eq(form, &VM_FORM);
         self.check_keys(model, is_vm, file);
-        let cluster = file.cluster.set().map(|name| self.clusters.find(&origin.dc, name, ClusterId));
+        let named = file.cluster.get().and_then(Plain::text);
+        let cluster = named.and_then(|name| self.finder.file(&cluster::SPEC, &origin.dc, name));
+        let site = match cluster.and_then(|file| model.referent(&cluster::SPEC, &origin.dc, &file)) {
+            Some(cluster) if is_vm && file.site.is_absent() => cluster.site().cloned(),
+            _ => site(origin, &file.site, form.noun, &mut self.found),
+        };
+        let mut plain = file.plain();
+        self.finder.follow(&mut plain, origin, site.as_ref());
         let (provision, interfaces) = (file.provision.get(), file.interfaces.get().map(|all| &all.0));
         // An interface with a mistake in it still has its name.
         let declared = interfaces.iter().flat_map(|all| &all.entries);
@@ -70,17 +71,12 @@ impl Resolver {
             origin: origin.clone(),
             renamed_from: file.renamed_from.values(),
             name: file.name.spanned(),
-            site: match cluster.as_deref() {
-                Some(&Place::Declared(id)) if is_vm && file.site.is_absent() => model[id].site.clone(),
-                _ => site(origin, &file.site, form.noun, &mut self.found),
-            },
+            site,
             role: file.role.value(),
             model: hint.map(|hint| hint.span.holding(model.settings.models.entry(hint).clone())),
-            plain: file.plain(),
+            plain,
             serial: (&file.serial).into(),
-            tenant: (&file.tenant).into(),
             mount: if is_vm { Mount::default() } else { self.mount(origin, file) },
-            cluster,
             runs_on: IfSet::Silent,
             custom_fields: custom_values(&file.custom_fields),
             context: file.context.value().map(|context| context.0),
@@ -109,7 +105,10 @@ impl Resolver {
                 self.found.push(missing_key::RULE.at(none.span, "a VM with no site needs a `cluster`"));
             }
         }
-        if let Some(status) = file.status.given().filter(|status| is_vm && ***status == DeviceStatus::Inventory) {
+        if let Some(status) = file.status.given()
+            && is_vm
+            && status.value == Plain::Word(DeviceStatus::Inventory.as_str())
+        {
             self.found.push(invalid_value::RULE.at(status.span, "a VM cannot have the status `inventory`"));
         }
         self.found.extend(file.context.given().and_then(conflicting_keys::context));
@@ -118,14 +117,10 @@ impl Resolver {
     }
 
     fn mount(&mut self, origin: &Origin, file: &HostFile) -> Mount {
-        let rack = match file.rack.set() {
-            Some(name) => IfSet::Set(self.racks.find(&origin.dc, name, RackId)),
-            // Out of its rack it has no position, whatever a preset says.
-            None if file.rack.is_cleared() => {
-                return Mount { rack: IfSet::Cleared, position: IfSet::Cleared, face: None };
-            }
-            None => IfSet::Silent,
-        };
+        // Out of its rack it has no position, whatever a preset says.
+        if file.rack.get() == Some(&Plain::Cleared) {
+            return Mount { position: IfSet::Cleared, face: None };
+        }
         if let (Some(position), Field::Absent) = (file.position.set(), &file.rack) {
             self.found.push(missing_key::needed_by(position.span, "rack", "position"));
         }
@@ -137,6 +132,6 @@ impl Resolver {
         {
             self.found.push(missing_key::needed_by(face.span, "rack", "face"));
         }
-        Mount { rack, position: (&file.position).into(), face }
+        Mount { position: (&file.position).into(), face }
     }
 }

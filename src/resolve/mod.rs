@@ -4,8 +4,10 @@ mod accepted;
 mod attachments;
 mod cables;
 mod clusters;
+mod finder;
 mod further;
 mod host;
+mod instances;
 mod interfaces;
 mod managed;
 mod models;
@@ -15,7 +17,6 @@ mod nics;
 mod omissions;
 mod options;
 mod placement;
-mod places;
 mod presets;
 mod pulled;
 mod reconcile;
@@ -27,14 +28,10 @@ mod subnet;
 mod uses;
 mod vlans;
 
-use std::collections::BTreeSet;
-
+use self::finder::Finder;
 pub use self::placement::PLACEHOLDER;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Rule},
-        value::DcId,
-    },
+    base::diagnostic::{Diagnostic, Rule},
     load::{Config, rules::duplicate_name},
     model::{
         AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId,
@@ -54,7 +51,7 @@ pub fn resolve(
     let mut model = Model {
         settings: settings::resolve(&config.settings, rules, found),
         lock,
-        dcs: dcs(&config),
+        dcs: config.dcs.iter().cloned().collect(),
         presets: presets::resolve(&config),
         ..Model::default()
     };
@@ -66,18 +63,18 @@ pub fn resolve(
     rename_conflict::check_documents(&config.subnets, |file| &file.renamed_from, found);
     rename_conflict::check_documents(&config.networks, |file| &file.renamed_from, found);
     rename_conflict::check_documents(hosts(), |file| &file.renamed_from, found);
-    rename_conflict::check_documents(&config.racks, |file| &file.renamed_from, found);
-    rename_conflict::check_documents(&config.clusters, |file| &file.renamed_from, found);
 
     model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
     model.subnets = subnet::resolve(&config, found);
     options::share_definitions(&mut model);
     config.subnets.iter().filter_map(|it| it.body.as_deref()).for_each(|file| ignored_mask::check(file, found));
     model.addresses = AddressPlan::of(&model.subnets);
-    places::resolve(&config, &mut model, found);
+    let mut finder = Finder::new(&config);
+    instances::resolve(&config, &mut model, &mut finder, found);
     vlans::resolve(&config, &mut model, found);
     network::resolve(&config, &mut model, found);
-    host::resolve(&config, &mut model, found);
+    host::resolve(&config, &mut model, &mut finder, found);
+    finder.report(found);
     clusters::resolve(&config, &mut model, found);
     further::resolve(&config, &mut model, found);
     model.managed = managed::resolve(&config, &model, found);
@@ -88,17 +85,10 @@ pub fn resolve(
     cables::resolve(&config, &mut model, found);
     accepted::resolve(&config, &mut model);
     model.pulled = pulled::resolve(&config, &model);
-    model.uses = uses::collect(&config, &model);
+    uses::collect(&config, &mut model);
     // Freeing the documents need not hold up the rules.
     rayon::spawn(move || drop(config));
     model
-}
-
-/// A dc is a folder with at least one input file, since git does not keep empty ones.
-fn dcs(config: &Config) -> Vec<DcId> {
-    let singles = config.managed.iter().map(|it| &it.origin.dc).chain(config.sites.iter().map(|it| &it.origin.dc));
-    let all: BTreeSet<_> = config.dcs().chain(singles).collect();
-    all.into_iter().cloned().collect()
 }
 
 fn intended_addresses(model: &Model) -> Vec<Holding> {

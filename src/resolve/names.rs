@@ -11,18 +11,13 @@ use crate::{
         value::{DcId, Name},
     },
     load::{Config, Document},
-    model::{Declared, Origin, in_dc},
+    model::{Declared, Origin, in_dc, position},
 };
 
 impl<T> Declared for Document<T> {
     fn origin(&self) -> &Origin {
         &self.origin
     }
-}
-
-/// The position of a dc's object in one of the sorted lists.
-pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
-    objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
 }
 
 /// The references to one kind of object.

@@ -1,8 +1,8 @@
-use super::names::{References, position};
+use super::names::References;
 use crate::{
     base::{diagnostic::Diagnostic, source::Spanned, value::Title},
     load::Config,
-    model::{Model, Network, NetworkId, SubnetId},
+    model::{Model, Network, NetworkId, SubnetId, position},
     resolve::rules::{gateway_outside_subnet, unknown_subnet},
 };
 

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::places::readable;
-use crate::{load::Config, model::Preset};
+use crate::{
+    load::{Config, readable},
+    model::Preset,
+};
 
 pub fn resolve(config: &Config) -> Vec<Preset> {
     let mut presets: Vec<_> = config

@@ -52,8 +52,6 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         site: file.site.value(),
         status: file.status.spanned().unwrap_or(prefix.span.holding(PrefixStatus::Active)),
         vrf: file.vrf.value(),
-        role: (&file.role).into(),
-        tenant: (&file.tenant).into(),
         custom_fields: custom_values(&file.custom_fields),
         vlan: file.vlan.given().and_then(|vlan| {
             let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));

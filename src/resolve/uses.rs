@@ -1,96 +1,107 @@
-//! Which catalogue entries the estate uses, and where.
+//! Which catalogue entries the estate uses, and where. The catalogue creates them, and each dc looks up its own.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
 use crate::{
     base::{
         source::{Span, Spanned},
-        value::Title,
+        value::{DcId, Title},
     },
-    load::{Config, Document},
-    model::{CatalogKind, Declared, Model, Origin, Uses},
+    kinds::Holds,
+    load::{Config, Plain, readable},
+    model::{
+        CatalogKind::{self, *},
+        Model, in_dc,
+    },
 };
 
-pub fn collect(config: &Config, model: &Model) -> Uses {
-    let mut uses = Collector::default();
-    let in_netbox = |origin: &Origin| model.settings.dc(&origin.dc).netbox;
-    fn files<T>(documents: &[Document<T>], wanted: impl Fn(&Origin) -> bool) -> impl Iterator<Item = &T> {
-        documents
-            .iter()
-            .filter(move |document| wanted(&document.origin))
-            .filter_map(|document| document.body.as_deref())
-    }
-
-    fn ours<T: Declared>(objects: &[T], wanted: impl Fn(&Origin) -> bool) -> impl Iterator<Item = &T> {
-        objects.iter().filter(move |object| wanted(object.origin()))
-    }
-
-    for host in ours(&model.hosts, in_netbox) {
-        uses.each(CatalogKind::DeviceType, &host.model);
-        uses.each(CatalogKind::Tenant, host.tenant.given());
-    }
-    for subnet in ours(&model.subnets, in_netbox) {
-        uses.each(CatalogKind::IpamRole, subnet.role.given());
-        uses.each(CatalogKind::Tenant, subnet.tenant.given());
-    }
-    uses.each(CatalogKind::Tenant, ours(&model.sites, in_netbox).filter_map(|it| it.tenant.given()));
-    uses.each(CatalogKind::Tenant, ours(&model.racks, in_netbox).filter_map(|it| it.tenant.given()));
-    uses.each(CatalogKind::Tenant, ours(&model.vlans.files, in_netbox).filter_map(|it| it.tenant.given()));
-    uses.each(
-        CatalogKind::ClusterType,
-        ours(&model.clusters, in_netbox).map(|it| &it.kind).filter(|it| !it.is_empty()),
-    );
-    for file in files(&config.devices, in_netbox).chain(files(&config.vms, in_netbox)) {
-        uses.each(CatalogKind::Role, file.role.given());
-        uses.each(CatalogKind::Platform, file.provision.get().and_then(|provision| provision.platform.given()));
-        uses.each(CatalogKind::Tag, file.tags.items());
-    }
-    for file in files(&config.subnets, in_netbox) {
-        uses.each(CatalogKind::Vrf, file.vrf.given());
-        uses.each(CatalogKind::Tag, file.tags.items());
-    }
-    for entry in files(&config.managed, in_netbox).flat_map(|list| &list.0) {
-        uses.each(CatalogKind::Vrf, entry.vrf.given());
+pub fn collect(config: &Config, model: &mut Model) {
+    let (mut first, mut by_dc) = (BTreeMap::new(), BTreeMap::new());
+    let in_netbox = |dc: &DcId| model.settings.dc(dc).netbox;
+    for dc in model.dcs.iter().filter(|dc| in_netbox(dc)) {
+        let mut uses = Uses { of_dc: FxHashSet::default(), first: &mut first };
+        uses.written(config, model, dc);
+        uses.implied(model, dc);
+        by_dc.insert(
+            dc.clone(),
+            uses.of_dc.into_iter().map(|(kind, name)| (kind, name.clone())).collect::<BTreeSet<_>>(),
+        );
     }
     for network in &model.networks {
         let subnet = &model[network.subnet];
-        if in_netbox(&subnet.origin) || in_netbox(&network.origin) {
-            uses.one(CatalogKind::Tag, &network.tag, network.origin.span);
-            subnet.vrf.iter().for_each(|vrf| uses.one(CatalogKind::Vrf, vrf, subnet.prefix.span));
+        if in_netbox(&subnet.origin.dc) || in_netbox(&network.origin.dc) {
+            first.entry((Tag, network.tag.clone())).or_insert(network.origin.span);
+            if let Some(vrf) = &subnet.vrf {
+                first.entry((Vrf, vrf.clone())).or_insert(subnet.prefix.span);
+            }
+        }
+    }
+    for ((kind, name), span) in first.clone() {
+        if kind == DeviceType && !model.settings.is_existing(kind, &name) {
+            let span = model.settings.named_maker(&name).map_or(span, |maker| maker.span);
+            first.entry((Manufacturer, model.settings.manufacturer_of(&name))).or_insert(span);
+        }
+    }
+    (model.uses, model.uses_by_dc) = (first, by_dc);
+}
+
+struct Uses<'m, 'f> {
+    of_dc: FxHashSet<(CatalogKind, &'m Title)>,
+    /// The first use of each entry in the whole estate.
+    first: &'f mut BTreeMap<(CatalogKind, Title), Span>,
+}
+
+impl<'m> Uses<'m, '_> {
+    /// What the dc's own files name.
+    fn written(&mut self, config: &'m Config, model: &'m Model, dc: &'m DcId) {
+        for declaration in model.declarations(dc) {
+            for (key, given) in declaration.plain.given() {
+                if let (Holds::Catalog(kind), Plain::Title(name)) = (key.holds, &given.value) {
+                    self.one(kind, name, given.span);
+                }
+            }
+        }
+        self.each(DeviceType, in_dc(&model.hosts, dc).iter().flat_map(|host| &host.model));
+        for (_, file) in readable(in_dc(&config.devices, dc)).chain(readable(in_dc(&config.vms, dc))) {
+            self.each(Role, file.role.given());
+            self.each(Platform, file.provision.get().and_then(|provision| provision.platform.given()));
+            self.each(Tag, file.tags.items());
+        }
+        for (_, file) in readable(in_dc(&config.subnets, dc)) {
+            self.each(Vrf, file.vrf.given());
+            self.each(Tag, file.tags.items());
+        }
+        for entry in readable(in_dc(&config.managed, dc)).flat_map(|(_, list)| &list.0) {
+            self.each(Vrf, entry.vrf.given());
+        }
+        if let Some(pool) = in_dc(&model.subnets, dc).iter().find_map(|subnet| subnet.pools().first()) {
+            self.one(IpamRole, &model.settings.dhcp_role, pool.span);
         }
     }
 
-    let mut uses = uses.first;
-    if let Some(pool) =
-        model.subnets.iter().filter(|subnet| in_netbox(&subnet.origin)).find_map(|subnet| subnet.pools().first())
-    {
-        uses.insert((CatalogKind::IpamRole, model.settings.dhcp_role.clone()), pool.span);
-    }
-    let created = |(kind, name): &(CatalogKind, Title)| {
-        *kind == CatalogKind::DeviceType && !model.settings.is_existing(*kind, name)
-    };
-    for ((_, device_type), span) in uses.clone().into_iter().filter(|(entry, _)| created(entry)) {
-        let span = model.settings.named_maker(&device_type).map_or(span, |maker| maker.span);
-        uses.entry((CatalogKind::Manufacturer, model.settings.manufacturer_of(&device_type))).or_insert(span);
-    }
-    uses
-}
-
-#[derive(Default)]
-struct Collector<'a> {
-    /// Spares ten thousand devices of one role a clone and a tree search each.
-    seen: FxHashSet<(CatalogKind, &'a Title)>,
-    first: Uses,
-}
-
-impl<'a> Collector<'a> {
-    fn each(&mut self, kind: CatalogKind, names: impl IntoIterator<Item = &'a Spanned<Title>>) {
-        names.into_iter().for_each(|name| self.one(kind, name, name.span));
+    /// The tags and the VRFs that its objects take from a network or a subnet, which may be another dc's.
+    fn implied(&mut self, model: &'m Model, dc: &DcId) {
+        let mut vrfs = Vec::from_iter(in_dc(&model.managed, dc).iter().flat_map(|managed| &managed.vrf));
+        for host in in_dc(&model.hosts, dc) {
+            self.of_dc.extend(host.tags.iter().map(|name| (Tag, name)));
+            vrfs.extend(host.attachments.iter().flat_map(|attachment| &model.subnet_of(attachment).vrf));
+            vrfs.extend(host.loose_addresses().flat_map(|address| &address.vrf));
+        }
+        self.of_dc.extend(in_dc(&model.subnets, dc).iter().flat_map(|subnet| &subnet.tags).map(|name| (Tag, name)));
+        self.of_dc.extend(vrfs.into_iter().map(|name| (Vrf, name)));
     }
 
-    fn one(&mut self, kind: CatalogKind, name: &'a Title, span: Span) {
-        if self.seen.insert((kind, name)) {
-            self.first.insert((kind, name.clone()), span);
+    fn each(&mut self, kind: CatalogKind, names: impl IntoIterator<Item = &'m Spanned<Title>>) {
+        for name in names {
+            self.one(kind, name, name.span);
+        }
+    }
+
+    fn one(&mut self, kind: CatalogKind, name: &'m Title, span: Span) {
+        if self.of_dc.insert((kind, name)) {
+            self.first.entry((kind, name.clone())).or_insert(span);
         }
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::places::{readable, site};
+use super::instances::site;
 use crate::{
     base::{diagnostic::Diagnostic, source::Spanned, value::Slug},
-    load::Config,
+    load::{Config, readable},
     model::{
         LoneVlan, Model, Vlan, VlanPlace,
         lock::{Entry, GroupedVlan},
@@ -32,7 +32,6 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             is_placed_by_group: vlan.group.is_some() && file.site.is_absent(),
             vlan: id.span.holding(vlan),
             plain: file.plain(),
-            tenant: (&file.tenant).into(),
         });
     }
     // A subnet that names no site has a VLAN with none, unless a file gives that ID.

@@ -10,9 +10,10 @@ use minijinja::{
 use super::marks::Mark;
 use crate::{
     base::value::{DcId, IpRange},
+    kinds::{SPECS, Spec},
     load::{
-        PlainValues,
-        documents::{DEVICE_FORM, InterfaceSpec, VM_FORM},
+        Plain, PlainValues,
+        documents::{HostForm, InterfaceSpec},
     },
     lower::names,
     model::*,
@@ -22,7 +23,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
     let settings = model.settings.dc(dc);
     let hosts =
         |vms| Value::from_iter(in_dc(&model.hosts, dc).iter().filter(|it| it.is_vm() == vms).map(|it| host(model, it)));
-    context! {
+    let own = context! {
         dc => context! {
             id => dc.to_string(),
             region => &*dc.region,
@@ -35,11 +36,17 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
         devices => hosts(false),
         managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
         vms => hosts(true),
-        site => in_dc(&model.sites, dc).first().map(site),
-        racks => Value::from_iter(in_dc(&model.racks, dc).iter().map(rack)),
-        clusters => Value::from_iter(in_dc(&model.clusters, dc).iter().map(cluster)),
-        vlans => Value::from_iter(in_dc(&model.vlans.files, dc).iter().map(lone_vlan)),
+    };
+    let mut entries = entries_of(&own);
+    for spec in SPECS {
+        let mut instances = in_dc(model.instances(spec), dc).iter().map(|it| instance(spec, it));
+        entries.push(match spec.folder {
+            Some(folder) => (folder.into(), instances.collect()),
+            None => (spec.noun().into(), instances.next().into()),
+        });
     }
+    entries.push(("vlans".into(), in_dc(&model.vlans.files, dc).iter().map(lone_vlan).collect()));
+    Value::from_object(InOrder(entries))
 }
 
 fn subnet(subnet: &Subnet) -> Value {
@@ -68,41 +75,25 @@ fn subnet(subnet: &Subnet) -> Value {
         vrf => subnet.vrf.as_deref(),
         vlan => subnet.vlan.as_ref().map(|vlan| context! { id => vlan.id, name => vlan.name.as_deref(), group => vlan.group.as_deref() }),
         tags => texts(&subnet.tags),
-        role => text(subnet.role.get()),
-        tenant => text(subnet.tenant.get()),
+        role => subnet.plain.text("role"),
+        tenant => subnet.plain.text("tenant"),
         custom_fields => custom_fields(&subnet.custom_fields),
     };
     with_plain(own, "next_server", &subnet.plain, &[])
 }
 
-fn site(site: &Site) -> Value {
-    let own = context! {
-        slug => &*site.slug,
-        name => netbox_name(&site.origin, &site.plain),
-        tenant => text(site.tenant.get()),
-    };
-    with_plain(own, "name", &site.plain, &["name"])
-}
-
-fn rack(rack: &Rack) -> Value {
-    let own = context! {
-        name => &*rack.origin.name,
-        netbox_name => netbox_name(&rack.origin, &rack.plain),
-        renamed_from => texts(&rack.renamed_from),
-        site => &*rack.site,
-        tenant => text(rack.tenant.get()),
-    };
-    with_plain(own, "site", &rack.plain, &["name"])
-}
-
-fn cluster(cluster: &Cluster) -> Value {
-    context! {
-        name => &*cluster.origin.name,
-        netbox_name => netbox_name(&cluster.origin, &cluster.plain),
-        renamed_from => texts(&cluster.renamed_from),
-        site => cluster.site.as_deref(),
-        type => &*cluster.kind.value,
+fn instance(spec: &Spec, instance: &Instance) -> Value {
+    if spec.folder.is_none() {
+        let own = context! { slug => &*instance.slug, name => instance.netbox_name() };
+        return with_plain(own, "name", &instance.plain, &[]);
     }
+    let own = context! {
+        name => &*instance.origin.name,
+        netbox_name => instance.netbox_name(),
+        renamed_from => texts(&instance.renamed_from),
+        site => instance.plain.text("site"),
+    };
+    with_plain(own, "site", &instance.plain, &[])
 }
 
 fn lone_vlan(file: &LoneVlan) -> Value {
@@ -111,7 +102,6 @@ fn lone_vlan(file: &LoneVlan) -> Value {
         name => file.vlan.name.as_deref().unwrap_or(&file.origin.name),
         group => file.vlan.group.as_deref(),
         site => file.vlan.site.as_deref(),
-        tenant => text(file.tenant.get()),
     };
     with_plain(own, "site", &file.plain, &[])
 }
@@ -154,16 +144,16 @@ fn host(model: &Model, host: &Host) -> Value {
         addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
         interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),
         netbox_name => host.netbox_name(),
-        tenant => text(host.tenant.get()),
-        rack => host.mount.rack.get().map(|rack| model.rack_name(rack)),
+        tenant => host.plain.text("tenant"),
+        rack => host.plain.text("rack"),
         position => Serde(host.mount.position.get().map(|position| position.number())),
         face => host.mount.face().get().map(|face| face.as_str()),
-        cluster => host.cluster.as_ref().map(|cluster| model.cluster_name(cluster)),
+        cluster => host.plain.text("cluster"),
         host => host.runs_on.get().map(|&device| &*model[device].origin.name),
         custom_fields => custom_fields(&host.custom_fields),
         context => Serde(host.context.clone().unwrap_or_else(|| serde_json::json!({}))),
     };
-    with_plain(own, "model", &host.plain, if host.is_vm() { VM_FORM.lacks } else { DEVICE_FORM.lacks })
+    with_plain(own, "model", &host.plain, HostForm::of(host.kind).lacks)
 }
 
 fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
@@ -249,16 +239,18 @@ impl Object for InOrder {
     }
 }
 
-/// The map `own`, with a file's plain keys after its key `after`, but for those in `except`.
+fn entries_of(map: &Value) -> Vec<(Value, Value)> {
+    map.try_iter().into_iter().flatten().map(|key| (key.clone(), map.get_item(&key).unwrap_or_default())).collect()
+}
+
+/// The map `own`, with a file's other plain keys after its key `after`, but for those in `except`.
 fn with_plain(own: Value, after: &str, values: &PlainValues, except: &[&str]) -> Value {
-    let mut entries = Vec::new();
-    for key in own.try_iter().into_iter().flatten() {
-        entries.push((key.clone(), own.get_item(&key).unwrap_or_default()));
-        if key.as_str() == Some(after) {
-            let wanted = values.iter().filter(|(key, _)| !except.contains(&key.name));
-            entries.extend(wanted.map(|(key, value)| (key.name.into(), Serde(value).into())));
-        }
-    }
+    let mut entries = entries_of(&own);
+    let position = |name| entries.iter().position(|(key, _)| key.as_str() == Some(name));
+    let wanted = values.iter().filter(|(key, _)| !except.contains(&key.name) && position(key.name).is_none());
+    let plain: Vec<_> = wanted.map(|(key, value)| (key.name.into(), Serde(value.map(Plain::to_json)).into())).collect();
+    let at = position(after).map_or(0, |at| at + 1);
+    entries.splice(at..at, plain);
     Value::from_object(InOrder(entries))
 }
 

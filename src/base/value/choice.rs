@@ -33,7 +33,7 @@ macro_rules! choice {
     };
 }
 
-fn none_of(text: &str, words: &[&str]) -> Invalid {
+pub fn none_of(text: &str, words: &[&str]) -> Invalid {
     let invalid = Invalid::not(text, &format!("one of {}", words.join(", ")));
     match nearest(text, words.iter().copied()) {
         Some(word) => invalid.help(format!("did you mean `{word}`?")),
@@ -90,25 +90,6 @@ choice! {
 choice! {
     /// Where the providers' tokens come from.
     TokenSource { Vault = "vault", Env = "env" }
-}
-
-choice! {
-    /// A site's status in NetBox.
-    SiteStatus {
-        Active = "active", Planned = "planned", Staging = "staging", Decommissioning = "decommissioning", Retired = "retired"
-    }
-}
-
-choice! {
-    /// A rack's status in NetBox.
-    RackStatus {
-        Active = "active", Planned = "planned", Reserved = "reserved", Available = "available", Deprecated = "deprecated"
-    }
-}
-
-choice! {
-    /// A VLAN's status in NetBox.
-    VlanStatus { Active = "active", Reserved = "reserved", Deprecated = "deprecated" }
 }
 
 choice! {

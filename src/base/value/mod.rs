@@ -43,8 +43,8 @@ mod text;
 
 pub use address::{Address, HostNumber, Prefix, assignable, is_routable};
 pub use choice::{
-    Acceptable, AddressRole, AddressStatus, CUSTOM_STATUS, DeviceStatus, Face, OptionType, PrefixStatus, RackStatus,
-    SiteStatus, TokenSource, VlanStatus,
+    Acceptable, AddressRole, AddressStatus, CUSTOM_STATUS, DeviceStatus, Face, OptionType, PrefixStatus, TokenSource,
+    none_of,
 };
 pub use decimal::{Decimal, Height, Position, Vcpus};
 pub use disk::{after_numbered, is_fitted_disk};
@@ -58,7 +58,7 @@ pub use pattern::{InterfaceNames, InterfacePattern};
 pub use port::{CableEnd, InterfaceName, is_named_like_a_nic};
 pub use range::IpRange;
 pub use slug::Slug;
-pub use text::{Line, Text, Title, trim};
+pub use text::{Line, Text, Title, checked_text, trim};
 
 /// Why a piece of text is not a value of some type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

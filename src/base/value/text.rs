@@ -17,9 +17,19 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
 }
 
-impl<const MAX: usize, const ONE_LINE: bool> Text<MAX, ONE_LINE> {
-    pub fn shared(&self) -> Arc<str> {
-        self.0.clone()
+/// The text of a [`Text`] with these limits.
+pub fn checked_text(text: &str, max: usize, is_one_line: bool) -> Result<Arc<str>, Invalid> {
+    let text = trim(text);
+    let length = text.chars().count();
+    if length > max {
+        return Err(Invalid::new(format!("{} has {length} characters; the limit is {max}", quoted(text))));
+    }
+    if is_one_line && text.is_empty() {
+        return Err(Invalid::new("the text is empty"));
+    }
+    match text.chars().find(|&c| c == '\0' || is_one_line && c.is_control()) {
+        Some(c) => Err(Invalid::new(format!("{} holds the control character {c:?}", quoted(text)))),
+        None => Ok(text.into()),
     }
 }
 
@@ -34,18 +44,7 @@ impl<const MAX: usize, const ONE_LINE: bool> FromStr for Text<MAX, ONE_LINE> {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = trim(text);
-        let length = text.chars().count();
-        if length > MAX {
-            return Err(Invalid::new(format!("{} has {length} characters; the limit is {MAX}", quoted(text))));
-        }
-        if ONE_LINE && text.is_empty() {
-            return Err(Invalid::new("the text is empty"));
-        }
-        match text.chars().find(|&c| c == '\0' || ONE_LINE && c.is_control()) {
-            Some(c) => Err(Invalid::new(format!("{} holds the control character {c:?}", quoted(text)))),
-            None => Ok(Self(text.into())),
-        }
+        checked_text(text, MAX, ONE_LINE).map(Self)
     }
 }
 

@@ -1,5 +1,6 @@
 use crate::{
     base::diagnostic::prelude::*,
+    load::Plain,
     model::{lock::Entry, *},
 };
 
@@ -32,13 +33,16 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     }
 
     let hosts = || model.hosts.iter();
-    let tenants = hosts().map(|host| &host.tenant).chain(model.subnets.iter().map(|subnet| &subnet.tenant));
-    let tenants =
-        tenants.chain(model.racks.iter().map(|rack| &rack.tenant)).chain(model.sites.iter().map(|site| &site.tenant));
+    let mut tenants = Vec::new();
+    for declaration in model.dcs.iter().flat_map(|dc| model.declarations(dc)) {
+        if let Some(Plain::Title(name)) = declaration.plain.get("tenant").map(|given| &given.value) {
+            tenants.push(name);
+        }
+    }
     let uses: [(_, _, Vec<_>); 3] = [
         (CatalogKind::DeviceType, "model", hosts().filter_map(|host| host.model.as_deref()).collect()),
         (CatalogKind::Platform, "platform", hosts().flat_map(|host| &host.platform).collect()),
-        (CatalogKind::Tenant, "tenant", tenants.filter_map(IfSet::get).collect()),
+        (CatalogKind::Tenant, "tenant", tenants),
     ];
     for (kind, noun, names) in uses {
         let is_new = |name: &Title| {

@@ -1,35 +1,53 @@
 //! Names that collide in NetBox, though their files' do not.
 
 pub use crate::load::rules::duplicate_name::RULE;
-use crate::{base::diagnostic::prelude::*, load::PlainValues, model::*};
+use crate::{
+    base::diagnostic::prelude::*,
+    kinds::{SPECS, Spec},
+    load::Plain,
+    model::*,
+};
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let named = |origin, plain: &PlainValues| {
-        (netbox_name(origin, plain).to_owned(), plain.get("name").map_or(origin.span, |name| name.span))
-    };
-    let sites = || model.sites.iter();
-    report("sites", "the slug", sites().map(|it| ((), (it.slug.to_string(), it.origin.span))), found);
-    let given = sites().filter(|it| it.plain.get("name").is_some());
-    report("sites", "the name", given.map(|it| ((), named(&it.origin, &it.plain))), found);
-    report(
-        "racks of one site",
-        "the name",
-        model.racks.iter().map(|it| (&it.site, named(&it.origin, &it.plain))),
-        found,
-    );
-    let clusters = model.clusters.iter().filter(|it| it.site.is_some());
-    report("clusters of one site", "the name", clusters.map(|it| (&it.site, named(&it.origin, &it.plain))), found);
+    for spec in SPECS {
+        check_instances(model, spec, found);
+    }
 
     // Files' names are unique already, so only a `name` can collide.
     if model.hosts.iter().any(|host| host.name.is_some()) {
         let hosts = model.hosts.iter().map(|host| {
             let span = host.name.as_ref().map_or(host.origin.span, |name| name.span);
             // NetBox tells VMs apart by cluster, devices by site, and both by tenant.
-            let cluster = host.cluster.as_ref().filter(|_| host.is_vm()).map(|it| model.cluster_name(it));
-            ((host.is_vm(), &host.site, cluster, host.tenant.get()), (host.netbox_name().to_lowercase(), span))
+            let cluster = if host.is_vm() { host.plain.text("cluster") } else { None };
+            ((host.is_vm(), &host.site, cluster, host.plain.text("tenant")), (host.netbox_name().to_lowercase(), span))
         });
         report("hosts of one site", "the name", hosts, found);
     }
+}
+
+fn check_instances(model: &Model, spec: &Spec, found: &mut Vec<Diagnostic>) {
+    let is_at_a_site = spec.row.attr("site_id").is_some();
+    let nouns = format!("{}s{}", spec.noun(), if is_at_a_site { " of one site" } else { "" });
+    let (mut slugs, mut names) = (Vec::new(), Vec::new());
+    for instance in model.instances(spec).iter().filter(|it| it.site().is_some() == is_at_a_site) {
+        // NetBox wants a name to be unique among those that agree in the rest of its row's keys.
+        let mut scope = Vec::new();
+        for (key, value) in instance.plain.iter() {
+            if key.name != "name" && spec.row.keys.concat().contains(&key.attribute) {
+                scope.push((value, matches!(value, Some(Plain::File(_))).then_some(&instance.origin.dc)));
+            }
+        }
+        let (span, given) = (instance.origin.span, instance.plain.get("name"));
+        if spec.row.attr("slug").is_some() {
+            slugs.push((scope.clone(), (instance.slug.to_string(), span)));
+        }
+        // A site that has no `name` is named by its slug, which is compared above.
+        if given.is_some() || spec.folder.is_some() {
+            names.push((scope, (instance.netbox_name().to_owned(), given.map_or(span, |name| name.span))));
+        }
+    }
+    report(&nouns, "the slug", slugs.into_iter(), found);
+    report(&nouns, "the name", names.into_iter(), found);
 }
 
 fn report<K: Eq + std::hash::Hash>(

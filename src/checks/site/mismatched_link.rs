@@ -102,7 +102,8 @@ fn vlans(a: &End, b: &End) -> Disagreement {
 }
 
 fn mtu(a: &End, b: &End) -> Disagreement {
-    let given = |end: &End| end.specs().find_map(|spec| spec.mtu.set()).map(|mtu| mtu.span.holding(mtu.0));
+    let given =
+        |end: &End| end.specs().find_map(|spec| spec.mtu.given()).and_then(|mtu| Some(mtu.span.holding(mtu.whole()?)));
     let (of_a, of_b) = (given(a)?, given(b)?);
     let is_too_large = a.is_edge(b) && *of_a > *of_b || b.is_edge(a) && *of_b > *of_a;
     let differs = is_too_large || of_a.abs_diff(*of_b) > HEADROOM;

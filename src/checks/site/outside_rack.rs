@@ -13,13 +13,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         if footprint.top == footprint.bottom {
             let mistake = RULE.at(footprint.span, format!("{name} is 0U, so it can have no position"));
             found.push(mistake.help("remove `position`, and keep `rack`"));
-        } else if let Some(&Place::Declared(id)) = host.mount.rack.get() {
-            let rack = &model[id];
-            let height = rack.height.unwrap_or(rack.origin.span.holding(Rack::USUAL_HEIGHT));
-            if u64::from(footprint.top - 100) > height.saturating_mul(100) {
-                let message = format!("{name} takes up {}, and its rack has {}", footprint.units(), height.value);
-                found.push(RULE.at(footprint.span, message).also(height.span, "the rack"));
-            }
+        } else if let Some(height) = model.rack_of(host).map(Instance::height)
+            && footprint.overhangs(*height)
+        {
+            let message = format!("{name} takes up {}, and its rack has {}", footprint.units(), height.value);
+            found.push(RULE.at(footprint.span, message).also(height.span, "the rack"));
         }
     }
 }

@@ -1,4 +1,6 @@
-use crate::{base::diagnostic::prelude::*, model::*};
+use rustc_hash::FxHashSet;
+
+use crate::{base::diagnostic::prelude::*, kinds::Holds, model::*};
 
 rule! {
     /// A host is at another site than its rack, its cluster or the device that it runs on.
@@ -8,25 +10,30 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for host in &model.hosts {
-        let rack = host.mount.rack.given().and_then(|rack| match **rack {
-            Place::Declared(id) => Some(("rack", rack.span, &model[id].site)),
-            Place::LookedUp(_) => None,
-        });
-        let cluster = host.cluster.as_ref().and_then(|cluster| match **cluster {
-            Place::Declared(id) => Some(("cluster", cluster.span, model[id].site.as_ref()?)),
-            Place::LookedUp(_) => None,
-        });
-        let device = host.runs_on.given().and_then(|id| Some(("host", id.span, model[**id].site.as_ref()?)));
+    // A host is told of its first mismatch only, since one wrong `site` causes them all.
+    let mut told = FxHashSet::default();
+    let mut compare = |noun: &str, origin: &Origin, own: Option<&Slug>, (key, span, site): (&str, Span, &Slug)| {
         // An empty slug stands for a mistake that is already reported.
-        let differs = |site: &Slug| host.site.as_ref().is_none_or(|own| own != site && !own.is_empty());
-        let mut others = [rack, cluster, device].into_iter().flatten();
-        if let Some((noun, span, site)) = others.find(|(.., site)| !site.is_empty() && differs(site)) {
-            let own = host.site.as_ref().map_or("no site".into(), |own| format!("`{own}`"));
-            found.push(
-                RULE.at(span, format!("the {noun} is at the site `{site}`, and the {} at {own}", host.kind.host.noun))
-                    .of_host(host.origin.span),
-            );
+        if !site.is_empty() && own.is_none_or(|own| own != site && !own.is_empty()) && told.insert(origin.span) {
+            let own = own.map_or("no site".into(), |own| format!("`{own}`"));
+            let message = format!("the {key} is at the site `{site}`, and the {noun} at {own}");
+            found.push(RULE.at(span, message).of_host(origin.span));
+        }
+    };
+    for Declaration { row, origin, site, plain } in model.dcs.iter().flat_map(|dc| model.declarations(dc)) {
+        for (key, given) in plain.given() {
+            if let Holds::Reference(spec) = key.holds
+                && let Some(other) = model.referent(spec, &origin.dc, given).and_then(Instance::site)
+            {
+                compare(row.noun, origin, site, (key.name, given.span, other));
+            }
+        }
+    }
+    for vm in &model.hosts {
+        if let Some(device) = vm.runs_on.given()
+            && let Some(other) = &model[**device].site
+        {
+            compare(vm.kind.host.noun, &vm.origin, vm.site.as_ref(), ("host", device.span, other));
         }
     }
 }

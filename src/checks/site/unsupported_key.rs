@@ -18,8 +18,8 @@ rule! {
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let (mut faces, mut channels) = (Vec::new(), Vec::new());
     for host in model.hosts.iter().filter(|host| model.settings.dc(&host.origin.dc).netbox) {
-        let Mount { rack, position, face } = &host.mount;
-        if let (Some(_), IfSet::Silent, Some(face)) = (rack.get(), position, face) {
+        let Mount { position, face } = &host.mount;
+        if let (Some(_), IfSet::Silent, Some(face)) = (host.plain.text("rack"), position, face) {
             let warning = RULE.at(face.span, "the provider takes no `face` without a `position`, so it is left out");
             faces.push(warning.help("add `position`; for a device in no unit, set the face in NetBox"));
         }

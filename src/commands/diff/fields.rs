@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 use crate::{
     base::{source::Spanned, value::Name},
     kea::DhcpOption,
+    kinds::Key,
     load::{Origin, Plain, PlainValues},
     model::{CustomValues, IfSet},
     netbox::{DEVICE, Kind, Owner},
@@ -67,21 +68,29 @@ impl Fields {
         }
     }
 
-    /// Words the plain keys that `wanted` picks by name.
-    pub fn plain(&mut self, kind: &Kind, old: &PlainValues, new: &PlainValues, wanted: impl Fn(&str) -> bool) {
-        for ((key, old), (_, new)) in
-            old.iter().zip(new.iter()).filter(|((key, old), (_, new))| old != new && wanted(key.name))
-        {
-            let shown = |value: &Plain| if key.is_prose { prose(value.text()?) } else { Some(value.to_string()) };
-            self.attribute(key.name, (kind, key.attribute), old.and_then(shown), new.and_then(shown));
+    /// Words the plain keys that `wanted` picks.
+    pub fn plain(&mut self, kind: &Kind, old: &PlainValues, new: &PlainValues, wanted: impl Fn(&Key) -> bool) {
+        for ((key, old), (_, new)) in old.iter().zip(new.iter()) {
+            if old == new || !wanted(key) {
+                continue;
+            }
+            let shown = |value: &Plain| if key.is_prose() { prose(value.text()?) } else { Some(value.to_string()) };
+            match (old, new) {
+                (Some(Plain::Cleared), None) => self.say(format!("{} is left to people", key.name)),
+                (None, Some(Plain::Cleared)) => self.say(format!("{} cleared", key.name)),
+                (Some(old), Some(Plain::Cleared)) => self.say(format!("{} {old} cleared", key.name)),
+                (Some(Plain::Cleared), new) => self.optional(key.name, None, new.and_then(shown)),
+                _ => self.attribute(key.name, (kind, key.attribute), old.and_then(shown), new.and_then(shown)),
+            }
         }
     }
 
     /// An object's name, and its `renamed_from`.
     pub fn names(&mut self, (old, was): (&Origin, &[Name]), (new, is): (&Origin, &[Name])) {
-        match old.name == new.name {
-            true => self.list("renamed_from", was, is),
-            false => self.say(format!("renamed from {}", old.name)),
+        if old.name == new.name {
+            self.list("renamed_from", was, is);
+        } else {
+            self.say(format!("renamed from {}", old.name));
         }
     }
 

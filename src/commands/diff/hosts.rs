@@ -8,11 +8,12 @@ use super::{
     fields::{Fields, joined},
     interfaces,
     pairs::{Unpaired, changes_dc, looks_renamed},
+    places::after_renames,
     reality,
 };
 use crate::{
     base::value::{DeviceStatus, Face, Name, Title},
-    model::{Assignment, Attachment, Host, IfSet, Model, Place},
+    model::{Assignment, Attachment, Host, Model},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -129,15 +130,10 @@ fn in_service_dangers(review: &Review, old: &Host, new: &Host, notes: &mut Notes
 
 /// Where it stands, or what it runs on.
 fn placing(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
-    // An old rack, cluster or host goes by its new name, so that its rename is not listed for each host in it.
+    // What it stood in or ran on goes by its new name, so that its rename is not listed for each host in it.
     let Review { old: before, new: after, .. } = review;
-    let rack = old.mount.rack.map(|rack| match rack {
-        Place::Declared(id) => {
-            review.racks.successor(id.0).map_or(before.rack_name(rack), |at| &after.racks[at].origin.name)
-        }
-        Place::LookedUp(name) => name,
-    });
-    fields.if_set("rack", &rack, &new.mount.rack.map(|rack| after.rack_name(rack)));
+    let old_plain = after_renames(review, &old.origin, &old.plain);
+    fields.plain(new.kind.host, &old_plain, &new.plain, |key| key.is_reference() && key.name != "cluster");
     fields.if_set("position", &old.mount.position, &new.mount.position);
     let [from, to] = [old, new].map(|host| host.mount.face().get().copied());
     if let Some(to) = to
@@ -145,14 +141,7 @@ fn placing(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     {
         fields.optional("face", from.map(Face::as_str), Some(to.as_str()));
     }
-    let [from, to] = [old, new].map(|host| IfSet::from(host.cluster.clone()));
-    let cluster = from.map(|cluster| match cluster {
-        Place::Declared(id) => {
-            review.clusters.successor(id.0).map_or(before.cluster_name(cluster), |at| &after.clusters[at].origin.name)
-        }
-        Place::LookedUp(name) => name,
-    });
-    fields.if_set("cluster", &cluster, &to.map(|cluster| after.cluster_name(cluster)));
+    fields.plain(new.kind.host, &old_plain, &new.plain, |key| key.name == "cluster");
     let device =
         old.runs_on.map(|&id| &review.hosts.successor(id.0).map_or(&before[id], |at| &after.hosts[at]).origin.name);
     fields.if_set("host", &device, &new.runs_on.map(|&id| &after[id].origin.name));
@@ -163,18 +152,20 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.attribute("role", (new.kind.host, "role_id"), old.role.as_ref(), new.role.as_ref());
     fields.optional("model", old.model.as_ref().map(|it| review.new.settings.models.entry(it)), new.model.as_deref());
     fields.optional("site", old.site.as_ref(), new.site.as_ref());
-    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "status");
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "status");
     fields.optional("profile", old.profile.as_ref(), new.profile.as_ref());
     fields.attribute("platform", (new.kind.host, "platform_id"), old.platform.as_ref(), new.platform.as_ref());
-    fields.plain(new.kind.host, &old.plain, &new.plain, |key| !["status", "description"].contains(&key));
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| {
+        !key.is_reference() && !["status", "description", "tenant"].contains(&key.name)
+    });
     if *old.pxe != *new.pxe {
         fields.say(if *new.pxe { "pxe turned on" } else { "pxe turned off" });
     }
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
-    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key == "description");
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "description");
     fields.optional("name", old.name.as_deref(), new.name.as_deref());
     fields.if_set("serial", &old.serial, &new.serial);
-    fields.if_set("tenant", &old.tenant, &new.tenant);
+    fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "tenant");
     fields.custom_fields(&old.custom_fields, &new.custom_fields);
     if old.context != new.context {
         let keys =

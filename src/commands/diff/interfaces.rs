@@ -7,7 +7,7 @@ use super::{
     fields::{Fields, KEPT, some},
 };
 use crate::{
-    load::documents::InterfaceSpec,
+    load::{Plain, documents::InterfaceSpec},
     lower::names,
     model::{Host, IfSet, Interface, InterfaceKind},
     netbox::{INTERFACE, MAC},
@@ -81,8 +81,8 @@ fn settings_left_in_netbox(from: &Interface, to: &Interface) -> Vec<String> {
     let new = to.spec.as_deref().unwrap_or(&silent);
     let is_tagged = !old.vlans.items().is_empty();
     let kept = [
-        (old.enabled.value() == Some(false) && new.enabled.is_absent(), "stays disabled"),
-        (old.mtu.set().is_some() && new.mtu.is_absent(), "keeps its MTU"),
+        (old.enabled.get() == Some(&Plain::Bool(false)) && new.enabled.is_absent(), "stays disabled"),
+        (old.mtu.get().is_some() && new.mtu.is_absent(), "keeps its MTU"),
         (old.lag.set().is_some() && new.lag.is_absent(), "stays in its bond"),
         (old.parent.set().is_some() && new.parent.is_absent(), "keeps its parent"),
         (is_tagged && new.vlans.is_absent() && new.native_vlan.is_absent(), "keeps its tagged VLANs"),

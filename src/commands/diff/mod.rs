@@ -36,7 +36,7 @@ mod targets;
 mod units;
 mod vlans;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
     comment::markdown,
@@ -56,8 +56,9 @@ use crate::{
     },
     compile::{Compilation, compile},
     kea::KeaMode,
+    kinds::{SPECS, Spec},
     model::{
-        Cluster, Declared, Estate, Host, Network, Rack, Subnet, in_dc,
+        Declared, Estate, Host, Instance, Network, Subnet, in_dc,
         lock::{Entry, Lock},
     },
     plan::{EstatePlan, LockedEstate},
@@ -91,6 +92,7 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
     let mut plan = EstatePlan::between(old, new, &imports);
     let mut units = std::mem::take(&mut plan.units);
     let catalog = units.of(&DcId::catalog());
+    let instances = |spec| Pairs::of(old.estate.instances(spec), new.estate.instances(spec), |it| &it.renamed_from);
     let review = Review {
         old,
         new,
@@ -98,8 +100,7 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
         hosts: Pairs::of(&old.hosts, &new.hosts, |host| &host.renamed_from),
         subnets: Pairs::of(&old.subnets, &new.subnets, |subnet| &subnet.renamed_from),
         networks: Pairs::of(&old.networks, &new.networks, |network| &network.renamed_from),
-        racks: Pairs::of(&old.racks, &new.racks, |rack| &rack.renamed_from),
-        clusters: Pairs::of(&old.clusters, &new.clusters, |cluster| &cluster.renamed_from),
+        instances: SPECS.iter().map(|&spec| (spec, instances(spec))).collect(),
         catalog_grows: !catalog.add.is_empty() || !catalog.import.is_empty(),
         removed_dcs: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
     };
@@ -153,8 +154,7 @@ struct Review<'e> {
     hosts: Pairs<'e, Host>,
     subnets: Pairs<'e, Subnet>,
     networks: Pairs<'e, Network>,
-    racks: Pairs<'e, Rack>,
-    clusters: Pairs<'e, Cluster>,
+    instances: FxHashMap<&'static Spec, Pairs<'e, Instance>>,
     /// Whether the catalogue's unit creates or imports anything.
     catalog_grows: bool,
     /// Each is one danger, so their objects go unmentioned.

@@ -1,73 +1,38 @@
-//! Sites, racks, clusters and model files.
+//! The objects of the simple kinds, and model files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Hazard, Mark, Notes, Review, fields::Fields, pairs::Pairs};
+use super::{Hazard, Mark, Notes, Review, fields::Fields};
 use crate::{
     base::value::DcId,
-    hcl::{Label, TfAddress},
-    model::{Cluster, Declared, DeviceModel, Origin, Place, Rack, Site, in_dc, netbox_name},
-    netbox::{CLUSTER, Kind, RACK, SITE},
+    hcl::Label,
+    kinds::{Holds, SPECS, Spec},
+    load::{Plain, PlainValues},
+    model::{DeviceModel, Instance, Origin, position},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
-    let Review { old, new, .. } = review;
-    let hosts = |dc: &DcId| in_dc(&old.hosts, dc).iter();
-
-    let was_looked_up = |Site { origin, slug, .. }: &Site| {
-        let subnets = in_dc(&old.subnets, &origin.dc).iter().map(|it| &it.site);
-        hosts(&origin.dc).map(|it| &it.site).chain(subnets).flatten().any(|site| site == slug)
-    };
-    let sites = Pairs::of(&old.sites, &new.sites, |_| &[]);
-    each(review, &SITE, &sites, was_looked_up, notes, |from, to, fields| {
-        fields.plain(&SITE, &from.plain, &to.plain, |_| true);
-        fields.if_set("tenant", &from.tenant, &to.tenant);
-    });
-
-    let was_looked_up = |Rack { origin, plain, .. }: &Rack| {
-        let mut named = hosts(&origin.dc).filter_map(|host| host.mount.rack.get());
-        named.any(|rack| matches!(rack, Place::LookedUp(name) if **name == *netbox_name(origin, plain)))
-    };
-    each(review, &RACK, &review.racks, was_looked_up, notes, |from, to, fields| {
-        fields.names((&from.origin, &from.renamed_from), (&to.origin, &to.renamed_from));
-        fields.value("site", &from.site, &to.site);
-        fields.plain(&RACK, &from.plain, &to.plain, |_| true);
-        fields.if_set("tenant", &from.tenant, &to.tenant);
-    });
-
-    let was_looked_up = |Cluster { origin, plain, .. }: &Cluster| {
-        let mut named = hosts(&origin.dc).filter_map(|host| host.cluster.as_deref());
-        named.any(|cluster| matches!(cluster, Place::LookedUp(name) if **name == *netbox_name(origin, plain)))
-    };
-    each(review, &CLUSTER, &review.clusters, was_looked_up, notes, |from, to, fields| {
-        fields.names((&from.origin, &from.renamed_from), (&to.origin, &to.renamed_from));
-        fields.value("type", &*from.kind, &*to.kind);
-        fields.optional("site", from.site.as_ref(), to.site.as_ref());
-        fields.plain(&CLUSTER, &from.plain, &to.plain, |_| true);
-    });
+    for spec in SPECS {
+        instances(review, spec, notes);
+    }
     models(review, notes);
 }
 
-/// What comes, goes and changes of one kind that is created with a file, and looked up without.
-fn each<T: Declared>(
-    review: &Review,
-    kind: &Kind,
-    pairs: &Pairs<T>,
-    was_looked_up: impl Fn(&T) -> bool,
-    notes: &mut Notes,
-    differences: impl Fn(&T, &T, &mut Fields),
-) {
-    let subject = |origin: &Origin| format!("{} {}", kind.noun, origin.name);
-    let resource = |origin: &Origin| -> (DcId, TfAddress) { (origin.dc.clone(), kind.at(Label::of(&origin.name))) };
-    for origin in pairs.removed.iter().map(|it| it.origin()).filter(|it| !review.removed_dcs.contains(&it.dc)) {
-        let is_kept = review.plan.forgotten.contains(&resource(origin));
-        let details = is_kept.then(|| "looked up from now on: forgotten by Terraform, and kept in NetBox".to_owned());
-        notes.change(Mark::Removed, Some(&origin.dc), subject(origin), details.into_iter().collect());
+fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
+    let pairs = &review.instances[spec];
+    let subject = |origin: &Origin| format!("{} {}", spec.noun(), origin.name);
+    let resource = |origin: &Origin| (origin.dc.clone(), spec.row.at(Label::of(&origin.name)));
+    for Instance { origin, .. } in pairs.removed.iter().filter(|it| !review.removed_dcs.contains(&it.origin.dc)) {
+        let mut details = Vec::new();
+        if review.plan.forgotten.contains(&resource(origin)) {
+            details.push("looked up from now on: forgotten by Terraform, and kept in NetBox".into());
+        }
+        notes.change(Mark::Removed, Some(&origin.dc), subject(origin), details);
     }
-    for &new in &pairs.added {
-        let origin = new.origin();
+    for new @ Instance { origin, .. } in &pairs.added {
         notes.change(Mark::Added, Some(&origin.dc), subject(origin), Vec::new());
-        if review.was_in_netbox(&origin.dc) && was_looked_up(new) && !review.plan.imported.contains(&resource(origin)) {
+        let is_imported = review.plan.imported.contains(&resource(origin));
+        if review.was_in_netbox(&origin.dc) && !is_imported && was_looked_up(review, spec, new) {
             let message = "was looked up, so NetBox has it; with a file, it is created again";
             let danger = Hazard::AlreadyExists.at(Some(&origin.dc), subject(origin), message);
             notes.dangers.push(danger.help("Run `infragen adopt` to import it, or delete the file."));
@@ -75,9 +40,34 @@ fn each<T: Declared>(
     }
     for &(old, new) in &pairs.kept {
         let mut fields = Fields::default();
-        differences(old, new, &mut fields);
-        notes.change(Mark::Changed, Some(&new.origin().dc), subject(new.origin()), fields.0);
+        fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
+        fields.plain(spec.row, &after_renames(review, &old.origin, &old.plain), &new.plain, |_| true);
+        notes.change(Mark::Changed, Some(&new.origin.dc), subject(&new.origin), fields.0);
     }
+}
+
+fn was_looked_up(review: &Review, spec: &Spec, new: &Instance) -> bool {
+    let mut declarations = review.old.declarations(&new.origin.dc);
+    if spec.folder.is_none() {
+        return declarations.any(|declaration| declaration.site == Some(&new.slug));
+    }
+    declarations.flat_map(|declaration| declaration.plain.given()).any(|(key, given)| {
+        matches!((key.holds, &given.value), (Holds::Reference(of), Plain::LookedUp(name, _)) if of == spec && **name == *new.netbox_name())
+    })
+}
+
+/// An old file's values, with each object by the name that it has afterwards, so that a rename is told only once.
+pub fn after_renames(review: &Review, origin: &Origin, values: &PlainValues) -> PlainValues {
+    let mut values = values.clone();
+    for (key, given) in values.given_mut() {
+        if let (Holds::Reference(spec), Plain::File(name)) = (key.holds, &mut given.value)
+            && let Some(before) = position(review.old.instances(spec), &origin.dc, name)
+            && let Some(after) = review.instances[spec].successor(before)
+        {
+            name.clone_from(&review.new.instances(spec)[after].origin.name);
+        }
+    }
+    values
 }
 
 fn models(review: &Review, notes: &mut Notes) {

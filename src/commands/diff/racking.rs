@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Hazard, Notes, Review};
 use crate::{
     base::value::DcId,
-    model::{CatalogKind, Footprint, Host, Place, Rack},
+    kinds::rack,
+    model::{CatalogKind, Footprint, Host, Instance},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -17,8 +18,11 @@ pub fn review(review: &Review, notes: &mut Notes) {
 fn passed_positions(review: &Review, notes: &mut Notes) {
     let Review { old, new, hosts, .. } = review;
     // By the name that the rack has afterwards.
-    let renamed: FxHashMap<_, _> =
-        (review.racks.kept.iter()).map(|&(from, to)| (from.identity(), to.identity())).collect();
+    let renamed: FxHashMap<_, _> = review.instances[&rack::SPEC]
+        .kept
+        .iter()
+        .filter_map(|&(from, to)| from.identity().zip(to.identity()))
+        .collect();
     let mut before = FxHashMap::<_, Vec<_>>::default();
     for (position, host) in old.hosts.iter().enumerate().filter(|(_, host)| review.was_in_netbox(&host.origin.dc)) {
         let Some(mut footprint) = old.footprint(host) else { continue };
@@ -58,10 +62,13 @@ fn lowered_racks(review: &Review, notes: &mut Notes) {
             highest.insert(footprint.rack, (footprint, host));
         }
     }
-    let kept = review.racks.kept.iter().copied();
-    for (old, new) in kept.chain(review.racks.added.iter().map(|&looked_up| (looked_up, looked_up))) {
-        let (Some(height), Some((footprint, host))) = (new.height, highest.get(&old.identity())) else { continue };
-        if u64::from(footprint.top.saturating_sub(100)) > height.saturating_mul(100) {
+    let racks = &review.instances[&rack::SPEC];
+    // One that is added may have been looked up.
+    for (old, new) in racks.kept.iter().copied().chain(racks.added.iter().map(|&rack| (rack, rack))) {
+        if let Some(height) = new.given_height()
+            && let Some((footprint, host)) = old.identity().and_then(|rack| highest.get(&rack))
+            && footprint.overhangs(*height)
+        {
             let (name, units) = (&host.origin.name, footprint.units());
             let message = format!("is lowered to {} units while {name} is in {units}; NetBox refuses that", *height);
             let danger = Hazard::NoRoom.at(Some(&new.origin.dc), format!("rack {}", new.origin.name), message);
@@ -89,15 +96,12 @@ fn resized_models(review: &Review, notes: &mut Notes) {
         if after.top <= now.top && !is_zero || new.settings.is_existing(CatalogKind::DeviceType, &file.entry) {
             continue;
         }
-        let rack_height = match host.mount.rack.get() {
-            Some(&Place::Declared(id)) => Some(old[id].height.map_or(Rack::USUAL_HEIGHT, |height| *height)),
-            _ => None,
-        };
+        let rack_height = old.rack_of(host).map(Instance::height);
         let name = &host.origin.name;
         let obstacle = match neighbours.iter().find(|(other, it)| !std::ptr::eq(*other, host) && it.meets(&after)) {
             _ if is_zero => format!("{name} still has a position"),
             Some((other, _)) => format!("{name} would reach into {}", other.origin.name),
-            None if rack_height.is_some_and(|height| u64::from(after.top - 100) > height.saturating_mul(100)) => {
+            None if rack_height.is_some_and(|height| after.overhangs(*height)) => {
                 format!("{name} would overhang its rack")
             }
             None => continue,

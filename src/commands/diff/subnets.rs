@@ -8,6 +8,7 @@ use super::{
     Danger, Hazard, Mark, Notes, Review,
     fields::{Fields, from_to, joined},
     pairs::{changes_dc, looks_renamed},
+    places::after_renames,
     renumbering::Renumbering,
 };
 use crate::{
@@ -145,9 +146,7 @@ impl KeptSubnet<'_> {
         fields.attribute("site", (&PREFIX, "site_id"), old.site.as_ref(), new.site.as_ref());
         fields.attribute("vlan", (&PREFIX, "vlan_id"), old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
         fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
-        fields.plain(&PREFIX, &old.plain, &new.plain, |_| true);
-        fields.if_set("role", &old.role, &new.role);
-        fields.if_set("tenant", &old.tenant, &new.tenant);
+        fields.plain(&PREFIX, &after_renames(self.review, &old.origin, &old.plain), &new.plain, |_| true);
         fields.custom_fields(&old.custom_fields, &new.custom_fields);
         let own_tags = |model: &Model, subnet: &Subnet| {
             &subnet.tags - &subnet.networks.iter().map(|&network| model[network].tag.clone()).collect()

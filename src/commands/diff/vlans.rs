@@ -19,7 +19,6 @@ pub fn review(review: &Review, notes: &mut Notes) {
         fields.optional("site", from.site.as_ref(), to.site.as_ref());
         fields.attribute("group", (&VLAN, "group_id"), from.group.as_ref(), to.group.as_ref());
         fields.plain(&VLAN, &old.plain, &new.plain, |_| true);
-        fields.if_set("tenant", &old.tenant, &new.tenant);
         notes.object(Mark::Changed, new, fields.0);
     }
 }

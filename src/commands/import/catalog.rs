@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::{draft::Draft, stock::Stock};
+use super::{draft::FileDraft, fetched::Fetched};
 use crate::{
     base::value::{Slug, Title, quoted},
     model::{CatalogKind, Estate, lock::Lock},
@@ -24,7 +24,7 @@ const KINDS: [(CatalogKind, &str); 7] = [
 ];
 
 pub struct Catalog<'a> {
-    stock: &'a Stock,
+    fetched: &'a Fetched,
     estate: &'a Estate,
     /// NetBox's entries, by what a lookup finds them by.
     found_by: FxHashMap<(CatalogKind, &'a str), Vec<&'a Record>>,
@@ -36,31 +36,30 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn of(stock: &'a Stock, estate: &'a Estate) -> Self {
+    pub fn of(fetched: &'a Fetched, estate: &'a Estate) -> Self {
         let mut found_by = FxHashMap::<_, Vec<_>>::default();
         for (kind, _) in KINDS {
-            stock
-                .of(kind.row())
-                .iter()
-                .for_each(|it| found_by.entry((kind, key_of(kind, it))).or_default().push(&**it));
+            for entry in fetched.of(kind.row()) {
+                found_by.entry((kind, key_of(kind, entry))).or_default().push(&**entry);
+            }
         }
         let (lock, listed) = (Lock::extended(estate), estate.settings.existing.keys());
         let known: Vec<_> = lock.catalog().chain(listed.map(|(kind, name)| (*kind, name))).collect();
         let spellings = known.iter().map(|&(kind, name)| ((kind, Slug::of(name)), name.clone())).collect();
         let models = known.iter().filter(|(kind, _)| *kind == CatalogKind::DeviceType);
         let models = models.map(|&(kind, name)| (estate.settings.slug_of(kind, name), name.clone())).collect();
-        Self { stock, estate, found_by, spellings, models, existing: BTreeMap::new() }
+        Self { fetched, estate, found_by, spellings, models, existing: BTreeMap::new() }
     }
 
     /// The name of the entry that a field refers to, if it is set; else why the YAML cannot name it.
     pub fn name_in(&mut self, record: &Record, field: &str, kind: CatalogKind) -> Result<Option<String>, String> {
-        let entry = record.id_in(field).map(|id| self.stock.get(kind.row(), id).ok_or_else(|| unreadable(kind)));
+        let entry = record.id_in(field).map(|id| self.fetched.get(kind.row(), id).ok_or_else(|| unreadable(kind)));
         entry.map(|entry| self.name(kind, entry?)).transpose()
     }
 
     pub fn name_of_tag(&mut self, id: u64) -> Result<String, String> {
         let kind = CatalogKind::Tag;
-        self.name(kind, self.stock.get(&TAG, id).ok_or_else(|| unreadable(kind))?)
+        self.name(kind, self.fetched.get(&TAG, id).ok_or_else(|| unreadable(kind))?)
     }
 
     /// Whether a network can have this tag without taking over one of people's.
@@ -68,7 +67,7 @@ impl<'a> Catalog<'a> {
         let (kind, slug) = (CatalogKind::Tag, Slug::of(name));
         match (self.found_by.get(&(kind, name)).and_then(|tags| tags.first().copied()), name.parse::<Title>()) {
             (Some(tag), _) => self.name(kind, tag).is_ok(),
-            (None, Ok(title)) if self.stock.of(&TAG).iter().all(|tag| tag.text("/slug") != &*slug) => {
+            (None, Ok(title)) if self.fetched.of(&TAG).iter().all(|tag| tag.text("/slug") != &*slug) => {
                 **self.spellings.entry((kind, slug)).or_insert(title) == *name
             }
             _ => false,
@@ -81,7 +80,7 @@ impl<'a> Catalog<'a> {
         self.estate.settings.is_existing(kind, &name) || self.existing.contains_key(&(kind, name))
     }
 
-    pub fn list_existing(&self, settings: &mut Draft) {
+    pub fn list_existing(&self, settings: &mut FileDraft) {
         for (kind, list) in KINDS {
             for (_, item) in self.existing.iter().filter(|((of, _), _)| *of == kind) {
                 settings.push(&["existing", list], item.clone(), None);
@@ -95,7 +94,10 @@ impl<'a> Catalog<'a> {
             return Err(format!("its {noun} cannot be looked up, since NetBox has several that go by {}", quoted(key)));
         }
         let is_model = kind == CatalogKind::DeviceType;
-        if let Some(name) = key.parse().ok().filter(|_| is_model).and_then(|slug: Slug| self.models.get(&slug)) {
+        if is_model
+            && let Ok(slug) = key.parse::<Slug>()
+            && let Some(name) = self.models.get(&slug)
+        {
             return Ok(name.to_string());
         }
         let name: Title = key.parse().map_err(|why| format!("its {noun} cannot be named: {why}"))?;

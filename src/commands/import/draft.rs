@@ -7,23 +7,23 @@ use super::report::Part;
 use crate::{
     edit::{Attempt, Refusal},
     load::{
-        as_block,
+        as_block, in_key_order,
         rewrite::{Rewrite, Spot},
     },
 };
 
 /// Whether the estate has a value at a path of keys, in the file or in a preset.
-pub type IsWritten<'e> = Box<dyn Fn(&[&str]) -> bool + 'e>;
+type HasValue<'e> = Box<dyn Fn(&[&str]) -> bool + 'e>;
 
-pub struct Draft<'e> {
+pub struct FileDraft<'e> {
     pub path: String,
     /// The object that the file is for, if NetBox has it as one.
     pub subject: Option<Part>,
     /// The file's text, if the estate has it.
     pub before: Option<&'e str>,
-    pub is_written: IsWritten<'e>,
+    has: HasValue<'e>,
     /// The order of the top level's keys.
-    order: &'static [&'static str],
+    order: Vec<&'static str>,
     additions: Vec<(Vec<String>, Addition)>,
     /// The position there of the last addition at each path.
     positions: FxHashMap<Vec<String>, usize>,
@@ -35,15 +35,19 @@ enum Addition {
     Items(Vec<(Value, Option<Part>)>),
 }
 
-impl<'e> Draft<'e> {
-    pub fn new(path: String, subject: Option<Part>, order: &'static [&'static str]) -> Self {
+impl<'e> FileDraft<'e> {
+    pub fn new(path: String, subject: Option<Part>, order: &[&'static str]) -> Self {
         let (additions, positions) = Default::default();
-        Self { path, subject, before: None, is_written: Box::new(|_| false), order, additions, positions }
+        Self { path, subject, before: None, has: Box::new(|_| false), order: order.to_vec(), additions, positions }
     }
 
     /// For a file that the estate has.
-    pub fn over(self, before: &'e str, is_written: impl Fn(&[&str]) -> bool + 'e) -> Self {
-        Self { before: Some(before), is_written: Box::new(is_written), ..self }
+    pub fn over(self, before: &'e str, has: impl Fn(&[&str]) -> bool + 'e) -> Self {
+        Self { before: Some(before), has: Box::new(has), ..self }
+    }
+
+    pub fn has(&self, path: &[&str]) -> bool {
+        (self.has)(path)
     }
 
     pub fn is_new(&self) -> bool {
@@ -74,15 +78,13 @@ impl<'e> Draft<'e> {
 
     pub fn body(&self) -> Value {
         let mut body = Value::Null;
-        let mut additions: Vec<_> = self.additions.iter().collect();
-        additions.sort_by_key(|(path, _)| self.order.iter().position(|key| path.first().is_some_and(|it| it == key)));
-        for (path, addition) in additions {
+        for (path, addition) in &self.additions {
             *path.iter().fold(&mut body, |map, key| &mut map[key]) = match addition {
                 Addition::Value(value, _) => value.clone(),
                 Addition::Items(items) => items.iter().map(|(item, _)| item.clone()).collect(),
             };
         }
-        if body.is_null() { json!({}) } else { body }
+        if body.is_null() { json!({}) } else { in_key_order(body, &self.order) }
     }
 
     /// The file with its additions, or why it cannot take them.
@@ -101,10 +103,15 @@ impl<'e> Draft<'e> {
 
     /// The objects that it adds, and the keys that it fills in those that the estate had.
     pub fn written(&self) -> impl Iterator<Item = Part> {
-        let mut parts: Vec<_> = self.added().chain(self.subject.filter(|_| self.is_new())).collect();
+        let mut parts: Vec<_> = self.added().chain(self.new_subject()).collect();
         parts.sort_by_key(|part| (part.list, part.id, part.key));
         parts.dedup_by(|next, first| next == first || *first == Part { key: None, ..*next });
         parts.into_iter()
+    }
+
+    /// Its object, if that is new to the estate.
+    pub fn new_subject(&self) -> Option<Part> {
+        if self.is_new() { self.subject } else { None }
     }
 
     fn added(&self) -> impl Iterator<Item = Part> {
@@ -122,7 +129,7 @@ impl<'e> Draft<'e> {
                 Addition::Value(_, part) => *part,
                 Addition::Items(items) => items.iter().nth_back(items_after.unwrap_or_default())?.1,
             });
-            part.or(self.subject.filter(|_| self.is_new()))
+            part.or(self.new_subject())
         };
         Rewrite(text.into()).spots(offsets).into_iter().map(part).collect()
     }
@@ -134,5 +141,6 @@ fn owned(path: &[&str]) -> Vec<String> {
 
 /// A new file's text.
 pub fn text_of(body: &Value) -> String {
-    Some(as_block(body, 0)).filter(|text| !text.is_empty()).unwrap_or("{}\n".into())
+    let text = as_block(body, 0);
+    if text.is_empty() { "{}\n".into() } else { text }
 }

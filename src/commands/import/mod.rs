@@ -1,35 +1,46 @@
 //! Writes YAML for what NetBox holds. In an estate it only adds: objects that are missing, and keys that are silent.
 //!
-//! The estate's own rules judge the result. What breaks one is passed over with that rule as its reason, and the rest
-//! is described again without it.
+//! One [`pass`] drafts the files, and then a [`trial`] has the estate's own rules judge them. What breaks a rule is
+//! passed over with that rule as its reason, and the next pass drafts the rest without it.
+
+#![warn(clippy::disallowed_methods)]
 
 mod addresses;
 mod catalog;
-mod describer;
+mod context;
 mod draft;
+mod fetched;
+mod homes;
 mod hosts;
+mod instances;
+mod ledger;
 mod models;
 mod names;
 mod networks;
 mod occupied;
-mod places;
+mod pass;
 mod ports;
 mod presets;
 mod report;
-mod stock;
 mod subnets;
 mod trial;
 mod vlans;
 
 use std::collections::BTreeMap;
 
-pub use self::report::Report;
+pub use self::report::ImportReport;
 use self::{
-    describer::Describer,
-    stock::Stock,
+    addresses::Addresses,
+    fetched::Fetched,
+    hosts::Hosts,
+    pass::{Drafted, Pass},
+    ports::Ports,
+    subnets::Subnets,
     trial::{Refused, Trial},
+    vlans::Vlans,
 };
 use crate::{
+    Result,
     base::{
         source::Sources,
         value::{DcId, Slug},
@@ -40,40 +51,61 @@ use crate::{
     survey::Servers,
 };
 
-/// After this many trials, every part of a clash goes, so that a long chain of them costs no trial for each link.
+/// Of objects that clash, a trial refuses only the first. After this many trials it refuses them all, or a long chain of
+/// clashes would take a trial for each link.
 const PATIENT_TRIALS: usize = 8;
 
-pub struct Scope {
+pub struct Selection {
     /// Empty for all of NetBox.
     pub sites: Vec<Slug>,
     /// The dc of what has no site.
     pub shared: DcId,
 }
 
-pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, scope: &Scope) -> Attempt<Report> {
-    let stock = edit.wait_for(Stock::read(servers.of(&estate.settings, &DcId::catalog())?, &scope.sites))?;
+pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, selection: &Selection) -> Attempt<ImportReport> {
+    let fetched = edit.wait_for(Fetched::read(servers.of(&estate.settings, &DcId::catalog())?, &selection.sites))?;
     drop(servers);
     let mut sources = Sources::default();
     let config = load::load(edit.disk(), &mut sources, &mut Vec::new())?;
     let (mut refused, mut trials) = (Refused::default(), 0);
     loop {
-        let description = Describer::new(&stock, estate, &config, &sources, scope, refused.reasons()).describe()?;
+        let drafted = draft(Pass::new(&fetched, estate, &config, &sources, &selection.shared, refused.reasons()))?;
         trials += 1;
-        match trial::run(&description, Edit::new(edit.disk(), &sources), trials > PATIENT_TRIALS)? {
+        match trial::run(&drafted, Edit::new(edit.disk(), &sources), trials > PATIENT_TRIALS)? {
             Trial::Failed(faults) => {
                 if !refused.add(faults) {
                     return Err(Refusal::Because("what NetBox holds could not be made a valid estate".into()));
                 }
             }
-            Trial::Passed(..) if trials < PATIENT_TRIALS && refused.retry(&description.passed_over) => {}
+            Trial::Passed(..) if trials < PATIENT_TRIALS && refused.retry(&drafted.passed_over) => {}
             Trial::Passed(texts, imported) => {
                 let mut files: BTreeMap<_, _> =
                     texts.into_iter().map(|(path, (_, text))| (path.into(), text)).collect();
-                files.extend(presets::factor(&description.drafts, &config));
-                files.extend(occupied::records(&description, &stock, &imported, edit)?);
-                files.into_iter().try_for_each(|(path, text)| edit.write(&path, Some(text)))?;
-                return Ok(Report::of(description, &stock));
+                files.extend(presets::factor(&drafted.files, &config));
+                files.extend(occupied::records(&drafted, &fetched, &imported, edit)?);
+                for (path, text) in files {
+                    edit.write(&path, Some(text))?;
+                }
+                return Ok(ImportReport::of(drafted, &fetched));
             }
         }
     }
+}
+
+/// Each kind is drafted after those that it refers to.
+fn draft(mut pass: Pass) -> Result<Drafted> {
+    instances::draft(&mut pass);
+    let mut vlans = Vlans::of(&pass);
+    let mut subnets = Subnets::draft(&mut pass, &mut vlans);
+    vlans.draft_those_without_prefix(&mut pass);
+    let mut hosts = Hosts::draft(&mut pass);
+    let mut ports = Ports::of(&mut pass, &hosts);
+    let mut addresses = Addresses::of(&mut pass, &subnets, &mut ports);
+    for (at, host) in hosts.all.iter_mut().enumerate() {
+        ports.draft(&mut pass, &vlans, at, host);
+        addresses.draft(&mut pass, &mut subnets, at, host);
+    }
+    pass.out.files.extend(subnets.all.into_iter().filter_map(|subnet| subnet.draft));
+    pass.out.files.extend(hosts.all.into_iter().map(|host| host.draft));
+    pass.finish()
 }

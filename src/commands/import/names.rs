@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     base::value::{DcId, Name},
+    kinds::SPECS,
     load::{Config, Folder},
 };
 
@@ -12,7 +13,7 @@ const STEM: usize = 40;
 
 /// Where a name has to be unique, whatever its case.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Among {
+pub enum Namespace {
     Hosts,
     Presets,
     Models,
@@ -21,38 +22,46 @@ pub enum Among {
 }
 
 #[derive(Default)]
-pub struct Names(FxHashSet<(Among, Name)>);
+pub struct Names(FxHashSet<(Namespace, Name)>);
 
 impl Names {
     pub fn of(config: &Config) -> Self {
         let mut names = Self::default();
         for (_, host) in config.hosts() {
             let earlier = host.body.iter().flat_map(|file| file.renamed_from.values());
-            earlier.chain([host.origin.name.clone()]).for_each(|name| _ = names.take(Among::Hosts, &name));
+            for name in earlier.chain([host.origin.name.clone()]) {
+                names.take(Namespace::Hosts, &name);
+            }
         }
         let files = (config.subnets.iter().map(|it| (Folder::Subnets, &it.origin)))
             .chain(config.networks.iter().map(|it| (Folder::Networks, &it.origin)))
             .chain(config.vlans.iter().map(|it| (Folder::Vlans, &it.origin)));
-        files.for_each(|(folder, origin)| _ = names.take(Among::Files(folder, origin.dc.clone()), &origin.name));
-        config.presets.iter().for_each(|preset| _ = names.take(Among::Presets, &preset.origin.name));
+        let instances =
+            SPECS.iter().flat_map(|spec| config.instances(spec).iter().map(|it| (Folder::Of(spec), &it.origin)));
+        for (folder, origin) in files.chain(instances) {
+            names.take(Namespace::Files(folder, origin.dc.clone()), &origin.name);
+        }
+        for preset in &config.presets {
+            names.take(Namespace::Presets, &preset.origin.name);
+        }
         let stems = config.models.iter().filter_map(|model| model.origin.path.rsplit('/').next()?.rsplit_once('.'));
         for name in stems.filter_map(|(stem, _)| stem.parse().ok()) {
-            names.take(Among::Models, &name);
+            names.take(Namespace::Models, &name);
         }
         names
     }
 
     /// Whether it was free.
-    pub fn take(&mut self, among: Among, name: &Name) -> bool {
-        self.0.insert((among, name.folded()))
+    pub fn take(&mut self, namespace: Namespace, name: &Name) -> bool {
+        self.0.insert((namespace, name.folded()))
     }
 
     /// The first of `wishes` that is free once it is made a name, else the last of them with `id`.
-    pub fn pick(&mut self, among: Among, wishes: &[&str], id: u64) -> Name {
+    pub fn pick(&mut self, namespace: Namespace, wishes: &[&str], id: u64) -> Name {
         let last = wishes.iter().rev().find_map(|wish| tidy(wish)).map_or("object".into(), |name| stem(&name));
         let numbered = (0..).filter_map(|further| format!("{last}-{}", id.saturating_add(further)).parse().ok());
         let mut names = wishes.iter().filter_map(|wish| tidy(wish)).chain(numbered);
-        names.find(|name| self.take(among.clone(), name)).unwrap_or_default()
+        names.find(|name| self.take(namespace.clone(), name)).unwrap_or_default()
     }
 }
 

@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::{
-    draft::{Draft, text_of},
-    names::{Among, Names},
+    draft::{FileDraft, text_of},
+    names::{Names, Namespace},
+    report::Part,
 };
 use crate::{
     base::value::DcId,
-    load::Config,
+    load::{Config, Record, documents::HostFile, in_key_order},
     netbox::{DEVICE, VM},
 };
 
 /// Fewer hosts than this are easier to read without a preset.
 const FEWEST_HOSTS: usize = 4;
-/// What tells of a sort of host, as opposed to one host or its place.
+/// The keys that hosts of one sort tend to share. The others say which host it is, or where it stands.
 const SHARED: [&str; 13] = [
     "site",
     "role",
@@ -35,13 +36,13 @@ const SHARED: [&str; 13] = [
 const OF_ONE_PORT: [&str; 3] = ["mac", "cable", "addresses"];
 
 /// The presets' files, and the new text of each host that extends one, by path.
-pub fn factor(drafts: &[Draft], config: &Config) -> Vec<(String, String)> {
+pub fn factor(drafts: &[FileDraft], config: &Config) -> Vec<(String, String)> {
     let mut sorts = BTreeMap::<_, Vec<_>>::new();
-    for draft in drafts.iter().filter(|draft| draft.is_new()) {
-        let Some(part) = draft.subject.filter(|it| it.key.is_none() && [DEVICE.api, VM.api].contains(&Some(it.list)))
-        else {
+    for draft in drafts {
+        let Some(part @ Part { key: None, .. }) = draft.new_subject() else { continue };
+        if ![DEVICE.api, VM.api].contains(&Some(part.list)) {
             continue;
-        };
+        }
         let body = draft.body();
         let words = [body["role"].as_str().unwrap_or_default(), body["model_hint"].as_str().unwrap_or(part.noun)];
         let words = words.map(str::to_lowercase);
@@ -53,20 +54,18 @@ pub fn factor(drafts: &[Draft], config: &Config) -> Vec<(String, String)> {
         let Some(keys) = preset.as_object_mut() else { continue };
         keys.retain(|key, value| SHARED.contains(&key.as_str()) && (key != "site" || *value == ""));
         let ports = keys.get_mut("interfaces").and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
-        ports
-            .filter_map(Value::as_object_mut)
-            .for_each(|port| port.retain(|key, _| !OF_ONE_PORT.contains(&key.as_str())));
+        for port in ports.filter_map(Value::as_object_mut) {
+            port.retain(|key, _| !OF_ONE_PORT.contains(&key.as_str()));
+        }
         if keys.len() < 2 {
             continue;
         }
-        let name = names.pick(Among::Presets, &[&words.join(" ")], 2);
+        let name = names.pick(Namespace::Presets, &[&words.join(" ")], 2);
         files.push((format!("config/{}/presets/{name}.yaml", DcId::catalog()), text_of(&preset)));
         for (path, mut body) in hosts {
             subtract(&mut body, &preset);
-            body.as_object_mut()
-                .into_iter()
-                .for_each(|keys| _ = keys.shift_insert(0, "extends".into(), (*name).into()));
-            files.push((path.clone(), text_of(&body)));
+            body["extends"] = (*name).into();
+            files.push((path.clone(), text_of(&in_key_order(body, HostFile::KEYS))));
         }
     }
     files

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use serde::Serialize;
 
-use super::{describer::Description, stock::Stock};
+use super::{fetched::Fetched, pass::Drafted};
 use crate::{
     base::{
         diagnostic::{Diagnostic, counted},
@@ -53,7 +53,7 @@ impl<T: Into<String>> From<T> for Reason {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct ImportReport {
     /// How many objects of each kind are new to the estate.
     pub written: BTreeMap<&'static str, usize>,
     /// How many silent keys were given NetBox's value.
@@ -77,23 +77,23 @@ pub struct PassedOver {
     pub reason: Reason,
 }
 
-impl Report {
-    pub(super) fn of(Description { drafts, passed_over, .. }: Description, stock: &Stock) -> Self {
+impl ImportReport {
+    pub(super) fn of(Drafted { files, passed_over, .. }: Drafted, fetched: &Fetched) -> Self {
         let (mut written, mut filled) = (BTreeMap::new(), 0);
-        for (draft, part) in drafts.iter().flat_map(|draft| draft.written().map(move |part| (draft, part))) {
+        for (draft, part) in files.iter().flat_map(|draft| draft.written().map(move |part| (draft, part))) {
             match part.key {
                 None => *written.entry(part.noun).or_default() += 1,
                 Some(_) => filled += usize::from(!draft.is_new()),
             }
         }
         let entry = |(Part { noun, key, list, id }, reason)| {
-            let name = stock.find(list, id).map(|record| record.full_title()).unwrap_or_default();
+            let name = fetched.find(list, id).map(|record| record.full_title()).unwrap_or_default();
             PassedOver { kind: noun, name, list, id, key, reason }
         };
         let mut passed_over: Vec<_> = passed_over.into_iter().map(entry).collect();
         passed_over.sort_by(|a, b| (a.kind, a.key, &a.reason.why).cmp(&(b.kind, b.key, &b.reason.why)));
-        let looked_up = stock.looked_up().filter(|(_, count)| *count > 0).map(|(kind, count)| (kind.noun, count));
-        let without_key = stock.others.iter().filter(|(_, length)| *length != Some(0)).cloned().collect();
+        let looked_up = fetched.looked_up().filter(|(_, count)| *count > 0).map(|(kind, count)| (kind.noun, count));
+        let without_key = fetched.others.iter().filter(|(_, length)| *length != Some(0)).cloned().collect();
         Self { written, filled, passed_over, looked_up: looked_up.collect(), without_key }
     }
 

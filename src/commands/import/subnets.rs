@@ -7,196 +7,230 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
-    describer::{Describer, tally},
-    draft::Draft,
-    names::Among,
-    places::{Place, scope_site},
+    draft::FileDraft,
+    fetched::{Fetched, tally},
+    homes::{Home, scope_site},
+    instances,
+    names::Namespace,
+    networks::{self, TAG_PREFIX},
+    pass::{Pass, status},
     report::Part,
+    vlans::Vlans,
 };
 use crate::{
     base::value::{DcId, IpRange, Name, PrefixStatus, Slug},
-    load::{Document, Folder, Record as _, documents::SubnetFile},
-    model::{CatalogKind, Subnet},
+    kinds::{Holds, Key},
+    load::{Folder, Record as _, documents::SubnetFile},
+    model::{CatalogKind, Subnet, position},
     netbox::{IPAM_ROLE, PREFIX, RANGE, VLAN, api::Record},
 };
 
 /// A subnet that the estate has or will have.
-pub struct Described<'a> {
+pub struct ImportedSubnet<'a> {
     pub dc: DcId,
     pub name: Name,
     pub is_container: bool,
-    pub known: Option<&'a Subnet>,
-    /// A position in [`Subnets::drafts`], if NetBox has it at a site that was asked for.
-    pub draft: Option<usize>,
+    known: Option<&'a Subnet>,
+    /// The networks on it, by their dc.
+    pub networks: FxHashMap<DcId, Vec<Name>>,
+    /// It has one if NetBox has it at a site that was asked for.
+    pub draft: Option<FileDraft<'a>>,
 }
 
 #[derive(Default)]
 pub struct Subnets<'a> {
-    pub all: Vec<Described<'a>>,
+    pub all: Vec<ImportedSubnet<'a>>,
     /// Positions in `all`, by the VRF's name and the prefix. The global table's name is empty.
     by_prefix: FxHashMap<(&'a str, IpNet), usize>,
-    pub drafts: Vec<Draft<'a>>,
 }
 
 impl<'a> Subnets<'a> {
-    /// The one that has this address's network and mask.
+    pub fn draft(pass: &mut Pass<'a>, vlans: &mut Vlans) -> Self {
+        let (fetched, estate, mut subnets) = (pass.fetched, pass.estate, Self::default());
+        for subnet in &estate.subnets {
+            let key = (subnet.vrf.as_deref().unwrap_or_default(), **subnet.prefix);
+            let new = subnets.add(key, &subnet.origin.dc, subnet.origin.name.clone());
+            (new.known, new.is_container) = (Some(subnet), *subnet.status == PrefixStatus::Container);
+            for origin in subnet.networks.iter().map(|&network| &estate[network].origin) {
+                new.networks.entry(origin.dc.clone()).or_default().push(origin.name.clone());
+            }
+        }
+
+        let copies = tally(fetched.of(&PREFIX), |prefix| (prefix.id_in("vrf"), prefix.text("/prefix")));
+        let mut prefixes: Vec<_> =
+            fetched.of(&PREFIX).iter().filter(|prefix| fetched.covers(site_of(fetched, prefix))).collect();
+        // A VLAN goes with the first prefix that is on it, which is best one of its own site.
+        let vlan_site = |prefix: &Record| fetched.referent(prefix, "vlan", &VLAN).map(|vlan| vlan.id_in("site"));
+        prefixes.sort_by_key(|prefix| vlan_site(prefix).is_some_and(|site| site != site_of(fetched, prefix)));
+        for prefix in prefixes {
+            let part = Part::of(&PREFIX, prefix);
+            if copies[&(prefix.id_in("vrf"), prefix.text("/prefix"))] > 1 {
+                pass.ledger.pass_over(part, "NetBox has it more than once in its VRF");
+            } else if pass.ledger.admits(part) {
+                let drafted = subnets.draft_one(pass, vlans, prefix);
+                pass.ledger.or_pass_over(part, drafted);
+            }
+        }
+        subnets.draft_pools(pass);
+        subnets
+    }
+
+    /// The position of the one that has this address's network and mask.
     pub fn exactly(&self, vrf: &'a str, address: IpNet) -> Option<usize> {
         self.by_prefix.get(&(vrf, address.trunc())).copied()
     }
 
-    pub fn smallest_holding(&self, vrf: &'a str, ip: IpAddr) -> Option<usize> {
-        (0..=IpNet::from(ip).prefix_len()).rev().find_map(|mask| self.exactly(vrf, IpNet::new(ip, mask).ok()?))
+    pub fn smallest_holding(&self, vrf: &'a str, ip: IpAddr) -> Option<&ImportedSubnet<'a>> {
+        let mut masks = (0..=IpNet::from(ip).prefix_len()).rev();
+        Some(&self.all[masks.find_map(|mask| self.exactly(vrf, IpNet::new(ip, mask).ok()?))?])
     }
 
-    fn add(&mut self, vrf: &'a str, prefix: IpNet, subnet: Described<'a>) -> usize {
-        self.by_prefix.insert((vrf, prefix), self.all.len());
-        self.all.push(subnet);
-        self.all.len() - 1
-    }
-}
-
-impl<'a> Describer<'a> {
-    pub(super) fn describe_subnets(&mut self) {
-        let (stock, estate) = (self.stock, self.estate);
-        self.index_vlans();
-        for subnet in &estate.subnets {
-            let (dc, name) = (subnet.origin.dc.clone(), subnet.origin.name.clone());
-            let is_container = *subnet.status == PrefixStatus::Container;
-            let described = Described { dc, name, is_container, known: Some(subnet), draft: None };
-            self.subnets.add(subnet.vrf.as_deref().unwrap_or_default(), **subnet.prefix, described);
-        }
-        self.index_networks();
-
-        let copies = tally(stock.of(&PREFIX), |prefix| (prefix.id_in("vrf"), prefix.text("/prefix")));
-        let mut prefixes: Vec<_> = stock.of(&PREFIX).iter().filter(|prefix| stock.covers(scope_site(prefix))).collect();
-        // A VLAN goes with the first prefix that is on it, which is best one of its own site.
-        let vlan_site = |prefix: &Record| stock.referent(prefix, "vlan", &VLAN).map(|vlan| vlan.id_in("site"));
-        prefixes.sort_by_key(|prefix| vlan_site(prefix).is_some_and(|site| site != scope_site(prefix)));
-        for prefix in prefixes {
-            let part = Part::of(&PREFIX, prefix);
-            if copies[&(prefix.id_in("vrf"), prefix.text("/prefix"))] > 1 {
-                self.pass_over(part, "NetBox has it more than once in its VRF");
-            } else if self.admits(part) {
-                let described = self.subnet(prefix);
-                self.or_pass_over(part, described);
-            }
-        }
+    fn add(&mut self, key: (&'a str, IpNet), dc: &DcId, name: Name) -> &mut ImportedSubnet<'a> {
+        let (at, networks) = (self.all.len(), FxHashMap::default());
+        self.by_prefix.insert(key, at);
+        self.all.push(ImportedSubnet { dc: dc.clone(), name, is_container: false, known: None, networks, draft: None });
+        &mut self.all[at]
     }
 
-    fn subnet(&mut self, record: &'a Record) -> Result<(), String> {
-        let (part, site) = (Part::of(&PREFIX, record), scope_site(record));
+    fn draft_one(&mut self, pass: &mut Pass<'a>, vlans: &mut Vlans, record: &'a Record) -> Result<(), String> {
+        let (part, files) = (Part::of(&PREFIX, record), &pass.config.subnets);
         let prefix: IpNet = record.text("/prefix").parse().map_err(|_| "it is not a prefix")?;
-        let (vrf, mut tags) = (self.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, self.tags_of(record, part));
-        let position = self.subnets.exactly(record.text("/vrf/name"), prefix);
-        let known = position.and_then(|at| self.subnets.all[at].known);
-        let mut place = self.places.at(site);
-        if let Some(known) = known {
-            place = Place { dc: known.origin.dc.clone(), site: known.site.clone().or(place.site) };
-        }
-        let vlan = match record.id_in("vlan").map(|id| self.stock.get(&VLAN, id)) {
-            Some(None) => return Err("the token may not read its VLAN".into()),
-            Some(Some(vlan)) => {
-                // The estate may have it at another site than its prefix.
-                let at = known.and_then(|known| known.vlan.as_ref()).map_or(&place.site, |vlan| &vlan.site).clone();
-                Some((vlan, self.vlan_key(vlan, &Place { dc: place.dc.clone(), site: at }, site)?))
-            }
-            None => None,
-        };
+        let (vrf, mut tags) = (pass.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, pass.tags_of(record, part));
+        let at = self.exactly(record.text("/vrf/name"), prefix);
+        let known = at.and_then(|at| self.all[at].known);
 
-        let (position, mut draft) = match position.zip(known.and_then(|known| self.file_of(known))) {
-            Some((position, (origin, file))) => (position, self.over_record(origin, file, part)),
+        // A subnet of the estate's gains a `site` only if that is its scope, since a site gives its VLAN another label.
+        let site = if known.is_some() { scope_site(record) } else { site_of(pass.fetched, record) };
+        let mut home = pass.homes.at(site);
+        if let Some(known) = known {
+            home = Home { dc: known.origin.dc.clone(), site: known.site.clone().or(home.site) };
+        }
+        let mut vlan = None;
+        if let Some(id) = record.id_in("vlan") {
+            let record = pass.fetched.get(&VLAN, id).ok_or("the token may not read its VLAN")?;
+            // The estate may have it at another site than its prefix.
+            let at = known.and_then(|known| known.vlan.as_ref()).map_or(&home.site, |vlan| &vlan.site).clone();
+            vlan = Some((
+                Part::of(&VLAN, record),
+                vlans.key(pass, record, &Home { dc: home.dc.clone(), site: at }, site)?,
+            ));
+        }
+
+        let file = known.and_then(|known| files.get(position(files, &known.origin.dc, &known.origin.name)?));
+        let (name, mut draft) = match file.and_then(|file| Some((&file.origin, file.body.as_deref()?))) {
+            Some((origin, file)) => (origin.name.clone(), pass.over_record(origin, file, part)),
             None => {
-                let name = self.name_subnet(record, &place.dc, prefix);
-                let draft = Draft::new(Folder::Subnets.path(&place.dc, &name), Some(part), SubnetFile::KEYS);
-                let is_container = record.text("/status/value") == PrefixStatus::Container.as_str();
-                let described = Described { dc: place.dc.clone(), name, is_container, known: None, draft: None };
-                (self.subnets.add(record.text("/vrf/name"), prefix, described), draft)
+                let name = name_for(pass, record, &home.dc, prefix);
+                (name.clone(), FileDraft::new(Folder::Subnets.path(&home.dc, &name), Some(part), SubnetFile::KEYS))
             }
         };
-        match known {
-            Some(known) => tags.retain(|tag| !known.tags.iter().any(|own| **own == **tag)),
-            None => tags.retain(|tag| self.network_for_tag(&place.dc, position, tag, part).is_none()),
-        }
-        self.needed(&mut draft, "prefix", prefix.to_string());
-        self.needed(&mut draft, "site", place.site.as_deref());
-        self.needed(&mut draft, "vrf", vrf);
-        match vlan {
-            Some((vlan, (key, true))) if draft.is_new() && self.admits(Part::of(&VLAN, vlan)) => {
-                draft.set(&["vlan"], key, Some(Part::of(&VLAN, vlan)))
+        // What it refers to is looked for at its site, or with none at its dc's.
+        let own_site = pass.homes.at(site_of(pass.fetched, record)).site;
+        let is_at_own_site = own_site.as_deref() == Some(home.site.as_deref().unwrap_or(&home.dc.name));
+        let is_wanted = |key: &&Key| is_at_own_site || !key.is_reference();
+        pass.plain_keys(&mut draft, &home.dc, (&PREFIX, record), SubnetFile::PLAIN_KEYS.iter().filter(is_wanted))?;
+        pass.custom_fields(&mut draft, record);
+        pass.ledger.needed(&mut draft, "prefix", prefix.to_string());
+        pass.ledger.needed(&mut draft, "site", home.site.as_deref());
+        pass.ledger.needed(&mut draft, "vrf", vrf);
+        pass.ledger.needed(&mut draft, "status", status(record, PrefixStatus::WORDS));
+        if let Some((vlan, key)) = vlan {
+            if key.is_new && draft.is_new() && pass.ledger.admits(vlan) {
+                draft.set(&["vlan"], key.value, Some(vlan));
+            } else {
+                pass.ledger.needed(&mut draft, "vlan", key.value);
             }
-            Some((_, (key, _))) => self.needed(&mut draft, "vlan", key),
-            None => {}
         }
-        self.needed(&mut draft, "tags", Vec::from_iter(tags));
-        self.common_keys(&mut draft, record, PrefixStatus::WORDS);
-        self.optional_entry(&mut draft, record, "role", CatalogKind::IpamRole);
-        self.optional(&mut draft, "is_pool", Ok(record.fields["is_pool"].as_bool().filter(|is_pool| *is_pool)));
-        self.subnets.all[position].draft = Some(self.subnets.drafts.len());
-        self.subnets.drafts.push(draft);
+
+        let subnet = match at {
+            Some(at) => &mut self.all[at],
+            None => self.add((record.text("/vrf/name"), prefix), &home.dc, name),
+        };
+        if let Some(known) = known {
+            tags.retain(|tag| !known.tags.iter().any(|own| **own == **tag));
+        } else {
+            subnet.is_container = record.text("/status/value") == PrefixStatus::Container.as_str();
+            // A network's tag becomes that network.
+            let network = |tag: &str| tag.strip_prefix(TAG_PREFIX)?.parse().ok();
+            tags.retain(|tag| !network(tag).is_some_and(|name| networks::draft(pass, subnet, &home.dc, &name, part)));
+        }
+        pass.ledger.needed(&mut draft, "tags", Vec::from_iter(tags));
+        subnet.draft = Some(draft);
         Ok(())
     }
 
-    fn file_of(&self, subnet: &Subnet) -> Option<(&'a crate::load::Origin, &'a SubnetFile)> {
-        let (files, key) = (&self.config.subnets, (&subnet.origin.dc, &subnet.origin.name));
-        let at = files.binary_search_by(|file| (&file.origin.dc, &file.origin.name).cmp(&key)).ok()?;
-        let Document { origin, body } = &files[at];
-        Some((origin, body.as_deref()?))
-    }
-
-    /// For its network, its VLAN or its role, else for its prefix.
-    fn name_subnet(&mut self, record: &Record, dc: &DcId, prefix: IpNet) -> Name {
-        let tags = record.fields["tags"].as_array().into_iter().flatten();
-        let network = tags.filter_map(|tag| tag["name"].as_str()?.strip_prefix("net:")).next().unwrap_or_default();
-        let numbered = format!("net {} {prefix}", record.text("/vrf/name"));
-        let wishes = [network, record.text("/vlan/name"), record.text("/role/name"), &numbered].map(str::to_lowercase);
-        self.names.pick(Among::Files(Folder::Subnets, dc.clone()), &wishes.each_ref().map(String::as_str), record.id)
-    }
-
     /// A scope is written as off: whether Kea should serve it is for a person to say.
-    pub(super) fn describe_ranges(&mut self) {
+    fn draft_pools(&mut self, pass: &mut Pass<'a>) {
         let mut pools = BTreeMap::<_, Vec<_>>::new();
-        for record in self.stock.of(&RANGE) {
-            let (part, vrf) = (Part::of(&RANGE, record), record.text("/vrf/name"));
-            let [start, end] = ["/start_address", "/end_address"].map(|at| record.text(at).parse::<IpNet>().ok());
-            let Some((start, end)) = start.zip(end) else { continue };
-            let range = IpRange { first: start.addr(), last: end.addr() };
-            let subnet = self.subnets.exactly(vrf, start).map(|at| &self.subnets.all[at]);
-            let is_ours = |known: &Subnet| known.pools().iter().chain(&known.allocate).any(|own| **own == range);
-            let is_dhcp = (self.stock.referent(record, "role", &IPAM_ROLE))
-                .is_some_and(|role| Slug::of(role.text("/name")) == Slug::of(&self.estate.settings.dhcp_role));
-            match subnet.map(|subnet| (subnet.known, subnet.draft)) {
-                Some((Some(known), _)) if is_ours(known) => {}
-                None | Some((_, None)) if !self.stock.covers(None) => {}
-                _ if !is_dhcp => self.pass_over(part, "it is no DHCP pool, since its role is not `dhcp`"),
-                Some((known, Some(at))) if start.addr().is_ipv4() => {
-                    if !(self.subnets.drafts[at].is_written)(&["dhcp"]) {
-                        pools.entry(at).or_default().extend(self.admits(part).then_some((range, record)));
-                    } else if known.is_some_and(|known| known.dhcp.is_some()) {
-                        self.pass_over(part, "its subnet's file gives other pools");
-                    }
-                }
-                _ => self.pass_over(part, "no IPv4 subnet has its network and mask"),
+        for record in pass.fetched.of(&RANGE) {
+            let part = Part::of(&RANGE, record);
+            if let Some(Some((at, range))) = pass.ledger.or_pass_over(part, self.new_pool(pass, record))
+                && pass.ledger.admits(part)
+            {
+                // Its role is looked up once the scope is turned on.
+                _ = pass.catalog.name_in(record, "role", CatalogKind::IpamRole);
+                pools.entry(at).or_default().push((range, part));
             }
         }
         for (at, mut ranges) in pools {
-            ranges.sort_by_key(|(range, _)| *range);
-            let draft = &mut self.subnets.drafts[at];
-            match &ranges[..] {
-                [] => continue,
-                [(IpRange { first, last }, record)] => {
-                    let scope = json!({"enabled": false, "start": first, "stop": last});
-                    draft.set(&["dhcp"], scope, Some(Part::of(&RANGE, record)));
-                }
-                several => {
-                    draft.set(&["dhcp", "enabled"], false, None);
-                    for (IpRange { first, last }, record) in several {
-                        let pool = json!({"start": first, "stop": last});
-                        draft.push(&["dhcp", "pools"], pool, Some(Part::of(&RANGE, record)));
-                    }
-                }
+            let Some(draft) = &mut self.all[at].draft else { continue };
+            if let [(IpRange { first, last }, part)] = ranges[..] {
+                draft.set(&["dhcp"], json!({"enabled": false, "start": first, "stop": last}), Some(part));
+                continue;
             }
-            // Its role is looked up once the scope is turned on.
-            _ = self.catalog.name_in(ranges[0].1, "role", CatalogKind::IpamRole);
+            ranges.sort();
+            draft.set(&["dhcp", "enabled"], false, None);
+            for (IpRange { first, last }, part) in ranges {
+                draft.push(&["dhcp", "pools"], json!({"start": first, "stop": last}), Some(part));
+            }
         }
     }
+
+    /// A range as a pool of the subnet at some position. `None` if the estate has it, or it was not asked for.
+    fn new_pool(&self, pass: &Pass, record: &'a Record) -> Result<Option<(usize, IpRange)>, &'static str> {
+        let ends = ["/start_address", "/end_address"].map(|at| record.text(at).parse::<IpNet>());
+        let [Ok(start), Ok(end)] = ends else { return Ok(None) };
+        let range = IpRange { first: start.addr(), last: end.addr() };
+        let at = self.exactly(record.text("/vrf/name"), start);
+        let (known, draft) = at.map_or((None, None), |at| (self.all[at].known, self.all[at].draft.as_ref()));
+        let is_ours = known.is_some_and(|known| known.pools().iter().chain(&known.allocate).any(|own| **own == range));
+        if is_ours || draft.is_none() && !pass.fetched.is_all() {
+            return Ok(None);
+        }
+        let role = pass.fetched.referent(record, "role", &IPAM_ROLE);
+        if role.is_none_or(|role| Slug::of(role.text("/name")) != Slug::of(&pass.estate.settings.dhcp_role)) {
+            return Err("it is no DHCP pool, since its role is not `dhcp`");
+        }
+        let (Some(at), Some(draft), true) = (at, draft, start.addr().is_ipv4()) else {
+            return Err("no IPv4 subnet has its network and mask");
+        };
+        if !draft.has(&["dhcp"]) {
+            Ok(Some((at, range)))
+        } else if known.is_some_and(|known| known.dhcp.is_some()) {
+            Err("its subnet's file gives other pools")
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+/// The site that a prefix is scoped to, or that its scope is at, if a subnet has a key for such a scope.
+fn site_of(fetched: &Fetched, prefix: &Record) -> Option<u64> {
+    for key in SubnetFile::PLAIN_KEYS {
+        if let Holds::Reference(spec) = key.holds
+            && prefix.text("/scope_type") == spec.row.object_type
+        {
+            return instances::site_of(spec, fetched.get(spec.row, prefix.id_at("/scope_id")?)?);
+        }
+    }
+    scope_site(prefix)
+}
+
+/// A new subnet is named for its network, its VLAN or its role, else for its prefix.
+fn name_for(pass: &mut Pass, record: &Record, dc: &DcId, prefix: IpNet) -> Name {
+    let mut tags = record.fields["tags"].as_array().into_iter().flatten();
+    let network = tags.find_map(|tag| tag["name"].as_str()?.strip_prefix(TAG_PREFIX)).unwrap_or_default();
+    let numbered = format!("net {} {prefix}", record.text("/vrf/name"));
+    let wishes = [network, record.text("/vlan/name"), record.text("/role/name"), &numbered].map(str::to_lowercase);
+    pass.names.pick(Namespace::Files(Folder::Subnets, dc.clone()), &wishes.each_ref().map(String::as_str), record.id)
 }

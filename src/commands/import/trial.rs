@@ -1,12 +1,12 @@
-//! Has the estate's own rules judge a description, and keeps account of the parts that they turn down.
+//! Has the estate's own rules judge the drafted files, and keeps account of the parts that they turn down.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    describer::Description,
-    draft::Draft,
+    draft::FileDraft,
+    pass::Drafted,
     report::{Part, Reason},
 };
 use crate::{
@@ -43,7 +43,7 @@ impl Refused {
         self.faults.iter().map(|(part, fault)| (*part, fault.reason.clone())).collect()
     }
 
-    /// Whether any of them is news.
+    /// Gives whether any of them was not refused before.
     pub fn add(&mut self, faults: Vec<Fault>) -> bool {
         let before = self.faults.len();
         for fault in faults {
@@ -52,7 +52,8 @@ impl Refused {
         self.faults.len() > before
     }
 
-    /// Takes back what gave way to a part that was then passed over itself. Gives whether there was any.
+    /// Gives another try to each part that was refused for a clash with one that has since been passed over itself.
+    /// It says whether there was any.
     pub fn retry(&mut self, passed_over: &BTreeMap<Part, Reason>) -> bool {
         let is_gone =
             |rival: &Part| [*rival, Part { key: None, ..*rival }].iter().any(|it| passed_over.contains_key(it));
@@ -63,7 +64,7 @@ impl Refused {
 }
 
 /// Each file's draft and new text, by its path.
-pub type Texts<'d> = BTreeMap<&'d str, (&'d Draft<'d>, String)>;
+pub type Texts<'d> = BTreeMap<&'d str, (&'d FileDraft<'d>, String)>;
 
 pub enum Trial<'d> {
     Passed(Texts<'d>, Box<Compilation>),
@@ -71,9 +72,9 @@ pub enum Trial<'d> {
 }
 
 /// With `all`, every part of a clash is at fault, and not only the first. An error that is no part's stops the import.
-pub fn run<'d>(description: &'d Description, mut edit: Edit, all: bool) -> Attempt<Trial<'d>> {
+pub fn run<'d>(drafted: &'d Drafted, mut edit: Edit, all: bool) -> Attempt<Trial<'d>> {
     let (mut texts, mut faults) = (Texts::new(), Vec::new());
-    for draft in &description.drafts {
+    for draft in &drafted.files {
         match draft.text() {
             Ok(text) => {
                 edit.write(&draft.path, Some(text.clone()))?;
@@ -87,8 +88,8 @@ pub fn run<'d>(description: &'d Description, mut edit: Edit, all: bool) -> Attem
     }
     match edit.validate() {
         Ok(compilation) => {
-            faults.extend(misplaced(description, &compilation));
-            faults.extend(misread(description, &compilation));
+            faults.extend(misplaced(drafted, &compilation));
+            faults.extend(misread(drafted, &compilation));
             Ok(if faults.is_empty() { Trial::Passed(texts, compilation.into()) } else { Trial::Failed(faults) })
         }
         Err(Refusal::Invalid(compilation)) => match culprits(&compilation, &texts, all) {
@@ -129,9 +130,9 @@ fn places(error: &Diagnostic) -> impl Iterator<Item = Span> {
 }
 
 /// An address that names no VRF takes that of a subnet which holds it, and that may not be NetBox's.
-fn misplaced(description: &Description, compilation: &Compilation) -> Vec<Fault> {
+fn misplaced(drafted: &Drafted, compilation: &Compilation) -> Vec<Fault> {
     let (model, mut faults) = (compilation.model(), Vec::new());
-    for written in &description.addresses {
+    for written in &drafted.addresses {
         let mut holdings = model.addresses.held_in(&written.vrf, written.address.addr().into()).iter();
         if !holdings.any(|held| *held.address == written.address && *model.origin_of(held.holder).path == written.path)
         {
@@ -141,11 +142,11 @@ fn misplaced(description: &Description, compilation: &Compilation) -> Vec<Fault>
     faults
 }
 
-/// A context has no types but those that its text suggests.
-fn misread(description: &Description, compilation: &Compilation) -> Vec<Fault> {
+/// YAML gives a context's values their types by how they are spelt, so one may be read back as another.
+fn misread(drafted: &Drafted, compilation: &Compilation) -> Vec<Fault> {
     let hosts: FxHashMap<_, _> = compilation.model().hosts.iter().map(|host| (&*host.origin.path, host)).collect();
     let mut faults = Vec::new();
-    for written in &description.contexts {
+    for written in &drafted.contexts {
         let read = hosts.get(&*written.path).and_then(|host| host.context.as_ref()?.get(&written.key));
         if !read.is_some_and(|read| is_same(read, &written.value)) {
             faults.push(Fault::alone(written.part, "its local context would not read back as NetBox has it"));

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, net::IpAddr};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::Draft;
+use super::draft::HostDraft;
 use crate::{
     base::value::{Address, Glob, Slug, Title, quoted},
     edit::{Attempt, Edit, Join, Refusal, Request, names},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Drafts the hosts that match `patterns`, or all of them, and says how many there were.
-pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft) -> Attempt<usize> {
+pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDraft) -> Attempt<usize> {
     let mut holders = FxHashMap::default();
     for report in estate.reports_without_host.iter().chain(estate.reported_hosts().map(|(_, report)| report)) {
         let own: FxHashSet<_> = report.addresses().map(|(_, ip)| ip.addr()).collect();
@@ -24,15 +24,22 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &Draft)
         let name = &report.origin.name;
         let is_shared = |ip| holders.get(&ip) > Some(&1) || managed.contains(&ip);
         let networks = addresses(estate, report, is_shared, &mut edit.notes);
-        let reported = model(estate, report).filter(|_| !flags.is_vm && flags.extends.is_empty());
-        let mut draft = Draft { networks, model: reported.or(flags.model.clone()), ..flags.clone() };
+        let mut draft = HostDraft { networks, ..flags.clone() };
+        if flags.form.is_hardware
+            && flags.extends.is_empty()
+            && let Some(reported) = model(estate, report)
+        {
+            draft.keys["model_hint"] = (*reported).into();
+        }
         draft.join_also(&flags.networks);
         match &draft.networks[..] {
             [] => {
                 edit.notes.push(format!("{name} joins no network: it reports no address in one, outside DHCP pools."))
             }
-            all @ [first, _, ..] if all.iter().all(|join| &*join.network != MANAGEMENT) => {
-                draft.primary_network.get_or_insert(first.network.clone());
+            all @ [first, _, ..]
+                if all.iter().all(|join| &*join.network != MANAGEMENT) && draft.keys["primary_network"].is_null() =>
+            {
+                draft.keys["primary_network"] = (*first.network).into();
             }
             _ => {}
         }

@@ -6,8 +6,13 @@ use crate::{
     base::value::{DcId, Name},
     edit::{Attempt, Edit, Join, Qualified, Refusal, names, set_address},
     kea::KeaName,
-    load::{Folder, rewrite::Rewrite},
-    model::{Assignment, Estate, Host, Origin, Place, Rank, default_primary, in_dc},
+    kinds::{Holds, Key, Spec},
+    load::{
+        Folder, Plain,
+        documents::{HostFile, HostForm},
+        rewrite::Rewrite,
+    },
+    model::{Assignment, Estate, Host, Instance, Origin, Rank, default_primary, in_dc},
 };
 
 const HISTORY: &str = "renamed_from";
@@ -16,7 +21,7 @@ const HISTORY: &str = "renamed_from";
 pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualified; 2], addresses: &[Join]) -> Attempt {
     let device = old.find(&estate.hosts, noun)?;
     let (origin, name) = (&device.origin, &new.name);
-    let folder = if device.is_vm() { Folder::Vms } else { Folder::Devices };
+    let folder = HostForm::of(device.kind).folder;
     let dc = match &new.dc {
         Some(dc) => names::dc(&estate.dcs, Some(&dc.to_string()))?,
         None => &origin.dc,
@@ -82,20 +87,21 @@ pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualifie
     Ok(())
 }
 
-pub fn rack(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
-    let rack = old.find(&estate.racks, "rack")?;
-    rename_file(edit, Folder::Racks, &rack.origin, &rack.renamed_from, new)?;
-    let is_in_one = |host: &Host| matches!(host.mount.rack.get(), Some(Place::Declared(_)));
-    references::follow(estate, edit, &rack.origin.dc, is_in_one, |file| {
-        references::value(file, "rack", &old.name, &new.name)
-    })
-}
-
-pub fn cluster(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
-    let cluster = old.find(&estate.clusters, "cluster")?;
-    rename_file(edit, Folder::Clusters, &cluster.origin, &cluster.renamed_from, new)?;
-    let change = |file: &mut Rewrite| references::value(file, "cluster", &old.name, &new.name);
-    references::follow(estate, edit, &cluster.origin.dc, |host| host.cluster.is_some(), change)
+pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, old: &Qualified, new: &Qualified) -> Attempt {
+    let Instance { origin, renamed_from, .. } = old.find(estate.instances(spec), spec.noun())?;
+    let keys_to_it = |keys: &'static [Key]| keys.iter().filter(|key| key.holds == Holds::Reference(spec));
+    let follow = |file: &mut Rewrite, keys| {
+        keys_to_it(keys).try_for_each(|key| references::value(file, key.name, &origin.name, &new.name))
+    };
+    for declaration in estate.declarations(&origin.dc) {
+        for (key, given) in declaration.plain.given() {
+            if given.value == Plain::File(origin.name.clone()) {
+                edit.rewrite(declaration.origin, |file| follow(file, std::slice::from_ref(key)))?;
+            }
+        }
+    }
+    references::follow_in_presets(estate, edit, &origin.dc, |file| follow(file, HostFile::PLAIN_KEYS))?;
+    rename_file(edit, Folder::Of(spec), origin, renamed_from, new)
 }
 
 fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name], new: &Qualified) -> Attempt {

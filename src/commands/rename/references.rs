@@ -20,6 +20,15 @@ pub fn follow(
     for host in in_dc(&estate.hosts, dc).iter().filter(|host| refers(host)) {
         edit.rewrite(&host.origin, &change)?;
     }
+    follow_in_presets(estate, edit, dc, change)
+}
+
+pub fn follow_in_presets(
+    estate: &Estate,
+    edit: &mut Edit,
+    dc: &DcId,
+    change: impl Fn(&mut Rewrite) -> Outcome,
+) -> Attempt {
     for Preset { origin, dcs } in estate.presets.iter().filter(|preset| preset.dcs.contains(dc)) {
         let Some(text) = edit.rewritten(origin, &change)? else { continue };
         if let Some(other) = dcs.iter().find(|other| *other != dc) {

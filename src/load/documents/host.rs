@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::load::{DnsName, decode::Fields, record::Record, untyped::Reading};
+use crate::{
+    load::{DnsName, Folder, decode::Fields, record::Record, untyped::Reading},
+    netbox::{HostKind, VM},
+};
 
 record! {
     /// A host, as people intend it.
@@ -19,34 +22,34 @@ record! {
         /// Its NetBox device type: a model file's slug or model, or any name, such as optiplex-3070.
         optional model_hint: Title,
         /// Its status. With custom, NetBox keeps whichever it has. Default: active.
-        optional status: DeviceStatus => "status" or "active",
+        optional status: Plain => Key::status(DeviceStatus::WORDS).or("active"),
         /// Its description in NetBox.
-        optional description: Description => "description",
+        optional description: Plain => Key::DESCRIPTION,
         /// Its asset tag, which no other device may have.
-        optional asset_tag: Line<50> => "asset_tag",
+        optional asset_tag: Plain => Key::new("asset_tag", Holds::Line(50)),
         /// Its serial number. Default: the one that reality reports.
         optional serial: Clearable<Line<50>>,
         /// Its rack: a file in racks/, else the name of one that NetBox has at its site.
-        optional rack: Clearable<Title>,
+        optional rack: Plain => Key::new("rack_id", Holds::Reference(&kinds::rack::SPEC)).clearable(),
         /// The lowest rack unit that it takes up.
         optional position: Clearable<Position>,
         /// The side of the rack that it is mounted on. Default: front, if it has a position.
         optional face: Face,
         /// Its cluster: a file in clusters/, else the name of one that NetBox has.
-        optional cluster: Lasting<Title>,
+        optional cluster: Plain => Key::new("cluster_id", Holds::Reference(&kinds::cluster::SPEC)).unclearable(),
         /// The device that it runs on, by its file's name. That device joins the VM's cluster.
         optional host: Clearable<Name>,
         /// Its number of virtual CPUs.
-        optional vcpus: Lasting<Vcpus> => "vcpus",
+        optional vcpus: Plain => Key::new("vcpus", Holds::Vcpus).unclearable(),
         /// Its memory, in megabytes.
-        optional memory_mb: Lasting<Megabytes> => "memory_mb",
+        optional memory_mb: Plain => Key::new("memory_mb", MEGABYTES).unclearable(),
         /// Its disk space, in megabytes.
-        optional disk_mb: Lasting<Megabytes> => "disk_size_mb",
+        optional disk_mb: Plain => Key::new("disk_size_mb", MEGABYTES).unclearable(),
         /// Its tenant's name.
-        optional tenant: Clearable<Title>,
+        optional tenant: Plain => Key::TENANT.clearable(),
         /// Names of NetBox tags for it.
         optional tags: List<Title>,
-        /// Values of text custom fields, which NetBox must have.
+        /// Values of custom fields, which NetBox must have.
         optional custom_fields: CustomFields,
         /// Data that joins its local config context.
         optional context: Context,
@@ -69,20 +72,23 @@ record! {
     }
 }
 
-type Megabytes = Number<1, { i32::MAX as u64 }>;
+const MEGABYTES: Holds = Holds::Number { min: 1, max: i32::MAX as u64 };
 
 /// Which of [`HostFile`]'s keys one sort of file has.
 pub struct HostForm {
     pub noun: &'static str,
+    /// Where its files are, or for a preset those that it is like.
+    pub folder: Folder,
     about: &'static str,
     /// The keys that it does not take.
     pub lacks: &'static [&'static str],
     /// Whether it needs `role` and `model_hint`, unless a preset may give them.
-    is_hardware: bool,
+    pub is_hardware: bool,
 }
 
 pub static DEVICE_FORM: HostForm = HostForm {
     noun: "device",
+    folder: Folder::Devices,
     about: "A device, as people intend it. Its hardware is discovered, not declared.",
     lacks: &["host", "vcpus", "memory_mb", "disk_mb"],
     is_hardware: true,
@@ -90,6 +96,7 @@ pub static DEVICE_FORM: HostForm = HostForm {
 
 pub static VM_FORM: HostForm = HostForm {
     noun: "VM",
+    folder: Folder::Vms,
     about: "A virtual machine, as people intend it.",
     lacks: &["model_hint", "asset_tag", "serial", "rack", "position", "face"],
     is_hardware: false,
@@ -97,12 +104,17 @@ pub static VM_FORM: HostForm = HostForm {
 
 pub static PRESET_FORM: HostForm = HostForm {
     noun: "preset",
+    folder: Folder::Devices,
     about: "Keys that hosts share. A host takes them with `extends`.",
     lacks: &["name", "renamed_from"],
     is_hardware: false,
 };
 
 impl HostForm {
+    pub fn of(kind: &HostKind) -> &'static Self {
+        if kind.host == &VM { &VM_FORM } else { &DEVICE_FORM }
+    }
+
     pub(in crate::load) fn decode(&self, node: &Node, found: &mut Vec<Diagnostic>) -> Option<HostFile> {
         let fields = Fields::among(node, "", HostFile::KEYS, self.lacks, found)?;
         let mut file = HostFile::take(&fields, found);
@@ -223,7 +235,10 @@ impl Decode for NetworkEntry {
         if matches!(node.kind, Kind::Map(_)) {
             return PortBlock::decode(node, key, found).map(Self);
         }
-        Some(Self(PortBlock { address: Field::decode(node, key, node.span, found), ..PortBlock::default() }))
+        Some(Self(PortBlock {
+            address: Field::of(Request::decode(node, key, found), node, node.span),
+            ..PortBlock::default()
+        }))
     }
 
     fn schema() -> Value {

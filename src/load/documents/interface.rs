@@ -15,11 +15,11 @@ record! {
         /// NetBox's name for its type, such as 25gbase-x-sfp28. Default: the model's for its name, else judged by its name.
         optional r#type: Lasting<Line<50>>,
         /// Its description in NetBox.
-        optional description: Lasting<Description> => "description",
+        optional description: Plain => Key::DESCRIPTION.unclearable(),
         /// Whether it is enabled.
-        optional enabled: bool => "enabled",
+        optional enabled: Plain => Key::new("enabled", Holds::Bool),
         /// Its MTU.
-        optional mtu: Lasting<Number<1, 65536>> => "mtu",
+        optional mtu: Plain => Key::new("mtu", Holds::Number { min: 1, max: 65536 }).unclearable(),
         /// Its MAC.
         optional mac: Mac,
         /// The bond that it is a member of.

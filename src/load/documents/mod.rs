@@ -3,10 +3,10 @@
 mod accepted;
 mod dhcp;
 mod host;
+mod instance;
 mod interface;
 mod model;
 mod network;
-mod places;
 mod pulled;
 mod reality;
 mod settings;
@@ -15,10 +15,10 @@ mod subnet;
 pub use accepted::*;
 pub use dhcp::*;
 pub use host::*;
+pub use instance::*;
 pub use interface::*;
 pub use model::*;
 pub use network::*;
-pub use places::*;
 pub use pulled::*;
 pub use reality::*;
 pub use settings::*;
@@ -27,12 +27,15 @@ pub use subnet::*;
 use super::{
     Clearable, Field, Lasting, List, Map, Number,
     decode::{Decode, mismatch, text},
-    plain::{PlainKey, PlainType, PlainValues},
+    plain::{Plain, PlainValues},
     record::record,
     yaml::{Kind, Node},
 };
 pub use crate::base::value::InterfaceName;
-use crate::base::{diagnostic::Diagnostic, value::*};
+use crate::{
+    base::{diagnostic::Diagnostic, value::*},
+    kinds::{self, CatalogKind, Holds, Key},
+};
 
 /// NetBox's limit for a description.
 pub type Description = Text<200>;

@@ -4,7 +4,7 @@ use super::*;
 use crate::{kea::KeaMode, load::untyped::Reading};
 
 /// A path or field name in Vault or Consul, or a Kea cluster's name.
-pub type Key = Line<250>;
+pub type VaultKey = Line<250>;
 
 record! {
     /// The estate's settings. Every key is optional.
@@ -16,7 +16,7 @@ record! {
         /// How DHCP reaches Kea: true for the provider, file for a file that your Kea includes, or false. Default: true.
         optional kea: KeaMode,
         /// The Kea cluster that serves the scopes. Default: kea.
-        optional cluster_ref: Key,
+        optional cluster_ref: VaultKey,
         /// Where the NetBox and Kea tokens come from. Default: vault.
         optional tokens: TokenSource,
         /// The KV v2 secret that holds the tokens.
@@ -96,13 +96,13 @@ record! {
     /// The KV v2 secret that holds the tokens.
     VaultBlock {
         /// The secrets engine's mount. Default: kv.
-        optional mount: Key,
+        optional mount: VaultKey,
         /// The secret's path under the mount. Default: service/terraform/infra.
-        optional path: Key,
+        optional path: VaultKey,
         /// The field with NetBox's token. Default: netbox_token.
-        optional netbox_field: Key,
+        optional netbox_field: VaultKey,
         /// The field with Kea's token. Default: kea_token.
-        optional kea_field: Key,
+        optional kea_field: VaultKey,
     }
 }
 
@@ -134,7 +134,7 @@ record! {
     /// Where in Consul state is kept.
     ConsulBlock {
         /// Each unit's state is at this path, then region/dc/state. Default: infra/terraform/infra.
-        optional path: Key,
+        optional path: VaultKey,
     }
 }
 
@@ -183,7 +183,10 @@ impl Decode for ExistingType {
         if matches!(node.kind, Kind::Map(_)) {
             return SluggedType::decode(node, key, found).map(Self);
         }
-        Some(Self(SluggedType { name: Field::decode(node, key, node.span, found), slug: Field::Absent }))
+        Some(Self(SluggedType {
+            name: Field::of(Title::decode(node, key, found), node, node.span),
+            slug: Field::Absent,
+        }))
     }
 
     fn schema() -> Value {
@@ -209,7 +212,7 @@ record! {
         /// The URLs that this dc reaches the services by.
         optional endpoints: DcEndpointsBlock,
         /// The Kea cluster that serves this dc.
-        optional cluster_ref: Key,
+        optional cluster_ref: VaultKey,
         /// Whether the dc is recorded in NetBox. Default: true.
         optional netbox: bool,
         /// How the dc's DHCP reaches Kea: true, file or false. Default: the estate's, or false without netbox.

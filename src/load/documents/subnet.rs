@@ -9,18 +9,18 @@ record! {
         /// The network address and its mask, such as 198.18.15.0/24.
         required prefix: Prefix,
         /// The prefix's description in NetBox.
-        optional description: Description => "description",
+        optional description: Plain => Key::DESCRIPTION,
         /// The slug of the NetBox site that the prefix belongs to.
         optional site: Slug,
         /// The prefix's status. A container holds subnets, never hosts. With custom, NetBox keeps whichever it has. Default: active.
         optional status: PrefixStatus,
         /// The prefix's role in NetBox, such as production.
-        optional role: Clearable<Title>,
+        optional role: Plain => Key::new("role_id", Holds::Catalog(CatalogKind::IpamRole)).clearable(),
         /// The name of the prefix's tenant.
-        optional tenant: Clearable<Title>,
+        optional tenant: Plain => Key::TENANT.clearable(),
         /// Whether NetBox counts the first and the last address as usable.
-        optional is_pool: bool => "is_pool",
-        /// Values of the prefix's text custom fields, which NetBox must have.
+        optional is_pool: Plain => Key::new("is_pool", Holds::Bool),
+        /// Values of the prefix's custom fields, which NetBox must have.
         optional custom_fields: CustomFields,
         /// The VRF's name. Addresses and prefixes need only be unique within their VRF.
         optional vrf: Title,
@@ -71,11 +71,11 @@ record! {
         /// The slug of its NetBox site, or "" for none. Default: the dc's name.
         optional site: Clearable<Slug>,
         /// Its status. Default: active.
-        optional status: VlanStatus => "status",
+        optional status: Plain => Key::status(&["active", "reserved", "deprecated"]).at_first("active"),
         /// Its description in NetBox.
-        optional description: Lasting<Description> => "description",
+        optional description: Plain => Key::DESCRIPTION.unclearable(),
         /// Its tenant's name.
-        optional tenant: Lasting<Title>,
+        optional tenant: Plain => Key::TENANT.unclearable(),
     }
 }
 

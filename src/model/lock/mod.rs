@@ -100,7 +100,7 @@ impl Lock {
             let held = subnets.iter().filter(|subnet| settings.netbox && subnet.gateway_host.is_some());
             entries.extend(held.map(|subnet| Entry::Gateway(dc.clone(), subnet.origin.name.clone())));
             entries.insert(Entry::Dc(dc.clone()));
-            entries.extend((settings.netbox && !in_dc(&model.sites, dc).is_empty()).then(|| Entry::Site(dc.clone())));
+            entries.extend((settings.netbox && model.own_site(dc).is_some()).then(|| Entry::Site(dc.clone())));
             entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
             entries.extend((settings.kea == KeaMode::Provider && has_dhcp).then(|| Entry::Kea(dc.clone())));
         }

@@ -1,4 +1,4 @@
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, load::Plain, model::*};
 
 rule! {
     /// A VM runs on a device that is in another cluster.
@@ -7,7 +7,7 @@ rule! {
     Error in References "cluster-conflict"
 }
 
-pub fn found(model: &Model, device: HostId, named: Span, own: &Spanned<Place<ClusterId>>) -> Diagnostic {
-    let message = format!("{} is in another cluster, {}", model[device].origin.name, quoted(model.cluster_name(own)));
+pub fn found(device: &Host, named: Span, own: &Spanned<Plain>) -> Diagnostic {
+    let message = format!("{} is in another cluster, {}", device.origin.name, quoted(&own.to_string()));
     RULE.at(named, message).also(own.span, "which it joins here")
 }

@@ -3,10 +3,8 @@
 use super::ports::{Fact, Port, Ports};
 use crate::{
     base::value::Name,
-    load::{
-        PlainKey,
-        documents::{HostFile, HostForm},
-    },
+    kinds::{Holds, Key},
+    load::documents::{HostFile, HostForm},
     model::Estate,
 };
 
@@ -15,40 +13,43 @@ pub enum Column {
     Name,
     Dc,
     Site,
-    Role,
-    Model,
+    /// A key whose value is a name in the catalogue.
+    Title(&'static str),
+    /// A key whose value is the name of another file.
+    FileName(&'static str),
     Mac,
     Pxe,
     Profile,
     Platform,
-    Plain(&'static PlainKey),
+    Plain(&'static Key),
     Tags,
     Extends,
     Serial,
-    Rack,
     Position,
     Face,
-    Tenant,
-    Cluster,
-    /// The device that a VM runs on.
-    Host,
-    PrimaryNetwork,
     /// An address on whichever network it fits.
     Address,
     Network(Name),
     Port(Port, Fact),
 }
 
+pub const ROLE: Column = Column::Title("role");
+pub const MODEL: Column = Column::Title("model_hint");
+
 impl Column {
     /// `None` for a column that is not ours, such as a price.
     pub fn titled(title: &str, estate: &Estate, ports: &Ports, form: &HostForm) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
         let (plain, takes) = (letters(title), |key| !form.lacks.contains(&key));
-        if let Some(key) = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain && takes(key.name)) {
+        let key = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain && takes(key.name));
+        // A key that names another object gives way to a network, like those of `unless_a_network`.
+        if let Some(key) = key
+            && !matches!(key.holds, Holds::Catalog(_) | Holds::Reference(_))
+        {
             return Some(Self::Plain(key));
         }
         Some(match plain.as_str() {
-            "host" | "device" if takes("host") => Self::Host,
+            "host" | "device" if takes("host") => Self::FileName("host"),
             "name" | "host" | "hostname" | "device" | "devicename" | "vm" | "vmname"
                 if takes("host") || !plain.starts_with("vm") =>
             {
@@ -56,14 +57,14 @@ impl Column {
             }
             "dc" => Self::Dc,
             "site" => Self::Site,
-            "role" => Self::Role,
-            "model" | "modelhint" if takes("model_hint") => Self::Model,
+            "role" => ROLE,
+            "model" | "modelhint" if takes("model_hint") => MODEL,
             "mac" | "macaddress" | "bootstrapmac" => Self::Mac,
             "pxe" => Self::Pxe,
             "profile" | "provisionprofile" => Self::Profile,
             "platform" | "provisionplatform" => Self::Platform,
             "tags" => Self::Tags,
-            "primarynetwork" => Self::PrimaryNetwork,
+            "primarynetwork" => Self::FileName("primary_network"),
             "ip" | "address" | "ipaddress" => Self::Address,
             _ => {
                 let is_named = |name: &&Name| {
@@ -73,7 +74,11 @@ impl Column {
                 // `lan-1` and `lan1` have the same letters.
                 let exact = networks().find(|name| title.eq_ignore_ascii_case(name));
                 let network = exact.or_else(|| networks().find(is_named));
-                let column = network.cloned().map(Self::Network).or_else(|| Self::unless_a_network(&plain, takes));
+                let column = network
+                    .cloned()
+                    .map(Self::Network)
+                    .or(key.map(Self::Plain))
+                    .or_else(|| Self::unless_a_network(&plain, takes));
                 // A VM has neither a cable nor a BMC.
                 let fits =
                     |(port, fact): &(Port, Fact)| takes("rack") || matches!((port, fact), (Port::Named(_), Fact::Mac));
@@ -87,25 +92,22 @@ impl Column {
         let (key, column) = match letters {
             "extends" | "preset" => ("extends", Self::Extends),
             "serial" | "serialnumber" | "serialno" => ("serial", Self::Serial),
-            "rack" => ("rack", Self::Rack),
             "position" | "rackposition" | "rackunit" => ("position", Self::Position),
             "face" | "rackface" => ("face", Self::Face),
-            "tenant" => ("tenant", Self::Tenant),
-            "cluster" => ("cluster", Self::Cluster),
             _ => return None,
         };
         takes(key).then_some(column)
     }
 
     pub fn is_prose(&self) -> bool {
-        matches!(self, Self::Plain(key) if key.is_prose)
+        matches!(self, Self::Plain(key) if key.is_prose())
     }
 
     /// What NetBox's own sheets mean by a title. A supplier's "device type" may be no more than "server".
     pub fn titled_by_netbox(title: &str) -> Option<Self> {
         match letters(title).as_str() {
-            "devicetype" => Some(Self::Model),
-            "devicerole" => Some(Self::Role),
+            "devicetype" => Some(MODEL),
+            "devicerole" => Some(ROLE),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ mod tables;
 use std::{collections::BTreeMap, net::IpAddr, path::Path};
 
 use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
 
 use self::{
     columns::Column,
@@ -15,22 +16,22 @@ use self::{
     rows::Row,
     tables::{Table, Tables},
 };
-use super::draft::Draft;
+use super::draft::HostDraft;
 use crate::{
     Error,
     base::{
         diagnostic::{Diagnostic, counted},
         source::{FileId, Source, Sources, Span, without_bom},
-        value::{DcId, Invalid, Name, quoted, spreadsheet_artefact, trim},
+        value::{DcId, Face, Invalid, Line, Mac, Name, Position, Slug, Title, artefact, quoted, trim},
     },
     compile::Compilation,
     edit::{Attempt, Edit, Join, Refusal, Request, names},
-    load::{self, boolean, rules::invalid_sheet},
+    load::{self, Plain, boolean, rules::invalid_sheet},
     model::{Estate, MANAGEMENT, in_dc},
 };
 
 /// Drafts a device for each row, and says how many there were. `flags` fill the blank cells.
-pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Attempt<usize> {
+pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> Attempt<usize> {
     let bytes = std::fs::read(path).map_err(Error::io("read", path.display()))?;
     // One kind of line ending, so that lines are counted as an editor counts them.
     let text = without_bom(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n").replace('\r', "\n");
@@ -41,7 +42,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
     let mut sheet = Sheet { estate, ports, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
     let tables = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
-        None => Tables::read(&source.text, |title| Column::titled(title, estate, ports, flags.form())),
+        None => Tables::read(&source.text, |title| Column::titled(title, estate, ports, flags.form)),
     };
     match tables {
         Ok(tables) => sheet.add_all(edit, &source, tables)?,
@@ -61,7 +62,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &Draft) -> Atte
 struct Sheet<'s> {
     estate: &'s Estate,
     ports: &'s Ports<'s>,
-    flags: &'s Draft,
+    flags: &'s HostDraft,
     mistakes: Vec<Diagnostic>,
     /// The row of each name so far, and of each file.
     names: BTreeMap<Name, Span>,
@@ -70,9 +71,10 @@ struct Sheet<'s> {
 
 impl Sheet<'_> {
     fn add_all(&mut self, edit: &mut Edit, source: &Source, mut read: Tables) -> Attempt {
-        let lacking = [(Column::Role, &self.flags.role), (Column::Model, &self.flags.model)];
-        let lacking: Vec<_> =
-            lacking.into_iter().filter(|(_, flag)| self.flags.lacks(flag)).map(|(column, _)| column).collect();
+        let lacking: Vec<_> = [columns::ROLE, columns::MODEL]
+            .into_iter()
+            .filter(|column| matches!(column, Column::Title(key) if self.flags.lacks(key)))
+            .collect();
         read.tables.iter_mut().for_each(|table| table.accept_netbox_titles(&lacking));
         edit.passed_over.extend(passed_over(source, &read));
         for (table, row) in read.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row))) {
@@ -112,7 +114,7 @@ impl Sheet<'_> {
     }
 
     /// `None` only after saying why in `mistakes`.
-    fn read(&mut self, table: &Table, row: &Row, notes: &mut Vec<String>) -> Option<(DcId, Name, Draft)> {
+    fn read(&mut self, table: &Table, row: &Row, notes: &mut Vec<String>) -> Option<(DcId, Name, HostDraft)> {
         let cells = table.columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
         let cells: Vec<_> = cells.filter_map(|((title, column), cell)| Some((title, column.as_ref()?, cell))).collect();
         let cell = |wanted| cells.iter().find(|(_, column, _)| **column == wanted).map(|(.., cell)| cell.as_str());
@@ -132,7 +134,7 @@ impl Sheet<'_> {
         let dc = names::dc(&self.estate.dcs, cell(Column::Dc).or(self.flags.dc.as_deref()).or(site));
         let dc = dc.map_err(&mut report).ok()?;
 
-        let mut draft = Draft { networks: Vec::new(), ..self.flags.clone() };
+        let mut draft = HostDraft { networks: Vec::new(), ..self.flags.clone() };
         let mut of_ports = Cells::default();
         for (title, column, cell) in &cells {
             if let Err(why) = take(self.estate, dc, &mut draft, &mut of_ports, column, cell) {
@@ -181,7 +183,7 @@ fn host_name(cell: &str) -> Result<Name, Invalid> {
 fn take(
     estate: &Estate,
     dc: &DcId,
-    draft: &mut Draft,
+    draft: &mut HostDraft,
     of_ports: &mut Cells,
     column: &Column,
     cell: &str,
@@ -192,30 +194,28 @@ fn take(
     }
     match column {
         Column::Name | Column::Dc => {}
-        Column::Site if names::dc(std::slice::from_ref(dc), Some(cell)).is_ok() => draft.site = None,
-        Column::Site => draft.site = Some(cell.parse()?),
-        Column::Role => draft.role = Some(cell.parse()?),
-        Column::Model => draft.model = Some(cell.parse()?),
-        Column::Mac => draft.mac = Some(cell.parse()?),
-        Column::Pxe => draft.pxe = Some(cell == "1" || cell != "0" && boolean(cell)?),
-        Column::Profile => draft.profile = Some(cell.parse()?),
-        Column::Platform => draft.platform = Some(cell.parse()?),
-        Column::Plain(key) => _ = draft.plain.insert(key.name, (key.parse)(cell)?),
-        Column::PrimaryNetwork => draft.primary_network = Some(cell.parse()?),
+        Column::Site if names::dc(std::slice::from_ref(dc), Some(cell)).is_ok() => draft.keys["site"] = Value::Null,
+        Column::Site => draft.keys["site"] = json!(cell.parse::<Slug>()?),
+        Column::Title(key) => draft.keys[key] = json!(cell.parse::<Title>()?),
+        Column::FileName(key) => draft.keys[key] = json!(cell.parse::<Name>()?),
+        Column::Plain(key) => draft.keys[key.name] = Plain::parse(key, cell)?.to_json(),
+        Column::Mac => draft.keys["bootstrap_mac"] = json!(cell.parse::<Mac>()?),
+        Column::Pxe => draft.keys["pxe"] = (cell == "1" || cell != "0" && boolean(cell)?).then_some(true).into(),
+        Column::Profile => draft.keys["provision"]["profile"] = json!(cell.parse::<Line<200>>()?),
+        Column::Platform => draft.keys["provision"]["platform"] = json!(cell.parse::<Title>()?),
         Column::Extends => {
             draft.extends = cell.split([',', ';']).map(|name| trim(name).parse()).collect::<Result<_, _>>()?
         }
-        Column::Serial => draft.serial = Some(cell.parse()?),
-        Column::Rack => draft.rack = Some(cell.parse()?),
+        Column::Serial => draft.keys["serial"] = json!(cell.parse::<Line<50>>()?),
         // People write `U12` as often as `12`.
-        Column::Position => draft.position = Some(cell.trim_start_matches(['U', 'u', ' ']).parse()?),
-        Column::Face => draft.face = Some(cell.parse()?),
-        Column::Tenant => draft.tenant = Some(cell.parse()?),
-        Column::Cluster => draft.cluster = Some(cell.parse()?),
-        Column::Host => draft.host = Some(cell.parse()?),
+        Column::Position => {
+            draft.keys["position"] = cell.trim_start_matches(['U', 'u', ' ']).parse::<Position>()?.number().into()
+        }
+        Column::Face => draft.keys["face"] = cell.parse::<Face>()?.as_str().into(),
         Column::Tags => {
             let tags = cell.split([',', ';']).map(trim).filter(|tag| !tag.is_empty());
-            draft.tags = tags.map(|tag| refuse_artefact(tag).and_then(|()| tag.parse())).collect::<Result<_, _>>()?;
+            let tags = tags.map(|tag| refuse_artefact(tag).and_then(|()| tag.parse()));
+            draft.keys["tags"] = json!(tags.collect::<Result<Vec<Title>, _>>()?);
         }
         Column::Network(network) => draft.networks.push(Join { network: network.clone(), request: cell.parse()? }),
         Column::Port(port, fact) => of_ports.take(port, *fact, cell)?,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::columns::letters;
 use crate::{
     base::value::{CableEnd, InterfaceName, Invalid, Mac, Name},
-    commands::new::draft::Draft,
+    commands::new::draft::HostDraft,
     load::{Config, documents::InterfaceSpec},
     model::Estate,
 };
@@ -120,7 +120,7 @@ impl<'e> Ports<'e> {
     }
 
     /// Gives a host its row's interfaces. The result is a note on each cable that has no port.
-    pub fn give(&self, cells: Cells, name: &Name, draft: &mut Draft) -> Result<Vec<String>, Invalid> {
+    pub fn give(&self, cells: Cells, name: &Name, draft: &mut HostDraft) -> Result<Vec<String>, Invalid> {
         let (declared, mut notes) = (self.declared_by(&draft.extends), Vec::new());
         for (port, Cell { mac, switch, switch_port }) in cells.0 {
             let mut nics = declared.iter().filter(|(_, is_bmc)| !**is_bmc).map(|(name, _)| *name);
@@ -176,12 +176,12 @@ impl<'e> Ports<'e> {
         &self,
         word: &str,
         declared: &BTreeMap<&InterfaceName, bool>,
-        draft: &Draft,
+        draft: &HostDraft,
     ) -> Result<InterfaceName, Invalid> {
         if let Some((&name, _)) = declared.iter().find(|(_, is_bmc)| **is_bmc) {
             return Ok(name.clone());
         }
-        let model = draft.model.as_ref().and_then(|hint| self.estate.settings.models.get(hint));
+        let model = draft.keys["model_hint"].as_str().and_then(|hint| self.estate.settings.models.get(hint));
         let ports = model.into_iter().flat_map(|model| model.ports.keys()).map(String::as_str);
         let names = ports.chain(declared.keys().map(|name| &***name));
         let is_bmc = |name: &&str| BMCS.contains(&letters(name).trim_end_matches(|c: char| c.is_ascii_digit()));

@@ -1,69 +1,34 @@
-//! Where hosts are: sites, racks and clusters.
+//! Where a device stands in its rack.
 
-use super::{CatalogKind, ClusterId, DeviceModel, Host, IfSet, Model, Origin, RackId, in_dc};
+use super::{CatalogKind, DeviceModel, Host, IfSet, Instance, Model};
 use crate::{
     base::{
         source::{Span, Spanned},
-        value::{DcId, Face, Height, Name, Position, Slug, Title},
+        value::{Face, Height, Position, Slug},
     },
-    load::PlainValues,
+    kinds::rack,
+    load::Plain,
 };
 
-/// A site that its dc creates.
-#[derive(Debug)]
-pub struct Site {
-    pub origin: Origin,
-    pub slug: Slug,
-    pub plain: PlainValues,
-    pub tenant: IfSet<Title>,
-}
-
-#[derive(Debug)]
-pub struct Rack {
-    pub origin: Origin,
-    pub renamed_from: Vec<Name>,
-    pub site: Slug,
-    pub plain: PlainValues,
-    pub height: Option<Spanned<u64>>,
-    pub tenant: IfSet<Title>,
-}
-
-impl Rack {
-    /// What NetBox gives a rack that is created with no height.
-    pub const USUAL_HEIGHT: u64 = 42;
-
-    /// Its site, and its name in NetBox.
-    pub fn identity(&self) -> (&Slug, &str) {
-        (&self.site, netbox_name(&self.origin, &self.plain))
+impl Instance {
+    /// A rack's height in units, if its file gives one. After a mistake in it, anything fits.
+    pub fn given_height(&self) -> Option<Spanned<u64>> {
+        if self.plain.is_broken("height") {
+            return Some(self.origin.span.holding(u64::MAX));
+        }
+        let height = self.plain.get("height")?;
+        Some(height.span.holding(height.whole()?))
     }
-}
 
-#[derive(Debug)]
-pub struct Cluster {
-    pub origin: Origin,
-    pub renamed_from: Vec<Name>,
-    pub site: Option<Slug>,
-    pub plain: PlainValues,
-    pub kind: Spanned<Title>,
-}
-
-/// What NetBox calls a site, a rack or a cluster: its `name`, else its file's.
-pub fn netbox_name<'a>(origin: &'a Origin, plain: &'a PlainValues) -> &'a str {
-    plain.text("name").unwrap_or(&origin.name)
-}
-
-/// A rack or a cluster, as a host names it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Place<Id> {
-    Declared(Id),
-    /// It has no file, so NetBox must have one of this name.
-    LookedUp(Title),
+    /// The same, or else what NetBox gives a rack that is created with none.
+    pub fn height(&self) -> Spanned<u64> {
+        self.given_height().unwrap_or(self.origin.span.holding(42))
+    }
 }
 
 /// A device's place in a rack.
 #[derive(Debug, Default)]
 pub struct Mount {
-    pub rack: IfSet<Place<RackId>>,
     pub position: IfSet<Position>,
     pub face: Option<Spanned<Face>>,
 }
@@ -92,6 +57,11 @@ impl Footprint<'_> {
     pub fn meets(&self, other: &Self) -> bool {
         let shares_face = (0..2).any(|face| self.faces[face] && other.faces[face]);
         self.rack == other.rack && shares_face && self.bottom.max(other.bottom) < self.top.min(other.top)
+    }
+
+    /// Whether it reaches above a rack of this many units.
+    pub fn overhangs(&self, height: u64) -> bool {
+        u64::from(self.top.saturating_sub(100)) > height.saturating_mul(100)
     }
 
     /// Such as "units 10 to 11".
@@ -127,9 +97,9 @@ impl Model {
 
     pub fn footprint<'m>(&'m self, host: &'m Host) -> Option<Footprint<'m>> {
         let position = host.mount.position.given()?;
-        let rack = match host.mount.rack.get()? {
-            &Place::Declared(id) => self[id].identity(),
-            Place::LookedUp(name) => (host.site.as_ref()?, &**name),
+        let rack = match &host.plain.get("rack")?.value {
+            Plain::LookedUp(name, site) => (site.as_ref()?, &**name),
+            _ => self.rack_of(host)?.identity()?,
         };
         let file = self.model_file(host);
         let (bottom, height) = (position.hundredths(), self.height(host));
@@ -143,23 +113,8 @@ impl Model {
         })
     }
 
-    /// Whether the dc creates the site, as against looking it up.
-    pub fn creates_site(&self, dc: &DcId, slug: &Slug) -> bool {
-        in_dc(&self.sites, dc).iter().any(|site| site.slug == *slug)
-    }
-
-    /// The name that the estate's files call a rack by.
-    pub fn rack_name<'m>(&'m self, rack: &'m Place<RackId>) -> &'m str {
-        match rack {
-            Place::Declared(id) => &self[*id].origin.name,
-            Place::LookedUp(name) => name,
-        }
-    }
-
-    pub fn cluster_name<'m>(&'m self, cluster: &'m Place<ClusterId>) -> &'m str {
-        match cluster {
-            Place::Declared(id) => &self[*id].origin.name,
-            Place::LookedUp(name) => name,
-        }
+    /// Its rack, if that has a file.
+    pub fn rack_of(&self, host: &Host) -> Option<&Instance> {
+        self.referent(&rack::SPEC, &host.origin.dc, host.plain.get("rack")?)
     }
 }

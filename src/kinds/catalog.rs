@@ -1,11 +1,6 @@
 //! Objects that are unique across NetBox, so that one unit must own them.
 
-use std::collections::BTreeMap;
-
-use crate::{
-    base::{source::Span, value::Title},
-    netbox::{self, Kind},
-};
+use crate::netbox::{self, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum CatalogKind {
@@ -63,6 +58,3 @@ impl CatalogKind {
         }
     }
 }
-
-/// The catalogue entries that the estate uses now, each with one place that uses it.
-pub type Uses = BTreeMap<(CatalogKind, Title), Span>;

@@ -1,0 +1,142 @@
+//! All that an import reads of NetBox. Requests grow with pages, not with objects.
+
+use std::{hash::Hash, rc::Rc};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Error, Result,
+    base::value::{Slug, Version, quoted},
+    kinds::{Key, SPECS},
+    load::documents::{HostFile, InterfaceSpec, SubnetFile, VlanFile},
+    netbox::{
+        api::{Lists, NetBox, Query, Record},
+        *,
+    },
+};
+
+pub const TEMPLATES: &str = "dcim/interface-templates";
+/// The parts of NetBox that describe infrastructure. What import has no key for in them is counted.
+const APPS: [&str; 7] = ["circuits", "dcim", "ipam", "tenancy", "virtualization", "vpn", "wireless"];
+
+/// What is written, with its plain keys. Their fields are read, and those that its row says are ours, and those named here.
+static WRITTEN: [(&Kind, &[Key], &[&str]); 10] = [
+    (&DEVICE, HostFile::PLAIN_KEYS, &["primary_ip4", "primary_ip6", "oob_ip"]),
+    (&VM, HostFile::PLAIN_KEYS, &["primary_ip4", "primary_ip6", "virtual_disk_count"]),
+    (&INTERFACE, InterfaceSpec::PLAIN_KEYS, &["primary_mac_address", "module"]),
+    (&VM_INTERFACE, InterfaceSpec::PLAIN_KEYS, &["primary_mac_address", "parent"]),
+    (&CABLE, &[], &[]),
+    (&MAC, &[], &[]),
+    (&VLAN, VlanFile::PLAIN_KEYS, &["group"]),
+    (&PREFIX, SubnetFile::PLAIN_KEYS, &[]),
+    (&RANGE, &[], &["role"]),
+    (&ADDRESS, &[], &["role", "dns_name", "description"]),
+];
+
+/// What is only looked up. The simple kinds are read too.
+static LOOKED_UP: [(&Kind, &[&str]); 9] = [
+    (&VLAN_GROUP, &["slug", "scope_type", "scope_id"]),
+    (&DEVICE_TYPE, &["u_height", "is_full_depth"]),
+    (&DEVICE_ROLE, &[]),
+    (&IPAM_ROLE, &[]),
+    (&PLATFORM, &[]),
+    (&TENANT, &[]),
+    (&VRF, &[]),
+    (&TAG, &[]),
+    (&CONFIG_CONTEXT, &[]),
+];
+
+fn query(kind: &Kind, keys: &[Key], further: &[&'static str]) -> Query {
+    let mut fields = further.to_vec();
+    let is_ours = |attr: &&Attr| attr.owner != Owner::People || keys.iter().any(|key| key.attribute == attr.name);
+    for attr in kind.attrs.iter().filter(is_ours) {
+        fields.push(attr.field);
+        if matches!(attr.shape, Shape::Scope(_)) {
+            fields.extend(["scope_type", "scope_id"]);
+        }
+    }
+    Query::of(kind.api.unwrap_or_default()).fields(fields)
+}
+
+pub struct Fetched {
+    lists: Lists,
+    pub version: Option<Version>,
+    /// The IDs of the sites that were asked for; none for all of NetBox.
+    sites: Vec<u64>,
+    /// Each list that has no key, with its length if the token may read it.
+    pub others: Vec<(String, Option<usize>)>,
+}
+
+impl std::ops::Deref for Fetched {
+    type Target = Lists;
+    fn deref(&self) -> &Lists {
+        &self.lists
+    }
+}
+
+impl Fetched {
+    pub async fn read(netbox: &mut NetBox, slugs: &[Slug]) -> Result<Self> {
+        let (mut lists, version) = (Lists::default(), netbox.version().await?);
+        let mut queries: Vec<_> = LOOKED_UP.iter().map(|(kind, further)| query(kind, &[], further)).collect();
+        // A site's region gives its dc's.
+        queries.extend(
+            SPECS.iter().map(|spec| query(spec.row, spec.keys, if spec.row == &SITE { &["region"] } else { &[] })),
+        );
+        let mut read: Vec<_> = queries.iter().map(|query| query.list).collect();
+        lists.add(netbox.read(queries).await?);
+        let site = |slug: &Slug| {
+            let site = lists.of(&SITE).iter().find(|site| site.text("/slug") == &**slug);
+            site.map(|site| site.id)
+                .ok_or_else(|| Error::new(format!("NetBox has no site with the slug {}", quoted(slug))))
+        };
+        let sites = slugs.iter().map(site).collect::<Result<Vec<_>>>()?;
+
+        let mut queries = vec![Query::of(TEMPLATES).fields(["name", "device_type"])];
+        for (kind, keys, further) in WRITTEN {
+            if !sites.is_empty() && [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind) {
+                queries.extend(query(kind, keys, further).any_of("site_id", &sites));
+            } else {
+                queries.push(query(kind, keys, further));
+            }
+            read.extend(kind.api);
+        }
+        lists.add(netbox.read(queries).await?);
+
+        // These are parts of other objects, or no list at all.
+        let is_part = |list: &str| {
+            ["-templates", "/cable-terminations", "/connected-device"].iter().any(|end| list.ends_with(end))
+        };
+        let mut unread = Vec::new();
+        for app in APPS {
+            unread.extend(
+                netbox.lists_of(app).await?.into_iter().filter(|list| !read.contains(&list.as_str()) && !is_part(list)),
+            );
+        }
+        Ok(Self { lists, version, sites, others: netbox.lengths(unread).await? })
+    }
+
+    /// Whether what is at this site, or at none, was asked for.
+    pub fn covers(&self, site: Option<u64>) -> bool {
+        self.is_all() || site.is_some_and(|site| self.sites.contains(&site))
+    }
+
+    /// Whether all of NetBox was asked for.
+    pub fn is_all(&self) -> bool {
+        self.sites.is_empty()
+    }
+
+    /// The kinds that are looked up, with how many NetBox has.
+    pub fn looked_up(&self) -> impl Iterator<Item = (&'static Kind, usize)> {
+        let simple = SPECS.iter().filter(|spec| !spec.is_imported).map(|spec| spec.row);
+        LOOKED_UP.iter().map(|(kind, _)| *kind).chain(simple).map(|kind| (kind, self.of(kind).len()))
+    }
+}
+
+/// How many records have each key.
+pub fn tally<'r, K: Hash + Eq>(records: &'r [Rc<Record>], key: impl Fn(&'r Record) -> K) -> FxHashMap<K, usize> {
+    let mut counts = FxHashMap::default();
+    for record in records {
+        *counts.entry(key(record)).or_default() += 1;
+    }
+    counts
+}

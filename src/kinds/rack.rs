@@ -1,0 +1,21 @@
+use super::{Holds, Key, Lookup, Spec};
+use crate::netbox::{RACK, RACKS};
+
+pub static SPEC: Spec = Spec {
+    row: &RACK,
+    folder: Some("racks"),
+    about: "A rack. With this file it is created; without it, looked up.",
+    keys: &[
+        Key::NAME,
+        Key::SITE,
+        Key::new("u_height", Holds::Number { min: 1, max: 100 })
+            .named("height", "Its height in rack units. Default: 42.")
+            .unclearable(),
+        Key::status(&["active", "planned", "reserved", "available", "deprecated"]).at_first("active"),
+        Key::DESCRIPTION,
+        Key::TENANT.clearable(),
+    ],
+    // Unlike `one`, an index fails the plan when NetBox has no such rack.
+    lookup: Lookup::InList { row: &RACKS, id: "racks[0].id" },
+    is_imported: false,
+};

@@ -1,0 +1,37 @@
+//! The objects of the simple kinds that a dc creates.
+
+use super::{TfFile, Unit, family::Family};
+use crate::{
+    hcl::{Block, Label},
+    kinds::{SPECS, Spec},
+    model::{
+        Estate, Instance, in_dc,
+        lock::{Entry, Lock},
+    },
+    netbox::{Object, SITE},
+};
+
+pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
+    let (dc, mut files) = (&unit.id, Vec::new());
+    // A dc that is removed takes its site with it.
+    if estate.own_site(dc).is_none() && lock.0.contains(&Entry::Site(dc.clone())) && estate.dcs.contains(dc) {
+        let comment = "Its site.yaml is gone: Terraform forgets the site, and NetBox keeps it.";
+        files.push(unit.file("site.tf", vec![Block::forget(SITE.at(Label::of(&dc.name))).headed(comment)]));
+    }
+    for spec in SPECS {
+        files.extend(in_dc(estate.instances(spec), dc).iter().map(|instance| file(estate, spec, instance)));
+    }
+    files
+}
+
+fn file(estate: &Estate, spec: &Spec, Instance { origin, renamed_from, slug, plain }: &Instance) -> TfFile {
+    let mut family = Family::new(estate, origin, renamed_from);
+    let mut object =
+        Object::new(spec.row, family.label.clone()).plain(estate, &origin.dc, plain).set("name", &*origin.name);
+    if spec.row.attr("slug").is_some() {
+        object = object.set("slug", &**slug);
+    }
+    family.add(object);
+    let file = family.into_file(spec.noun());
+    if spec.folder.is_some() { file } else { TfFile { name: format!("{}.tf", spec.noun()), ..file } }
+}
