@@ -8,7 +8,7 @@ include templates/init/Makefile
 docs:
 	$(INFRAGEN) schema
 	$(INFRAGEN) explain > docs/rules.md
-	INFRAGEN_WRITE_DOCS=1 cargo test --quiet --lib the_page_of_owners
+	INFRAGEN_WRITE_DOCS=1 cargo test --quiet --lib --test kinds -- the_page_of_owners the_table_of_keys
 
 test:
 	cargo test

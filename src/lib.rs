@@ -53,7 +53,7 @@ pub mod internal {
             backfill::{Reality, reality},
             diff::{Compared, Diff, Hazard, compare, human, markdown},
         },
-        kinds::SPECS,
+        kinds::{Blank, Holds, SPECS},
         load::load,
     };
 }

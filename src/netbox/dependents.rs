@@ -27,22 +27,22 @@ pub enum Fate {
     Detached,
 }
 
-type List = (&'static str, &'static str);
+pub(super) type List = (&'static str, &'static str);
 
-const ADDRESSES: List = ("address", "ipam/ip-addresses");
-const CABLES: List = ("cable", "dcim/cables");
-const CLUSTERS: List = ("cluster", "virtualization/clusters");
-const DEVICES: List = ("device", "dcim/devices");
-const INTERFACES: List = ("interface", "dcim/interfaces");
-const PREFIXES: List = ("prefix", "ipam/prefixes");
-const RACKS: List = ("rack", "dcim/racks");
-const RANGES: List = ("ip range", "ipam/ip-ranges");
-const SERVICES: List = ("service", "ipam/services");
-const VLANS: List = ("VLAN", "ipam/vlans");
-const VM_INTERFACES: List = ("VM interface", "virtualization/interfaces");
-const VMS: List = ("VM", "virtualization/virtual-machines");
+pub(super) const ADDRESSES: List = ("address", "ipam/ip-addresses");
+pub(super) const CABLES: List = ("cable", "dcim/cables");
+pub(super) const CLUSTERS: List = ("cluster", "virtualization/clusters");
+pub(super) const DEVICES: List = ("device", "dcim/devices");
+pub(super) const INTERFACES: List = ("interface", "dcim/interfaces");
+pub(super) const PREFIXES: List = ("prefix", "ipam/prefixes");
+pub(super) const RACKS: List = ("rack", "dcim/racks");
+pub(super) const RANGES: List = ("ip range", "ipam/ip-ranges");
+pub(super) const SERVICES: List = ("service", "ipam/services");
+pub(super) const VLANS: List = ("VLAN", "ipam/vlans");
+pub(super) const VM_INTERFACES: List = ("VM interface", "virtualization/interfaces");
+pub(super) const VMS: List = ("VM", "virtualization/virtual-machines");
 
-const fn blocks((noun, list): List, filter: &'static str) -> Dependent {
+pub(super) const fn blocks((noun, list): List, filter: &'static str) -> Dependent {
     Dependent {
         noun,
         list,
@@ -55,11 +55,11 @@ const fn blocks((noun, list): List, filter: &'static str) -> Dependent {
     }
 }
 
-const fn deleted(list: List, filter: &'static str) -> Dependent {
+pub(super) const fn deleted(list: List, filter: &'static str) -> Dependent {
     Dependent { fate: Fate::Deleted, ..blocks(list, filter) }
 }
 
-const fn detached(list: List, filter: &'static str) -> Dependent {
+pub(super) const fn detached(list: List, filter: &'static str) -> Dependent {
     Dependent { fate: Fate::Detached, ..blocks(list, filter) }
 }
 
@@ -81,17 +81,17 @@ const fn template(list: List, counted_in: &'static str) -> Dependent {
     Dependent { counted_in: Some(counted_in), ..deleted(list, "device_type_id") }
 }
 
-const JOURNAL: Dependent =
+pub(super) const JOURNAL: Dependent =
     on_any(("journal entry", "extras/journal-entries"), "assigned_object_id", "assigned_object_type");
-const CONTACTS: Dependent = on_any(("contact", "tenancy/contact-assignments"), "object_id", "object_type");
-const IMAGES: Dependent = on_any(("image", "extras/image-attachments"), "object_id", "object_type");
-const MACS: List = ("MAC", "dcim/mac-addresses");
-const FHRP: Dependent = Dependent {
+pub(super) const CONTACTS: Dependent = on_any(("contact", "tenancy/contact-assignments"), "object_id", "object_type");
+pub(super) const IMAGES: Dependent = on_any(("image", "extras/image-attachments"), "object_id", "object_type");
+pub(super) const MACS: List = ("MAC", "dcim/mac-addresses");
+pub(super) const FHRP: Dependent = Dependent {
     counted_in: Some("count_fhrp_groups"),
     ..on_any(("FHRP membership", "ipam/fhrp-group-assignments"), "interface_id", "interface_type")
 };
 const L2VPNS: List = ("L2VPN termination", "vpn/l2vpn-terminations");
-const TUNNELS: List = ("tunnel termination", "vpn/tunnel-terminations");
+pub(super) const TUNNELS: List = ("tunnel termination", "vpn/tunnel-terminations");
 
 /// For the kinds on which nothing else hangs.
 pub(super) const OF_ANY: &[Dependent] = &[JOURNAL];

@@ -18,6 +18,8 @@ mod places;
 mod versions;
 mod virtualization;
 
+use std::sync::LazyLock;
+
 pub use self::{
     catalog::*,
     dcim::*,
@@ -32,11 +34,9 @@ pub use self::{
 };
 
 /// Each kind comes after those that its keys refer to.
-pub static KINDS: &[&Kind] = &[
-    &TENANT,
-    &SITE,
-    &RACK,
-    &RACKS,
+pub static KINDS: LazyLock<Vec<&Kind>> = LazyLock::new(|| [&[&TENANT], PLACES, AFTER_PLACES].concat());
+
+static AFTER_PLACES: &[&Kind] = &[
     &VRF,
     &TAG,
     &DEVICE_ROLE,

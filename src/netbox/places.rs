@@ -5,6 +5,9 @@ use super::{
     kind::{Shape::*, *},
 };
 
+/// Each comes after those that its keys refer to.
+pub(super) static PLACES: &[&Kind] = &[&SITE, &RACK, &RACKS];
+
 pub static SITE: Kind = Kind {
     resource: "netbox_site",
     api: Some("dcim/sites"),

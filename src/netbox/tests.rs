@@ -44,7 +44,7 @@ fn a_provider_has_exactly_the_kinds_and_attributes_that_are_dated_before_it() {
 
 #[test]
 fn keys_name_attributes_of_their_own_row() {
-    for kind in KINDS {
+    for kind in &*KINDS {
         for name in kind.keys.concat().into_iter().chain(kind.field_of) {
             assert!(kind.attr(name).is_some(), "{}.{name}", kind.resource);
         }
@@ -63,7 +63,7 @@ fn every_argument_of_a_netbox_resource_has_an_owner() {
     };
     for (contract, _) in &CONTRACTS[..2] {
         let schema = schema(contract);
-        for kind in KINDS {
+        for kind in &*KINDS {
             let attributes = schema["resource_schemas"][kind.resource]["block"]["attributes"].as_object();
             for (name, _) in attributes
                 .into_iter()

@@ -12,6 +12,7 @@ mod new;
 mod pin;
 mod pull;
 mod rename;
+mod round_trip;
 mod sheet;
 mod site;
 #[path = "../support/mod.rs"]

@@ -1,13 +1,13 @@
 //! Every key that the editor schemas know gets words in `diff` when it changes.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use crate::{
     case::{self, Case},
     diff::report,
-    support::sandbox::{REPOSITORY, files_under},
+    support::keys,
 };
 
 /// A line of `cases/keys.txt`: in this file of `cases/keys-estate.txt`, this key gets this value, and `diff` says this.
@@ -26,30 +26,11 @@ fn edits(table: &str) -> impl Iterator<Item = Edit<'_>> {
     })
 }
 
-/// Devices, VMs and presets are one record, so a key that they share needs one edit.
-fn record(schema: &str) -> &str {
-    if ["vm", "preset"].contains(&schema) { "device" } else { schema }
-}
-
 #[test]
 fn every_key_has_an_edit() {
-    let mut keys = BTreeSet::new();
-    for (name, text) in files_under(&Path::new(REPOSITORY).join("schemas")) {
-        let mut leaves = BTreeSet::new();
-        gather(&serde_json::from_slice(&text).unwrap(), &[], &mut leaves);
-        keys.extend(leaves.into_iter().map(|key| format!("{} {key}", record(name.split('.').next().unwrap()))));
-    }
-    let table = case::read("keys");
-    let schema = |file: &str| match file.trim_start_matches("/config/au/per1/").split('/').next().unwrap() {
-        "" if file.contains("/models/") => "model".into(),
-        "" => "settings".into(),
-        "classes" => "class".into(),
-        folder @ ("devices" | "networks" | "subnets" | "vms" | "racks" | "clusters" | "vlans") => {
-            record(folder.trim_end_matches('s')).into()
-        }
-        other => other.to_owned(),
-    };
-    let edited: BTreeSet<_> = edits(&table).map(|edit| format!("{} {}", schema(edit.file), edit.key)).collect();
+    let (keys, table) = (keys::of_schemas(), case::read("keys"));
+    let edited: BTreeSet<_> =
+        edits(&table).map(|edit| format!("{} {}", keys::record_at(edit.file), edit.key)).collect();
     let strays: Vec<_> = keys.symmetric_difference(&edited).collect();
     assert!(strays.is_empty(), "only the schemas or only tests/review/cases/keys.txt have {strays:#?}");
 }
@@ -78,25 +59,4 @@ fn child<'v>(parent: &'v mut Value, key: &str) -> &'v mut Value {
         (Value::Object(entries), "*") => entries.values_mut().next().unwrap(),
         (parent, _) => &mut parent[key],
     }
-}
-
-/// Adds the paths of the keys that have none below them, and says whether there was any.
-fn gather(schema: &Value, path: &[&str], leaves: &mut BTreeSet<String>) -> bool {
-    let mut has_keys = false;
-    for (key, inner) in schema["properties"].as_object().into_iter().flatten() {
-        let path = [path, &[key]].concat();
-        if !gather(inner, &path, leaves) {
-            leaves.insert(path.join("."));
-        }
-        has_keys = true;
-    }
-    for form in schema["anyOf"].as_array().into_iter().flatten() {
-        // One item may be written without its list, and has the same keys then.
-        let repeats_items = schema["anyOf"][0]["items"] == *form;
-        has_keys |= !repeats_items && gather(form, path, leaves);
-    }
-    for inner in [&schema["items"], &schema["additionalProperties"]].into_iter().filter(|it| it.is_object()) {
-        has_keys |= gather(inner, &[path, &["*"]].concat(), leaves);
-    }
-    has_keys
 }

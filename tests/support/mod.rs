@@ -4,4 +4,5 @@
 pub mod archive;
 pub mod contract;
 pub mod http;
+pub mod keys;
 pub mod sandbox;

@@ -19,7 +19,7 @@ const HELP: &str = "Plan again, and see whether the change still stands.";
 impl Gate<'_> {
     pub(super) async fn edited_since(&mut self) -> Result<()> {
         let plan = self.plan;
-        for kind in KINDS {
+        for kind in &*KINDS {
             let updates: Vec<_> = plan.written(kind).filter(|it| it.action == Action::Update).collect();
             let owner = updates.first().and_then(|link| linked_field(link)).map_or(*kind, |(owner, _)| owner);
             let held = self.by_id(owner, &[], Vec::from_iter(updates.iter().map(|it| it.old_id()))).await?;

@@ -89,7 +89,7 @@ impl UnitReader<'_> {
         let mut queries = Vec::new();
         for kind in self.host_kinds() {
             let hosts = self.our_hosts(kind);
-            for &part in KINDS {
+            for &part in &*KINDS {
                 if part.within == Some(kind.parent) && self.has(part) && *part != MAC && *part != CABLE {
                     queries.push(self.query_parts(part, kind, &hosts));
                 }

@@ -22,7 +22,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, counted},
         source::{FileId, Source, Sources, Span, without_bom},
-        value::{DcId, Face, Invalid, Line, Mac, Name, Position, Slug, Title, artefact, quoted, trim},
+        value::{DcId, Face, Invalid, Line, Mac, Name, Position, Slug, Title, quoted, spreadsheet_artefact, trim},
     },
     compile::Compilation,
     edit::{Attempt, Edit, Join, Refusal, Request, names},
