@@ -8,7 +8,7 @@ use crate::{
     hcl::{Block, Expr, Label},
     kinds::{Holds, Lookup},
     load::Plain,
-    model::{CatalogKind, Estate, Vrf},
+    model::{CatalogKind, Estate, Vrf, in_dc},
     netbox::{Object, SITE, TERRAFORM_DATA, VLAN_GROUP},
 };
 
@@ -22,7 +22,8 @@ pub fn tags(tags: &BTreeSet<Title>) -> Option<Expr> {
 }
 
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
-    let mut blocks: Vec<_> = sites(estate, dc).chain(without_files(estate, dc)).collect();
+    let mut blocks = sites(estate, dc);
+    blocks.extend(without_files(estate, dc));
     let groups: BTreeSet<_> = estate.vlans_of(dc).filter_map(|(_, vlan)| vlan.group.as_ref()).collect();
     blocks.extend(groups.into_iter().map(|slug| VLAN_GROUP.lookup(names::vlan_group(slug).label, slug, slug)));
 
@@ -46,12 +47,28 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     blocks
 }
 
-fn sites(estate: &Estate, dc: &DcId) -> impl Iterator<Item = Block> {
-    let mut sites: BTreeSet<_> = estate.declarations(dc).filter_map(|declaration| declaration.site).cloned().collect();
+/// An object that has another scope does not refer to its site, though its VLAN and its lookups may.
+fn sites(estate: &Estate, dc: &DcId) -> Vec<Block> {
+    let mut sites = BTreeSet::new();
+    for declaration in estate.declarations(dc) {
+        let mut own = declaration.site;
+        for (key, given) in declaration.plain.given() {
+            if let Plain::LookedUp(_, Some(site)) = &given.value {
+                sites.insert(site);
+            }
+            if declaration.row.is_scope(key.attribute) && key.is_reference() && given.value != Plain::Cleared {
+                own = None;
+            }
+        }
+        sites.extend(own);
+    }
+    sites.extend(
+        in_dc(&estate.subnets, dc).iter().filter(|subnet| subnet.vlan.is_some()).flat_map(|subnet| &subnet.site),
+    );
     if let Some(own) = estate.own_site(dc) {
         sites.remove(&own.slug);
     }
-    sites.into_iter().map(|site| SITE.lookup(Label::of(&site), &site, &site))
+    sites.into_iter().map(|site| SITE.lookup(Label::of(site), site, site)).collect()
 }
 
 /// The objects that are named and have no file. One may have had a file, so each is also forgotten as a resource.

@@ -163,6 +163,11 @@ impl Kind {
         TfAddress::data(self.resource, label)
     }
 
+    /// Whether an attribute is one of those that give the object its scope, of which it can have only one.
+    pub fn is_scope(&self, name: &str) -> bool {
+        self.attr(name).is_some_and(|attr| matches!(attr.shape, Shape::Scope(_)))
+    }
+
     pub fn attr(&self, name: &str) -> Option<&'static Attr> {
         self.attrs.iter().find(|attr| attr.name == name)
     }

@@ -10,7 +10,7 @@ use crate::{
     hcl::{Block, Expr, Head, Item, Label, TfAddress},
 };
 
-/// A resource in the making. The order in which its values are given has no effect.
+/// A resource in the making. Its values are printed in the order of its row.
 pub struct Object {
     kind: &'static Kind,
     address: TfAddress,
@@ -52,7 +52,7 @@ impl Object {
         position
     }
 
-    /// Gives an attribute its value, unless it has one.
+    /// Gives an attribute its value, unless it has one. Of its scopes, too, it takes only the first.
     #[inline]
     pub fn set(mut self, name: &str, value: impl Into<Expr>) -> Self {
         self.put(name, value.into());
@@ -60,7 +60,9 @@ impl Object {
     }
 
     fn put(&mut self, name: &str, value: Expr) {
-        if let Some(position) = self.position(name).filter(|new| self.values.iter().all(|(set, _)| set != new)) {
+        let Some(position) = self.position(name) else { return };
+        let is_scope = |at: usize| matches!(self.kind.attrs[at].shape, Shape::Scope(_));
+        if !self.values.iter().any(|&(set, _)| set == position || is_scope(set) && is_scope(position)) {
             self.values.push((position, value));
         }
     }

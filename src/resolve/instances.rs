@@ -8,7 +8,7 @@ use crate::{
     },
     kinds::{Holds, SPECS, Spec},
     load::{Clearable, Config, Field, Plain, documents::InstanceFile, readable, rules::invalid_name},
-    model::{Instance, Model, Origin},
+    model::{Instance, Model, Origin, Subnet},
 };
 
 pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &mut Vec<Diagnostic>) {
@@ -19,6 +19,12 @@ pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &
             let site = instance.site().cloned();
             finder.follow(&mut instance.plain, origin, site.as_ref());
             model.instances.entry(spec).or_default().push(instance);
+        }
+    }
+    for Subnet { origin, site, plain, .. } in &mut model.subnets {
+        if plain.given().any(|(key, given)| key.is_reference() && given.value != Plain::Cleared) {
+            let site = site.clone().unwrap_or_else(|| own_site(origin, "subnet", found));
+            finder.follow(plain, origin, Some(&site));
         }
     }
 }

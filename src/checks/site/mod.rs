@@ -6,7 +6,8 @@ pub mod invalid_interface;
 pub mod mismatched_link;
 pub mod newer_interface_type;
 pub mod outside_rack;
-pub mod rack_conflict;
+pub mod parent_cycle;
+mod rack_conflict;
 pub mod shared_short_name;
 pub mod similar_interface;
 pub mod site_mismatch;
@@ -25,6 +26,7 @@ pub static ALL: &[Check] = checks![
     mismatched_link,
     newer_interface_type,
     outside_rack,
+    parent_cycle,
     rack_conflict,
     shared_short_name,
     similar_interface,

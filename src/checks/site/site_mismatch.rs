@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::{base::diagnostic::prelude::*, kinds::Holds, model::*};
 
 rule! {
-    /// A host is at another site than its rack, its cluster or the device that it runs on.
+    /// An object is at another site than one that it names, such as its rack, or the device that it runs on.
     ///
     /// NetBox refuses each of these. A cluster with `site: ""` may have hosts at any site.
     Error in Site "site-mismatch"
@@ -22,7 +22,9 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     };
     for Declaration { row, origin, site, plain } in model.dcs.iter().flat_map(|dc| model.declarations(dc)) {
         for (key, given) in plain.given() {
+            // A subnet that names no site is at that of its scope.
             if let Holds::Reference(spec) = key.holds
+                && (site.is_some() || !row.is_scope(key.attribute))
                 && let Some(other) = model.referent(spec, &origin.dc, given).and_then(Instance::site)
             {
                 compare(row.noun, origin, site, (key.name, given.span, other));

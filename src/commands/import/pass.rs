@@ -24,7 +24,7 @@ use crate::{
     kinds::{Holds, Key},
     load::{self, Config, Origin, Record as _, documents::SettingsFile, is_blank_value},
     model::{Estate, Vrf},
-    netbox::{self, Kind, Owner, Shape, api::Record, custom_fields::as_text},
+    netbox::{self, Kind, Owner, api::Record, custom_fields::as_text},
 };
 
 pub struct Pass<'a> {
@@ -139,7 +139,7 @@ impl<'a> Pass<'a> {
             let (Some(attr), false) = (row.attr(key.attribute), draft.has(&[key.name])) else { continue };
             let value = self.plain_value(dc, (row, record), key);
             // Without the key for its scope, an object would be scoped to its site.
-            if draft.is_new() && (attr.owner == Owner::Ours || matches!(attr.shape, Shape::Scope(_))) {
+            if draft.is_new() && (attr.owner == Owner::Ours || row.is_scope(attr.name)) {
                 self.ledger.needed(draft, key.name, value?);
             } else {
                 self.ledger.optional(draft, key.name, value);

@@ -7,7 +7,7 @@ use crate::{
     Result,
     base::value::{Acceptable, printable},
     guard::plan::{Action, PlannedChange, Side},
-    netbox::{Fate, KINDS, Kind},
+    netbox::{Fate, KINDS, Kind, Shape},
     survey::{Attached, attached_to},
 };
 
@@ -34,10 +34,16 @@ impl Gate<'_> {
             let Some(parent) = plan.of_object(kind, &(*id).into()) else { continue };
             let own = Kind::of_list(dependent.list).and_then(|kind| plan.of_object(kind, &record.id.into()));
             let leaves = |it: &PlannedChange| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
+            let is_scoped_to = |it: &PlannedChange| {
+                it.kind
+                    .attrs
+                    .iter()
+                    .any(|attr| attr.shape == Shape::Scope(kind.object_type) && it.new_value(attr.name) == *id)
+            };
             let what = format!("{} {}", dependent.noun, record.full_title());
             match (dependent.fate, own) {
                 (_, Some(own)) if own.deletes() || leaves(own) => {}
-                (Fate::Deleted | Fate::Detached, Some(own)) if own.action == Action::Update => {}
+                (Fate::Deleted | Fate::Detached, Some(own)) if own.action == Action::Update && !is_scoped_to(own) => {}
                 (Fate::Blocks, _) => {
                     let message = format!("NetBox will not delete it while {what} is on it");
                     self.refuse(

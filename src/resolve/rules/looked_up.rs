@@ -1,7 +1,7 @@
 use crate::base::diagnostic::prelude::*;
 
 rule! {
-    /// A host names a rack or a cluster that has no file, in a dc that has such files or creates its site.
+    /// A file names a location, a rack or a cluster that has no file, in a dc that has such files or creates its site.
     ///
     /// It is looked up in NetBox, and the plan fails if it is not there. If it is, silence this warning.
     Warning in References "looked-up"
