@@ -7,6 +7,7 @@
 mod catalog;
 pub mod cluster;
 mod key;
+pub mod location;
 pub mod rack;
 pub mod site;
 mod spec;
@@ -20,6 +21,7 @@ pub use self::{
 pub static SPECS: &[&Spec] = &[
     // Each comes after those that its keys refer to.
     &site::SPEC,
+    &location::SPEC,
     &rack::SPEC,
     &cluster::SPEC,
 ];

@@ -1,12 +1,12 @@
-//! Sites and racks.
+//! Sites, locations and racks.
 
 use super::{
-    dependents,
+    dependents::{self, blocks, deleted, detached},
     kind::{Shape::*, *},
 };
 
 /// Each comes after those that its keys refer to.
-pub(super) static PLACES: &[&Kind] = &[&SITE, &RACK, &RACKS];
+pub(super) static PLACES: &[&Kind] = &[&SITE, &LOCATION, &RACK, &RACKS];
 
 pub static SITE: Kind = Kind {
     resource: "netbox_site",
@@ -35,6 +35,43 @@ pub static SITE: Kind = Kind {
     keys: &[&["slug"]],
     looked_up_by: Some("slug"),
     dependents: dependents::OF_SITE,
+    ..Kind::PLAIN
+};
+
+pub static LOCATION: Kind = Kind {
+    resource: "netbox_location",
+    api: Some("dcim/locations"),
+    object_type: "dcim.location",
+    noun: "location",
+    attrs: &[
+        NAME,
+        SLUG.create_only(),
+        SITE_ID,
+        Attr::reference("parent_id", "parent"),
+        DESCRIPTION.if_set(),
+        CUSTOM_FIELDS,
+        Attr::text("facility").people(),
+        TAGS.people(),
+        TENANT_ID,
+    ],
+    keys: &[&["site_id", "parent_id", "name"], &["site_id", "parent_id", "slug"]],
+    looked_up_by: Some("name"),
+    // NetBox deletes a location's prefixes with it, so they must move on first.
+    create_before_destroy: true,
+    dependents: &[
+        blocks(dependents::DEVICES, "location_id"),
+        blocks(("power panel", "dcim/power-panels"), "location_id"),
+        detached(dependents::RACKS, "location_id"),
+        deleted(("location", "dcim/locations"), "parent_id"),
+        deleted(dependents::PREFIXES, "location_id"),
+        deleted(dependents::CLUSTERS, "location_id"),
+        deleted(("VLAN group", "ipam/vlan-groups"), "location"),
+        deleted(("wireless LAN", "wireless/wireless-lans"), "location_id"),
+        deleted(("circuit termination", "circuits/circuit-terminations"), "location_id"),
+        dependents::JOURNAL,
+        dependents::CONTACTS,
+        dependents::IMAGES,
+    ],
     ..Kind::PLAIN
 };
 
