@@ -1,4 +1,4 @@
-use super::{Holds, Key, Lookup, Spec};
+use super::{Holds, Key, Lookup, Spec, location};
 use crate::netbox::{RACK, RACKS};
 
 pub static SPEC: Spec = Spec {
@@ -8,6 +8,7 @@ pub static SPEC: Spec = Spec {
     keys: &[
         Key::NAME,
         Key::SITE,
+        location::KEY.named("location", "Its location, which its devices then have too."),
         Key::new("u_height", Holds::Number { min: 1, max: 100 })
             .named("height", "Its height in rack units. Default: 42.")
             .unclearable(),

@@ -35,6 +35,8 @@ record! {
         optional position: Clearable<Position>,
         /// The side of the rack that it is mounted on. Default: front, if it has a position.
         optional face: Face,
+        /// Its location: a file in locations/, else the name of one that NetBox has at its site. Default: its rack file's.
+        optional location: Plain => kinds::location::KEY,
         /// Its cluster: a file in clusters/, else the name of one that NetBox has.
         optional cluster: Plain => Key::new("cluster_id", Holds::Reference(&kinds::cluster::SPEC)).unclearable(),
         /// The device that it runs on, by its file's name. That device joins the VM's cluster.
@@ -98,7 +100,7 @@ pub static VM_FORM: HostForm = HostForm {
     noun: "VM",
     folder: Folder::Vms,
     about: "A virtual machine, as people intend it.",
-    lacks: &["model_hint", "asset_tag", "serial", "rack", "position", "face"],
+    lacks: &["model_hint", "asset_tag", "serial", "rack", "position", "face", "location"],
     is_hardware: false,
 };
 

@@ -12,6 +12,8 @@ record! {
         optional description: Plain => Key::DESCRIPTION,
         /// The slug of the NetBox site that the prefix belongs to.
         optional site: Slug,
+        /// The location that is the prefix's scope in place of its site: a file in locations/, else the name of one in NetBox.
+        optional location: Plain => kinds::location::KEY,
         /// The prefix's status. A container holds subnets, never hosts. With custom, NetBox keeps whichever it has. Default: active.
         optional status: PrefixStatus,
         /// The prefix's role in NetBox, such as production.
