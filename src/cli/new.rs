@@ -121,6 +121,9 @@ struct Flags {
     /// Its serial number
     #[arg(long, value_name = "TEXT")]
     serial: Option<Line<50>>,
+    /// Its location [default: its rack's]
+    #[arg(long, value_name = "NAME")]
+    location: Option<Title>,
     /// Its rack
     #[arg(long, value_name = "NAME")]
     rack: Option<Title>,
@@ -163,6 +166,7 @@ impl Flags {
             "description": self.description,
             "asset_tag": self.asset_tag,
             "serial": self.serial,
+            "location": self.location,
             "rack": self.rack,
             "position": self.position.map(Position::number),
             "face": self.face.map(Face::as_str),

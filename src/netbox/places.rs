@@ -83,6 +83,7 @@ pub static RACK: Kind = Kind {
     attrs: &[
         NAME,
         SITE_ID,
+        LOCATION_ID,
         STATUS.claimed_if_set(),
         Attr::new("u_height", Number).unset("42").if_set(),
         DESCRIPTION.if_set(),
@@ -93,7 +94,6 @@ pub static RACK: Kind = Kind {
         flag("desc_units").people(),
         Attr::text("facility_id").people(),
         Attr::new("form_factor", Choice).people(),
-        LOCATION_ID,
         Attr::new("max_weight", Number).people(),
         Attr::new("mounting_depth", Number).people(),
         Attr::new("outer_depth", Number).people(),

@@ -27,6 +27,7 @@ pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &
     for (form, document) in documents {
         if let Some(file) = &document.body {
             let mut host = resolver.host(model, form, &document.origin, file);
+            follow_rack(model, &mut host, &mut resolver.found);
             joiner.join(model, &mut host, file, &mut resolver.found);
             multicast_mac::check(&host, &mut resolver.found);
             omissions.take(file, &mut resolver.found);
@@ -36,6 +37,17 @@ pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &
     }
     omissions.report(found);
     joiner.report(found);
+}
+
+/// NetBox wants a device in its rack's location.
+fn follow_rack(model: &Model, host: &mut Host, found: &mut Vec<Diagnostic>) {
+    let Some(of_rack) = model.rack_of(host).and_then(|rack| rack.plain.get("location")) else { return };
+    match host.plain.get("location") {
+        Some(own) if own.text() != of_rack.text() => {
+            found.push(conflicting_keys::location(own.span, of_rack.span).of_host(host.origin.span));
+        }
+        _ => host.plain.imply("location", of_rack.clone()),
+    }
 }
 
 pub fn custom_values(given: &Field<CustomFields>) -> CustomValues {

@@ -231,6 +231,8 @@ fn is_wanted(key: &Key, kind: &HostKind, host: &Record) -> bool {
     match key.name {
         // NetBox adds up a VM's virtual disks, and refuses any other size.
         "disk_mb" => host.id_at("/virtual_disk_count").is_none_or(|count| count == 0),
+        // It follows from the rack.
+        "location" => host.id_in("rack").is_none(),
         "status" => !(kind.host == &VM && has_status_of_a_device(host)),
         _ => true,
     }

@@ -6,7 +6,7 @@ use super::{Found, Gate, get};
 use crate::{
     Result,
     guard::plan::{Action, PlannedChange},
-    netbox::{DEVICE, DEVICE_TYPE, PLATFORM, RACK, VM, api::Record},
+    netbox::{DEVICE, DEVICE_TYPE, LOCATION, PLATFORM, RACK, VM, api::Record},
 };
 
 const MOUNT: [&str; 4] = ["rack_id", "rack_position", "rack_face", "device_type_id"];
@@ -46,8 +46,10 @@ impl Mount {
 impl Gate<'_> {
     pub(super) async fn devices(&mut self) -> Result<()> {
         let plan = self.plan;
-        let mounted: Vec<_> =
-            plan.written(&DEVICE).filter(|it| it.sets_any(&MOUNT) || it.sets_any(&["site_id"])).collect();
+        let mounted: Vec<_> = plan
+            .written(&DEVICE)
+            .filter(|it| it.sets_any(&MOUNT) || it.sets_any(&["site_id", "location_id"]))
+            .collect();
         let shrunk: Vec<_> = plan.written(&RACK).filter(|it| !it.creates() && it.sets_any(&["u_height"])).collect();
         let rack_ids = mounted.iter().map(|it| it.new_value("rack_id")).chain(shrunk.iter().map(|it| it.old_id()));
         let fields = ["name", "site", "location", "u_height", "starting_unit"];
@@ -79,15 +81,13 @@ impl Gate<'_> {
         let planned_rack = self.plan.of_object(&RACK, &rack_id).filter(|it| it.writes());
         let of_rack = |field: &str| rack.map_or(Value::Null, |rack| rack.fields[field]["id"].clone());
         let location = device.new_value("location_id");
-        let is_in_other_location = !rack_id.is_null() && of_rack("location") != location;
-        if !location.is_null() && (is_in_other_location || device.sets_any(&["site_id"])) {
-            let message = "NetBox has it in a location that its new rack or site is not in".into();
-            self.refuse(
-                "blocked",
-                device,
-                message,
-                "Move the device in NetBox, or clear its location there, and plan again.",
-            );
+        let racks_location = planned_rack.map_or(of_rack("location"), |it| it.new_value("location_id"));
+        let is_left_at_old_site = device.sets_any(&["site_id"])
+            && !device.sets_any(&["location_id"])
+            && self.plan.of_object(&LOCATION, &location).is_none_or(|it| !it.sets_any(&["site_id"]));
+        if !location.is_null() && (!rack_id.is_null() && racks_location != location || is_left_at_old_site) {
+            let message = "it would be in a location that its rack or its site is not in".into();
+            self.refuse("blocked", device, message, "Give it the `location` of its rack, or `location: \"\"`.");
         }
         let Some(rack) = rack else { return };
         if planned_rack.map_or(of_rack("site"), |it| it.new_value("site_id")) != device.new_value("site_id") {

@@ -8,6 +8,8 @@ rule! {
     ///
     /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`.
     ///
+    /// A device is in its rack's `location`, and can have no other.
+    ///
     /// `consul.path` and `endpoints.consul` are for the default state. With `state`, its `config` says all.
     Error in Shape "conflicting-keys"
 }
@@ -24,6 +26,12 @@ pub fn context(given: &Spanned<Context>) -> Option<Diagnostic> {
         RULE.at(given.span, format!("`context` cannot have `{ours}`, which infragen writes there"))
             .help("use another key"),
     )
+}
+
+pub fn location(of_device: Span, of_rack: Span) -> Diagnostic {
+    RULE.at(of_device, "the device's `location` is not its rack's")
+        .also(of_rack, "the rack's")
+        .help("remove it: a device follows its rack")
 }
 
 pub fn state(consul: Span, key: &str, backend: Span) -> Diagnostic {
