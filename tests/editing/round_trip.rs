@@ -77,7 +77,11 @@ fn netbox_with_everything() -> Filled {
 
     it.set(&it.syd1, json!({"name": "Sydney", "facility": "Hall 2", "time_zone": "Australia/Sydney"}));
     it.set(&it.syd1, common.clone());
-    let rack = with_site("dcim/racks", json!({"name": "r1", "u_height": 24}));
+    let hall = with_site("dcim/locations", json!({"name": "Hall A", "slug": "hall-a", "description": "Ours"}));
+    let row = with_site("dcim/locations", json!({"name": "row", "slug": "row", "parent": hall}));
+    // A file must name a site whose slug cannot be a dc's name.
+    with_site("dcim/locations", json!({"name": "yard", "slug": "yard", "site": named("dcim/sites", "subnets")}));
+    let rack = with_site("dcim/racks", json!({"name": "r1", "u_height": 24, "location": row}));
     it.set(&rack, common.clone());
     let cluster = named("virtualization/clusters", "pve");
 
@@ -93,7 +97,7 @@ fn netbox_with_everything() -> Filled {
     let network = json!({"gateway": "198.18.15.254", "dns": ["198.18.19.16"], "search": ["example.net"]});
     it.netbox.add("extras/config-contexts", json!({"name": "au-syd1-lan", "data": {"networks": {"lan": network}}}));
     it.prefix("198.18.16.0/24", json!({"vrf": vrf}));
-    it.prefix("2001:db8::/64", json!({}));
+    it.prefix("2001:db8::/64", json!({"scope_type": "dcim.location", "scope_id": hall["id"], "scope": hall}));
     let dhcp = named("ipam/roles", "DHCP");
     for (start, vrf) in [("198.18.15.10", &Value::Null), ("198.18.15.20", &Value::Null), ("198.18.16.10", &vrf)] {
         let ends = json!({"start_address": format!("{start}0/24"), "end_address": format!("{start}9/24")});
@@ -114,7 +118,7 @@ fn netbox_with_everything() -> Filled {
     let bond = it.port(&device, "Po1", json!({"type": status("lag"), "mtu": 9000, "description": "Ours"}));
     it.set(&bond, json!({"mode": status("tagged"), "tagged_vlans": [voice], "untagged_vlan": data}));
     let member = it.port(&device, "Et1", json!({"lag": bond, "enabled": false}));
-    it.cable(&member, &it.port(&it.device("edge", json!({})), "Et1", json!({"mgmt_only": true})));
+    it.cable(&member, &it.port(&it.device("edge", json!({"location": hall})), "Et1", json!({"mgmt_only": true})));
     let mac = json!({"mac_address": "A4:BB:6D:00:00:01", "assigned_object_type": "dcim.interface"});
     it.add("dcim/mac-addresses", mac, json!({"assigned_object_id": member["id"]}));
     let child = it.port(&device, "Po1.16", json!({"type": status("virtual"), "parent": bond}));

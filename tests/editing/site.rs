@@ -32,6 +32,17 @@ fn a_vm_a_rack_and_a_cluster_are_renamed_with_what_names_them() {
 }
 
 #[test]
+fn a_location_is_renamed_with_what_names_it() {
+    let estate = Sandbox::copy_of("tests/cases/locations");
+    run(&estate, "rename location hall-a hall-1").exits(0);
+    run(&estate, "rename location a.1 a1").exits(0);
+    assert_holds(&estate.read(&syd1("locations/a1")), &["parent: hall-1\n", "[row, a.1]"]);
+    assert_holds(&estate.read(&syd1("subnets/lan")), &["location: hall-1\n"]);
+    assert_eq!(estate.read(&syd1("racks/r1")), "location: a1\n");
+    assert!(!estate.read(&syd1("devices/web1")).contains("location"));
+}
+
+#[test]
 fn a_preset_follows_a_rename_unless_another_dc_extends_it() {
     let estate = site();
     run(&estate, "rename network oob bmc").exits(0);

@@ -242,9 +242,9 @@ fn what_only_netbox_knows_of_racks_platforms_and_disks_is_refused() {
     ["above", "low"].iter().for_each(|name| s.remove(&Estate::path("devices", name)));
     s.write(&Estate::path("vms", "vm1"), "site: syd1\nvcpus: 4\n");
     s.device("tall1", "model_hint: tall\nrack: r2\nposition: 40\n");
-    s.refused("blocked").says("in a location that its new rack or site is not in");
+    s.refused("blocked").says("in a location that its rack or its site is not in");
 
-    s.netbox.patch("dcim/devices/1/", &json!({"location": null, "rack": null, "position": null, "face": null}));
+    s.device("tall1", "model_hint: tall\nrack: r2\nposition: 40\nlocation: r2\n");
     s.apply();
     assert_eq!(s.netbox.one("virtualization/virtual-machines/")["disk"], 300);
 }

@@ -15,6 +15,7 @@ mod gate;
 mod kea_file;
 mod kea_rules;
 mod lint;
+mod locations;
 mod make;
 mod newer_kea;
 mod ordering;

@@ -178,6 +178,7 @@ const MAPPINGS: &[Mapping] = &[
         ..put("ip_range", "ipam/ip-ranges/")
     },
     Mapping { sent_empty: &["weight"], second_step: Some(&[]), wiped: &["tags"], ..put("ipam_role", "ipam/roles/") },
+    Mapping { nulled: &["parent_id"], blanked: &["description", "facility"], ..patch("location", "dcim/locations/") },
     Mapping { sent_empty: &["comments", "description"], ..patch("mac_address", "dcim/mac-addresses/") },
     Mapping { wiped: &["tags"], ..patch("manufacturer", "dcim/manufacturers/") },
     Mapping { wiped: &["tags"], ..patch("platform", "dcim/platforms/") },

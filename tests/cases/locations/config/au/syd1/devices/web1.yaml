@@ -1,0 +1,3 @@
+role: web
+model_hint: nuc
+rack: r1

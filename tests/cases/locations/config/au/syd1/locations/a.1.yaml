@@ -1,0 +1,3 @@
+name: Row 1
+parent: hall-a
+renamed_from: row

@@ -1,0 +1,1 @@
+description: The first hall

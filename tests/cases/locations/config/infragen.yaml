@@ -1,0 +1,2 @@
+kea: false
+silence: [looked-up]
