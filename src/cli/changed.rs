@@ -1,6 +1,9 @@
 use std::path::PathBuf;
 
-use super::{Outcome, terminal};
+use super::{
+    Outcome,
+    terminal::{self, Format},
+};
 use crate::{
     Result,
     base::{tree::Disk, value::printable},
@@ -27,12 +30,6 @@ pub struct Args {
     /// Also write what `make plan-changed` needs into this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 impl Args {

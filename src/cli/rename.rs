@@ -17,8 +17,8 @@ Examples:
   infragen rename device web1 app1
   infragen rename rack r1 a01
   infragen rename subnet net-198-18-15 production
-  infragen rename network au/syd1/mgmt oob                                 when several dcs have the name
-  infragen rename device web1 au/mel1/web1 --network mgmt=198.18.25.60     move it to another dc";
+  infragen rename network au/syd1/mgmt oob        when several dcs have the name
+  infragen rename device web1 au/mel1/web1 --network mgmt=198.18.25.60   to another dc";
 
 /// Rename an object, and keep its IDs and addresses in NetBox
 #[derive(clap::Args)]

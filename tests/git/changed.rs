@@ -73,5 +73,5 @@ fn a_change_to_what_a_unit_is_run_with_counts() {
 
     let estate = applied();
     estate.write("config/infragen.yaml", "providers: {netbox: {version: 5.7.0}}\n");
-    assert_eq!(reasons(&estate)["global/catalog"], "generated/global/catalog/versions.tf has changed");
+    assert_eq!(reasons(&estate)["global/catalog"], "generated/global/catalog/device-types.tf has changed");
 }

@@ -155,7 +155,7 @@ impl Gate<'_> {
     /// Whether Terraform is sure to finish with `leaving` before it writes `taker`.
     ///
     /// An update waits for what it refers to. A delete comes before the update or the create of whatever the deleted
-    /// resource depended on, unless `create_before_destroy` has put it last.
+    /// resource depended on or that depended on it, unless `create_before_destroy` has put it last.
     fn comes_first(&self, leaving: &PlannedChange, taker: &PlannedChange) -> bool {
         let earlier = self.module.prerequisites(&taker.address);
         if !leaving.deletes() {
@@ -166,7 +166,12 @@ impl Gate<'_> {
         };
         let is_written_earlier =
             |address: &String| earlier.contains(address) && self.plan.at(address).is_some_and(PlannedChange::writes);
-        is_written_earlier(&leaving.address) || recorded.dependencies.iter().any(is_written_earlier)
+        let depended_on_it = |address: &&String| {
+            self.plan.state.get(*address).is_some_and(|it| it.dependencies.contains(&leaving.address))
+        };
+        let mut after_the_delete =
+            earlier.iter().filter(depended_on_it).chain(&recorded.dependencies).chain([&leaving.address]);
+        after_the_delete.any(is_written_earlier)
     }
 
     /// The objects of a list whose `filter` is one of `values`. With no `fields`, they have all.

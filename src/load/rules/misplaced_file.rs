@@ -10,7 +10,7 @@ rule! {
     /// config/global/catalog/models/**/*.yaml
     /// config/global/catalog/presets/<name>.yaml
     /// config/<region>/<dc>/{site,managed-ips,netbox-ips}.yaml
-    /// config/<region>/<dc>/{subnets,networks,devices,classes,reality,racks,vlans,clusters,vms}/<name>.yaml
+    /// config/<region>/<dc>/{subnets,networks,devices,classes,reality,vlans,vms,locations,racks,clusters}/<name>.yaml
     /// ```
     ///
     /// READMEs, editors' backups and names that start with `.` are ignored, so a dot hides a draft.
