@@ -1,9 +1,6 @@
 use std::path::PathBuf;
 
-use super::{
-    Outcome,
-    terminal::{self, Format},
-};
+use super::{Outcome, netbox::Format, terminal};
 use crate::{
     Result,
     base::{tree::Disk, value::printable},
