@@ -1,19 +1,9 @@
 use std::collections::BTreeSet;
 
-use super::{Outcome, dangers, guard, terminal};
+use super::{dangers, guard, prelude::*};
 use crate::{
-    Error, Result,
-    base::{
-        diagnostic::counted,
-        tree::{Disk, Tree},
-        value::{Acceptable, DcId, printable},
-    },
-    compile::compile,
-    git::Repository,
-    hcl::File,
     load::{ACCEPTED, as_block},
     model::Acceptance,
-    output::Change,
 };
 
 const EXAMPLES: &str = "\
@@ -67,17 +57,12 @@ impl Args {
 
         let text =
             HEADING.to_owned() + &as_block(&serde_json::to_value(&estate.accepted | &new).map_err(Error::new)?, 0);
-        let file = File { path: ACCEPTED.into(), text };
-        let exists = disk.read(ACCEPTED, 0)?.is_some();
-        writer.apply(&[if exists { Change::Replace(file) } else { Change::Create(file) }])?;
+        writer.apply(&[FileChange::write(ACCEPTED, text, disk.read(ACCEPTED, 0)?.is_some())])?;
         let mut said = String::new();
         for Acceptance { unit, danger, subject } in &new {
             said += &format!("accepted[{danger}] {} ({unit})\n", printable(subject));
         }
-        let count = counted(new.len(), "danger");
-        terminal::print(&format!(
-            "{said}{count} added to {ACCEPTED}. Run `infragen render`, and commit it with the change.\n"
-        ))?;
-        Ok(Outcome::Fine)
+        said += &format!("{} added to {ACCEPTED}. ", counted(new.len(), "danger"));
+        terminal::print(&(said + "Run `infragen render`, and commit it with the change.\n")).map(|()| Outcome::Fine)
     }
 }

@@ -1,16 +1,12 @@
 use std::fmt::Write;
 
 use super::{
-    Outcome,
     editing::{self, Done},
-    netbox::{Dcs, Format, NetBoxUrl},
-    terminal::{self, RED, YELLOW},
+    netbox::{Dcs, NetBoxUrl},
+    prelude::*,
+    terminal::{RED, YELLOW},
 };
-use crate::{
-    Result,
-    base::{diagnostic::counted, tree::Disk, value::printable},
-    commands::adopt::{Adopted, Adoption, Status, adopt},
-};
+use crate::commands::adopt::{Adopted, Adoption, Status, adopt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,22 +53,16 @@ impl Args {
             let mut summary: String = units.iter().map(report).collect();
             if let overwritten @ 1.. = resources().map(|it| it.overwrites.len()).sum::<usize>() {
                 let values = counted(overwritten, "value");
-                _ = writeln!(
-                    summary,
-                    "An apply overwrites {values}. To keep one, write it in config/, or list its object under `existing`."
-                );
+                let advice = "To keep one, write it in config/, or list its object under `existing`.";
+                _ = writeln!(summary, "An apply overwrites {values}. {advice}");
             }
             summary.push_str(match (is_ambiguous, self.dry_run) {
                 (true, _) => "Do not apply yet: settle what is ambiguous, in NetBox or in config/, and adopt again.",
                 (false, true) => "Nothing was written.",
                 (false, false) => "An apply imports what is matched, and creates what is missing.",
             });
-            let next = if is_ambiguous {
-                ""
-            } else {
-                "run `infragen render`, read the plan, apply, then delete each imports.tf."
-            };
-            Ok(Done { outcome, ..Done::new(summary, next) })
+            let next = "run `infragen render`, read the plan, apply, then delete each imports.tf.";
+            Ok(Done { outcome, ..Done::new(summary, if is_ambiguous { "" } else { next }) })
         })
     }
 }
@@ -95,11 +85,8 @@ fn report(Adoption { unit, resources }: &Adoption) -> String {
         for change in overwrites {
             let [old, new] =
                 [&change.netbox, &change.estate].map(|it| it.as_ref().map_or("nothing".into(), |it| format!("`{it}`")));
-            _ = writeln!(
-                lines,
-                "  {RED}overwrites{RED:#} {resource}: {}",
-                printable(&format!("{} {old} with {new}", change.field))
-            );
+            let what = format!("{} {old} with {new}", change.field);
+            _ = writeln!(lines, "  {RED}overwrites{RED:#} {resource}: {}", printable(&what));
         }
     }
     format!("{unit}: {matched} matched, {missing} missing, {ambiguous} ambiguous\n{lines}")

@@ -1,20 +1,11 @@
 use std::{ffi::OsString, fmt::Write, path::PathBuf, time::Duration};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use super::{Outcome, terminal};
+use super::prelude::*;
 use crate::{
-    Error, Result,
-    base::{
-        diagnostic::counted,
-        http,
-        tree::Disk,
-        value::{DcId, Endpoint, trim},
-    },
-    commands::backfill::{self, Known, Pattern, Pdbmux, Request, Update},
-    hcl::File,
+    base::http,
+    commands::backfill::{self, Backfill, Known, Pattern, Pdbmux, RealityUpdate},
     load::{Field, documents::SettingsFile},
-    output::Change,
+    output::Writer,
 };
 
 const EXAMPLES: &str = "\
@@ -60,11 +51,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let writer = (!self.check).then(|| super::estate::lock(disk)).transpose()?;
-        let outcomes = match &writer {
-            Some(writer) => writer.aside(|| self.plan(disk))?,
-            None => self.plan(disk)?,
-        };
+        let outcomes = Writer::aside(writer.as_ref(), || self.plan(disk))?;
         let updates = || outcomes.iter().filter_map(|host| host.result.as_ref().ok()).filter(|file| file.is_change());
+        let change = |it: &RealityUpdate| FileChange::write(&it.path, it.after.clone(), it.before.is_some());
         match writer {
             Some(writer) => writer.apply(&updates().map(change).collect::<Vec<_>>())?,
             None => terminal::print(&updates().map(diff).collect::<String>())?,
@@ -90,7 +79,7 @@ impl Args {
         let endpoint = self.endpoint(&settings)?;
         self.site.iter().try_for_each(|site| known.check_site(site))?;
         let pdbmux = Pdbmux(http::Client::with_tls(endpoint, Duration::from_secs(self.timeout), None, &self.tls()?)?);
-        let request = Request { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
+        let request = Backfill { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
         let planned = http::block_on(backfill::plan(&request, &pdbmux, progress_bar()?));
         planned.map_err(|error| Error::new(format!("{error}; nothing was written")))
     }
@@ -127,11 +116,9 @@ impl Args {
     }
 }
 
-/// Drawn only on a terminal, and wiped when it is dropped.
 fn progress_bar() -> Result<impl Fn(usize, usize)> {
-    let style =
-        ProgressStyle::with_template("{spinner} Reading facts {bar:40} {pos}/{len} hosts").map_err(Error::new)?;
-    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = terminal::progress_bar("Reading facts", "hosts")?;
+    bar.unset_length();
     bar.enable_steady_tick(Duration::from_millis(100));
     Ok(move |done, total| {
         bar.set_length(total as u64);
@@ -139,12 +126,7 @@ fn progress_bar() -> Result<impl Fn(usize, usize)> {
     })
 }
 
-fn change(update: &Update) -> Change {
-    let file = File { path: update.path.clone(), text: update.after.clone() };
-    if update.before.is_some() { Change::Replace(file) } else { Change::Create(file) }
-}
-
-fn diff(Update { path, before, after, .. }: &Update) -> String {
+fn diff(RealityUpdate { path, before, after, .. }: &RealityUpdate) -> String {
     let old = if before.is_some() { format!("a/{path}") } else { "/dev/null".into() };
     let (before, new) = (before.as_deref().unwrap_or_default(), format!("b/{path}"));
     let unified = similar::udiff::unified_diff(Default::default(), before, after, 3, Some((&old, &new)));

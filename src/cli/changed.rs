@@ -1,12 +1,7 @@
 use std::path::PathBuf;
 
-use super::{Outcome, netbox::Format, terminal};
-use crate::{
-    Result,
-    base::{tree::Disk, value::printable},
-    commands::changed::{self, ChangedUnit},
-    git::Repository,
-};
+use super::prelude::*;
+use crate::commands::changed::{self, ChangedUnit};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,15 +1,7 @@
 use std::path::Path;
 
-use super::{Outcome, terminal};
-use crate::{
-    Result,
-    base::{
-        diagnostic::{counted, github},
-        tree::Disk,
-    },
-    compile::render,
-    git::top_of,
-};
+use super::prelude::*;
+use crate::{base::diagnostic::github, compile::render, git::top_of};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,14 +14,14 @@ Examples:
 pub struct Args {
     /// With json or github, the diagnostics go to stdout
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: CheckFormat,
     /// Exit 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum CheckFormat {
     Human,
     Json,
     Github,
@@ -39,24 +31,20 @@ impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let (compilation, comparison) = render::plan(disk, false)?;
         let is_sound = comparison.is_some() && (!self.deny_warnings || compilation.diagnostics.is_empty());
-        let passed = compilation.estate.as_ref().filter(|_| is_sound);
+        let passed = if is_sound { compilation.estate.as_ref() } else { None };
         match self.format {
-            Format::Json => terminal::print_json(&compilation.findings())?,
-            Format::Github => {
+            CheckFormat::Json => terminal::print_json(&compilation.findings())?,
+            CheckFormat::Github => {
                 let folder = from_top(disk.root()).unwrap_or_default();
-                terminal::print(
-                    &compilation.findings().iter().map(|found| github(found, &folder) + "\n").collect::<String>(),
-                )?
+                let lines: String = compilation.findings().iter().map(|found| github(found, &folder) + "\n").collect();
+                terminal::print(&lines)?;
             }
-            Format::Human => {
+            CheckFormat::Human => {
                 terminal::diagnostics(&compilation);
                 if let Some(estate) = passed {
-                    let (subnets, devices) =
-                        (counted(estate.subnets.len(), "subnet"), counted(estate.hosts.len(), "device"));
-                    terminal::print(&format!(
-                        "Valid: {subnets} and {devices} in {}.\n",
-                        counted(estate.dcs.len(), "dc")
-                    ))?;
+                    let (subnets, dcs) = (counted(estate.subnets.len(), "subnet"), counted(estate.dcs.len(), "dc"));
+                    let devices = counted(estate.hosts.len(), "device");
+                    terminal::print(&format!("Valid: {subnets} and {devices} in {dcs}.\n"))?;
                 }
             }
         }

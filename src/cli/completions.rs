@@ -1,7 +1,6 @@
 use clap::CommandFactory;
 
-use super::{Cli, Outcome, terminal};
-use crate::Result;
+use super::{Cli, prelude::*};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -1,12 +1,10 @@
 //! The dangers of a change, and those of them that the gate is known to refuse, for the hook and for `accept`.
 
+use super::prelude::*;
 use crate::{
-    Result,
-    base::{tree::Tree, value::DcId},
     commands::diff::{self, Danger, Hazard},
-    compile::compile,
     guard::{self, Refusal},
-    model::{Estate, lock::Lock},
+    model::lock::Lock,
 };
 
 /// Terraform cannot keep the order that these need, so nobody can accept them.
@@ -18,23 +16,23 @@ const UNORDERED: [Hazard; 5] = [
     Hazard::AssetTagPassed,
 ];
 
-pub struct Found {
+pub struct Dangers {
     /// All that `diff` lists.
     pub dangers: Vec<Danger>,
     /// By unit: what has yet to be accepted.
     pub refusals: Vec<(DcId, Vec<Refusal>)>,
 }
 
-impl Found {
+impl Dangers {
     pub fn has_unordered(&self) -> bool {
         self.dangers.iter().any(|danger| UNORDERED.contains(&danger.code))
     }
 }
 
 /// `new` is the estate in `after`. It gives `None` if the one in `before` is not valid.
-pub fn between(before: &dyn Tree, new: &Estate, after: &dyn Tree) -> Result<Option<Found>> {
+pub fn between(before: &dyn Tree, new: &Estate, after: &dyn Tree) -> Result<Option<Dangers>> {
     let Some(old) = &compile(before)?.estate else { return Ok(None) };
-    let report = diff::review(old, new, before, after)?;
+    let report = diff::review(old, new, after)?;
     let mut refusals = Vec::new();
     for dc in Lock::extended(old).dcs() {
         let name = dc.to_string();
@@ -44,5 +42,5 @@ pub fn between(before: &dyn Tree, new: &Estate, after: &dyn Tree) -> Result<Opti
         }
     }
     refusals.retain(|(_, of_unit)| !of_unit.is_empty());
-    Ok(Some(Found { dangers: report.dangers, refusals }))
+    Ok(Some(Dangers { dangers: report.dangers, refusals }))
 }

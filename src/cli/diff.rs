@@ -1,11 +1,5 @@
-use super::{Outcome, terminal};
-use crate::{
-    Error, Result,
-    base::{diagnostic::counted, tree::Disk, value::quoted},
-    commands::diff::{self, Compared},
-    compile::Compilation,
-    git::Repository,
-};
+use super::{prelude::*, terminal::ReportFormat};
+use crate::commands::diff::{self, Compared};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,17 +20,10 @@ pub struct Args {
     base: String,
     /// Markdown is a pull request's comment
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: ReportFormat,
     /// Exit 1 if there is a danger
     #[arg(long)]
     fail_on_danger: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Markdown,
-    Json,
 }
 
 impl Args {
@@ -51,9 +38,9 @@ impl Args {
             }
         };
         match self.format {
-            Format::Human => terminal::print(&diff::human(&report, &self.base))?,
-            Format::Markdown => terminal::print(&diff::markdown(&report, &self.base))?,
-            Format::Json => terminal::print_json(&report)?,
+            ReportFormat::Human => terminal::print(&diff::human(&report, &self.base))?,
+            ReportFormat::Markdown => terminal::print(&diff::markdown(&report, &self.base))?,
+            ReportFormat::Json => terminal::print_json(&report)?,
         }
         Ok(Outcome::findings_if(self.fail_on_danger && !report.dangers.is_empty()))
     }
@@ -61,10 +48,8 @@ impl Args {
     fn invalid_base(&self, compilation: &Compilation) -> Error {
         let mut errors = compilation.findings();
         errors.retain(|found| found.severity == crate::Severity::Error);
-        let shown = errors
-            .iter()
-            .take(SHOWN_ERRORS)
-            .map(|found| format!("\n  {}: {} [{}]", found.location, found.message, found.code));
+        let shown =
+            errors.iter().take(SHOWN_ERRORS).map(|it| format!("\n  {}: {} [{}]", it.location, it.message, it.code));
         Error::new(format!(
             "the work tree is valid, but the estate at {} has {}:{}\nName the commit that was last applied with --base.",
             quoted(&self.base),

@@ -3,24 +3,16 @@ use std::fmt::Write;
 use anstyle::Style;
 
 use super::{
-    Outcome,
     netbox::{Dcs, NetBoxUrl, compile_without_pulled},
-    terminal,
+    prelude::*,
+    terminal::ReportFormat,
 };
 use crate::{
-    Error, Result,
-    base::{
-        http,
-        tree::Disk,
-        value::{printable, quoted},
-    },
+    base::http,
     commands::{
         drift::{self, DriftCode, DriftReport},
         pull::WithoutPulled,
     },
-    compile::compile,
-    git::Repository,
-    model::Estate,
 };
 
 const EXAMPLES: &str = "\
@@ -44,14 +36,7 @@ pub struct Args {
     base: Option<String>,
     /// Markdown is a comment or a job's summary
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Markdown,
-    Json,
+    format: ReportFormat,
 }
 
 impl Args {
@@ -63,13 +48,11 @@ impl Args {
             None => estate_at(disk, "HEAD").ok().filter(|earlier| !earlier.dcs.is_empty()),
         };
         let report = http::block_on(drift::drift(estate, earlier.as_ref(), disk, servers, &self.dcs.of(estate)?))?;
-        for note in &report.notes {
-            terminal::note(format_args!("note: {note}"));
-        }
+        terminal::notes(&report.notes);
         match self.format {
-            Format::Human => terminal::print(&human(&report))?,
-            Format::Markdown => terminal::print(&report.markdown())?,
-            Format::Json => terminal::print_json(&report)?,
+            ReportFormat::Human => terminal::print(&human(&report))?,
+            ReportFormat::Markdown => terminal::print(&report.markdown())?,
+            ReportFormat::Json => terminal::print_json(&report)?,
         }
         Ok(Outcome::findings_if(!report.findings.is_empty()))
     }
@@ -95,7 +78,6 @@ fn human(report: &DriftReport) -> String {
 
 fn estate_at(disk: &Disk, commit: &str) -> Result<Estate> {
     let compilation = compile(&WithoutPulled(&Repository::around(disk.root())?.at(commit)?))?;
-    compilation
-        .estate
-        .ok_or_else(|| Error::new(format!("the estate at {} has errors, so it was never applied", quoted(commit))))
+    let never_applied = || Error::new(format!("the estate at {} has errors, so it was never applied", quoted(commit)));
+    compilation.estate.ok_or_else(never_applied)
 }

@@ -1,14 +1,7 @@
 //! What the commands that edit share: all or nothing.
 
-use super::{Outcome, terminal};
-use crate::{
-    Result,
-    base::tree::Disk,
-    compile::compile,
-    edit::{Attempt, Edit, Refusal},
-    model::Estate,
-    output::Change,
-};
+use super::prelude::*;
+use crate::edit::{Attempt, Edit, EditRefusal};
 
 /// What a command says once its edit is written.
 pub struct Done {
@@ -48,28 +41,24 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
             Err(refusal) => return refuse(refusal, &edit.passed_over),
         };
     let changes = if edit.is_dry_run { Vec::new() } else { edit.changes() };
-    disk.check_writable(changes.iter().map(Change::path))?;
+    disk.check_writable(changes.iter().map(FileChange::path))?;
     writer.edit(&changes, &edit.moves)?;
     terminal::diagnostics(&after);
-    print_notes(&edit.passed_over);
-    print_notes(&edit.notes);
+    terminal::notes(&edit.passed_over);
+    terminal::notes(&edit.notes);
     let next = if changes.is_empty() || next.is_empty() { String::new() } else { format!("Next: {next}\n") };
     let files = if is_json { String::new() } else { terminal::list_changes(&changes, most_listed) };
     terminal::print(&format!("{files}{summary}\n{next}"))?;
     Ok(outcome)
 }
 
-fn print_notes(notes: &[String]) {
-    notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
-}
-
-fn refuse(refusal: Refusal, passed_over: &[String]) -> Result<Outcome> {
+fn refuse(refusal: EditRefusal, passed_over: &[String]) -> Result<Outcome> {
     match refusal {
-        Refusal::Failed(error) => return Err(error),
-        Refusal::Because(why) => terminal::error(why),
-        Refusal::Invalid(compilation) => terminal::diagnostics(&compilation),
+        EditRefusal::Failed(error) => return Err(error),
+        EditRefusal::Because(why) => terminal::error(why),
+        EditRefusal::Invalid(compilation) => terminal::diagnostics(&compilation),
     }
-    print_notes(passed_over);
+    terminal::notes(passed_over);
     terminal::note("Nothing was changed.");
     Ok(Outcome::Findings)
 }

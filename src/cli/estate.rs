@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::terminal;
+use super::prelude::*;
 use crate::{
-    Error, Result,
-    base::tree::Disk,
     git,
     output::{JOURNAL, Writer},
 };
@@ -16,15 +14,11 @@ pub fn find(named: Option<PathBuf>) -> Result<Disk> {
     let mut candidates = start.ancestors().take(if named.is_some() { 1 } else { usize::MAX });
     let root = candidates.find(|folder| folder.join("config").is_dir()).ok_or_else(|| {
         let upward = if named.is_some() { "" } else { " or above it" };
-        Error::new(format!(
-            "there is no config/ folder in {}{upward}; `infragen init` starts an estate",
-            start.display()
-        ))
+        let start = start.display();
+        Error::new(format!("there is no config/ folder in {start}{upward}; `infragen init` starts an estate"))
     })?;
     if root.join(JOURNAL).exists() {
-        terminal::note(
-            "note: an edit has not ended. If it was killed half way, the next edit or render undoes it first.",
-        );
+        terminal::notes(["an edit has not ended. If it was killed half way, the next edit or render undoes it first."]);
     }
     git::work_tree(root)
 }

@@ -1,12 +1,7 @@
 use std::fmt::Write;
 
-use super::{Outcome, terminal};
-use crate::{
-    Error, Result,
-    base::value::{nearest, quoted},
-    commands::diff::Hazard,
-    compile::rules,
-};
+use super::prelude::*;
+use crate::{commands::diff::Hazard, compile::rules};
 
 /// Print what a rule or a danger finds, why it matters and how to mend it
 #[derive(clap::Args)]
@@ -48,11 +43,11 @@ fn manual() -> String {
     );
     for rules in rules::all().chunk_by(|a, b| a.topic == b.topic) {
         _ = write!(manual, "\n## {}\n", rules[0].topic.heading());
-        rules.iter().for_each(|rule| _ = write!(manual, "\n{}", rule.page()));
+        manual.extend(rules.iter().map(|rule| format!("\n{}", rule.page())));
     }
     manual.push_str(
         "\n## Dangers\n\n`infragen diff` lists these first, in this order. A danger stops no render, and fails `--fail-on-danger`.\n",
     );
-    Hazard::ALL.iter().for_each(|hazard| _ = write!(manual, "\n{}", hazard.page()));
+    manual.extend(Hazard::ALL.iter().map(|hazard| format!("\n{}", hazard.page())));
     manual
 }

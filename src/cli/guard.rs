@@ -1,17 +1,13 @@
 //! The commands that `environments/root.hcl` runs. They are not for people, and may change with it.
 
-use super::{Outcome, terminal};
-use crate::{
-    Error, Result,
-    base::{diagnostic::counted, tree::Disk, value::DcId},
-    guard::{self, hooks::Run, relay},
-};
+use super::prelude::*;
+use crate::guard::{self, hooks::Run, relay};
 
 /// Set by `make plan`, so that it saves no plan that the gate will refuse.
 const STRICT: &str = "INFRAGEN_STRICT_PLAN";
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum GuardCommand {
     Start,
     Relay { terragrunt: i32 },
     Before(Hook),
@@ -32,7 +28,7 @@ pub fn unit(text: &str) -> Result<DcId, String> {
     if text == DcId::catalog().to_string() { Ok(DcId::catalog()) } else { text.parse().map_err(|why| format!("{why}")) }
 }
 
-impl Command {
+impl GuardCommand {
     pub(super) fn run(self, estate: impl FnOnce() -> Result<Disk>) -> Result<Outcome> {
         let outcome = match self {
             Self::Start => relay::start().and_then(|urls| terminal::print(&urls.to_string())).map(|()| Outcome::Fine),
@@ -54,9 +50,9 @@ impl Hook {
         let refusals = Run::new(disk, self.unit.clone(), &self.command, &self.arguments)?.before()?;
         if !refusals.is_empty() {
             let (listed, count) = (guard::describe(&self.unit, &refusals), counted(refusals.len(), "finding"));
+            let unit = &self.unit;
             terminal::note(format_args!(
-                "{listed}The gate refuses this apply for {count}. Nothing of {} was changed.",
-                self.unit
+                "{listed}The gate refuses this apply for {count}. Nothing of {unit} was changed."
             ));
         }
         Ok(Outcome::findings_if(!refusals.is_empty()))

@@ -2,22 +2,14 @@
 
 use std::{collections::BTreeSet, fmt::Write};
 
-use super::{Outcome, dangers, terminal};
+use super::{dangers, prelude::*};
 use crate::{
-    Result,
-    base::{
-        source::Sources,
-        tree::{Disk, Tree},
-    },
+    base::source::Sources,
     commands::diff,
-    compile::{Compilation, compile, render},
-    git::Repository,
+    compile::render,
     guard,
-    model::{
-        Estate,
-        lock::{self, Lock},
-    },
-    output::{Change, Comparison},
+    model::lock::{self, Lock},
+    output::Comparison,
 };
 
 const LISTED: usize = 20;
@@ -35,7 +27,7 @@ pub(super) fn run(disk: &Disk) -> Result<Outcome> {
 pub(super) fn note_drafts(repository: &Repository) -> Result<()> {
     let drafts = repository.drafts()?;
     let mut note = String::from("Left out, because git does not track it:");
-    drafts.iter().take(LISTED).for_each(|path| _ = write!(note, "\n  {}", path.escape_debug()));
+    note.extend(drafts.iter().take(LISTED).map(|path| format!("\n  {}", path.escape_debug())));
     if drafts.len() > LISTED {
         _ = write!(note, "\n  and {} more", drafts.len() - LISTED);
     }
@@ -46,7 +38,7 @@ pub(super) fn note_drafts(repository: &Repository) -> Result<()> {
 }
 
 /// Staging does not help a commit that takes only the paths that it names.
-pub(super) fn note_named_paths(repository: &Repository, stale: &[Change]) {
+pub(super) fn note_named_paths(repository: &Repository, stale: &[FileChange]) {
     if repository.is_committing_named_paths() && !stale.is_empty() {
         let paths = to_stage(repository, stale);
         terminal::note(format_args!(
@@ -61,9 +53,10 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     if index.list("config")?.is_empty() {
         // Rendering nothing would empty every unit in the work tree.
         let has_output = !index.list("generated")?.is_empty();
-        terminal::print(match has_output {
-            true => "generated/ is staged without config/. Stage both, or neither.\n",
-            false => "Nothing in config/ is staged.\n",
+        terminal::print(if has_output {
+            "generated/ is staged without config/. Stage both, or neither.\n"
+        } else {
+            "Nothing in config/ is staged.\n"
         })?;
         return Ok(Outcome::findings_if(has_output));
     }
@@ -78,11 +71,12 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     if unstaged.is_empty() {
         return terminal::print("The staged output is up to date.\n").map(|()| Outcome::findings_if(is_refused));
     }
-    disk.check_writable(written.iter().map(Change::path))?;
+    disk.check_writable(written.iter().map(FileChange::path))?;
     writer.apply(&written)?;
-    let (heading, listed) = match written.is_empty() {
-        true => ("Rendered already, but not staged:", &unstaged),
-        false => ("Rendered from the staged config/:", &written),
+    let (heading, listed) = if written.is_empty() {
+        ("Rendered already, but not staged:", &unstaged)
+    } else {
+        ("Rendered from the staged config/:", &written)
     };
     let (list, paths) = (terminal::list_changes(listed, LISTED), to_stage(repository, &unstaged));
     terminal::print(&format!("{heading}\n{list}Review it, then commit again after:\n  git add {paths}\n"))?;
@@ -115,19 +109,14 @@ fn print_dangers(staged: &Estate, index: &dyn Tree, repository: &Repository) -> 
 /// What the index lacks, and what the work tree must be given for that to be staged.
 #[derive(Default)]
 struct Changes {
-    unstaged: Vec<Change>,
-    written: Vec<Change>,
+    unstaged: Vec<FileChange>,
+    written: Vec<FileChange>,
 }
 
 /// `None` after an error, which `staged` then holds.
-fn changes(
-    staged: &mut Compilation,
-    index: &dyn Tree,
-    disk: &Disk,
-    repository: &Repository,
-) -> Result<Option<Changes>> {
+fn changes(staged: &mut Compilation, index: &dyn Tree, disk: &Disk, git: &Repository) -> Result<Option<Changes>> {
     let Some(estate) = &staged.estate else { return Ok(None) };
-    let lock = without_drafts(estate, disk, repository)?;
+    let lock = without_drafts(estate, disk, git)?;
     let Some(Comparison { changes: unstaged, .. }) = render::compare(staged, &lock, index)? else { return Ok(None) };
     if unstaged.is_empty() {
         return Ok(Some(Changes::default()));
@@ -158,7 +147,7 @@ fn without_drafts(staged: &Estate, disk: &Disk, repository: &Repository) -> Resu
 }
 
 /// The top-level names that hold the changes, as a shell reads them.
-fn to_stage(repository: &Repository, changes: &[Change]) -> String {
+fn to_stage(repository: &Repository, changes: &[FileChange]) -> String {
     let names: BTreeSet<_> = changes.iter().filter_map(|change| change.path().split('/').next()).collect();
     let word = |name| match repository.path(name) {
         path if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => path,

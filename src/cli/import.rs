@@ -1,20 +1,12 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
     editing::{self, Done},
     estate,
-    netbox::{Format, NetBoxUrl},
-    terminal,
+    netbox::NetBoxUrl,
+    prelude::*,
 };
-use crate::{
-    Error, Result,
-    base::{
-        tree::Disk,
-        value::{DcId, Slug},
-    },
-    commands::import::{Selection, import},
-};
+use crate::commands::import::{Selection, import};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,9 +56,10 @@ impl Args {
                 return Ok(Done::json(terminal::json(&report)?, Outcome::Fine));
             }
             let summary = report.human() + if self.dry_run { "\nThis was a dry run: no file was changed." } else { "" };
-            let next = match estate.dcs.is_empty() {
-                true => "run `infragen init`, `infragen adopt` and `infragen render`, then read the plan.",
-                false => "run `infragen adopt` and `infragen render`, then read the plan.",
+            let next = if estate.dcs.is_empty() {
+                "run `infragen init`, `infragen adopt` and `infragen render`, then read the plan."
+            } else {
+                "run `infragen adopt` and `infragen render`, then read the plan."
             };
             Ok(Done { most_listed: FILES_LISTED, ..Done::new(summary, next) })
         })

@@ -1,12 +1,7 @@
 use std::path::PathBuf;
 
-use super::{Outcome, terminal};
+use super::prelude::*;
 use crate::{
-    Error, Result,
-    base::{
-        tree::{Disk, Tree},
-        value::{TokenSource, Version},
-    },
     commands::init::{
         self, SETTINGS, Starter,
         choices::{self, Choices},
@@ -14,7 +9,7 @@ use crate::{
     kea::KeaMode,
     load::kea_mode,
     model::state::Backend,
-    output::Change,
+    output::text_at,
 };
 
 const EXAMPLES: &str = "\
@@ -50,30 +45,27 @@ impl Args {
         let writer = super::estate::lock(&disk)?;
         let choices = Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version };
         let Starter { missing, kept, has_sample } = init::plan(&disk, &choices)?;
-        let changes: Vec<_> = missing.into_iter().map(Change::Create).collect();
+        let changes: Vec<_> = missing.into_iter().map(FileChange::Create).collect();
         writer.apply(&changes)?;
-        for path in kept.iter().filter(|path| *path != SETTINGS) {
-            terminal::note(format_args!(
-                "note: {path} was kept, and differs from what `init` writes in an empty folder."
-            ));
-        }
-        let settings = String::from_utf8_lossy(&disk.read(SETTINGS, usize::MAX)?.unwrap_or_default()).into_owned();
+        let kept = kept.iter().filter(|path| *path != SETTINGS);
+        terminal::notes(
+            kept.map(|path| format!("{path} was kept, and differs from what `init` writes in an empty folder.")),
+        );
+        let settings = text_at(&disk, SETTINGS)?.unwrap_or_default();
         let mut unmet = choices.made();
         unmet.retain(|yaml| !yaml.lines().all(|line| settings.lines().any(|written| written == line)));
         if !unmet.is_empty() {
-            terminal::note(format_args!(
-                "note: the settings were kept. For the flags to hold, they need:\n{}",
-                unmet.join("\n")
-            ));
+            let lines = unmet.join("\n");
+            terminal::note(format_args!("note: the settings were kept. For the flags to hold, they need:\n{lines}"));
         } else if settings.contains("CHANGE-ME") {
             terminal::note(format_args!("note: {SETTINGS} has CHANGE-ME where it needs the state's place."));
         }
-        let next = match has_sample {
-            _ if changes.is_empty() => "Nothing to add.\n",
-            true => {
-                "Next: make config/au/lab1 your own region and dc, then run `infragen render` and `pre-commit install`.\n"
-            }
-            false => "Next: run `infragen render` and `pre-commit install`.\n",
+        let next = if changes.is_empty() {
+            "Nothing to add.\n"
+        } else if has_sample {
+            "Next: make config/au/lab1 your own region and dc, then run `infragen render` and `pre-commit install`.\n"
+        } else {
+            "Next: run `infragen render` and `pre-commit install`.\n"
         };
         terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next))
             .map(|()| Outcome::findings_if(!unmet.is_empty()))

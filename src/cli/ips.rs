@@ -1,9 +1,6 @@
-use super::{Outcome, terminal};
+use super::prelude::*;
 use crate::{
-    Result,
-    base::{diagnostic::counted, tree::Disk},
     commands::ips::{self, Claims, HostAddresses, Offer, Usage},
-    compile::compile,
     model::SubnetId,
 };
 
@@ -30,12 +27,6 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
-}
-
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let compilation = compile(disk)?;
@@ -45,16 +36,14 @@ impl Args {
             return Ok(Outcome::Findings);
         }
         if let errors @ 1.. = compilation.diagnostics.iter().filter(|found| found.is_error()).count() {
-            terminal::note(format_args!(
-                "Going on despite {}, which `infragen check` shows.",
-                counted(errors, "error")
-            ));
+            let errors = counted(errors, "error");
+            terminal::note(format_args!("Going on despite {errors}, which `infragen check` shows."));
         }
         let model = compilation.model();
         let claims = Claims::of(model);
         let usage = |id| Usage::of(model, &claims, id);
         let named = self.subnet.as_deref().map(|wanted| ips::find(model, wanted)).transpose();
-        let host = self.subnet.as_deref().filter(|_| named.is_err() && self.next.is_none());
+        let host = if named.is_err() && self.next.is_none() { self.subnet.as_deref() } else { None };
         if let Some(host) = host.and_then(|wanted| HostAddresses::find(model, wanted)) {
             return match self.format {
                 Format::Human => terminal::print(&host.draw()),

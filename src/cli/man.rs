@@ -1,8 +1,7 @@
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Outcome, terminal};
-use crate::{Error, Result};
+use super::{Cli, prelude::*};
 
 /// Print the man page
 #[derive(clap::Args)]

@@ -21,6 +21,7 @@ mod man;
 mod netbox;
 mod new;
 mod pin;
+mod prelude;
 mod pull;
 mod rename;
 mod render;
@@ -73,7 +74,7 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
     #[command(subcommand, hide = true)]
-    Guard(guard::Command),
+    Guard(guard::GuardCommand),
 }
 
 /// How a command that ran came out.

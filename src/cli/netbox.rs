@@ -1,18 +1,7 @@
 //! What the commands that read NetBox share.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use super::terminal;
-use crate::{
-    Error, Result,
-    base::{tree::Disk, value::DcId},
-    commands::pull::WithoutPulled,
-    compile::{Compilation, compile},
-    edit,
-    model::{Estate, lock::Lock},
-    netbox::api::NetBox,
-    survey::Servers,
-};
+use super::prelude::*;
+use crate::{commands::pull::WithoutPulled, edit, model::lock::Lock, netbox::api::NetBox, survey::Servers};
 
 #[derive(clap::Args)]
 pub struct NetBoxUrl {
@@ -26,9 +15,7 @@ impl NetBoxUrl {
     pub fn servers(&self) -> Result<Servers> {
         let given =
             self.url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(Error::new)?;
-        let style =
-            ProgressStyle::with_template("{spinner} Reading NetBox {bar:40} {pos}/{len} pages").map_err(Error::new)?;
-        let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        let progress = terminal::progress_bar("Reading NetBox", "pages")?;
         Ok(Servers::new(given, Box::new(move |url| NetBox::connect(url, progress.clone()))))
     }
 }
@@ -47,12 +34,6 @@ impl Dcs {
         let named = self.dc.iter().map(|name| edit::find_dc(&all, Some(name)).cloned().map_err(Error::new));
         if self.dc.is_empty() { Ok(all) } else { named.collect() }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Human,
-    Json,
 }
 
 /// Compiles the estate, and shows its errors if it has any.

@@ -3,12 +3,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{
-    Outcome,
     editing::{self, Done},
+    prelude::*,
 };
 use crate::{
-    Error, Result,
-    base::{diagnostic::counted, tree::Disk, value::*},
     commands::new::{draft::HostDraft, onboard, sheet},
     edit::{Join, Qualified},
     load::documents::{DEVICE_FORM, Description, HostForm, VM_FORM},
@@ -41,10 +39,10 @@ pub struct Args {
 enum Noun {
     /// Write a file in devices/ for each new device
     #[command(mut_args = hidden_in(&DEVICE_FORM))]
-    Device(Box<Hosts>),
+    Device(Box<HostArgs>),
     /// Write a file in vms/ for each new virtual machine
     #[command(mut_args = hidden_in(&VM_FORM))]
-    Vm(Box<Hosts>),
+    Vm(Box<HostArgs>),
 }
 
 /// Keeps the other kind's flags out of the help. One that is given anyway is an unknown key in the new file.
@@ -59,7 +57,7 @@ fn hidden_in(form: &'static HostForm) -> impl Fn(clap::Arg) -> clap::Arg {
 #[derive(clap::Args)]
 #[command(after_help = format!("{COLUMNS}\n\n{EXAMPLES}"))]
 #[command(group(clap::ArgGroup::new("described").args(["role", "extends", "cluster"]).multiple(true)))]
-struct Hosts {
+struct HostArgs {
     /// A name, or region/dc/name. With --from-reality, hosts or globs [default: all that have no device file]
     #[arg(value_name = "NAME", required_unless_present_any = ["csv", "from_reality"])]
     names: Vec<String>,
@@ -191,7 +189,7 @@ impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let form = if matches!(self.kind, Noun::Vm(_)) { &VM_FORM } else { &DEVICE_FORM };
         let (Noun::Device(hosts) | Noun::Vm(hosts)) = self.kind;
-        let Hosts { names, csv, from_reality, flags } = *hosts;
+        let HostArgs { names, csv, from_reality, flags } = *hosts;
         let flags = flags.into_draft(form);
         editing::run(disk, |estate, edit| {
             let added = match csv {

@@ -1,11 +1,9 @@
 use super::{
-    Outcome,
     editing::{self, Done},
     netbox::NetBoxUrl,
+    prelude::*,
 };
 use crate::{
-    Result,
-    base::{tree::Disk, value::Name},
     commands::adopt::pin::{Pinned, pin},
     edit::Qualified,
 };

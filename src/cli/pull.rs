@@ -3,20 +3,13 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::{
-    Outcome,
-    netbox::{Dcs, Format, NetBoxUrl, compile_without_pulled},
-    terminal,
+    netbox::{Dcs, NetBoxUrl, compile_without_pulled},
+    prelude::*,
 };
 use crate::{
-    Result,
-    base::{
-        diagnostic::counted,
-        http,
-        tree::{Disk, Tree},
-    },
+    base::http,
     commands::pull::pull,
-    compile::compile,
-    output::Change,
+    output::{Writer, text_at},
     survey::pulled,
 };
 
@@ -51,24 +44,18 @@ impl Args {
         let (dcs, mut before) = (self.dcs.of(estate)?, BTreeMap::new());
         // A record that another pull writes meanwhile may be the newer one.
         for path in dcs.iter().map(pulled::path) {
-            before.extend(disk.read(&path, usize::MAX)?.map(|bytes| (path, bytes)));
+            before.extend(text_at(disk, &path)?.map(|text| (path, text)));
         }
-        let ask = || http::block_on(pull(estate, servers, &dcs));
-        let (pulled, notes) = match &writer {
-            Some(writer) => writer.aside(ask)?,
-            None => ask()?,
-        };
-        for note in notes {
-            terminal::note(format_args!("note: {note}"));
-        }
+        let (pulled, notes) = Writer::aside(writer.as_ref(), || http::block_on(pull(estate, servers, &dcs)))?;
+        terminal::notes(notes);
         let mut changes = Vec::new();
         for dc in &pulled {
             let file = dc.file()?;
             match before.get(&file.path) {
                 // git may have given it CRLF.
-                Some(old) if String::from_utf8_lossy(old).lines().eq(file.text.lines()) => {}
-                Some(_) => changes.push(Change::Replace(file)),
-                None => changes.push(Change::Create(file)),
+                Some(old) if old.lines().eq(file.text.lines()) => {}
+                Some(_) => changes.push(FileChange::Replace(file)),
+                None => changes.push(FileChange::Create(file)),
             }
         }
         if let Some(writer) = &writer {
@@ -76,9 +63,8 @@ impl Args {
         }
 
         if self.format == Format::Json {
-            terminal::print_json(
-                &json!({"dcs": pulled, "changed": changes.iter().map(Change::path).collect::<Vec<_>>()}),
-            )?;
+            let changed: Vec<_> = changes.iter().map(FileChange::path).collect();
+            terminal::print_json(&json!({"dcs": pulled, "changed": changed}))?;
         } else {
             let allocations = counted(pulled.iter().map(|dc| dc.allocations.len()).sum::<usize>(), "allocation");
             let others = counted(pulled.iter().map(|dc| dc.others.len()).sum::<usize>(), "address");
@@ -88,9 +74,8 @@ impl Args {
                 (false, false) => "Commit the record.",
             };
             let files = terminal::list_changes(&changes, usize::MAX);
-            terminal::print(&format!(
-                "{files}NetBox has {allocations} of ours, and {others} of other people's. {verdict}\n"
-            ))?;
+            let counts = format!("NetBox has {allocations} of ours, and {others} of other people's.");
+            terminal::print(&format!("{files}{counts} {verdict}\n"))?;
         }
         if self.check {
             return Ok(Outcome::findings_if(!changes.is_empty()));

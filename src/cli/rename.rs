@@ -1,12 +1,10 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{
-    Outcome,
     editing::{self, Done},
+    prelude::*,
 };
 use crate::{
-    Result,
-    base::tree::Disk,
     commands::rename,
     edit::{Join, Qualified},
     kinds::SPECS,

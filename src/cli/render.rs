@@ -1,13 +1,7 @@
-use super::{Outcome, hook, terminal};
+use super::{hook, prelude::*};
 use crate::{
-    Result,
-    base::{
-        diagnostic::counted,
-        tree::{Disk, Tree},
-    },
-    compile::{Compilation, render},
-    git::Repository,
-    output::{Change, Comparison, Writer, local_state, rules::unsettled_import},
+    compile::render,
+    output::{Comparison, Writer, local_state, rules::unsettled_import},
 };
 
 const EXAMPLES: &str = "\
@@ -93,10 +87,10 @@ fn is_unsettled(compilation: &Compilation) -> bool {
 
 fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
     let Comparison { changes, unchanged, .. } = comparison;
-    disk.check_writable(changes.iter().map(Change::path))?;
+    disk.check_writable(changes.iter().map(FileChange::path))?;
     writer.apply(changes)?;
-    let created = changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
-    let removed = changes.iter().filter(|change| matches!(change, Change::Remove(_))).count();
+    let created = changes.iter().filter(|change| matches!(change, FileChange::Create(_))).count();
+    let removed = changes.iter().filter(|change| matches!(change, FileChange::Remove(_))).count();
     let summary = match changes.len() - created - removed {
         _ if changes.is_empty() => up_to_date(*unchanged),
         changed => format!("{created} created, {changed} changed, {removed} removed, {unchanged} unchanged.\n"),

@@ -1,12 +1,10 @@
 use clap::builder::PossibleValuesParser;
 
-use super::{Outcome, terminal};
+use super::prelude::*;
 use crate::{
-    Error, Result,
-    base::tree::{Disk, Tree},
     hcl::File,
     load::{Schema, schemas},
-    output::Change,
+    output::text_at,
 };
 
 const EXAMPLES: &str = "\
@@ -33,10 +31,10 @@ impl Args {
         let mut changes = Vec::new();
         for schema in schemas() {
             let file = File { path: schema.path(), text: schema.text() };
-            match disk.read(&file.path, usize::MAX)?.map(|old| String::from_utf8_lossy(&old).into_owned()) {
-                None => changes.push(Change::Create(file)),
+            match text_at(&disk, &file.path)? {
+                None => changes.push(FileChange::Create(file)),
                 Some(old) if old == file.text => {}
-                Some(old) if old.contains(Schema::MARK) => changes.push(Change::Replace(file)),
+                Some(old) if old.contains(Schema::MARK) => changes.push(FileChange::Replace(file)),
                 Some(_) => return Err(Error::new(format!("{} is not a generated file, and is in the way", file.path))),
             }
         }

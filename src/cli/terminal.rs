@@ -7,21 +7,29 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::{
-    Error, Result,
-    base::{
-        diagnostic::{self, counted},
-        value::{is_unprintable, printable},
-    },
-    compile::Compilation,
-    output::Change,
-};
+use super::prelude::*;
+use crate::base::diagnostic;
 
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+/// For a report that may become a comment.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ReportFormat {
+    Human,
+    Markdown,
+    Json,
+}
 
 /// Prints a result as it is. A reader that has gone away, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -50,6 +58,13 @@ pub fn note(line: impl Display) {
     _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Prints each as a line that starts with `note:`.
+pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
+    for text in notes {
+        note(format_args!("note: {text}"));
+    }
+}
+
 pub fn error(message: impl Display) {
     let style = RED.bold();
     note(format_args!("{style}error{style:#}: {message}"));
@@ -73,22 +88,19 @@ pub fn diagnostics(compilation: &Compilation) {
         let counts = [(errors, "error"), (diagnostics.len() - errors, "warning")];
         let counts: Vec<_> =
             counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
-        note(format_args!(
-            "{}. For more on a rule, run `infragen explain {}`.",
-            counts.join(" and "),
-            example.rule.name
-        ));
+        let (counts, rule) = (counts.join(" and "), example.rule.name);
+        note(format_args!("{counts}. For more on a rule, run `infragen explain {rule}`."));
     }
 }
 
 /// One marked line for each of the first `most` changes.
-pub fn list_changes(changes: &[Change], most: usize) -> String {
+pub fn list_changes(changes: &[FileChange], most: usize) -> String {
     let mut list = String::new();
     for change in changes.iter().take(most) {
         let (style, mark) = match change {
-            Change::Create(_) => (GREEN, '+'),
-            Change::Replace(_) => (YELLOW, '~'),
-            Change::Remove(_) => (RED, '-'),
+            FileChange::Create(_) => (GREEN, '+'),
+            FileChange::Replace(_) => (YELLOW, '~'),
+            FileChange::Remove(_) => (RED, '-'),
         };
         _ = writeln!(list, "{style}{mark}{style:#} {}", printable(change.path()));
     }
@@ -96,4 +108,11 @@ pub fn list_changes(changes: &[Change], most: usize) -> String {
         _ = writeln!(list, "  and {} more", changes.len() - most);
     }
     list
+}
+
+/// Drawn only on a terminal, and wiped when it is dropped.
+pub fn progress_bar(doing: &str, unit: &str) -> Result<ProgressBar> {
+    let template = ["{spinner}", doing, "{bar:40} {pos}/{len}", unit].join(" ");
+    let style = ProgressStyle::with_template(&template).map_err(Error::new)?;
+    Ok(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear))
 }

@@ -3,18 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    Result,
     base::{
         tree::{Entry, Tree},
         value::DcId,
     },
     load::PULLED,
     model::{Estate, in_dc},
-    netbox::{
-        ADDRESS, ALLOCATION, PREFIX, RANGE,
-        api::{NetBox, Query, Records},
-    },
-    survey::{self, HOST_KINDS, Purpose, Servers, View, pulled::PulledDc, ranges},
+    survey::{self, Servers, prelude::*, pulled::PulledDc, ranges},
 };
 
 /// What to record for each of `dcs` that has a subnet in NetBox, and notes for the user.

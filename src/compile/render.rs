@@ -11,7 +11,7 @@ use crate::{
     load::ACCEPTED,
     model::lock::Lock,
     output::{
-        self, Change, Comparison,
+        self, Comparison, FileChange,
         by_hand::{self, Dangling, HandWritten},
         imports,
         rules::{dangling_reference, file_in_the_way, ignored_remote_state, unignored_state},
@@ -31,7 +31,7 @@ pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Compari
         && tree.read(ACCEPTED, 0)?.is_some()
         && let Some(comparison) = &mut comparison
     {
-        comparison.changes.insert(0, Change::Remove(ACCEPTED.into()));
+        comparison.changes.insert(0, FileChange::Remove(ACCEPTED.into()));
     }
     Ok((compilation, comparison))
 }

@@ -11,12 +11,12 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Join {
     pub network: Name,
-    pub request: Request,
+    pub request: AddressRequest,
 }
 
 /// An address, or `next`. It prints as a device's file has it.
 #[derive(Clone, Copy, Debug)]
-pub enum Request {
+pub enum AddressRequest {
     Static(Address),
     Next,
 }
@@ -36,7 +36,7 @@ impl FromStr for Join {
     }
 }
 
-impl FromStr for Request {
+impl FromStr for AddressRequest {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -50,7 +50,7 @@ impl FromStr for Request {
     }
 }
 
-impl fmt::Display for Request {
+impl fmt::Display for AddressRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Static(Address { ip, mask: Some(mask) }) => write!(f, "{ip}/{mask}"),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use self::overlay::Overlay;
 pub use self::{
-    join::{Join, Request, set_address},
+    join::{AddressRequest, Join, set_address},
     names::{Qualified, dc as find_dc},
 };
 use crate::{
@@ -20,11 +20,10 @@ use crate::{
         value::Invalid,
     },
     compile::{Compilation, compile, render},
-    hcl::File,
     load::rewrite::{Entangled, Rewrite},
     model::{Origin, lock::Lock},
     output::{
-        Change, Writer,
+        FileChange, Writer,
         by_hand::{self, Dangling, HandWritten},
         rules::dangling_reference,
     },
@@ -32,7 +31,7 @@ use crate::{
 
 /// Why an edit is not made.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum EditRefusal {
     /// What was asked for cannot be done.
     Because(String),
     /// The estate has errors, or would have.
@@ -40,19 +39,22 @@ pub enum Refusal {
     Failed(Error),
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for EditRefusal {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-impl From<Invalid> for Refusal {
+impl From<Invalid> for EditRefusal {
     fn from(why: Invalid) -> Self {
         Self::Because(why.to_string())
     }
 }
 
-pub type Attempt<T = ()> = Result<T, Refusal>;
+/// How a change to one file came out.
+pub type Rewritten = Result<(), Entangled>;
+
+pub type Attempt<T = ()> = Result<T, EditRefusal>;
 
 /// Changes that are not yet written.
 pub struct Edit<'e> {
@@ -76,17 +78,8 @@ pub struct Edit<'e> {
 
 impl<'e> Edit<'e> {
     pub fn new(disk: &'e Disk, sources: &'e Sources) -> Self {
-        Self {
-            disk,
-            writer: None,
-            sources,
-            files: BTreeMap::new(),
-            sheet: None,
-            notes: Vec::new(),
-            passed_over: Vec::new(),
-            is_dry_run: false,
-            moves: BTreeMap::new(),
-        }
+        let (files, notes, passed_over, moves) = Default::default();
+        Self { disk, writer: None, sources, files, sheet: None, notes, passed_over, is_dry_run: false, moves }
     }
 
     /// For an edit that is to be written, and not only tried out.
@@ -96,25 +89,17 @@ impl<'e> Edit<'e> {
 
     /// Runs requests, and keeps no other command waiting meanwhile.
     pub fn wait_for<T>(&self, requests: impl Future<Output = crate::Result<T>>) -> crate::Result<T> {
-        match self.writer {
-            Some(writer) => writer.aside(|| http::block_on(requests)),
-            None => http::block_on(requests),
-        }
+        Writer::aside(self.writer, || http::block_on(requests))
     }
 
     pub fn disk(&self) -> &'e Disk {
         self.disk
     }
 
-    /// A file's text on disk, whether or not it was compiled.
-    pub fn text_at(&self, path: &str) -> crate::Result<Option<String>> {
-        Ok(self.disk.read(path, usize::MAX)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
-    }
-
     /// Asks the file system, since on one that ignores case another spelling is the same file.
     pub fn create(&mut self, path: String, text: String) -> Attempt {
         if self.files.contains_key(&path) || is_taken(self.disk, &path) {
-            return Err(Refusal::Because(format!("{path} already exists")));
+            return Err(EditRefusal::Because(format!("{path} already exists")));
         }
         self.files.insert(path, Some(text));
         Ok(())
@@ -123,14 +108,14 @@ impl<'e> Edit<'e> {
     /// Gives a file this text, whether or not it exists.
     pub fn write(&mut self, path: &str, text: Option<String>) -> Attempt {
         if self.disk.root().join(path).is_symlink() {
-            return Err(Refusal::Because(format!("{path} is a symbolic link; put a copy in its place first")));
+            return Err(EditRefusal::Because(format!("{path} is a symbolic link; put a copy in its place first")));
         }
         self.files.insert(path.into(), text);
         Ok(())
     }
 
     /// Changes an object's file where it is.
-    pub fn rewrite(&mut self, origin: &Origin, change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>) -> Attempt {
+    pub fn rewrite(&mut self, origin: &Origin, change: impl FnOnce(&mut Rewrite) -> Rewritten) -> Attempt {
         self.rewritten(origin, change)?.map_or(Ok(()), |text| self.write(&origin.path, Some(text)))
     }
 
@@ -138,18 +123,18 @@ impl<'e> Edit<'e> {
     pub fn rewritten(
         &self,
         origin: &Origin,
-        change: impl FnOnce(&mut Rewrite) -> Result<(), Entangled>,
+        change: impl FnOnce(&mut Rewrite) -> Rewritten,
     ) -> Attempt<Option<String>> {
         let mut file = Rewrite(self.text(origin));
         if let Err(Entangled { key, offset }) = change(&mut file) {
             let (line, _) = Source::new(origin.path.clone(), file.0).line_at(offset);
-            return Err(Refusal::Because(format!(
+            return Err(EditRefusal::Because(format!(
                 "{}:{line}: `{key}` cannot be changed alone, as when it takes part in an anchor, an alias or a merge; \
                  write it out plainly first",
                 origin.path
             )));
         }
-        Ok(Some(file.0).filter(|text| *text != self.text(origin)))
+        Ok(if file.0 == self.text(origin) { None } else { Some(file.0) })
     }
 
     /// Moves an object's file, with the changes made to it so far, to `path` with the file's own extension.
@@ -177,9 +162,8 @@ impl<'e> Edit<'e> {
     pub fn follow_in_own_hcl(&mut self) -> Attempt {
         let tree = Overlay { base: self.disk, files: &self.files };
         let Some(estate) = compile(&tree)?.estate else { return Ok(()) };
-        for HandWritten { path, text, dangling } in
-            by_hand::with_dangling_references(&tree, &estate, &Lock::extended(&estate))
-        {
+        let files = by_hand::with_dangling_references(&tree, &estate, &Lock::extended(&estate));
+        for HandWritten { path, text, dangling } in files {
             let (mut followed, mut kept_from) = (String::new(), 0);
             for Dangling { bytes, moved_to } in dangling {
                 if let Some(to) = moved_to {
@@ -214,17 +198,14 @@ impl<'e> Edit<'e> {
                 found.related.extend(from.iter().map(|row| (Span::new(sheet, row.bytes()), "from this row".into())));
             }
         }
-        if compilation.estate.is_some() { Ok(compilation) } else { Err(Refusal::Invalid(compilation.into())) }
+        if compilation.estate.is_some() { Ok(compilation) } else { Err(EditRefusal::Invalid(compilation.into())) }
     }
 
     /// Sorted by path.
-    pub fn changes(&self) -> Vec<Change> {
+    pub fn changes(&self) -> Vec<FileChange> {
         let change = |(path, text): (&String, &Option<String>)| match text.clone() {
-            Some(text) if is_taken(self.disk, path) && !self.moves.contains_key(path) => {
-                Change::Replace(File { path: path.clone(), text })
-            }
-            Some(text) => Change::Create(File { path: path.clone(), text }),
-            None => Change::Remove(path.clone()),
+            Some(text) => FileChange::write(path, text, is_taken(self.disk, path) && !self.moves.contains_key(path)),
+            None => FileChange::Remove(path.clone()),
         };
         self.files.iter().map(change).collect()
     }

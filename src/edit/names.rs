@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Attempt, Refusal};
+use super::{Attempt, EditRefusal};
 use crate::{
     base::value::{DcId, Invalid, Name, nearest},
     model::Declared,
@@ -20,7 +20,7 @@ impl Qualified {
     pub fn find<'o, T: Declared>(&self, objects: &'o [T], kind: &str) -> Attempt<&'o T> {
         let nearby = || objects.iter().filter(|it| self.dc.as_ref().is_none_or(|dc| it.origin().dc == *dc));
         let named: Vec<_> = nearby().filter(|it| it.origin().name == self.name).collect();
-        Err(Refusal::Because(match named[..] {
+        Err(EditRefusal::Because(match named[..] {
             [only] => return Ok(only),
             [] => match nearest(&self.name, nearby().map(|it| &*it.origin().name)) {
                 Some(meant) => format!("there is no {kind} `{self}`; did you mean `{meant}`?"),

@@ -9,7 +9,7 @@ use super::{
     Repository, Snapshot,
     index::Index,
     locate::{may_be_sparse, top_of},
-    snapshot::Mode,
+    snapshot::FileMode,
 };
 use crate::{
     Error, Result,
@@ -48,12 +48,12 @@ impl Absent {
         for file in index.files() {
             let path = top.join(file.path);
             let is_absent = match file.mode {
-                Mode::Submodule if path.is_dir() => path.read_dir().is_ok_and(|mut inside| inside.next().is_none()),
+                FileMode::Submodule if path.is_dir() => path.read_dir().is_ok_and(|mut inside| inside.next().is_none()),
                 _ => file.is_skipped && path.symlink_metadata().is_err(),
             };
             is_whole &= !is_absent;
             // A link that is checked out may lead to what is not.
-            if is_absent || file.mode == Mode::Link && path.is_symlink() {
+            if is_absent || file.mode == FileMode::Link && path.is_symlink() {
                 listed.push(file);
             }
         }

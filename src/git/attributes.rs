@@ -8,21 +8,18 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::Repository;
+use super::{ListedFile, Repository};
 use crate::{Error, Result};
 
-/// Those of `paths` that have `ident`, a filter or another encoding.
-pub fn rewritten<'p>(
-    repository: &Repository,
-    mut paths: impl Iterator<Item = &'p str> + Send,
-) -> Result<FxHashSet<String>> {
+/// The paths of the files that have `ident`, a filter or another encoding.
+pub fn rewritten(repository: &Repository, listed: &[ListedFile]) -> Result<FxHashSet<String>> {
     let mut check = repository.command(&["check-attr", "--all", "--stdin", "-z"]);
-    let ask = || {
+    let mut ask = || {
         // Or git would write each path's answer by itself.
         let mut git = check.env("GIT_FLUSH", "0").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut questions = BufWriter::new(git.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?);
         let output = thread::scope(|scope| {
-            scope.spawn(move || paths.try_for_each(|path| write!(questions, "{path}\0")));
+            scope.spawn(move || listed.iter().try_for_each(|file| write!(questions, "{}\0", file.path)));
             git.wait_with_output()
         })?;
         if output.status.success() { Ok(output.stdout) } else { Err(io::Error::other(output.status.to_string())) }

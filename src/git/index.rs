@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Repository, records,
-    snapshot::{Listed, Mode},
+    snapshot::{FileMode, ListedFile},
 };
 use crate::Result;
 
@@ -28,19 +28,19 @@ impl Index {
     }
 
     /// The files that a commit would hold.
-    pub fn files(&self) -> impl Iterator<Item = Listed<'_>> {
+    pub fn files(&self) -> impl Iterator<Item = ListedFile<'_>> {
         let mut fields = self.differences.split_terminator('\0');
         let differences: FxHashMap<_, _> =
             std::iter::from_fn(|| fields.next().zip(fields.next())).map(|(letter, path)| (path, letter)).collect();
         records(&self.listing).filter_map(move |([tag, mode, id], path)| {
-            let mode = match (differences.get(path), Mode::of(mode)) {
+            let mode = match (differences.get(path), FileMode::of(mode)) {
                 // `git add --intent-to-add` lists a file as empty, and a commit leaves it out.
                 (Some(&"A"), _) => return None,
                 // Any other tag is a file that git was told not to look at.
-                (None, Mode::File) if tag == "H" => Mode::CheckedOut,
+                (None, FileMode::File) if tag == "H" => FileMode::CheckedOut,
                 (_, mode) => mode,
             };
-            Some(Listed { path, mode, id, is_skipped: tag.eq_ignore_ascii_case("S") })
+            Some(ListedFile { path, mode, id, is_skipped: tag.eq_ignore_ascii_case("S") })
         })
     }
 }

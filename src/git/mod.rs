@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub use self::{absent::work_tree, locate::top_of, snapshot::Snapshot};
 use self::{
     index::Index,
-    snapshot::{Listed, Mode},
+    snapshot::{FileMode, ListedFile},
 };
 use crate::{Error, Result, base::value::quoted};
 
@@ -57,14 +57,11 @@ impl Repository {
         };
         let (listing, index) = (listing?, index?);
         let on_disk: FxHashSet<_> =
-            index.files().filter(|file| file.mode == Mode::CheckedOut).map(|file| (file.path, file.id)).collect();
+            index.files().filter(|file| file.mode == FileMode::CheckedOut).map(|file| (file.path, file.id)).collect();
         let files = records(&listing).map(|([mode, _, id], path)| {
-            let mode = if on_disk.contains(&(path, id)) && Mode::of(mode) == Mode::File {
-                Mode::CheckedOut
-            } else {
-                Mode::of(mode)
-            };
-            Listed { path, mode, id, is_skipped: false }
+            let is_on_disk = on_disk.contains(&(path, id)) && FileMode::of(mode) == FileMode::File;
+            let mode = if is_on_disk { FileMode::CheckedOut } else { FileMode::of(mode) };
+            ListedFile { path, mode, id, is_skipped: false }
         });
         Snapshot::new(self, files.collect(), &["config/"])
     }

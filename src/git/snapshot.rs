@@ -26,7 +26,7 @@ pub struct Snapshot {
     repository: Repository,
     top: Disk,
     /// By path from the repository's top.
-    files: BTreeMap<String, File>,
+    files: BTreeMap<String, StoredFile>,
     /// Each link's target.
     links: FxHashMap<String, String>,
     /// Each is opened when it is first read, or holds why it cannot be.
@@ -37,22 +37,22 @@ pub struct Snapshot {
 }
 
 #[derive(Debug)]
-struct File {
-    mode: Mode,
+struct StoredFile {
+    mode: FileMode,
     id: Box<str>,
     bytes: Option<Vec<u8>>,
 }
 
-pub struct Listed<'l> {
+pub struct ListedFile<'l> {
     pub path: &'l str,
-    pub mode: Mode,
+    pub mode: FileMode,
     pub id: &'l str,
     /// Whether git does not expect it in the work tree, as in a sparse checkout.
     pub is_skipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum FileMode {
     File,
     /// A file that is the same in the work tree, and is read from there.
     CheckedOut,
@@ -60,7 +60,7 @@ pub enum Mode {
     Submodule,
 }
 
-impl Mode {
+impl FileMode {
     pub fn of(octal: &str) -> Self {
         match octal {
             "120000" => Self::Link,
@@ -72,32 +72,30 @@ impl Mode {
 
 impl Snapshot {
     /// The files in the estate's `prefetched` folders are fetched at once; any other when it is read.
-    pub(super) fn new(repository: &Repository, listed: Vec<Listed>, prefetched: &[&str]) -> Result<Self> {
+    pub(super) fn new(repository: &Repository, listed: Vec<ListedFile>, prefetched: &[&str]) -> Result<Self> {
         let prefix = &repository.prefix;
-        let is_wanted = |file: &Listed| match file.mode {
-            Mode::File => {
+        let is_wanted = |file: &ListedFile| match file.mode {
+            FileMode::File => {
                 file.path.strip_prefix(prefix).is_some_and(|path| prefetched.iter().any(|it| path.starts_with(it)))
             }
-            mode => mode == Mode::Link,
+            mode => mode == FileMode::Link,
         };
         let ids: Vec<_> = listed.iter().filter(|file| is_wanted(file)).map(|file| file.id).collect();
         let mut blobs = Blobs::start(repository.command(&["cat-file", "--batch"])).map_err(Error::io("run", "git"))?;
-        let (fetched, rewritten) = rayon::join(
-            || blobs.read(&ids, PREFETCHED_BYTES),
-            || rewritten(repository, listed.iter().map(|file| file.path)),
-        );
+        let (fetched, rewritten) =
+            rayon::join(|| blobs.read(&ids, PREFETCHED_BYTES), || rewritten(repository, &listed));
         let mut fetched = fetched.map_err(Error::io("read", "git's objects"))?.into_iter();
 
         let mut links = FxHashMap::default();
         let files = listed.iter().map(|file| {
             let bytes = is_wanted(file).then(|| fetched.next()).flatten().filter(|it| it.len() < PREFETCHED_BYTES);
-            if let (Mode::Link, Some(target)) = (file.mode, &bytes) {
+            if let (FileMode::Link, Some(target)) = (file.mode, &bytes) {
                 links.insert(file.path.to_owned(), String::from_utf8_lossy(target).into_owned());
             }
-            (file.path.to_owned(), File { mode: file.mode, id: file.id.into(), bytes })
+            (file.path.to_owned(), StoredFile { mode: file.mode, id: file.id.into(), bytes })
         });
         let files = files.collect();
-        let submodules = listed.iter().filter(|file| file.mode == Mode::Submodule);
+        let submodules = listed.iter().filter(|file| file.mode == FileMode::Submodule);
         Ok(Self {
             repository: repository.clone(),
             top: Disk::new(&repository.top),
@@ -139,7 +137,7 @@ impl Snapshot {
     }
 
     /// The files below a resolved folder, with their paths from it.
-    fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &File)> {
+    fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &StoredFile)> {
         let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         self.files.range(start.clone()..).map_while(move |(path, file)| Some((path.strip_prefix(&start)?, file)))
     }
@@ -178,12 +176,12 @@ impl Snapshot {
     }
 
     /// A file's first bytes, as git stores them.
-    fn stored(&self, path: &str, file: &File, limit: usize) -> Result<Vec<u8>> {
+    fn stored(&self, path: &str, file: &StoredFile, limit: usize) -> Result<Vec<u8>> {
         if let Some(bytes) = &file.bytes {
             return Ok(bytes[..bytes.len().min(limit)].to_vec());
         }
         // git calls a file unchanged even if the work tree has CRLF where it stores LF, so such a file is fetched.
-        if file.mode == Mode::CheckedOut
+        if file.mode == FileMode::CheckedOut
             && let Some(bytes) = self.top.read(path, limit)?
             && !bytes.contains(&b'\r')
         {
@@ -194,7 +192,7 @@ impl Snapshot {
     }
 
     /// A file's first bytes, as a checkout would write them. It takes a process, since a batch misstates the sizes.
-    fn converted(&self, path: &str, file: &File, limit: usize) -> Result<Vec<u8>> {
+    fn converted(&self, path: &str, file: &StoredFile, limit: usize) -> Result<Vec<u8>> {
         let args = ["-c", "core.autocrlf=false", "cat-file", "--filters", &format!("--path={path}"), &file.id];
         let mut bytes = bytes_of(&mut self.repository.command(&args))?;
         bytes.truncate(limit);
@@ -216,9 +214,10 @@ impl Tree for Snapshot {
             if entries.last().is_some_and(|last| last.name == name) {
                 continue;
             }
-            let is_link = !is_nested && file.mode == Mode::Link;
-            let is_folder =
-                is_nested || file.mode == Mode::Submodule || is_link && self.leads_to_folder(&[folder, name].join("/"));
+            let is_link = !is_nested && file.mode == FileMode::Link;
+            let is_folder = is_nested
+                || file.mode == FileMode::Submodule
+                || is_link && self.leads_to_folder(&[folder, name].join("/"));
             entries.push(Entry { name: name.into(), is_folder, is_link });
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));

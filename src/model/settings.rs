@@ -24,6 +24,7 @@ pub struct Settings {
     pub state: Option<State>,
     pub consul_endpoint: Option<Endpoint>,
     pub consul_path: VaultKey,
+    pub pdbmux_endpoint: Option<Endpoint>,
     /// By model.
     pub manufacturers: BTreeMap<Title, Spanned<Title>>,
     pub models: DeviceModels,

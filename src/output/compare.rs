@@ -16,13 +16,18 @@ const FOLDERS: [&str; 2] = ["environments", "generated"];
 const EXTENSIONS: [&str; 4] = [".tf", ".hcl", ".md", ".conf"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum FileChange {
     Create(File),
     Replace(File),
     Remove(String),
 }
 
-impl Change {
+impl FileChange {
+    pub fn write(path: &str, text: String, exists: bool) -> Self {
+        let file = File { path: path.into(), text };
+        if exists { Self::Replace(file) } else { Self::Create(file) }
+    }
+
     pub fn path(&self) -> &str {
         match self {
             Self::Create(file) | Self::Replace(file) => &file.path,
@@ -34,7 +39,7 @@ impl Change {
 #[derive(Debug, Default)]
 pub struct Comparison {
     /// Sorted by path.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     pub unchanged: usize,
     /// Whether a file is stale only for its line endings.
     pub has_crlf: bool,
@@ -44,7 +49,7 @@ pub struct Comparison {
 
 enum Verdict {
     Same(String),
-    Stale(Change),
+    Stale(FileChange),
     Crlf(File),
     Blocked(String, &'static str),
 }
@@ -65,7 +70,7 @@ pub fn compare(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Result<Comparis
             }
             Verdict::Crlf(file) => {
                 present.remove(&file.path);
-                comparison.changes.push(Change::Replace(file));
+                comparison.changes.push(FileChange::Replace(file));
                 comparison.has_crlf = true;
             }
             Verdict::Blocked(path, what) => _ = comparison.obstacles.insert((path, what)),
@@ -74,7 +79,7 @@ pub fn compare(tree: &dyn Tree, estate: &Estate, lock: &Lock) -> Result<Comparis
     for (path, _) in present.into_iter().filter(|(_, entry)| !entry.is_folder && !entry.is_link) {
         let could_be_ours = path.contains('/') && EXTENSIONS.iter().any(|extension| path.ends_with(extension));
         if could_be_ours && tree.read(&path, header::REACH)?.is_some_and(|start| header::opens(&start)) {
-            comparison.changes.push(Change::Remove(path));
+            comparison.changes.push(FileChange::Remove(path));
         }
     }
     comparison.changes.sort_by(|a, b| a.path().cmp(b.path()));
@@ -118,13 +123,16 @@ fn judge(tree: &dyn Tree, present: &FxHashMap<String, Entry>, file: File) -> Res
     // A name that is not listed is read too: where the file system ignores case, another spelling answers to it.
     Ok(match (tree.read(&file.path, (file.text.len() * 2 + 1).max(header::REACH))?, entry) {
         (Some(bytes), Some(_)) if bytes == file.text.as_bytes() => Verdict::Same(file.path),
-        (Some(bytes), Some(_)) if is_same_but_for_crlf(&bytes, &file.text) => match file.text.contains("<<") {
-            true => Verdict::Crlf(file),
-            false => Verdict::Same(file.path),
-        },
+        (Some(bytes), Some(_)) if is_same_but_for_crlf(&bytes, &file.text) => {
+            if file.text.contains("<<") {
+                Verdict::Crlf(file)
+            } else {
+                Verdict::Same(file.path)
+            }
+        }
         (Some(bytes), _) if !header::opens(&bytes) => Verdict::Blocked(file.path, "not a generated file"),
-        (Some(_), Some(_)) => Verdict::Stale(Change::Replace(file)),
-        _ => Verdict::Stale(Change::Create(file)),
+        (Some(_), Some(_)) => Verdict::Stale(FileChange::Replace(file)),
+        _ => Verdict::Stale(FileChange::Create(file)),
     })
 }
 

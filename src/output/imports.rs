@@ -18,7 +18,10 @@ use crate::{
     lower,
     model::{Estate, lock::Lock},
     netbox,
-    output::rules::{stale_import, unsettled_import},
+    output::{
+        rules::{stale_import, unsettled_import},
+        text_at,
+    },
 };
 
 pub fn path(unit: &DcId) -> String {
@@ -148,8 +151,4 @@ fn declared_in_json(text: &str) -> Vec<String> {
     kinds
         .flat_map(|(kind, all)| all.as_object().into_iter().flatten().map(move |(label, _)| format!("{kind}.{label}")))
         .collect()
-}
-
-fn text_at(tree: &dyn Tree, path: &str) -> Result<Option<String>> {
-    Ok(tree.read(path, usize::MAX)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
 }

@@ -3,7 +3,7 @@
 //! That file ignores itself, since the estate's own `.gitignore` may hide the whole folder. So it is no part of the output
 //! that is compared and committed.
 
-use super::{Change, File, header};
+use super::{File, FileChange, header};
 use crate::{
     Result,
     base::tree::Tree,
@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// What writes the file, unless it is up to date, or people have one of their own there.
-pub fn ignore(tree: &dyn Tree, settings: &Settings) -> Result<Option<Change>> {
+pub fn ignore(tree: &dyn Tree, settings: &Settings) -> Result<Option<FileChange>> {
     let Some(file) = ignore_file(settings) else { return Ok(None) };
     Ok(match tree.read(&file.path, usize::MAX)? {
-        None => Some(Change::Create(file)),
-        Some(present) if present != file.text.as_bytes() && header::opens(&present) => Some(Change::Replace(file)),
+        None => Some(FileChange::Create(file)),
+        Some(present) if present != file.text.as_bytes() && header::opens(&present) => Some(FileChange::Replace(file)),
         Some(_) => None,
     })
 }

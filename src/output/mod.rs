@@ -13,16 +13,16 @@ mod signals;
 mod terragrunt;
 mod write;
 
+use rayon::prelude::*;
+
 pub use self::{
-    compare::{Change, Comparison, compare},
+    compare::{Comparison, FileChange, compare},
     journal::PATH as JOURNAL,
     write::Writer,
 };
-use rayon::prelude::*;
-
 use crate::{
     Error, Result,
-    base::markdown,
+    base::{markdown, tree::Tree},
     hcl::{self, File, header},
     lower,
     model::{
@@ -65,4 +65,9 @@ fn templates() -> Result<minijinja::Environment<'static>> {
         templates.add_template(name, source).map_err(Error::new)?;
     }
     Ok(templates)
+}
+
+/// A whole file as text, if it exists.
+pub fn text_at(tree: &dyn Tree, path: &str) -> Result<Option<String>> {
+    Ok(tree.read(path, usize::MAX)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
 }

@@ -54,7 +54,7 @@ fn network(estate: &Estate, network: &Network) -> Value {
 /// What must be in the environment when Terraform runs.
 fn inputs(estate: &Estate, unit: &Unit) -> Vec<Value> {
     let (settings, dc) = (&estate.settings, estate.settings.dc(&unit.id));
-    let secret = settings.secret.as_ref().filter(|_| unit.netbox || unit.kea);
+    let secret = if unit.netbox || unit.kea { settings.secret.as_ref() } else { None };
     let reads = secret.map(|secret| format!("A Vault token that can read {}/{}", secret.mount, secret.path));
     let lacks = |backend: &str, argument| {
         settings.state.as_ref().is_some_and(|it| **it.backend == *backend && it.argument(argument).is_none())

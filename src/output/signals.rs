@@ -16,12 +16,12 @@ const ENDING: &[i32] = &[consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts
 const ENDING: &[i32] = consts::TERM_SIGNALS;
 
 /// A signal that comes while this lives ends the process when it is dropped.
-pub struct Held {
+pub struct HeldSignals {
     caught: Arc<AtomicUsize>,
     is_over: Arc<AtomicBool>,
 }
 
-impl Held {
+impl HeldSignals {
     pub fn new() -> io::Result<Self> {
         let held = Self { caught: Arc::default(), is_over: Arc::default() };
         for &signal in ENDING {
@@ -33,7 +33,7 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for HeldSignals {
     fn drop(&mut self) {
         self.is_over.store(true, SeqCst);
         if let signal @ 1.. = self.caught.load(SeqCst) {

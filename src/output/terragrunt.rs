@@ -41,10 +41,8 @@ pub fn files(templates: &Environment, settings: &Settings, units: &[Unit]) -> Re
     for unit in units {
         let catalog = (unit.netbox && !unit.is_catalog()).then(|| DcId::catalog().to_string());
         let context = context! { header => header::line(&unit.source()), unit => unit.id.to_string(), catalog };
-        files.push(File {
-            path: format!("environments/{}/terragrunt.hcl", unit.id),
-            text: templates.get_template("unit")?.render(context)?,
-        });
+        let text = templates.get_template("unit")?.render(context)?;
+        files.push(File { path: format!("environments/{}/terragrunt.hcl", unit.id), text });
     }
     Ok(files)
 }

@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempPath;
 
 use super::{
-    Change,
+    FileChange,
     journal::{self, Step},
     litter::{self, RANDOM, TEMPORARY},
-    signals::Held,
+    signals::HeldSignals,
 };
 use crate::{
     Error, Result,
@@ -32,7 +32,7 @@ pub struct Writer {
     lock: fs::File,
     on_wait: fn(),
     /// From the first write on, so that a command also gets to say what it wrote.
-    signals: OnceLock<Held>,
+    signals: OnceLock<HeldSignals>,
 }
 
 impl Writer {
@@ -46,11 +46,12 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Lets others write while `wait` runs, which may take minutes on the network.
-    pub fn aside<T>(&self, wait: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.lock.unlock().map_err(Error::io("unlock", self.root().display()))?;
+    /// Lets others write while `wait` runs, which may take minutes on the network. A run that only reads has no writer.
+    pub fn aside<T>(writer: Option<&Self>, wait: impl FnOnce() -> Result<T>) -> Result<T> {
+        let Some(writer) = writer else { return wait() };
+        writer.lock.unlock().map_err(Error::io("unlock", writer.root().display()))?;
         let outcome = wait()?;
-        self.take_lock()?;
+        writer.take_lock()?;
         Ok(outcome)
     }
 
@@ -77,14 +78,14 @@ impl Writer {
     }
 
     /// Makes all of the changes or, if one fails, none. If the process is killed, each file is old or new.
-    pub fn apply(&self, changes: &[Change]) -> Result<()> {
+    pub fn apply(&self, changes: &[FileChange]) -> Result<()> {
         self.run(&self.steps(changes, &BTreeMap::new())?)
     }
 
     /// As [`apply`](Self::apply), for changes that the next run could not work out again, so they go by a journal.
     ///
     /// `moves` gives the old path of each file that moves, by its new one.
-    pub fn edit(&self, changes: &[Change], moves: &BTreeMap<String, String>) -> Result<()> {
+    pub fn edit(&self, changes: &[FileChange], moves: &BTreeMap<String, String>) -> Result<()> {
         let steps = self.steps(changes, moves)?;
         if steps.len() < 2 {
             return self.run(&steps);
@@ -99,18 +100,18 @@ impl Writer {
     }
 
     /// In an order that does no harm if it stops anywhere.
-    fn steps(&self, changes: &[Change], moves: &BTreeMap<String, String>) -> Result<Vec<Step>> {
+    fn steps(&self, changes: &[FileChange], moves: &BTreeMap<String, String>) -> Result<Vec<Step>> {
         let twins: FxHashMap<_, _> = moves.iter().flat_map(|(new, old)| [(&**new, old), (&**old, new)]).collect();
-        let step = |change: &Change| {
+        let step = |change: &FileChange| {
             let path = change.path();
             let read = || match journal::contents(self.root(), path)? {
                 Some(bytes) if self.disk.has_read(path, &bytes) => Ok(bytes),
                 _ => Err(changed_meanwhile(path)),
             };
             let (before, after) = match change {
-                Change::Create(file) => (None, Some(file.text.clone().into_bytes())),
-                Change::Replace(file) => (Some(read()?), Some(file.text.clone().into_bytes())),
-                Change::Remove(_) => (Some(read()?), None),
+                FileChange::Create(file) => (None, Some(file.text.clone().into_bytes())),
+                FileChange::Replace(file) => (Some(read()?), Some(file.text.clone().into_bytes())),
+                FileChange::Remove(_) => (Some(read()?), None),
             };
             Ok(Step { path: path.into(), before, after, twin: twins.get(path).map(|&twin| twin.clone()) })
         };
@@ -143,8 +144,9 @@ impl Writer {
                 Err(also) => Error::new(format!("{error}\nThe files changed before that stay changed: {also}")),
             }
         });
-        let gone = |step: &&Step| if outcome.is_ok() { step.after.is_none() } else { step.before.is_none() };
-        steps.iter().filter(gone).for_each(|step| self.remove_empty_folders(&step.path));
+        for step in steps.iter().filter(|it| if outcome.is_ok() { it.after.is_none() } else { it.before.is_none() }) {
+            self.remove_empty_folders(&step.path);
+        }
         outcome
     }
 
@@ -166,9 +168,7 @@ impl Writer {
                 return Err(changed_meanwhile(&step.path));
             }
             match temporary {
-                Some(temporary) => {
-                    temporary.persist(path).map_err(|failed| Error::io("replace", shown)(failed.error))?
-                }
+                Some(file) => file.persist(path).map_err(|failed| Error::io("replace", shown)(failed.error))?,
                 None => fs::remove_file(path).map_err(Error::io("remove", shown))?,
             }
             *taken += 1;
@@ -193,7 +193,7 @@ impl Writer {
 
     fn hold_signals(&self) -> Result<()> {
         if self.signals.get().is_none() {
-            _ = self.signals.set(Held::new().map_err(Error::io("hold back", "signals"))?);
+            _ = self.signals.set(HeldSignals::new().map_err(Error::io("hold back", "signals"))?);
         }
         Ok(())
     }
@@ -205,10 +205,8 @@ impl Writer {
     }
 
     fn refuse_links(&self, folder: &str) -> Result<()> {
-        match Path::new(folder)
-            .ancestors()
-            .find(|part| !part.as_os_str().is_empty() && self.root().join(part).is_symlink())
-        {
+        let mut parts = Path::new(folder).ancestors().filter(|part| !part.as_os_str().is_empty());
+        match parts.find(|part| self.root().join(part).is_symlink()) {
             Some(link) => Err(Error::new(format!("cannot write in {}: it is a symbolic link", link.display()))),
             None => Ok(()),
         }
@@ -216,10 +214,8 @@ impl Writer {
 }
 
 fn changed_meanwhile(path: &str) -> Error {
-    Error::new(format!(
-        "{} has changed since it was read, so nothing was written; run the command again",
-        printable(path)
-    ))
+    let path = printable(path);
+    Error::new(format!("{path} has changed since it was read, so nothing was written; run the command again"))
 }
 
 /// Gives a file another's group, owner and mode, as far as the user may and the file system has them.

@@ -52,6 +52,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut
         }),
         state: super::state::resolve(&file, found),
         consul_endpoint: endpoints.consul.value(),
+        pdbmux_endpoint: endpoints.pdbmux.value(),
         consul_path: or(&block(&file.consul).path, "infra/terraform/infra"),
         manufacturers: (file.manufacturers.entries().iter())
             .filter_map(|(model, maker)| Some((model.value.clone(), maker.spanned()?)))

@@ -4,13 +4,7 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{
-    Result,
-    netbox::{
-        Dependent, Kind, TAG,
-        api::{NetBox, Query, Record, Records},
-    },
-};
+use super::prelude::*;
 
 /// An object that is to be deleted, by its kind and its ID.
 type Parent = (&'static Kind, u64);

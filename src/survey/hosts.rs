@@ -2,10 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    model::Host,
-    netbox::{DEVICE_HOST, HostKind, VM_HOST, api::Record},
-};
+use super::prelude::*;
+use crate::{model::Host, netbox::api::Lists};
 
 pub static HOST_KINDS: [&HostKind; 2] = [&DEVICE_HOST, &VM_HOST];
 
@@ -41,4 +39,10 @@ impl HostNames {
     pub fn contains(&self, kind: &HostKind, host: &Record) -> bool {
         self.0.contains(&(kind.object_type, host.folded_name()))
     }
+}
+
+/// The interface that an address or a MAC is on, if that has been read.
+pub fn interface_of<'l>(lists: &'l Lists, address: &Record) -> Option<&'l Record> {
+    let kind = HOST_KINDS.iter().find(|kind| kind.object_type == address.text("/assigned_object_type"))?;
+    Some(lists.get(kind.interface, address.id_at("/assigned_object_id")?)?)
 }

@@ -8,14 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Declaration, RecordKey, View};
-use crate::{
-    hcl::{Expr, TfAddress},
-    netbox::{
-        Attr, Kind,
-        api::{Record, Records},
-    },
-};
+use super::{RecordKey, prelude::*};
 
 /// What NetBox has for one resource or lookup.
 #[derive(Clone, Debug)]

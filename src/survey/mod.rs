@@ -12,6 +12,7 @@ mod hosts;
 mod matches;
 mod matching;
 pub mod ownership;
+pub mod prelude;
 pub mod pulled;
 pub mod ranges;
 mod servers;
@@ -23,7 +24,7 @@ use std::{collections::BTreeMap, rc::Rc};
 pub use self::{
     attached::{Attached, attached_to},
     contents::with_every_field,
-    hosts::{HOST_KINDS, HostNames, host_field, netbox_names},
+    hosts::{HOST_KINDS, HostNames, host_field, interface_of, netbox_names},
     matches::Match,
     servers::Servers,
     view::{Declaration, View},
@@ -64,15 +65,15 @@ pub async fn survey<'v>(
     purpose: Purpose,
 ) -> Result<Vec<Survey<'v>>> {
     let earlier: BTreeMap<_, _> = earlier.iter().map(|view| (&view.unit, view)).collect();
-    let mut by_server = BTreeMap::<_, Vec<_>>::new();
+    let mut by_server = BTreeMap::<_, Vec<Vec<_>>>::new();
     for view in views {
         let url = servers.url_of(&view.estate.settings, &view.unit)?;
-        by_server.entry(url).or_default().push((view, earlier.get(&view.unit).copied()));
+        by_server.entry(url).or_default().push([view].into_iter().chain(earlier.get(&view.unit).copied()).collect());
     }
     let mut by_unit = BTreeMap::new();
     for (url, units) in by_server {
         let contents = Contents::read(servers.at(&url)?, &units, purpose).await?;
-        by_unit.extend(units.iter().map(|(view, _)| &view.unit).zip(contents));
+        by_unit.extend(units.iter().map(|views| &views[0].unit).zip(contents));
     }
     let mut surveys: Vec<Survey> = Vec::new();
     for view in views {

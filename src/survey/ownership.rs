@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{Survey, View, compare};
+use super::{compare, prelude::*};
 use crate::{
-    hcl::TfAddress,
     lower::names,
     model::{Subnet, Vrf, in_dc},
-    netbox::{ADDRESS, api::Record},
 };
 
 /// What shows that an apply of ours made a host.

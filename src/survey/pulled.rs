@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Survey, ownership, ranges::ListedRange};
+use super::{ownership, prelude::*, ranges::ListedRange};
 use crate::{
-    Error, Result,
+    Error,
     base::{
         source::Sources,
         tree::Memory,
@@ -14,7 +14,6 @@ use crate::{
     hcl::File,
     load::{self, PULLED, inline},
     model::Vrf,
-    netbox::api::Record,
 };
 
 const HEADER: &str = "# Written by `infragen pull` from NetBox. Do not edit: pull again after each apply.\n";
@@ -69,11 +68,8 @@ impl PulledDc {
                 && let Some(address) = survey.matches.record(&at).and_then(|record| record.address())
             {
                 let network = survey.view.estate[attachment.network].origin.name.clone();
-                pulled.allocations.push(Allocation {
-                    host: host.origin.name.clone(),
-                    network,
-                    address: address.to_string(),
-                });
+                let (host, address) = (host.origin.name.clone(), address.to_string());
+                pulled.allocations.push(Allocation { host, network, address });
             }
         }
         for (subnet, record) in ownership::foreign_addresses(survey) {

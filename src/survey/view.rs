@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hosts::CLUSTER_ID;
+use super::{hosts::CLUSTER_ID, prelude::*};
 use crate::{
     base::value::DcId,
-    hcl::{Block, Expr, Mode, Moves, TfAddress},
+    hcl::{Block, Mode, Moves},
     lower::{self, names},
     model::{
         Attachment, CatalogKind, Estate, Host, in_dc,
         lock::{Lock, Setter},
     },
-    netbox::{self, Kind},
+    netbox,
 };
 
 pub struct View<'e> {

@@ -1,10 +1,6 @@
 //! What an operator calls a unit's blocks and their values.
 
-use super::{Declaration, Survey};
-use crate::{
-    hcl::Expr,
-    netbox::{Attr, CABLE, Shape},
-};
+use super::prelude::*;
 
 pub(super) fn cable_ends() -> impl Iterator<Item = &'static Attr> {
     CABLE.attrs.iter().filter(|attr| attr.shape == Shape::CableEnd)

@@ -7,7 +7,7 @@ use minijinja::{
     value::{Enumerator, Object, Serde},
 };
 
-use super::marks::Mark;
+use super::marks::Marker;
 use crate::{
     base::value::{DcId, IpRange},
     kinds::{SPECS, Spec},
@@ -162,7 +162,7 @@ fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
         Some(fixed) => (Value::from(fixed.addr().to_string()), Value::from(fixed.to_string())),
         None => {
             let cidr = names::attachment(model, host, attachment).get("ip_address").to_string();
-            (Mark::Reference.value(&format!("split(\"/\", {cidr})[0]")), Mark::Reference.value(&cidr))
+            (Marker::Reference.value(&format!("split(\"/\", {cidr})[0]")), Marker::Reference.value(&cidr))
         }
     };
     let interface = host.interface(&attachment.interface);

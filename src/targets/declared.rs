@@ -36,7 +36,7 @@ const BLOCKS: [(&str, usize); 13] = [
 
 /// A name or a pin comes with its byte in the file.
 #[derive(Default)]
-pub struct Declared {
+pub struct Declarations {
     /// As Terraform prints them, such as `data.netbox_tag.web` or `output.ip`.
     pub names: Vec<(String, usize)>,
     pub pins: Vec<(Pin, usize)>,
@@ -47,12 +47,12 @@ pub struct Declared {
 }
 
 /// The names in infragen's own output for some dcs, each with the input that it comes from.
-pub type Ours = FxHashMap<(DcId, String), Arc<str>>;
+pub type OurNames = FxHashMap<(DcId, String), Arc<str>>;
 
-pub fn by_infragen(estate: &Estate, lock: &Lock, dcs: &[&DcId]) -> Ours {
+pub fn by_infragen(estate: &Estate, lock: &Lock, dcs: &[&DcId]) -> OurNames {
     let names = lower::files(estate, lock, |file| -> Vec<_> {
-        let blocks = file.blocks.into_iter().filter(|_| dcs.contains(&&file.unit));
-        let names = blocks.filter_map(|block| {
+        let blocks = if dcs.contains(&&file.unit) { file.blocks } else { Vec::new() };
+        let names = blocks.into_iter().filter_map(|block| {
             let name = match block.head {
                 Head::Object(address) => address.to_string(),
                 Head::Other(keyword, label) => format!("{keyword}.{}", label?),
@@ -64,12 +64,12 @@ pub fn by_infragen(estate: &Estate, lock: &Lock, dcs: &[&DcId]) -> Ours {
     names.flatten().collect()
 }
 
-pub fn in_file(text: &str) -> Result<Declared, Fault> {
+pub fn in_file(text: &str) -> Result<Declarations, Fault> {
     let body = parse_body(text).map_err(|error| Fault {
         at: error.location().offset(),
         why: Invalid::new(error.message()).help(format!("the output reads {}", quoted(error.line().trim()))),
     })?;
-    let mut declared = Declared::default();
+    let mut declared = Declarations::default();
     for structure in &body {
         match structure {
             Structure::Block(block) => declared.block(block).map_err(|why| Fault { at: bytes(block).start, why })?,
@@ -85,15 +85,16 @@ pub fn in_file(text: &str) -> Result<Declared, Fault> {
             let at = bytes(entry).start;
             declared.pins.push((pin(entry).map_err(|why| Fault { at, why })?, at));
         }
-        match lists.len() == terraform.body.len() {
-            true => declared.moved_out.push(bytes(terraform)),
-            false => declared.moved_out.extend(lists.into_iter().map(bytes)),
+        if lists.len() == terraform.body.len() {
+            declared.moved_out.push(bytes(terraform));
+        } else {
+            declared.moved_out.extend(lists.into_iter().map(bytes));
         }
     }
     Ok(declared)
 }
 
-impl Declared {
+impl Declarations {
     fn block(&mut self, block: &Block) -> Result<(), Invalid> {
         let keyword = block.ident.as_str();
         let Some(&(_, wanted)) = BLOCKS.iter().find(|(known, _)| *known == keyword) else {
@@ -117,7 +118,7 @@ impl Declared {
             self.names
                 .extend(block.body.attributes().map(|it| (format!("local.{}", it.key.as_str()), bytes(it).start)));
         } else if wanted > 0 {
-            let alias = block.body.get_attribute("alias").filter(|_| keyword == "provider");
+            let alias = if keyword == "provider" { block.body.get_attribute("alias") } else { None };
             parts.extend(alias.and_then(|alias| alias.value.as_str()));
             parts.splice(..0, (keyword != "resource").then_some(keyword));
             self.names.push((parts.join("."), bytes(block).start));

@@ -46,9 +46,8 @@ impl Engine {
         environment.set_fuel(Some(fuel));
         let render = || {
             if let Some(error) = self.trial.as_ref().and_then(|it| growth::runaway(it, &template.name, context, fuel)) {
-                return Err(Box::new(runaway_template::list(
-                    self.line_of(&error).unwrap_or(Span::of_file(template.file)),
-                )));
+                let at = self.line_of(&error).unwrap_or(Span::of_file(template.file));
+                return Err(Box::new(runaway_template::list(at)));
             }
             let rendered =
                 environment.get_template(&template.name).and_then(|it| it.render_with_spans(context.clone()));

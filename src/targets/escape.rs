@@ -2,7 +2,7 @@
 
 use super::{
     Fault,
-    marks::{Mark, is_mark},
+    marks::{Marker, is_mark},
     scan::{Place, Scanner},
 };
 use crate::{base::value::Invalid, hcl};
@@ -90,7 +90,7 @@ impl Escaper<'_> {
     /// Writes a run of values with nothing between them.
     fn values(&mut self) -> Result<(), Invalid> {
         let (mut values, mut rest) = (Vec::new(), &self.marked[self.at..]);
-        while let Some((mark, text, after)) = Mark::split(rest) {
+        while let Some((mark, text, after)) = Marker::split(rest) {
             values.push((mark, text));
             rest = after;
         }
@@ -102,7 +102,7 @@ impl Escaper<'_> {
         let (text, place) = (&mut self.out.text, self.scanner.place().clone());
         let is_whole_string = self.scanner.open.last().is_some_and(|(_, opened)| opened + 1 == self.at);
         match (&place, values.as_slice()) {
-            (Place::Code, _) if has(Mark::Text) || has(Mark::Reference) && values.len() > 1 => {
+            (Place::Code, _) if has(Marker::Text) || has(Marker::Reference) && values.len() > 1 => {
                 let joins = |c: char| c.is_alphanumeric() || "-_./\"".contains(c);
                 if text.ends_with(joins) || rest.starts_with(joins) {
                     return Err(Invalid::new("this value is a string, and it touches the code beside it").help(
@@ -114,16 +114,16 @@ impl Escaper<'_> {
                 text.push('"');
             }
             (Place::Code, _) => text.extend(values.iter().map(|(_, value)| value.as_str())),
-            (_, _) if has(Mark::Code) && rest.starts_with("null") => {
+            (_, _) if has(Marker::Code) && rest.starts_with("null") => {
                 return Err(Invalid::new("this value is none, so it cannot be part of a text")
                     .help("test it with `{% if %}`, or write it without quotes to get `null`"));
             }
-            (_, _) if has(Mark::Code) => {
+            (_, _) if has(Marker::Code) => {
                 return Err(Invalid::new("a list or a map cannot be part of a text")
                     .help("write it without quotes, or add `|join(\", \")`"));
             }
             // As `terraform fmt` would have it.
-            (Place::Quoted, [(Mark::Reference, reference)]) if is_whole_string && rest.starts_with('"') => {
+            (Place::Quoted, [(Marker::Reference, reference)]) if is_whole_string && rest.starts_with('"') => {
                 text.pop();
                 text.push_str(reference);
                 self.scanner.open.pop();
@@ -147,9 +147,9 @@ impl Escaper<'_> {
     }
 }
 
-fn in_text(values: &[(Mark, String)], place: &Place, out: &mut String) {
+fn in_text(values: &[(Marker, String)], place: &Place, out: &mut String) {
     for (mark, value) in values {
-        if *mark == Mark::Reference {
+        if *mark == Marker::Reference {
             interpolate(value, out);
         } else if *place == Place::Quoted {
             in_string(value, out);
@@ -191,10 +191,7 @@ fn before_brace(out: &mut String) {
 /// Keeps a literal `$` from escaping the `${` after it, and a `%` the `%{`.
 fn before_opener(opener: &str, out: &mut String) {
     let signs = out.split_off(out.trim_end_matches(['$', '%']).len());
-    match signs.ends_with(&opener[..1]) {
-        true => out.extend(["${\"", &signs, "\"}"]),
-        false => out.push_str(&signs),
-    }
+    if signs.ends_with(&opener[..1]) { out.extend(["${\"", &signs, "\"}"]) } else { out.push_str(&signs) }
 }
 
 fn interpolate(expression: &str, out: &mut String) {

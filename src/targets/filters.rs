@@ -5,7 +5,7 @@ use minijinja::{
     value::{Rest, ValueKind, ValueOrKwargs},
 };
 
-use super::marks::{self, Mark, refuse};
+use super::marks::{self, Marker, refuse};
 use crate::{
     base::value::{nearest, quoted},
     hcl::Label,
@@ -47,7 +47,7 @@ fn label(parts: Rest<Value>) -> Result<Value, Error> {
         let part = marks::strip(&part);
         label = Some(label.map_or_else(|| Label::of(&part), |label| label.and(&part)));
     }
-    Ok(Mark::Word.value(label.as_deref().unwrap_or_default()))
+    Ok(Marker::Word.value(label.as_deref().unwrap_or_default()))
 }
 
 fn text(value: &Value, filter: &str) -> Result<String, Error> {
@@ -79,7 +79,8 @@ fn require_attribute(filter: &str, arguments: &[Value], state: &State) -> Result
     };
     let attribute = keyword("attribute").or_else(|| arguments.get(position?).cloned());
     let asks_if_defined = matches!(arguments.get(2).and_then(Value::as_str), Some("defined" | "undefined"));
-    let paths = attribute.as_ref().and_then(Value::as_str).filter(|_| !asks_if_defined && keyword("default").is_none());
+    let is_provided_for = asks_if_defined || keyword("default").is_some();
+    let paths = if is_provided_for { None } else { attribute.as_ref().and_then(Value::as_str) };
     for path in paths.into_iter().flat_map(|paths| paths.split(',')).map(str::trim) {
         let step = |value: Value, key: &str| {
             key.parse().map_or_else(|_| value.get_attr(key), |index| value.get_item_by_index(index)).ok()
@@ -87,10 +88,8 @@ fn require_attribute(filter: &str, arguments: &[Value], state: &State) -> Result
         for item in arguments.first().into_iter().flat_map(Value::try_iter).flatten() {
             state.consume_fuel(1)?;
             if path.split('.').try_fold(item, step).is_none_or(|value| value.is_undefined()) {
-                return Err(Error::new(
-                    ErrorKind::UndefinedError,
-                    format!("`{path}` is undefined in an item of this list"),
-                ));
+                let why = format!("`{path}` is undefined in an item of this list");
+                return Err(Error::new(ErrorKind::UndefinedError, why));
             }
         }
     }

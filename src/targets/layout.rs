@@ -5,7 +5,7 @@ use super::scan::{Place, Scanner};
 
 /// One line of code. A heredoc or a block comment is part of the line that it starts on.
 #[derive(Default)]
-struct Line {
+struct CodeLine {
     lead: String,
     /// What follows the first `=`.
     value: Option<String>,
@@ -27,9 +27,9 @@ pub fn layout(text: &str) -> String {
     lines.iter().flat_map(|line| [&line.lead, "\n"]).collect()
 }
 
-fn lines(text: &str) -> Vec<Line> {
+fn lines(text: &str) -> Vec<CodeLine> {
     let (mut scanner, mut at) = (Scanner::default(), 0);
-    let (mut lines, mut line) = (Vec::new(), Line::default());
+    let (mut lines, mut line) = (Vec::new(), CodeLine::default());
     while at < text.len() {
         let (was_outside, depth) = (scanner.is_outside(), scanner.open.len() as isize);
         let token = scanner.step(text, at);
@@ -57,21 +57,21 @@ fn lines(text: &str) -> Vec<Line> {
     lines
 }
 
-fn without_spare_blanks(lines: Vec<Line>) -> Vec<Line> {
-    let (mut kept, mut gap) = (Vec::<Line>::new(), false);
+fn without_spare_blanks(lines: Vec<CodeLine>) -> Vec<CodeLine> {
+    let (mut kept, mut gap) = (Vec::<CodeLine>::new(), false);
     for line in lines {
         if line.lead.is_empty() {
             gap = kept.last().is_some_and(|last| last.opened <= 0);
             continue;
         }
-        kept.extend((std::mem::take(&mut gap) && line.opened >= 0).then(Line::default));
+        kept.extend((std::mem::take(&mut gap) && line.opened >= 0).then(CodeLine::default));
         kept.push(line);
     }
     kept
 }
 
 /// However many brackets a line opens, it adds one level.
-fn indent(lines: &mut [Line]) {
+fn indent(lines: &mut [CodeLine]) {
     let mut levels: Vec<isize> = Vec::new();
     for line in lines.iter_mut().filter(|line| !line.lead.is_empty()) {
         let mut closed = -line.opened;
@@ -85,7 +85,7 @@ fn indent(lines: &mut [Line]) {
 }
 
 /// Moves one part of each line onto its lead, in a column with the same part of its neighbours.
-fn align(lines: &mut [Line], joint: &str, part: impl Fn(&mut Line) -> &mut Option<String>) {
+fn align(lines: &mut [CodeLine], joint: &str, part: impl Fn(&mut CodeLine) -> &mut Option<String>) {
     let mut cells: Vec<_> = lines.iter_mut().map(|line| (part(line).take(), &mut line.lead)).collect();
     for run in cells.chunk_by_mut(|(a, _), (b, _)| a.is_some() && b.is_some()) {
         let widest = run.iter().map(|(_, lead)| lead.chars().count()).max().unwrap_or(0);

@@ -55,7 +55,7 @@ impl Library {
         let known = || folders.iter().filter(|entry| entry.is_folder).map(|entry| entry.name.as_str());
         for (name, spans) in uses {
             let folder = format!("{FOLDER}/{name}");
-            let mut reader = Reader { tree, sources, found: Vec::new() };
+            let mut reader = TemplateReader { tree, sources, found: Vec::new() };
             if let Some(link) = link_on_the_way(tree, &folder)? {
                 reader.refuse(link, linked(link));
             } else if !known().any(|known| known == &**name) {
@@ -89,13 +89,13 @@ fn linked(path: &str) -> Invalid {
         .help("put a copy in its place")
 }
 
-struct Reader<'r> {
+struct TemplateReader<'r> {
     tree: &'r dyn Tree,
     sources: &'r mut Sources,
     found: Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl TemplateReader<'_> {
     fn templates(&mut self, folder: &str) -> Result<Vec<Template>> {
         let mut templates = Vec::new();
         for Entry { name, is_folder, is_link } in self.tree.list(folder)? {
@@ -125,7 +125,7 @@ impl Reader<'_> {
         let usable = readable && conflict.is_none();
         self.found.extend(conflict);
 
-        let stem = name.strip_suffix(".tf.j2").or(name.strip_suffix(".j2")).filter(|_| !name.starts_with('_'));
+        let stem = if name.starts_with('_') { None } else { name.strip_suffix(".tf.j2").or(name.strip_suffix(".j2")) };
         let misnamed = |why| self.found.push(invalid_name::RULE.invalid(Span::of_file(file), why));
         let stem = stem.and_then(|stem| stem.parse().map_err(misnamed).ok());
         Ok(usable.then_some(Template { name, path, file, text, stem }))

@@ -10,7 +10,7 @@ use minijinja::{Error, ErrorKind, State, Value, value::ValueKind};
 use crate::hcl::Expr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Marker {
     Text,
     /// A label, number or boolean, spelt alike in code and in text.
     Word,
@@ -20,8 +20,12 @@ pub enum Mark {
     Code,
 }
 
-const OPENERS: [(char, Mark); 4] =
-    [('\u{fdd0}', Mark::Text), ('\u{fdd1}', Mark::Word), ('\u{fdd2}', Mark::Reference), ('\u{fdd3}', Mark::Code)];
+const OPENERS: [(char, Marker); 4] = [
+    ('\u{fdd0}', Marker::Text),
+    ('\u{fdd1}', Marker::Word),
+    ('\u{fdd2}', Marker::Reference),
+    ('\u{fdd3}', Marker::Code),
+];
 const END: char = '\u{fdd4}';
 /// Stands for a value's own line break, so that `indent` leaves it alone.
 const NEWLINE: &str = "\u{fdd5}";
@@ -34,7 +38,7 @@ pub fn is_mark(c: char) -> bool {
     ('\u{fdd0}'..='\u{fdd5}').contains(&c)
 }
 
-impl Mark {
+impl Marker {
     fn around(self, text: &str) -> String {
         format!("{}{}{END}", OPENERS[self as usize].0, text.replace('\n', NEWLINE))
     }
@@ -53,7 +57,7 @@ impl Mark {
 }
 
 pub fn holds_reference(text: &str) -> bool {
-    text.contains(OPENERS[Mark::Reference as usize].0)
+    text.contains(OPENERS[Marker::Reference as usize].0)
 }
 
 pub fn strip(text: &str) -> String {
@@ -70,7 +74,7 @@ pub fn print(value: &Value, state: &State) -> Result<String, Error> {
         // Only an `if` without an `else` gets this far undefined.
         ValueKind::Undefined => Ok(String::new()),
         ValueKind::String | ValueKind::Bool | ValueKind::Number => code(value, state, 0),
-        _ => Ok(Mark::Code.around("") + &code(value, state, 0)?),
+        _ => Ok(Marker::Code.around("") + &code(value, state, 0)?),
     }
 }
 
@@ -84,11 +88,11 @@ fn code(value: &Value, state: &State, depth: usize) -> Result<String, Error> {
         (_, Some(text)) if text.contains(is_mark) => {
             return Err(refuse("this text holds a Unicode noncharacter, or a filter took a label or reference apart"));
         }
-        (_, Some(text)) => Mark::Text.around(text),
+        (_, Some(text)) => Marker::Text.around(text),
         (ValueKind::None, _) => "null".into(),
-        (ValueKind::Bool, _) => Mark::Word.around(&value.is_true().to_string()),
+        (ValueKind::Bool, _) => Marker::Word.around(&value.is_true().to_string()),
         (ValueKind::Number, _) if f64::try_from(value.clone()).ok().is_none_or(f64::is_finite) => {
-            Mark::Word.around(&value.to_string())
+            Marker::Word.around(&value.to_string())
         }
         (ValueKind::Seq | ValueKind::Iterable, _) => list(value, state, depth)?,
         (ValueKind::Map, _) => map(value, state, depth)?,

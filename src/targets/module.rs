@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Fault, Library, Module, Pin, context,
-    declared::{self, Ours},
+    declared::{self, OurNames},
     engine::Engine,
     escape::escape,
     layout::layout,
@@ -29,19 +29,12 @@ use crate::{
 /// The template that still renders while a target's resources are being destroyed.
 const PROVIDERS: &str = "providers";
 
-pub fn render(library: &Library, estate: &Estate, unit: &Unit, ours: &Ours) -> (Module, Vec<Diagnostic>) {
+pub fn render(library: &Library, estate: &Estate, unit: &Unit, ours: &OurNames) -> (Module, Vec<Diagnostic>) {
     let dc = &unit.id;
     let objects = in_dc(&estate.subnets, dc).len() + in_dc(&estate.hosts, dc).len() + in_dc(&estate.managed, dc).len();
-    let mut module = Builder {
-        dc,
-        ours,
-        our_pins: unit.own_pins(&estate.settings),
-        fuel: runaway_template::fuel(objects),
-        files: BTreeMap::new(),
-        names: FxHashMap::default(),
-        pins: BTreeMap::new(),
-        inputs: Vec::new(),
-    };
+    let (our_pins, fuel) = (unit.own_pins(&estate.settings), runaway_template::fuel(objects));
+    let (files, names, pins, inputs) = Default::default();
+    let mut module = ModuleBuilder { dc, ours, our_pins, fuel, files, names, pins, inputs };
     let (resolved, mut found) = (context::of(estate, dc), Vec::new());
     for (target, parameters) in &estate.settings.dc(dc).targets {
         let Some(engine) = library.0.get(target) else { continue };
@@ -71,9 +64,9 @@ fn file_name(target: &Name, stem: &Name) -> String {
     format!("target.{}.{stem}{ending}", target.replace('.', "+"))
 }
 
-struct Builder<'b> {
+struct ModuleBuilder<'b> {
     dc: &'b DcId,
-    ours: &'b Ours,
+    ours: &'b OurNames,
     our_pins: Vec<Pin>,
     fuel: u64,
     /// By name in lower case, since some file systems ignore it.
@@ -83,10 +76,10 @@ struct Builder<'b> {
     inputs: Vec<(String, String)>,
 }
 
-type Outcome = Result<(), Box<Diagnostic>>;
+type Checked = Result<(), Box<Diagnostic>>;
 
-impl Builder<'_> {
-    fn add(&mut self, engine: &Engine, template: &Template, name: String, context: &Value) -> Outcome {
+impl ModuleBuilder<'_> {
+    fn add(&mut self, engine: &Engine, template: &Template, name: String, context: &Value) -> Checked {
         let whole = Span::of_file(template.file);
         let marked = engine.render(template, context, self.fuel)?;
         let source = |at| marked.source(at).unwrap_or(whole);
@@ -102,7 +95,9 @@ impl Builder<'_> {
         self.inputs.extend(declared.inputs);
 
         let mut text = escaped.text;
-        declared.moved_out.into_iter().rev().for_each(|bytes| text.replace_range(bytes, ""));
+        for bytes in declared.moved_out.into_iter().rev() {
+            text.replace_range(bytes, "");
+        }
         let body = layout(&text);
         if body.is_empty() {
             return Ok(());
@@ -115,7 +110,7 @@ impl Builder<'_> {
         }
     }
 
-    fn declare(&mut self, name: String, at: Span) -> Outcome {
+    fn declare(&mut self, name: String, at: Span) -> Checked {
         if let Some(source) = self.ours.get(&(self.dc.clone(), name.clone())) {
             return Err(duplicate_declaration::of_ours(at, &name, source).into());
         }
@@ -124,7 +119,7 @@ impl Builder<'_> {
             .map_or(Ok(()), |first| Err(duplicate_declaration::twice(at, first, &name).into()))
     }
 
-    fn pin(&mut self, pin: Spanned<Pin>) -> Outcome {
+    fn pin(&mut self, pin: Spanned<Pin>) -> Checked {
         if let Some(ours) = self.our_pins.iter().find(|ours| ours.name == pin.name && !ours.agrees_with(&pin)) {
             return Err(duplicate_declaration::provider(&pin, ours).help("infragen pins this one itself").into());
         }

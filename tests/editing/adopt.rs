@@ -181,3 +181,35 @@ fn a_known_host_that_would_get_a_new_address_is_pointed_out() {
     let notes = netbox.run(&estate, "adopt").exits(0).stderr;
     assert_holds(&notes, &["prodnxsr0015 is in NetBox with no address on mgmt"]);
 }
+
+#[test]
+fn locations_are_matched_by_their_site_and_their_parents() {
+    let (estate, netbox) = (Sandbox::small(), applied::netbox());
+    let site = json!({"id": netbox.id("dcim/sites", "syd1")});
+    let location = |name: &str, site: &serde_json::Value, parent: Option<u64>| {
+        let parent = parent.map(|id| json!({"id": id}));
+        netbox.add("dcim/locations", json!({"name": name, "slug": name, "site": site, "parent": parent}))
+    };
+    // `campus` has no file, so it is looked up, and another site has one too.
+    location("campus", &json!({"id": 999}), None);
+    let campus = location("campus", &site, None);
+    let mut expected = Vec::new();
+    for hall in ["east", "west"] {
+        estate.write(&syd1(&format!("locations/{hall}")), "parent: campus\n");
+        estate.write(&syd1(&format!("locations/a-{hall}")), format!("name: row\nparent: {hall}\n"));
+        let id = location(hall, &site, Some(campus));
+        expected.extend([(hall.to_owned(), id), (format!("a-{hall}"), location("row", &site, Some(id)))]);
+    }
+    netbox.run(&estate, "adopt").exits(0);
+    for (label, id) in &expected {
+        assert_holds(&estate.read(IMPORTS), &[&import(&format!("netbox_location.{label}"), *id)]);
+    }
+    assert_eq!(netbox.run(&estate, "drift").exits(0).stdout, "No drift in 22 resources.\n");
+
+    estate.write(&syd1("locations/a-west"), "name: row\nparent: west\ndescription: Ours\n");
+    let report = netbox.run(&estate, "drift --format json").exits(1).stdout;
+    let report: serde_json::Value = report.parse().unwrap();
+    let findings =
+        report["findings"].as_array().unwrap().iter().map(|it| json!([it["resource"], it["id"], it["field"]]));
+    assert_eq!(Vec::from_iter(findings), [json!(["netbox_location.a-west", expected[3].1, "description"])]);
+}

@@ -8,17 +8,15 @@ use serde::Serialize;
 
 use self::imports::Imports;
 use crate::{
-    Result,
     base::value::{DcId, quoted},
     edit::{Attempt, Edit},
-    hcl::TfAddress,
     lower::names,
     model::{Assignment, Estate},
-    netbox::{DEVICE_TYPE, KINDS, api::Record},
     output,
     survey::{
-        self, Declaration, Match, Purpose, Servers, Survey, View,
+        self, Servers,
         compare::{self, Difference},
+        prelude::*,
     },
 };
 

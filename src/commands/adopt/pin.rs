@@ -8,11 +8,10 @@ use rustc_hash::FxHashSet;
 use super::imports::Imports;
 use crate::{
     base::value::{DcId, Name},
-    edit::{Attempt, Edit, Qualified, Refusal, set_address},
+    edit::{Attempt, Edit, EditRefusal, Qualified, set_address},
     lower::names,
     model::{Assignment, Attachment, Estate, Host},
-    netbox::{ALLOCATION, TERRAFORM_DATA},
-    survey::{Match, Purpose, Servers, View, survey},
+    survey::{Servers, prelude::*, survey},
 };
 
 pub struct Pinned {
@@ -49,7 +48,7 @@ pub fn pin(
             let at = names::attachment(estate, host, attachment);
             let found = survey.matches.by_address.get(&at).unwrap_or(&Match::Missing);
             let Some((id, address)) = found.record().and_then(|record| Some((record.id, record.address()?))) else {
-                return Err(Refusal::Because(match found.doubt() {
+                return Err(EditRefusal::Because(match found.doubt() {
                     Some(why) => format!("{name}'s address on {network} is unclear: {why}"),
                     _ => format!("NetBox has no address for {name} on {network}; apply first, so that it gets one"),
                 }));
@@ -69,22 +68,17 @@ pub fn pin(
     Ok(pinned)
 }
 
-type Requests<'e> = BTreeMap<DcId, Vec<(&'e Host, &'e Attachment)>>;
+type ByDc<'e> = BTreeMap<DcId, Vec<(&'e Host, &'e Attachment)>>;
 
-fn requests<'e>(
-    estate: &'e Estate,
-    edit: &mut Edit,
-    hosts: &[Qualified],
-    only: Option<&Name>,
-) -> Attempt<Requests<'e>> {
-    let (mut requests, mut seen) = (Requests::new(), FxHashSet::default());
+fn requests<'e>(estate: &'e Estate, edit: &mut Edit, hosts: &[Qualified], only: Option<&Name>) -> Attempt<ByDc<'e>> {
+    let (mut requests, mut seen) = (ByDc::new(), FxHashSet::default());
     for named in hosts.iter().filter(|named| seen.insert(&named.name)) {
         let host = named.find(&estate.hosts, "device")?;
         let is_meant = |own: &&Attachment| only.is_none_or(|only| estate[own.network].origin.name == *only);
         if let Some(network) = only
             && !host.attachments.iter().any(|own| is_meant(&own))
         {
-            return Err(Refusal::Because(format!("{named} does not join `{network}`")));
+            return Err(EditRefusal::Because(format!("{named} does not join `{network}`")));
         }
         let allocated =
             host.attachments.iter().filter(is_meant).filter(|own| *own.address == Assignment::NextAvailable);

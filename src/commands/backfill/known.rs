@@ -81,7 +81,7 @@ impl Known {
             return site.or(only(&self.dcs)).map(|dc| RealityPlace::new(dc, host)).ok_or(Skip::NoDc);
         };
         let place = only(places.values()).or_else(|| places.get(site?));
-        place.cloned().ok_or_else(|| Skip::SeveralDcs(places.keys().cloned().collect()))
+        place.cloned().ok_or_else(|| Skip::SeveralDcs(places.keys().map(DcId::to_string).collect()))
     }
 }
 
@@ -102,7 +102,8 @@ impl Tree for WithoutIntent<'_> {
 
 fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
     let mut items = items.into_iter();
-    items.next().filter(|_| items.next().is_none())
+    let first = items.next();
+    if items.next().is_none() { first } else { None }
 }
 
 /// A dc counts from when its folder is made: backfill may write its first file.

@@ -16,7 +16,7 @@ pub use self::{
     pdbmux::Pdbmux,
     reality::Reality,
     select::Pattern,
-    summary::{HostOutcome, Skip, Update, summary},
+    summary::{HostOutcome, RealityUpdate, Skip, summary},
 };
 use self::{known::RealityPlace, select::Choice};
 use crate::{
@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// What to backfill.
-pub struct Request<'r> {
+pub struct Backfill<'r> {
     pub tree: &'r dyn Tree,
     pub known: &'r Known,
     /// With none, every host that has files.
@@ -35,11 +35,11 @@ pub struct Request<'r> {
 }
 
 /// Works out each host's reality file. It writes nothing. `progress` is told how many hosts are read, and of how many.
-pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: impl Fn(usize, usize)) -> Result<Vec<HostOutcome>> {
+pub async fn plan(run: &Backfill<'_>, pdbmux: &Pdbmux, progress: impl Fn(usize, usize)) -> Result<Vec<HostOutcome>> {
     let nodes = pdbmux.nodes().await?;
     let (mut outcomes, mut placed) = (Vec::new(), Vec::new());
-    for Choice { label, required, found } in select::select(request.hosts, request.site, request.known, &nodes) {
-        match found.and_then(|(host, node)| Ok((&*node.certname, request.known.place(&host, request.site)?))) {
+    for Choice { label, required, found } in select::select(run, &nodes) {
+        match found.and_then(|(host, node)| Ok((&*node.certname, run.known.place(&host, run.site)?))) {
             Ok((certname, place)) => placed.push((certname, place, label, required)),
             Err(skip) => outcomes.push(HostOutcome { label, required, result: Err(skip) }),
         }
@@ -59,7 +59,7 @@ pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: impl Fn(usiz
         let result = match found.remove(certname) {
             None => Err(Skip::NoFacts),
             Some(None) => Err(Skip::NoNetworking),
-            Some(Some(reality)) => update(request.tree, place, reality)?.ok_or(Skip::TooLarge),
+            Some(Some(reality)) => update(run.tree, place, reality)?.ok_or(Skip::TooLarge),
         };
         outcomes.push(HostOutcome { label, required, result });
     }
@@ -68,7 +68,7 @@ pub async fn plan(request: &Request<'_>, pdbmux: &Pdbmux, progress: impl Fn(usiz
 }
 
 /// `None` if the loader would refuse the file for its size: reality must never fail a render.
-fn update(tree: &dyn Tree, place: RealityPlace, mut reality: Reality) -> Result<Option<Update>> {
+fn update(tree: &dyn Tree, place: RealityPlace, mut reality: Reality) -> Result<Option<RealityUpdate>> {
     if let Some(earlier) = place.memory_bytes {
         reality.settle_memory(earlier);
     }
@@ -77,5 +77,5 @@ fn update(tree: &dyn Tree, place: RealityPlace, mut reality: Reality) -> Result<
     let before =
         tree.read(&place.path, FILE_BYTES + 1)?.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
     let replaced_certname = place.certname.filter(|certname| *certname != reality.certname);
-    Ok((after.len() <= FILE_BYTES).then_some(Update { path: place.path, before, after, replaced_certname }))
+    Ok((after.len() <= FILE_BYTES).then_some(RealityUpdate { path: place.path, before, after, replaced_certname }))
 }

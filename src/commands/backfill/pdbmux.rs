@@ -69,19 +69,17 @@ pub struct Pdbmux(pub Client);
 impl Pdbmux {
     /// Every node, inactive ones too, sorted by certname.
     pub async fn nodes(&self) -> Result<Vec<PuppetNode>> {
-        let query = json!(["=", "node_state", "any"]).to_string();
-        let mut answer = Answer::<PuppetNode>::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
-        let is_merged = answer.counts_backends || self.check_health().await? == Service::Pdbmux;
+        let mut answer = self.nodes_that_are("any").await?;
+        let is_merged = answer.counts_backends || self.check_health().await?;
         if is_merged && !answer.counts_backends {
             // The first answer came before the check, so a backend may have been missing from it.
-            answer = Answer::read(&self.0.get(NODES, &[("query", &query)]).await?)?;
+            answer = self.nodes_that_are("any").await?;
         }
         answer.rows.sort_by(|a, b| (&a.certname, !a.is_active()).cmp(&(&b.certname, !b.is_active())));
         answer.rows.dedup_by(|a, b| a.certname == b.certname);
         if is_merged && answer.rows.iter().any(|node| !node.is_active()) {
             // pdbmux keeps one record of a host, by its last report and whatever its state. That can hide a live one.
-            let query = json!(["=", "node_state", "active"]).to_string();
-            for live in Answer::<PuppetNode>::read(&self.0.get(NODES, &[("query", &query)]).await?)?.rows {
+            for live in self.nodes_that_are("active").await?.rows {
                 if let Ok(index) = answer.rows.binary_search_by(|node| node.certname.cmp(&live.certname))
                     && !answer.rows[index].is_active()
                     && live.outlives(&answer.rows[index])
@@ -91,6 +89,10 @@ impl Pdbmux {
             }
         }
         Ok(answer.rows)
+    }
+
+    async fn nodes_that_are(&self, state: &str) -> Result<QueryAnswer<PuppetNode>> {
+        QueryAnswer::read(&self.0.get(NODES, &[("query", &json!(["=", "node_state", state]).to_string())]).await?)
     }
 
     /// Gives `each` every host's facts by name, as they arrive, so that only a few batches are in memory at once.
@@ -106,7 +108,7 @@ impl Pdbmux {
             let Some(joined) = running.join_next().await else { break };
             let (index, response) = joined.map_err(Error::new)?;
             // Decoded here, one at a time: a tree of values is many times the size of its text.
-            let answer = Answer::read(&response?)?;
+            let answer = QueryAnswer::read(&response?)?;
             counts_backends &= answer.counts_backends;
             let mut hosts = by_host(answer.rows)?;
             for certname in batches[index] {
@@ -135,32 +137,26 @@ impl Pdbmux {
         Ok(batches)
     }
 
-    /// The only sign of a missing backend that an early pdbmux gives.
-    async fn check_health(&self) -> Result<Service> {
+    /// The only sign of a missing backend that an early pdbmux gives. It gives `false` for a plain PuppetDB.
+    async fn check_health(&self) -> Result<bool> {
         let response = self.0.probe("/healthz").await?;
         if response.status == StatusCode::NOT_FOUND {
-            return Ok(Service::PuppetDb);
+            return Ok(false);
         }
         match response.json::<Health>()?.status.as_str() {
-            "ok" => Ok(Service::Pdbmux),
+            "ok" => Ok(true),
             status => Err(response.error(format!("says {}, so answers may be partial", quoted(status)))),
         }
     }
 }
 
-#[derive(PartialEq)]
-enum Service {
-    Pdbmux,
-    PuppetDb,
-}
-
-struct Answer<T> {
+struct QueryAnswer<T> {
     rows: Vec<T>,
     /// Whether it says how many backends answered, in which case they all did.
     counts_backends: bool,
 }
 
-impl<T: DeserializeOwned> Answer<T> {
+impl<T: DeserializeOwned> QueryAnswer<T> {
     fn read(response: &Response) -> Result<Self> {
         let rows = response.json()?;
         if response.headers("x-cache").any(|state| state.to_lowercase().contains("stale")) {

@@ -17,7 +17,7 @@ pub struct Reality {
     #[serde(skip_serializing_if = "is_blank")]
     pub identity: Identity,
     #[serde(skip_serializing_if = "is_blank")]
-    pub interfaces: Vec<Interface>,
+    pub interfaces: Vec<InterfaceFacts>,
     #[serde(skip_serializing_if = "is_blank")]
     pub inventory: Inventory,
 }
@@ -35,7 +35,7 @@ pub struct Identity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Interface {
+pub struct InterfaceFacts {
     pub name: String,
     #[serde(skip_serializing_if = "is_blank")]
     pub mac: Option<Mac>,

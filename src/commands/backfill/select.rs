@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{known::Known, pdbmux::PuppetNode, summary::Skip};
-use crate::base::value::{DcId, Glob, Invalid, Name, trim};
+use super::{Backfill, known::Known, pdbmux::PuppetNode, summary::Skip};
+use crate::base::value::{Glob, Invalid, Name, trim};
 
 /// A host as the user asks for it.
 #[derive(Clone, Debug)]
@@ -32,20 +32,15 @@ pub struct Choice<'n> {
     pub found: Result<(Name, &'n PuppetNode), Skip>,
 }
 
-/// The hosts that `patterns` name; with none, those that have files (in `site`, if given). Sorted by label.
-pub fn select<'n>(
-    patterns: &[Pattern],
-    site: Option<&DcId>,
-    known: &Known,
-    nodes: &'n [PuppetNode],
-) -> Vec<Choice<'n>> {
-    let mut selection = Selection::new(known, nodes);
-    if patterns.is_empty() {
+/// The hosts that the patterns name; with none, those that have files (in `site`, if given). Sorted by label.
+pub fn select<'n>(&Backfill { hosts, site, known, .. }: &Backfill, nodes: &'n [PuppetNode]) -> Vec<Choice<'n>> {
+    let mut selection = Selector::new(known, nodes);
+    if hosts.is_empty() {
         for host in known.hosts(site) {
             selection.add_host(host, false);
         }
     }
-    for Pattern { text, glob } in patterns {
+    for Pattern { text, glob } in hosts {
         match glob {
             Some(glob) => selection.add_glob(text, glob),
             None => selection.add_name(text),
@@ -56,20 +51,20 @@ pub fn select<'n>(
 
 /// A node, and the host whose file it would write.
 #[derive(Clone)]
-struct Candidate<'n> {
+struct NodeCandidate<'n> {
     node: &'n PuppetNode,
     /// `None` if no file can be named after it.
     host: Option<Name>,
 }
 
-impl<'n> Candidate<'n> {
+impl<'n> NodeCandidate<'n> {
     fn new(node: &'n PuppetNode, known: &Known) -> Self {
         /// A DNS name's limit. It also keeps a query for one host within a URL's.
         const LONGEST: usize = 253;
         let name = |text: &str| text.parse().ok().map(|name: Name| name.folded());
         let in_full = name(&node.certname).filter(|host| known.has(host));
         let is_sound = node.certname.len() <= LONGEST && !node.certname.contains(|c: char| c.is_control() || c == '/');
-        Self { node, host: in_full.or_else(|| name(first_label(&node.certname))).filter(|_| is_sound) }
+        Self { node, host: if is_sound { in_full.or_else(|| name(first_label(&node.certname))) } else { None } }
     }
 
     fn label(&self) -> &str {
@@ -81,23 +76,26 @@ fn first_label(certname: &str) -> &str {
     certname.split('.').next().unwrap_or_default()
 }
 
-struct Selection<'k, 'n> {
+struct Selector<'k, 'n> {
     known: &'k Known,
     /// By first label, in lower case.
-    candidates: BTreeMap<String, Vec<Candidate<'n>>>,
+    candidates: BTreeMap<String, Vec<NodeCandidate<'n>>>,
     wanted: BTreeMap<String, Wanted<'n>>,
 }
 
-impl<'k, 'n> Selection<'k, 'n> {
+impl<'k, 'n> Selector<'k, 'n> {
     fn new(known: &'k Known, nodes: &'n [PuppetNode]) -> Self {
         let mut candidates = BTreeMap::<_, Vec<_>>::new();
         for node in nodes {
-            candidates.entry(first_label(&node.certname).to_lowercase()).or_default().push(Candidate::new(node, known));
+            candidates
+                .entry(first_label(&node.certname).to_lowercase())
+                .or_default()
+                .push(NodeCandidate::new(node, known));
         }
         Self { known, candidates, wanted: BTreeMap::new() }
     }
 
-    fn namesakes(&self, name: &str) -> Vec<Candidate<'n>> {
+    fn namesakes(&self, name: &str) -> Vec<NodeCandidate<'n>> {
         self.candidates.get(&first_label(name).to_lowercase()).cloned().unwrap_or_default()
     }
 
@@ -108,7 +106,7 @@ impl<'k, 'n> Selection<'k, 'n> {
     }
 
     /// Adds `candidate` as an answer to the request for `asked`.
-    fn add(&mut self, candidate: Candidate<'n>, asked: &str, required: bool) {
+    fn add(&mut self, candidate: NodeCandidate<'n>, asked: &str, required: bool) {
         let certname = &candidate.node.certname;
         // A retired `web1` must not hide a live `web1.example.net` from someone who asks for `web1`.
         let is_exact = certname == asked && (candidate.node.is_active() || asked.contains('.'));
@@ -140,8 +138,9 @@ impl<'k, 'n> Selection<'k, 'n> {
         let hosts: Vec<_> = known.hosts(None).filter(|host| glob.matches(host)).collect();
         let mut matches = Vec::new();
         for (short, namesakes) in &self.candidates {
-            let fits =
-                |candidate: &&Candidate| glob.matches(short) || glob.matches(&candidate.node.certname.to_lowercase());
+            let fits = |candidate: &&NodeCandidate| {
+                glob.matches(short) || glob.matches(&candidate.node.certname.to_lowercase())
+            };
             matches.extend(namesakes.iter().filter(fits).cloned());
         }
         if hosts.is_empty() && matches.is_empty() {
@@ -165,8 +164,8 @@ impl<'k, 'n> Selection<'k, 'n> {
 struct Wanted<'n> {
     required: bool,
     /// Those asked for by their certname, which settles a choice between namesakes.
-    exact: Vec<Candidate<'n>>,
-    loose: Vec<Candidate<'n>>,
+    exact: Vec<NodeCandidate<'n>>,
+    loose: Vec<NodeCandidate<'n>>,
 }
 
 impl<'n> Wanted<'n> {
@@ -176,7 +175,9 @@ impl<'n> Wanted<'n> {
         let certnames: BTreeSet<_> = active().map(|candidate| candidate.node.certname.clone()).collect();
         let found = match (active().next(), candidates.first()) {
             _ if certnames.len() > 1 => Err(Skip::Ambiguous(certnames.into_iter().collect())),
-            (Some(Candidate { node, host }), _) => host.clone().map(|host| (host, *node)).ok_or(Skip::UnusableCertname),
+            (Some(NodeCandidate { node, host }), _) => {
+                host.clone().map(|host| (host, *node)).ok_or(Skip::UnusableCertname)
+            }
             (None, Some(inactive)) => Err(Skip::Inactive(inactive.node.clone())),
             (None, None) => Err(Skip::Unknown),
         };

@@ -1,12 +1,9 @@
 //! What a run found for each host, and how that is worded.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use super::pdbmux::PuppetNode;
-use crate::base::{
-    diagnostic::counted,
-    value::{DcId, quoted},
-};
+use crate::base::{diagnostic::counted, value::quoted};
 
 /// One host's result.
 #[derive(Debug)]
@@ -15,12 +12,12 @@ pub struct HostOutcome {
     pub label: String,
     /// Whether skipping it fails the run.
     pub required: bool,
-    pub result: Result<Update, Skip>,
+    pub result: Result<RealityUpdate, Skip>,
 }
 
 /// A reality file, before and after.
 #[derive(Debug)]
-pub struct Update {
+pub struct RealityUpdate {
     pub path: String,
     pub before: Option<String>,
     pub after: String,
@@ -28,51 +25,39 @@ pub struct Update {
     pub replaced_certname: Option<String>,
 }
 
-impl Update {
+impl RealityUpdate {
     pub fn is_change(&self) -> bool {
         self.before.as_ref() != Some(&self.after)
     }
 }
 
 /// Why a host's file is left alone.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Skip {
+    #[error("unknown: no node in PuppetDB matches it")]
     Unknown,
+    #[error("inactive: {}", end_of(.0))]
     Inactive(PuppetNode),
+    #[error("ambiguous: it could be {}; name one by its certname", .0.join(" or ").escape_debug())]
     Ambiguous(Vec<String>),
+    #[error("no file can be named after this certname")]
     UnusableCertname,
+    #[error("no dc: it has no files yet; give its dc with --site REGION/DC")]
     NoDc,
-    SeveralDcs(Vec<DcId>),
+    #[error("ambiguous: it has files in {}; choose one with --site", .0.join(" and "))]
+    SeveralDcs(Vec<String>),
+    #[error("no facts: PuppetDB knows the node, but nothing of its hardware")]
     NoFacts,
+    #[error("no `networking` fact: it needs Facter 3 or later, with structured facts")]
     NoNetworking,
+    #[error("its facts would make a file too large to load")]
     TooLarge,
 }
 
-impl fmt::Display for Skip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unknown => f.write_str("unknown: no node in PuppetDB matches it"),
-            Self::Inactive(PuppetNode { certname, deactivated, expired, .. }) => {
-                let what = if deactivated.is_some() { "was deactivated" } else { "expired" };
-                let when = deactivated.as_deref().or(expired.as_deref()).unwrap_or_default();
-                write!(f, "inactive: {} {what} at {}", certname.escape_debug(), when.escape_debug())
-            }
-            Self::Ambiguous(certnames) => {
-                write!(f, "ambiguous: it could be {}; name one by its certname", certnames.join(" or ").escape_debug())
-            }
-            Self::UnusableCertname => f.write_str("no file can be named after this certname"),
-            Self::NoDc => f.write_str("no dc: it has no files yet; give its dc with --site REGION/DC"),
-            Self::SeveralDcs(dcs) => {
-                let dcs: Vec<_> = dcs.iter().map(DcId::to_string).collect();
-                write!(f, "ambiguous: it has files in {}; choose one with --site", dcs.join(" and "))
-            }
-            Self::NoFacts => f.write_str("no facts: PuppetDB knows the node, but nothing of its hardware"),
-            Self::NoNetworking => {
-                f.write_str("no `networking` fact: it needs Facter 3 or later, with structured facts")
-            }
-            Self::TooLarge => f.write_str("its facts would make a file too large to load"),
-        }
-    }
+fn end_of(PuppetNode { certname, deactivated, expired, .. }: &PuppetNode) -> String {
+    let what = if deactivated.is_some() { "was deactivated" } else { "expired" };
+    let when = deactivated.as_deref().or(expired.as_deref()).unwrap_or_default();
+    format!("{} {what} at {}", certname.escape_debug(), when.escape_debug())
 }
 
 const STATES: [&str; 4] = ["new", "changed", "unchanged", "skipped"];
@@ -81,7 +66,7 @@ impl HostOutcome {
     fn state(&self) -> &'static str {
         let [new, changed, unchanged, skipped] = STATES;
         match &self.result {
-            Ok(Update { before: None, .. }) => new,
+            Ok(RealityUpdate { before: None, .. }) => new,
             Ok(update) if update.is_change() => changed,
             Ok(_) => unchanged,
             Err(_) => skipped,
@@ -90,7 +75,9 @@ impl HostOutcome {
 
     fn detail(&self) -> String {
         match &self.result {
-            Ok(Update { path, replaced_certname: Some(old), .. }) => format!("{path} (was from {})", quoted(old)),
+            Ok(RealityUpdate { path, replaced_certname: Some(old), .. }) => {
+                format!("{path} (was from {})", quoted(old))
+            }
             Ok(update) => update.path.clone(),
             Err(skip) => skip.to_string(),
         }

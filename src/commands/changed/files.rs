@@ -18,7 +18,7 @@ use crate::{
 /// Contents by path.
 type Files = BTreeMap<String, Vec<u8>>;
 /// The same as text, with `\n` for every line end.
-type Texts<'f> = BTreeMap<&'f str, String>;
+type TextFiles<'f> = BTreeMap<&'f str, String>;
 
 const PROVIDER_LOCK: &str = ".terraform.lock.hcl";
 
@@ -110,7 +110,7 @@ fn is_code(path: &str) -> bool {
     [".tf", ".tofu", ".json", ".hcl"].iter().any(|extension| path.ends_with(extension))
 }
 
-fn texts(files: &Files) -> Texts<'_> {
+fn texts(files: &Files) -> TextFiles<'_> {
     let clean = |text: Cow<str>| without_bom(&text).replace("\r\n", "\n");
     files.iter().map(|(path, bytes)| (path.as_str(), clean(String::from_utf8_lossy(bytes)))).collect()
 }

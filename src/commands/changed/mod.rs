@@ -20,13 +20,8 @@ pub struct ChangedUnit {
 
 /// In the order to apply them in.
 pub fn units(base: &dyn Tree, now: &dyn Tree) -> Result<Vec<ChangedUnit>> {
-    let mut changed = Vec::new();
-    for files in files::units(base, now)? {
-        if let Some(why) = files.reason_to_plan() {
-            changed.push(ChangedUnit { unit: files.name, why });
-        }
-    }
-    Ok(changed)
+    let changed = |files: files::UnitFiles| Some(ChangedUnit { why: files.reason_to_plan()?, unit: files.name });
+    Ok(files::units(base, now)?.into_iter().filter_map(changed).collect())
 }
 
 /// Writes the list `units`, from which `make` learns what to run, and makes a folder for each one's plan.

@@ -3,13 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review};
-use crate::{
-    base::value::IpRange,
-    lower::names,
-    model::{Holder, Holding, Model},
-    plan::ResourceId,
-};
+use super::prelude::*;
+use crate::plan::ResourceId;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;

@@ -2,17 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Notes, Review};
-use crate::model::{Estate, Host};
+use super::prelude::*;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let Review { old, new, hosts, .. } = review;
-    let holders: FxHashMap<_, _> = old
-        .hosts
-        .iter()
-        .enumerate()
-        .filter_map(|(position, host)| Some((tag_in_netbox(old, host)?, position)))
-        .collect();
+    let tags = old.hosts.iter().map(|host| tag_in_netbox(old, host));
+    let holders: FxHashMap<_, _> = tags.enumerate().filter_map(|(position, tag)| Some((tag?, position))).collect();
     for (position, taker) in new.hosts.iter().enumerate() {
         let Some(&old_position) = tag_in_netbox(new, taker).and_then(|tag| holders.get(tag)) else { continue };
         let giver = &old.hosts[old_position];

@@ -2,15 +2,8 @@
 
 use std::net::IpAddr;
 
-use super::{
-    Hazard, Notes, Review,
-    fields::{Fields, from_to, joined},
-};
-use crate::{
-    lower::names,
-    model::{Attachment, Host, IfSet, Model, Rank},
-    plan::ResourceId,
-};
+use super::prelude::*;
+use crate::plan::ResourceId;
 
 const RECONFIGURE: &str =
     "NetBox changes at the apply, and the host does not: reconfigure or reinstall it, and mend its DNS.";
@@ -53,7 +46,7 @@ fn address(attachment: &Attachment) -> String {
     fixed_ip(attachment).map_or("next-available".into(), |ip| ip.to_string())
 }
 
-pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
+pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, notes: &mut Notes) {
     let (mut joins, mut leaves) = (Vec::from_iter(&new.attachments), Vec::new());
     for from in &old.attachments {
         if let Some(kept) = KeptAttachment::find(review, old, new, from) {
@@ -127,7 +120,7 @@ impl<'e> KeptAttachment<'e> {
     }
 
     /// Its address, and the interface that the address is on.
-    fn address(&self, review: &Review, fields: &mut Fields, notes: &mut Notes) {
+    fn address(&self, review: &Review, fields: &mut FieldDiff, notes: &mut Notes) {
         let (from, to, network) = (self.from, self.to, &review.new[self.to.network].origin.name);
         if fixed_ip(from) != fixed_ip(to) {
             fields.say(self.readdress(review, notes));
@@ -170,7 +163,7 @@ impl<'e> KeptAttachment<'e> {
         phrase
     }
 
-    fn dns_name(&self, review: &Review, fields: &mut Fields, notes: &mut Notes) {
+    fn dns_name(&self, review: &Review, fields: &mut FieldDiff, notes: &mut Notes) {
         let Self { old_host, new_host, from, to } = *self;
         let has_none = matches!((&from.dns_name, &to.dns_name), (IfSet::Silent, IfSet::Silent));
         // A change of zone is listed once, with its network.
@@ -188,13 +181,12 @@ impl<'e> KeptAttachment<'e> {
             && review.was_in_netbox(&new_host.origin.dc)
         {
             let help = format!("Mend what uses it, or keep it with `dns_name: {was}` on `{network}`.");
-            notes
-                .dangers
-                .push(Hazard::DnsNameChanged.about(new_host, format!("gives up the DNS name {was}")).help(help));
+            let message = format!("gives up the DNS name {was}");
+            notes.dangers.push(Hazard::DnsNameChanged.about(new_host, message).help(help));
         }
     }
 
-    fn rank(&self, new: &Model, fields: &mut Fields) {
+    fn rank(&self, new: &Model, fields: &mut FieldDiff) {
         let family_of = |it: &Attachment| if new.subnet_of(it).prefix.is_ipv4() { "IPv4" } else { "IPv6" };
         let (network, family) = (&new[self.to.network].origin.name, family_of(self.to));
         let is_primary = |it: &Attachment| it.rank != Rank::Other && family_of(it) == family;

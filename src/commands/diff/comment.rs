@@ -3,13 +3,11 @@
 use std::fmt::Write;
 
 use super::{
-    Danger, Diff, Mark, ObjectChange,
+    Diff, ObjectChange,
+    prelude::*,
     print::{Section, counts, sections, tail, verdict},
 };
-use crate::{
-    base::{diagnostic::counted, markdown::escape_for_comment},
-    plan::UnitPlan,
-};
+use crate::{base::markdown::escape_for_comment, plan::UnitPlan};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the closing line.
 const COMMENT_BYTES: usize = 64_000;

@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
 
+use serde_json::Value;
+
+use super::prelude::*;
 use crate::{
-    base::{source::Spanned, value::Name},
+    base::source::Spanned,
     kea::DhcpOption,
     kinds::Key,
     load::{Origin, Plain, PlainValues},
-    model::{CustomValues, IfSet},
     netbox::{DEVICE, Kind, Owner},
 };
 
@@ -15,9 +17,9 @@ pub const KEPT: &str = " (NetBox keeps it until cleared by hand)";
 
 /// The differences between two versions of one object, as phrases.
 #[derive(Default)]
-pub struct Fields(pub Vec<String>);
+pub struct FieldDiff(pub Vec<String>);
 
-impl Fields {
+impl FieldDiff {
     pub fn say(&mut self, phrase: impl Into<String>) {
         self.0.push(phrase.into());
     }
@@ -33,6 +35,23 @@ impl Fields {
             (Some(old), None) => Some(format!("{name} {old} removed")),
             _ => None,
         });
+    }
+
+    /// A router's or a gateway's address.
+    pub fn address(&mut self, name: &str, old: Option<&IpAddr>, new: Option<&IpAddr>) {
+        match (old, new) {
+            (Some(from), Some(to)) if from != to => self.say(format!("{name} {}", from_to(*from, *to))),
+            _ => self.optional(name, old, new),
+        }
+    }
+
+    /// Each key of a JSON object.
+    pub fn json_keys(&mut self, name: &str, old: Option<&Value>, new: Option<&Value>) {
+        let keys = [old, new].into_iter().filter_map(|side| side?.as_object()).flat_map(|it| it.keys());
+        for key in keys.collect::<BTreeSet<_>>() {
+            let [from, to] = [old, new].map(|side| side?.get(key));
+            self.optional(&format!("{name} {}", key.escape_debug()), from, to);
+        }
     }
 
     /// Free text, in quotes and on one line.
@@ -110,12 +129,11 @@ impl Fields {
     ) {
         let (old, new): (BTreeSet<_>, BTreeSet<_>) = (old.into_iter().collect(), new.into_iter().collect());
         for (verb, items) in [("gains", new.difference(&old)), ("loses", old.difference(&new))] {
+            let plural = if noun.ends_with('s') { "es" } else { "s" };
             match items.collect::<Vec<_>>()[..] {
                 [] => {}
                 [ref one] => self.say(format!("{verb} {noun} {one}")),
-                ref many => {
-                    self.say(format!("{verb} {noun}{} {}", if noun.ends_with('s') { "es" } else { "s" }, joined(many)))
-                }
+                ref many => self.say(format!("{verb} {noun}{plural} {}", joined(many))),
             }
         }
     }

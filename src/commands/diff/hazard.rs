@@ -20,21 +20,15 @@ macro_rules! hazards {
                 }
             }
 
-            fn lines(self) -> &'static [&'static str] {
-                match self {
-                    $(Self::$variant => &[$($line),+],)+
-                }
+            /// What `explain` prints, in Markdown.
+            pub fn page(self) -> String {
+                let text = match self {
+                    $(Self::$variant => concat!($("\n", $line),+),)+
+                };
+                format!("### {} (danger)\n{}\n", self.code(), text.replace("\n ", "\n"))
             }
         }
     };
-}
-
-impl Hazard {
-    /// What `explain` prints, in Markdown.
-    pub fn page(self) -> String {
-        let lines: Vec<_> = self.lines().iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-        format!("### {} (danger)\n\n{}\n", self.code(), lines.join("\n"))
-    }
 }
 
 hazards! {

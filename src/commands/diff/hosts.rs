@@ -1,19 +1,12 @@
 //! Hosts: those that come, go or change their name, and each one's record.
 
-use std::collections::BTreeSet;
-
 use super::{
-    Hazard, Mark, Notes, Review,
     attachments::{self, fixed_ip, is_allocation},
-    fields::{Fields, joined},
     interfaces,
     pairs::{Unpaired, changes_dc, looks_renamed},
     places::after_renames,
+    prelude::*,
     reality,
-};
-use crate::{
-    base::value::{DeviceStatus, Face, Name, Title},
-    model::{Assignment, Attachment, Host, Model},
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -26,7 +19,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.object(Mark::Added, new, summary(&review.new, new));
     }
     for &(old, new) in &review.hosts.kept {
-        let mut fields = Fields::default();
+        let mut fields = FieldDiff::default();
         fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
         attachments::review(review, old, new, &mut fields, notes);
         in_service_dangers(review, old, new, notes);
@@ -129,7 +122,7 @@ fn in_service_dangers(review: &Review, old: &Host, new: &Host, notes: &mut Notes
 }
 
 /// Where it stands, or what it runs on.
-fn placing(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
+fn placing(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     // What it stood in or ran on goes by its new name, so that its rename is not listed for each host in it.
     let Review { old: before, new: after, .. } = review;
     let old_plain = after_renames(review, &old.origin, &old.plain);
@@ -148,7 +141,7 @@ fn placing(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
 }
 
 /// The keys that describe the host itself.
-fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
+fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     fields.attribute("role", (new.kind.host, "role_id"), old.role.as_ref(), new.role.as_ref());
     fields.optional("model", old.model.as_ref().map(|it| review.new.settings.models.entry(it)), new.model.as_deref());
     fields.optional("site", old.site.as_ref(), new.site.as_ref());
@@ -168,12 +161,7 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut Fields) {
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "tenant");
     fields.custom_fields(&old.custom_fields, &new.custom_fields);
     if old.context != new.context {
-        let keys =
-            [old, new].into_iter().filter_map(|host| host.context.as_ref()?.as_object()).flat_map(|it| it.keys());
-        for key in keys.collect::<BTreeSet<_>>() {
-            let [from, to] = [old, new].map(|host| host.context.as_ref()?.get(key));
-            fields.optional(&format!("context {}", key.escape_debug()), from, to);
-        }
+        fields.json_keys("context", old.context.as_ref(), new.context.as_ref());
     }
     if old.tags != new.tags {
         let own_tags = |model: &Model, host: &Host| {

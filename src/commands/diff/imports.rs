@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Mark, Notes, fields::some};
+use super::prelude::*;
 use crate::{
     Result,
-    base::{tree::Tree, value::DcId},
+    base::tree::Tree,
     model::lock::Lock,
     output::imports::{self, Waiting},
     plan::UnitPlans,

@@ -2,18 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Hazard, Notes, Review,
-    fields::{Fields, KEPT, some},
-};
+use super::{fields::KEPT, prelude::*};
 use crate::{
     load::{Plain, documents::InterfaceSpec},
-    lower::names,
-    model::{Host, IfSet, Interface, InterfaceKind},
     netbox::{INTERFACE, MAC},
 };
 
-pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut Fields, notes: &mut Notes) {
+pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, notes: &mut Notes) {
     // A placeholder is meant to be replaced by a real NIC, so losing it is no danger.
     for placeholder in old.interfaces.iter().filter(|it| !is_real(it)) {
         if new.interface(&placeholder.name).is_none_or(|it| it.mac != placeholder.mac) {
@@ -54,8 +49,8 @@ fn predecessor<'h>(old: &'h Host, new: &Interface) -> Option<&'h Interface> {
     is_real(found).then_some(found)
 }
 
-fn differences(from: &Interface, to: &Interface, fields: &mut Fields) {
-    let mut own = Fields::default();
+fn differences(from: &Interface, to: &Interface, fields: &mut FieldDiff) {
+    let mut own = FieldDiff::default();
     if from.name != to.name {
         own.say(format!("renamed from {}", from.name));
     }
@@ -91,7 +86,7 @@ fn settings_left_in_netbox(from: &Interface, to: &Interface) -> Vec<String> {
     kept.into_iter().filter(|(is_kept, _)| *is_kept).map(|(_, how)| format!("{} {how}", to.name)).collect()
 }
 
-fn declared_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut Fields) {
+fn declared_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDiff) {
     fields.plain(&INTERFACE, &old.plain(), &new.plain(), |_| true);
     fields.if_set("lag", &IfSet::from(&old.lag), &IfSet::from(&new.lag));
     fields.if_set("parent", &IfSet::from(&old.parent), &IfSet::from(&new.parent));
@@ -111,7 +106,7 @@ fn cable(
     review: &Review,
     (old, from): (&Host, Option<&Interface>),
     (new, to): (&Host, &Interface),
-    fields: &mut Fields,
+    fields: &mut FieldDiff,
     notes: &mut Notes,
 ) {
     let (was, is) = (from.and_then(|from| from.peer.as_ref()), to.peer.as_ref());

@@ -4,15 +4,9 @@ use std::{collections::BTreeMap, net::IpAddr};
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Hazard, Mark, Notes, Review,
-    attachments::fixed_ip,
-    fields::{from_to, some},
-};
+use super::{attachments::fixed_ip, prelude::*};
 use crate::{
-    base::value::{DcId, Mac},
     kea::KeaMode,
-    model::{Class, Host, Model, SubnetId, Unreserved, in_dc},
     output::kea::{self, NAME},
 };
 

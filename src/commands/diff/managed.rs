@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Hazard, Mark, Notes, Review,
-    fields::{Fields, prose},
-    subnets::vrf_change,
-};
-use crate::{lower::names, model::ManagedIp, netbox::ADDRESS};
+use super::{fields::prose, prelude::*, subnets::vrf_change};
+use crate::netbox::ADDRESS;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     // An old and a new entry are the same if they have the same resource after the apply.
@@ -52,7 +48,7 @@ fn summary(ip: &ManagedIp) -> Vec<String> {
 }
 
 fn differences(old: &ManagedIp, new: &ManagedIp) -> Vec<String> {
-    let mut fields = Fields::default();
+    let mut fields = FieldDiff::default();
     fields.value("mask", old.address.prefix_len(), new.address.prefix_len());
     fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
     fields.attribute("dns_name", (&ADDRESS, "dns_name"), old.dns_name.as_ref(), new.dns_name.as_ref());

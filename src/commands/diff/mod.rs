@@ -21,6 +21,7 @@ mod networks;
 mod notes;
 mod pairs;
 mod places;
+mod prelude;
 mod print;
 mod races;
 mod racking;
@@ -34,7 +35,6 @@ mod state;
 mod subnets;
 mod targets;
 mod units;
-mod vlans;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,14 +78,14 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     let (old, new) = (old?, new?);
     let Some(new_estate) = &new.estate else { return Ok(Compared::InvalidAfter(Box::new(new))) };
     let Some(old_estate) = &old.estate else { return Ok(Compared::InvalidBefore(Box::new(old))) };
-    let diff = review(old_estate, new_estate, before, after)?;
+    let diff = review(old_estate, new_estate, after)?;
     // Freeing two large estates need not hold up the output.
     rayon::spawn(move || drop((old, new)));
     Ok(Compared::Diff(diff))
 }
 
-/// The same for estates that have been compiled from the two trees.
-pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -> Result<Diff> {
+/// The same for estates that have been compiled. `after` is the tree of the new one.
+pub fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Diff> {
     let (old_lock, new_lock) = locks(old, new);
     let (old, new) = (LockedEstate { estate: old, lock: &old_lock }, LockedEstate { estate: new, lock: &new_lock });
     let imports = imports::read(after, new.lock)?;
@@ -106,10 +106,9 @@ pub fn review(old: &Estate, new: &Estate, before: &dyn Tree, after: &dyn Tree) -
     };
     // Wide causes come before their effects: once a subnet's danger has explained an address, its host raises none.
     let mut notes = Notes::default();
-    settings::review(&review, [settings::written(before)?, settings::written(after)?], &mut notes);
+    settings::review(&review, &mut notes);
     units::review(&review, &mut notes);
     places::review(&review, &mut notes);
-    vlans::review(&review, &mut notes);
     subnets::review(&review, &mut notes);
     networks::review(&review, &mut notes);
     routes::review(&review, &mut notes);

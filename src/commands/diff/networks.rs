@@ -3,17 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Hazard, Mark, Notes, Review,
     attachments::{is_allocation, resource},
-    fields::{Fields, from_to},
-    pairs::{Pairs, looks_renamed},
+    pairs::looks_renamed,
+    prelude::*,
     renumbering::Renumbering,
 };
-use crate::{
-    base::diagnostic::counted,
-    model::{Class, Model, Network},
-    netbox::ADDRESS,
-};
+use crate::netbox::ADDRESS;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let Review { old, new, networks, .. } = review;
@@ -56,9 +51,8 @@ fn lookalikes(review: &Review, notes: &mut Notes) {
     let Review { old, new, hosts, networks, .. } = review;
     let mut freed = FxHashMap::<_, Vec<_>>::default();
     for &(host, _) in &hosts.kept {
-        for own in
-            host.attachments.iter().filter(|own| is_allocation(own) && networks.successor(own.network.0).is_none())
-        {
+        let allocations = host.attachments.iter().filter(|own| is_allocation(own));
+        for own in allocations.filter(|own| networks.successor(own.network.0).is_none()) {
             freed.entry(&old[own.network].origin.path).or_default().push(resource(old, host, own));
         }
     }
@@ -86,15 +80,12 @@ fn describe_subnet(model: &Model, network: &Network) -> String {
 }
 
 fn differences(review: &Review, old: &Network, new: &Network) -> Vec<String> {
-    let mut fields = Fields::default();
+    let mut fields = FieldDiff::default();
     fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
     if changes_subnet(review, old, new) {
         fields.value("subnet", describe_subnet(&review.old, old), describe_subnet(&review.new, new));
     }
-    match (old.gateway, new.gateway) {
-        (Some(from), Some(to)) if *from != *to => fields.say(format!("gateway {}", from_to(*from, *to))),
-        (from, to) => fields.optional("gateway", from.as_deref(), to.as_deref()),
-    }
+    fields.address("gateway", old.gateway.as_deref(), new.gateway.as_deref());
     fields.list("dns", &old.dns, &new.dns);
     fields.list("search", &old.search, &new.search);
     fields.attribute("zone", (&ADDRESS, "dns_name"), old.zone.as_deref(), new.zone.as_deref());
@@ -111,7 +102,7 @@ fn classes(review: &Review, notes: &mut Notes) {
     }
     let architectures = |class: &Class| class.architectures.iter().map(|it| format!("{it:#06x}")).collect::<Vec<_>>();
     for (old, new) in classes.kept {
-        let mut fields = Fields::default();
+        let mut fields = FieldDiff::default();
         fields.text("test", old.test.as_ref().map(|it| &*it.value), new.test.as_ref().map(|it| &*it.value));
         fields.list("arch_hex", &architectures(old), &architectures(new));
         fields.optional("order", old.order.as_deref(), new.order.as_deref());

@@ -4,27 +4,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Danger, Hazard, Mark, ObjectChange};
-use crate::{
-    base::value::DcId,
-    hcl::TfAddress,
-    model::{Class, Declared, Host, LoneVlan, Network, Origin, Subnet},
-    plan::ResourceId,
-};
+use super::{ObjectChange, prelude::*};
+use crate::{hcl::TfAddress, plan::ResourceId};
 
 /// An object that a change or a danger can be about.
 pub trait Subject: Declared {
     /// What is printed before its name.
-    const PREFIX: &str;
+    const PREFIX: &str = "";
 
     fn subject(&self) -> String {
         format!("{}{}", Self::PREFIX, self.origin().name)
     }
 }
 
-impl Subject for Host {
-    const PREFIX: &str = "";
-}
+impl Subject for Host {}
 impl Subject for Subnet {
     const PREFIX: &str = "subnet ";
 }

@@ -4,11 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Danger, Hazard, Review, Subject, fields::joined};
-use crate::{
-    base::value::{DcId, Name},
-    model::Declared,
-};
+use super::{Subject, prelude::*};
 
 /// Objects of one kind. Two are a pair if Terraform takes them for the same: by name, or by `renamed_from`.
 pub struct Pairs<'e, T> {

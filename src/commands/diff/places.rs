@@ -1,14 +1,13 @@
-//! The objects of the simple kinds, and model files.
+//! The objects of the simple kinds, model files, and the files in `vlans/`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Hazard, Mark, Notes, Review, fields::Fields};
+use super::prelude::*;
 use crate::{
-    base::value::DcId,
     hcl::Label,
     kinds::{Holds, SPECS, Spec},
     load::{Plain, PlainValues},
-    model::{DeviceModel, Instance, Origin, position},
+    netbox::VLAN,
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -16,6 +15,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         instances(review, spec, notes);
     }
     models(review, notes);
+    vlans(review, notes);
 }
 
 fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
@@ -39,7 +39,7 @@ fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
         }
     }
     for &(old, new) in &pairs.kept {
-        let mut fields = Fields::default();
+        let mut fields = FieldDiff::default();
         fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
         fields.plain(spec.row, &after_renames(review, &old.origin, &old.plain), &new.plain, |_| true);
         notes.change(Mark::Changed, Some(&new.origin.dc), subject(&new.origin), fields.0);
@@ -84,8 +84,8 @@ fn models(review: &Review, notes: &mut Notes) {
     }
 }
 
-fn model(old: &DeviceModel, new: &DeviceModel) -> Fields {
-    let mut fields = Fields::default();
+fn model(old: &DeviceModel, new: &DeviceModel) -> FieldDiff {
+    let mut fields = FieldDiff::default();
     fields.value("manufacturer", &*old.manufacturer, &*new.manufacturer);
     fields.value("model", &old.model, &new.model);
     fields.text("part_number", old.part_number.as_deref(), new.part_number.as_deref());
@@ -95,4 +95,24 @@ fn model(old: &DeviceModel, new: &DeviceModel) -> Fields {
         .map(|file| file.ports.iter().map(|(name, kind)| format!("{} ({})", name.escape_debug(), kind.value)));
     fields.set("port", from, to);
     fields
+}
+
+fn vlans(review: &Review, notes: &mut Notes) {
+    let files = Pairs::of(&review.old.vlans.files, &review.new.vlans.files, |_| &[]);
+    let id = |file: &LoneVlan| vec![format!("ID {}", file.vlan.id)];
+    for file in review.removed(&files) {
+        notes.object(Mark::Removed, file, id(file));
+    }
+    for file in files.added {
+        notes.object(Mark::Added, file, id(file));
+    }
+    for (old, new) in files.kept {
+        let (mut fields, from, to) = (FieldDiff::default(), &old.vlan, &new.vlan);
+        fields.value("ID", from.id, to.id);
+        fields.optional("name", from.name.as_ref(), to.name.as_ref());
+        fields.optional("site", from.site.as_ref(), to.site.as_ref());
+        fields.attribute("group", (&VLAN, "group_id"), from.group.as_ref(), to.group.as_ref());
+        fields.plain(&VLAN, &old.plain, &new.plain, |_| true);
+        notes.object(Mark::Changed, new, fields.0);
+    }
 }

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Danger, Diff, Mark, ObjectChange};
-use crate::{base::diagnostic::counted, plan::UnitPlan};
+use super::{Diff, ObjectChange, prelude::*};
+use crate::plan::UnitPlan;
 
 /// Destroyed resources that a terminal is shown for one unit.
 const LISTED: usize = 10;

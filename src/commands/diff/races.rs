@@ -5,15 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Hazard, Notes, Review,
     attachments::{KeptAttachment, all_kept, is_allocation},
-    fields::some,
+    prelude::*,
 };
-use crate::{
-    base::value::IpRange,
-    model::{Estate, Subnet, SubnetId, Vrf},
-    netbox::MARK_POPULATED,
-};
+use crate::netbox::MARK_POPULATED;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     early_allocations(review, notes);

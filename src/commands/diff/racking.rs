@@ -2,12 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Hazard, Notes, Review};
-use crate::{
-    base::value::DcId,
-    kinds::rack,
-    model::{CatalogKind, Footprint, Host, Instance},
-};
+use super::prelude::*;
+use crate::kinds::rack;
 
 pub fn review(review: &Review, notes: &mut Notes) {
     passed_positions(review, notes);
@@ -18,11 +14,8 @@ pub fn review(review: &Review, notes: &mut Notes) {
 fn passed_positions(review: &Review, notes: &mut Notes) {
     let Review { old, new, hosts, .. } = review;
     // By the name that the rack has afterwards.
-    let renamed: FxHashMap<_, _> = review.instances[&rack::SPEC]
-        .kept
-        .iter()
-        .filter_map(|&(from, to)| from.identity().zip(to.identity()))
-        .collect();
+    let racks = review.instances[&rack::SPEC].kept.iter();
+    let renamed: FxHashMap<_, _> = racks.filter_map(|&(from, to)| from.identity().zip(to.identity())).collect();
     let mut before = FxHashMap::<_, Vec<_>>::default();
     for (position, host) in old.hosts.iter().enumerate().filter(|(_, host)| review.was_in_netbox(&host.origin.dc)) {
         let Some(mut footprint) = old.footprint(host) else { continue };
@@ -32,23 +25,16 @@ fn passed_positions(review: &Review, notes: &mut Notes) {
     for (position, host) in new.hosts.iter().enumerate() {
         let Some(footprint) = new.footprint(host) else { continue };
         let mut others = before.get(&footprint.rack).into_iter().flatten();
-        let Some((other, _)) =
-            others.find(|(other, it)| hosts.successor(*other) != Some(position) && it.meets(&footprint))
-        else {
-            continue;
-        };
+        let other = others.find(|(other, it)| hosts.successor(*other) != Some(position) && it.meets(&footprint));
+        let Some((other, _)) = other else { continue };
         let (from, to) = (&old.hosts[*other].origin, &host.origin);
-        if !notes.handovers.contains(&(from.path.clone(), to.path.clone())) {
-            let message = format!(
-                "takes {}, where {} is now; NetBox refuses it until that has gone",
-                footprint.units(),
-                from.name
-            );
+        if !notes.is_handover(from, to) {
+            let (units, name) = (footprint.units(), &from.name);
+            let message = format!("takes {units}, where {name} is now; NetBox refuses it until that has gone");
             let help = format!(
-                "Take {} out in one change, with `position: \"\"` if it stays, and put this in with the next.",
-                from.name
+                "Take {name} out in one change, with `position: \"\"` if it stays, and put this in with the next."
             );
-            notes.dangers.push(Hazard::PositionPassed.at(Some(&to.dc), &to.name, message).help(help));
+            notes.dangers.push(Hazard::PositionPassed.about(host, message).help(help));
         }
     }
 }

@@ -4,18 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    Mark, Notes, Review,
-    attachments::fixed_ip,
-    fields::{Fields, if_kept, some},
-    pairs::Pairs,
-};
-use crate::{
-    model::{Drive, Host, HostReport},
-    netbox::{ADDRESS, DEVICE},
-};
+use super::{attachments::fixed_ip, fields::if_kept, prelude::*};
+use crate::netbox::{ADDRESS, DEVICE};
 
-pub fn report(old: &Host, new: &Host, fields: &mut Fields) {
+pub fn report(old: &Host, new: &Host, fields: &mut FieldDiff) {
     match (&old.report, &new.report) {
         (Some(from), Some(to)) => hardware(from, to, fields),
         (None, Some(_)) => fields.say("reality arrives"),
@@ -24,7 +16,7 @@ pub fn report(old: &Host, new: &Host, fields: &mut Fields) {
     }
 }
 
-pub fn addresses(old: &Host, new: &Host, fields: &mut Fields) {
+pub fn addresses(old: &Host, new: &Host, fields: &mut FieldDiff) {
     observed(old, new, fields);
     if let (Some(from), Some(to)) = (&old.report, &new.report)
         && !same_addresses(from, to)
@@ -41,7 +33,7 @@ pub fn addresses(old: &Host, new: &Host, fields: &mut Fields) {
 pub fn without_hosts(review: &Review, notes: &mut Notes) {
     let reports = Pairs::of(&review.old.reports_without_host, &review.new.reports_without_host, |_| &[]);
     let differs = |old: &HostReport, new: &HostReport| {
-        let mut fields = Fields::default();
+        let mut fields = FieldDiff::default();
         hardware(old, new, &mut fields);
         let [from, to] =
             [old, new].map(|report| report.interfaces.iter().map(|it| (&it.name, it.mac.map(|mac| *mac), it.physical)));
@@ -68,7 +60,7 @@ fn same_addresses(old: &HostReport, new: &HostReport) -> bool {
     old.addresses().map(|(_, ip)| ip.value).eq(new.addresses().map(|(_, ip)| ip.value))
 }
 
-fn observed(old: &Host, new: &Host, fields: &mut Fields) {
+fn observed(old: &Host, new: &Host, fields: &mut FieldDiff) {
     // An address that passes between reality and intent is neither gained nor lost.
     let [from, to] = [(old, new), (new, old)].map(|(host, other)| {
         let is_intended = |ip| {
@@ -97,7 +89,7 @@ fn observed(old: &Host, new: &Host, fields: &mut Fields) {
     }
 }
 
-fn hardware(old: &HostReport, new: &HostReport, fields: &mut Fields) {
+fn hardware(old: &HostReport, new: &HostReport, fields: &mut FieldDiff) {
     fields.text("certname", old.certname.as_deref(), new.certname.as_deref());
     fields.attribute("serial", (&DEVICE, "serial"), old.serial.as_ref(), new.serial.as_ref());
     fields.optional("manufacturer", old.manufacturer.as_ref(), new.manufacturer.as_ref());
@@ -119,7 +111,7 @@ fn hardware(old: &HostReport, new: &HostReport, fields: &mut Fields) {
     }
 }
 
-fn disk(old: &Drive, new: &Drive, fields: &mut Fields) {
+fn disk(old: &Drive, new: &Drive, fields: &mut FieldDiff) {
     if old.serial.as_ref().zip(new.serial.as_ref()).is_some_and(|(from, to)| from != to) {
         fields.say(format!("disk {} replaced", new.name));
     } else if (&old.model, &old.serial, old.size_bytes) != (&new.model, &new.serial, new.size_bytes) {

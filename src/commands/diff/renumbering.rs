@@ -5,14 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Danger, Notes, Review,
     attachments::{KeptAttachment, all_kept, fixed_ip, resource},
+    prelude::*,
 };
-use crate::{
-    base::diagnostic::counted,
-    model::{Acceptance, Attachment, Origin},
-    plan::ResourceId,
-};
+use crate::plan::ResourceId;
 
 /// The addresses that one edit of a subnet or a network affects.
 #[derive(Default)]

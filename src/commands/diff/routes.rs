@@ -4,14 +4,12 @@ use std::net::IpAddr;
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, Subject, fields::from_to};
-use crate::{lower::names, model::Subnet};
+use super::{Subject, prelude::*};
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let mut moved_routers = FxHashSet::default();
-    for &(old, new) in
-        review.subnets.kept.iter().filter(|(old, new)| review.subnet_takes_effect(old) && overlap(old, new))
-    {
+    let in_effect = review.subnets.kept.iter().filter(|(old, _)| review.subnet_takes_effect(old));
+    for &(old, new) in in_effect.filter(|(old, new)| overlap(old, new)) {
         let Some(from) = old.router.map(|ip| *ip) else { continue };
         let to = new.router.map(|ip| *ip);
         if to != Some(from) {

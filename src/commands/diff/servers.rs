@@ -5,13 +5,8 @@ use std::{collections::BTreeMap, net::IpAddr};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Hazard, Notes, Review,
     attachments::{is_allocation, resource},
-    fields::some,
-};
-use crate::{
-    base::value::Name,
-    model::{Holder, Mention, Vrf},
+    prelude::*,
 };
 
 pub fn review(review: &Review, notes: &mut Notes) {

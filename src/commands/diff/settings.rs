@@ -4,41 +4,16 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Mark, Notes, Review, fields::Fields, state};
-use crate::{
-    Result,
-    base::{
-        source::Sources,
-        tree::{Memory, Tree},
-        value::{DcId, Slug},
-    },
-    kea::KeaMode,
-    load::{documents::SettingsFile, load},
-    lower,
-    model::{CatalogKind, DcSettings, Secret, Settings},
-};
+use super::{prelude::*, state};
+use crate::{kea::KeaMode, lower};
 
-/// The file as it is written. Some of its keys, such as pdbmux's endpoint, are not kept in the model.
-pub fn written(tree: &dyn Tree) -> Result<SettingsFile> {
-    let mut alone = Memory::default();
-    for entry in tree.list("config")?.iter().filter(|entry| !entry.is_folder && entry.name.starts_with("infragen.")) {
-        let path = format!("config/{}", entry.name);
-        alone.0.extend(tree.read(&path, usize::MAX)?.map(|bytes| (path, bytes)));
-    }
-    if alone.0.is_empty() {
-        return Ok(SettingsFile::default());
-    }
-    Ok(load(&alone, &mut Sources::default(), &mut Vec::new())?.settings.value().unwrap_or_default())
-}
-
-/// `files` are the old and the new one, as they are written.
-pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
+pub fn review(review: &Review, notes: &mut Notes) {
     // With nothing applied, there is nothing that the settings could change.
     if review.old.lock.0.is_empty() {
         return;
     }
     let (old, new) = (&review.old.settings, &review.new.settings);
-    let mut fields = Fields::default();
+    let mut fields = FieldDiff::default();
     state::review(review, &mut fields, notes);
     let in_use: FxHashSet<_> =
         lower::units(review.old.lock).iter().flat_map(|unit| unit.providers(old)).map(|(name, _)| name).collect();
@@ -62,8 +37,7 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     };
     fields.value("tokens from", tokens(&old.secret), tokens(&new.secret));
     fields.optional("Consul endpoint", old.consul_endpoint.as_ref(), new.consul_endpoint.as_ref());
-    let [from, to] = files.each_ref().map(|file| file.endpoints.get().and_then(|it| it.pdbmux.get()));
-    fields.optional("pdbmux endpoint", from, to);
+    fields.optional("pdbmux endpoint", old.pdbmux_endpoint.as_ref(), new.pdbmux_endpoint.as_ref());
     reality(old, new, &mut fields);
     fields.value("guard", old.guard, new.guard);
     fields.value("outputs", old.outputs, new.outputs);
@@ -82,7 +56,7 @@ pub fn review(review: &Review, files: [SettingsFile; 2], notes: &mut Notes) {
     }
 }
 
-fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
+fn reality(old: &Settings, new: &Settings, fields: &mut FieldDiff) {
     for (key, from, to) in [
         ("ignore_interfaces", &old.ignore_interfaces, &new.ignore_interfaces),
         ("anycast_interfaces", &old.anycast_interfaces, &new.anycast_interfaces),
@@ -95,7 +69,7 @@ fn reality(old: &Settings, new: &Settings, fields: &mut Fields) {
 }
 
 /// The settings of catalogue entries that neither estate uses. An entry that is in use is listed under the catalogue.
-fn unused_entries(review: &Review, fields: &mut Fields) {
+fn unused_entries(review: &Review, fields: &mut FieldDiff) {
     let [before, after] = [review.old, review.new]
         .map(|side| side.lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect::<BTreeSet<_>>());
     let is_unused = |kind: CatalogKind, name: &str| {
@@ -109,9 +83,8 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
         });
         fields.set(&format!("existing {}", kind.word()), from, to);
     }
-    for (kind, name) in
-        new.existing.keys().filter(|(kind, name)| *kind == CatalogKind::DeviceType && old.is_existing(*kind, name))
-    {
+    let types = new.existing.keys().filter(|(kind, _)| *kind == CatalogKind::DeviceType);
+    for (kind, name) in types.filter(|(kind, name)| old.is_existing(*kind, name)) {
         fields.value(&format!("slug of {name}"), old.slug_of(*kind, name), new.slug_of(*kind, name));
     }
     let models: BTreeSet<_> = old.manufacturers.keys().chain(new.manufacturers.keys()).collect();
@@ -121,8 +94,8 @@ fn unused_entries(review: &Review, fields: &mut Fields) {
     }
 }
 
-fn dc_differences(old: &DcSettings, new: &DcSettings) -> Fields {
-    let mut fields = Fields::default();
+fn dc_differences(old: &DcSettings, new: &DcSettings) -> FieldDiff {
+    let mut fields = FieldDiff::default();
     if old.netbox != new.netbox {
         fields.say(if new.netbox { "NetBox turned on" } else { "NetBox turned off" });
     }
@@ -142,10 +115,7 @@ fn dc_differences(old: &DcSettings, new: &DcSettings) -> Fields {
     fields.set("target", from, to);
     for (name, after) in &new.targets {
         let Some((_, before)) = old.targets.iter().find(|(other, _)| other.value == name.value) else { continue };
-        let keys = [before, after].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys());
-        for key in keys.collect::<BTreeSet<_>>() {
-            fields.optional(&format!("{} {}", name.value, key.escape_debug()), before.get(key), after.get(key));
-        }
+        fields.json_keys(&name.value, Some(before), Some(after));
     }
     fields
 }

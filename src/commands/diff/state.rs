@@ -4,12 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::{Hazard, Notes, Review, fields::Fields};
-use crate::{
-    base::value::printable,
-    lower,
-    model::{Settings, state::Argument},
-};
+use super::prelude::*;
+use crate::{lower, model::state::Argument};
 
 struct StateStore<'s> {
     backend: &'s str,
@@ -30,9 +26,9 @@ impl<'s> StateStore<'s> {
     }
 }
 
-pub fn review(review: &Review, fields: &mut Fields, notes: &mut Notes) {
+pub fn review(review: &Review, fields: &mut FieldDiff, notes: &mut Notes) {
     let sides = [&review.old.settings, &review.new.settings];
-    let ([old, new], mut relocations) = (sides.map(StateStore::of), Fields::default());
+    let ([old, new], mut relocations) = (sides.map(StateStore::of), FieldDiff::default());
     if sides.iter().all(|side| side.state.is_none()) {
         let [from, to] = sides.map(|side| side.consul_path.trim_matches('/'));
         relocations.value("consul.path", from, to);

@@ -5,20 +5,13 @@ use std::{cmp::Ordering, net::IpAddr};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Danger, Hazard, Mark, Notes, Review,
-    fields::{Fields, from_to, joined},
     pairs::{changes_dc, looks_renamed},
     places::after_renames,
+    prelude::*,
     renumbering::Renumbering,
 };
 use crate::{
-    base::{
-        diagnostic::counted,
-        value::{IpRange, Slug},
-    },
     kea::{KeaMode, KeaName},
-    lower::names,
-    model::{Dhcp, Model, Subnet, Vlan, Vrf},
     netbox::{ADDRESS, KEA_SUBNET, PREFIX},
 };
 
@@ -45,7 +38,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
     });
     let reported = reported_allocations(&review.old);
     for &(old, new) in &review.subnets.kept {
-        let mut kept = KeptSubnet { review, old, new, fields: Fields::default(), notes };
+        let mut kept = KeptSubnet { review, old, new, fields: FieldDiff::default(), notes };
         kept.prefix(&renumberings.remove(&*new.origin.path).unwrap_or_default());
         kept.netbox_keys();
         kept.site_and_vrf_dangers();
@@ -103,7 +96,7 @@ struct KeptSubnet<'e> {
     review: &'e Review<'e>,
     old: &'e Subnet,
     new: &'e Subnet,
-    fields: Fields,
+    fields: FieldDiff,
     notes: &'e mut Notes,
 }
 
@@ -136,10 +129,7 @@ impl KeptSubnet<'_> {
     /// The keys that go to NetBox and not to Kea.
     fn netbox_keys(&mut self) {
         let (old, new, fields) = (self.old, self.new, &mut self.fields);
-        match (old.router, new.router) {
-            (Some(from), Some(to)) if *from != *to => fields.say(format!("router {}", from_to(*from, *to))),
-            (from, to) => fields.optional("router", from.as_deref(), to.as_deref()),
-        }
+        fields.address("router", old.router.as_deref(), new.router.as_deref());
         let [from, to] = [old, new].map(|subnet| subnet.router_role.map(|it| it.as_str()));
         fields.attribute("router_role", (&ADDRESS, "role"), from, to);
         fields.value("status", old.status.as_str(), new.status.as_str());

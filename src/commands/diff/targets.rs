@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hazard, Mark, Notes, Review, fields::some};
+use super::prelude::*;
 use crate::{
-    base::value::DcId,
     hcl::{self, File, Moves, Outline, Statement},
     lower,
     output::imports::Waiting,

@@ -4,17 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Danger, Hazard, Mark, Notes, Review, fields::some, pairs::apply_in_turn};
+use super::{pairs::apply_in_turn, prelude::*};
 use crate::{
-    base::{
-        diagnostic::counted,
-        value::{DcId, Name, Slug, Title},
-    },
-    lower::names,
-    model::{
-        CatalogKind, in_dc,
-        lock::{Entry, Lock},
-    },
+    model::lock::{Entry, Lock},
     netbox::{CABLE, Kind},
 };
 

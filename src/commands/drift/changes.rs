@@ -6,14 +6,13 @@ use serde_json::Value;
 
 use super::{DriftCode, DriftEntry};
 use crate::{
-    hcl::TfAddress,
     lower::names,
-    netbox::{ALLOCATION, api::Record},
     output::imports::Waiting,
     survey::{
-        Declaration, Match, Survey,
         compare::{self, Difference},
-        ownership, wording,
+        ownership,
+        prelude::*,
+        wording,
     },
 };
 

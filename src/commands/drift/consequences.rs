@@ -6,14 +6,7 @@ use super::{
     DriftCode, DriftEntry,
     removals::{Removal, Removals},
 };
-use crate::{
-    Result,
-    netbox::{
-        Fate, Kind, MAC, Owner,
-        api::{NetBox, Record},
-    },
-    survey::{self, Attached, Survey},
-};
+use crate::survey::{self, Attached, prelude::*};
 
 /// Where there is no earlier block to say, these attributes are taken to have been set by it.
 const OFTEN_OURS: [&str; 5] = ["platform_id", "serial", "object_type", "interface_id", "role"];

@@ -1,10 +1,7 @@
 //! Hosts and addresses in our sites and prefixes that are not ours. They are listed, and are no finding.
 
 use super::{DriftCode, DriftEntry, Removals};
-use crate::{
-    netbox::{ADDRESS, Kind, api::Record},
-    survey::{HOST_KINDS, HostNames, Survey, ownership},
-};
+use crate::survey::{HostNames, ownership, prelude::*};
 
 pub fn entries(survey: &Survey, removals: &Removals, host_names: &HostNames) -> Vec<DriftEntry> {
     let mut entries = Vec::new();

@@ -5,10 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::DriftEntry;
-use crate::{
-    Result,
-    netbox::api::{NetBox, Query, Record},
-};
+use crate::survey::prelude::*;
 
 const LOG: &str = "core/object-changes";
 const FIELDS: [&str; 5] = ["changed_object_id", "postchange_data", "prechange_data", "time", "user_name"];

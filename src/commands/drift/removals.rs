@@ -7,13 +7,12 @@ use std::{collections::BTreeMap, rc::Rc};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    hcl::TfAddress,
-    netbox::{ADDRESS, DEVICE, HostKind, INTERFACE, INVENTORY_ITEM, Kind, MAC, api::Record},
     output::imports::Waiting,
     resolve::PLACEHOLDER,
     survey::{
-        HOST_KINDS, HostNames, RecordKey, Survey, host_field,
+        HostNames, RecordKey, host_field, interface_of,
         ownership::{self, HostMarks},
+        prelude::*,
         wording,
     },
 };
@@ -111,7 +110,7 @@ impl<'s> Removals<'s> {
         for kind in [host_kind.interface, &INVENTORY_ITEM, &ADDRESS, &MAC] {
             for part in survey.records(kind) {
                 // An address or a MAC names its host only through its interface.
-                let host = &survey.contents.interface_of(part).unwrap_or(part).fields[field];
+                let host = &interface_of(&survey.contents.lists, part).unwrap_or(part).fields[field];
                 let Some(host_key) = host_kind.host.api.zip(host["id"].as_u64()) else { continue };
                 if self.by_key.contains_key(&host_key) {
                     let name = host["name"].as_str().unwrap_or_default();

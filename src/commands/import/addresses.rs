@@ -7,20 +7,18 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
-    draft::FileDraft,
     fetched::tally,
     hosts::ImportedHost,
     networks::{self, tag_of},
-    pass::{Pass, WrittenAddress, status},
+    pass::{WrittenAddress, status},
     ports::{Ports, assigned_to},
-    report::Part,
+    prelude::*,
     subnets::Subnets,
 };
 use crate::{
-    base::value::{AddressStatus, DcId, Domain, Name},
     load::without_blanks,
-    model::{Assignment, CatalogKind, Host, Vrf},
-    netbox::{ADDRESS, DEVICE_HOST, VM_HOST, api::Record},
+    model::{Assignment, Host, Vrf},
+    survey::HOST_KINDS,
 };
 
 /// Keeps `managed-ips.yaml` within the limits on a file.
@@ -62,7 +60,7 @@ impl<'a> Addresses<'a> {
             let new = NewAddress { record, address, vrf: record.text("/vrf/name").parse().ok(), interface: "" };
             let mut port = None;
             if let Some(id @ (kind, _)) = assigned_to(record)
-                && [DEVICE_HOST.object_type, VM_HOST.object_type].contains(&kind)
+                && HOST_KINDS.iter().any(|host| host.object_type == kind)
             {
                 ports.addresses.entry(id).or_default().push(record.id);
                 port = Some(id);
@@ -104,8 +102,8 @@ impl<'a> Addresses<'a> {
         let is_primary = |new: &NewAddress| primaries.contains(&Some(new.record.id));
         addresses.sort_by_key(|new| (!is_primary(new), new.address.addr()));
 
-        // The networks that it joins, and the first of each family, which has that family's primary address.
-        let (mut joined, mut first4, mut first6) = (Vec::<Name>::new(), None, None);
+        // The first network of each family, which has that family's primary address.
+        let (mut first4, mut first6) = (None, None);
         for new @ NewAddress { record, address, interface, .. } in &addresses {
             let first = if address.addr().is_ipv4() { &mut first4 } else { &mut first6 };
             // A network gives its host a primary address, so it may join one only where that changes nothing.
@@ -113,7 +111,7 @@ impl<'a> Addresses<'a> {
                 && (is_primary(new) || first.is_some())
                 && let Some(subnet) = subnets.exactly(record.text("/vrf/name"), *address)
                 && !subnets.all[subnet].is_container
-                && let Some(network) = networks::for_host(pass, subnets, subnet, (host, &joined), new.part())
+                && let Some(network) = networks::for_host(pass, &mut subnets.all[subnet], host, new.part())
             {
                 let entry = json!({"address": address.addr(), "interface": interface});
                 host.draft.set(&["networks", &network], entry, Some(new.part()));
@@ -121,21 +119,21 @@ impl<'a> Addresses<'a> {
                 let dns_name = pass.ledger.or_pass_over(part, dns_name(record));
                 pass.ledger.offer(&mut host.draft, part, &["networks", &network, "dns_name"], dns_name);
                 first.get_or_insert_with(|| network.to_string());
-                joined.push(network);
+                host.joined.push(network);
             } else {
                 host.draft.push(&["interfaces", interface, "addresses"], address.to_string().into(), Some(new.part()));
             }
             pass.out.addresses.push(new.written_in(&host.draft));
         }
-        if joined.len() > 2 && first4.is_some() {
+        if host.joined.len() > 2 && first4.is_some() {
             pass.ledger.needed(&mut host.draft, "primary_network6", first6.clone());
         }
-        if joined.len() > 1 {
+        if host.joined.len() > 1 {
             pass.ledger.needed(&mut host.draft, "primary_network", first4.or(first6));
         }
 
         let is_given = |tag: &String| {
-            joined.iter().any(|network| tag_of(network) == *tag)
+            host.joined.iter().any(|network| tag_of(network) == *tag)
                 || host.known.is_some_and(|known| known.tags.iter().any(|own| **own == **tag))
         };
         let tags: Vec<_> = host.tags.iter().filter(|tag| !is_given(tag)).cloned().collect();

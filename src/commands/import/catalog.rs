@@ -5,12 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::{draft::FileDraft, fetched::Fetched};
-use crate::{
-    base::value::{Slug, Title, quoted},
-    model::{CatalogKind, Estate, lock::Lock},
-    netbox::{TAG, api::Record},
-};
+use super::prelude::*;
+use crate::model::lock::Lock;
 
 /// Each with its list under `existing`.
 const KINDS: [(CatalogKind, &str); 7] = [
@@ -53,20 +49,14 @@ impl<'a> Catalog<'a> {
 
     /// The name of the entry that a field refers to, if it is set; else why the YAML cannot name it.
     pub fn name_in(&mut self, record: &Record, field: &str, kind: CatalogKind) -> Result<Option<String>, String> {
-        let entry = record.id_in(field).map(|id| self.fetched.get(kind.row(), id).ok_or_else(|| unreadable(kind)));
-        entry.map(|entry| self.name(kind, entry?)).transpose()
-    }
-
-    pub fn name_of_tag(&mut self, id: u64) -> Result<String, String> {
-        let kind = CatalogKind::Tag;
-        self.name(kind, self.fetched.get(&TAG, id).ok_or_else(|| unreadable(kind))?)
+        record.id_in(field).map(|id| self.name(kind, id)).transpose()
     }
 
     /// Whether a network can have this tag without taking over one of people's.
     pub fn claim_tag(&mut self, name: &str) -> bool {
         let (kind, slug) = (CatalogKind::Tag, Slug::of(name));
         match (self.found_by.get(&(kind, name)).and_then(|tags| tags.first().copied()), name.parse::<Title>()) {
-            (Some(tag), _) => self.name(kind, tag).is_ok(),
+            (Some(tag), _) => self.name(kind, tag.id).is_ok(),
             (None, Ok(title)) if self.fetched.of(&TAG).iter().all(|tag| tag.text("/slug") != &*slug) => {
                 **self.spellings.entry((kind, slug)).or_insert(title) == *name
             }
@@ -88,8 +78,10 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    fn name(&mut self, kind: CatalogKind, entry: &Record) -> Result<String, String> {
-        let (noun, key) = (kind.row().noun, key_of(kind, entry));
+    pub fn name(&mut self, kind: CatalogKind, id: u64) -> Result<String, String> {
+        let noun = kind.row().noun;
+        let entry = self.fetched.get(kind.row(), id).ok_or_else(|| format!("the token may not read its {noun}"))?;
+        let key = key_of(kind, entry);
         if self.found_by.get(&(kind, key)).is_some_and(|alike| alike.len() > 1) {
             return Err(format!("its {noun} cannot be looked up, since NetBox has several that go by {}", quoted(key)));
         }
@@ -119,8 +111,4 @@ impl<'a> Catalog<'a> {
 
 fn key_of(kind: CatalogKind, entry: &Record) -> &str {
     entry.fields[kind.row().looked_up_by.unwrap_or("name")].as_str().unwrap_or_default()
-}
-
-fn unreadable(kind: CatalogKind) -> String {
-    format!("the token may not read its {}", kind.row().noun)
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::report::Part;
 use crate::{
-    edit::{Attempt, Refusal},
+    edit::{Attempt, EditRefusal},
     load::{
         as_block, in_key_order,
         rewrite::{Rewrite, Spot},
@@ -98,7 +98,7 @@ impl<'e> FileDraft<'e> {
     /// All that it adds, to be passed over for `why`. The settings have no such part, and so stop the import.
     pub fn parts(&self, why: &str) -> Attempt<impl Iterator<Item = Part>> {
         let mut parts = self.added().peekable();
-        if parts.peek().is_some() { Ok(parts) } else { Err(Refusal::Because(why.into())) }
+        if parts.peek().is_some() { Ok(parts) } else { Err(EditRefusal::Because(why.into())) }
     }
 
     /// The objects that it adds, and the keys that it fills in those that the estate had.

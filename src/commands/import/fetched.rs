@@ -4,15 +4,11 @@ use std::{hash::Hash, rc::Rc};
 
 use rustc_hash::FxHashMap;
 
+use super::prelude::*;
 use crate::{
     Error, Result,
-    base::value::{Slug, Version, quoted},
-    kinds::{Key, SPECS},
-    load::documents::{HostFile, InterfaceSpec, SubnetFile, VlanFile},
-    netbox::{
-        api::{Lists, NetBox, Query, Record},
-        *,
-    },
+    kinds::SPECS,
+    netbox::api::{Lists, NetBox, Query},
 };
 
 pub const TEMPLATES: &str = "dcim/interface-templates";
@@ -79,9 +75,8 @@ impl Fetched {
         let (mut lists, version) = (Lists::default(), netbox.version().await?);
         let mut queries: Vec<_> = LOOKED_UP.iter().map(|(kind, further)| query(kind, &[], further)).collect();
         // A site's region gives its dc's.
-        queries.extend(
-            SPECS.iter().map(|spec| query(spec.row, spec.keys, if spec.row == &SITE { &["region"] } else { &[] })),
-        );
+        let further = |row: &Kind| if *row == SITE { &["region"][..] } else { &[] };
+        queries.extend(SPECS.iter().map(|spec| query(spec.row, spec.keys, further(spec.row))));
         let mut read: Vec<_> = queries.iter().map(|query| query.list).collect();
         lists.add(netbox.read(queries).await?);
         let site = |slug: &Slug| {
@@ -103,14 +98,11 @@ impl Fetched {
         lists.add(netbox.read(queries).await?);
 
         // These are parts of other objects, or no list at all.
-        let is_part = |list: &str| {
-            ["-templates", "/cable-terminations", "/connected-device"].iter().any(|end| list.ends_with(end))
-        };
+        let parts = ["-templates", "/cable-terminations", "/connected-device"];
+        let is_unread = |list: &String| !read.contains(&list.as_str()) && !parts.iter().any(|end| list.ends_with(end));
         let mut unread = Vec::new();
         for app in APPS {
-            unread.extend(
-                netbox.lists_of(app).await?.into_iter().filter(|list| !read.contains(&list.as_str()) && !is_part(list)),
-            );
+            unread.extend(netbox.lists_of(app).await?.into_iter().filter(is_unread));
         }
         Ok(Self { lists, version, sites, others: netbox.lengths(unread).await? })
     }

@@ -3,14 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    fetched::Fetched,
-    names::{Names, Namespace, tidy},
-};
-use crate::{
-    base::value::{DcId, Name, Slug},
-    load::Folder,
-    model::Estate,
-    netbox::{CONFIG_CONTEXT, SITE, api::Record},
+    names::{Names, tidy},
+    prelude::*,
 };
 
 /// The region of a site that NetBox puts in none.

@@ -7,25 +7,17 @@ use serde_json::json;
 
 use super::{
     context::LocalContext,
-    draft::FileDraft,
     fetched::tally,
-    homes::Home,
     models,
-    names::{Namespace, tidy},
-    pass::{Pass, WrittenContext, whole},
-    report::Part,
+    names::tidy,
+    pass::{WrittenContext, whole},
+    prelude::*,
 };
 use crate::{
-    base::value::{CUSTOM_STATUS, DeviceStatus, Name},
-    kinds::{Key, rack},
-    load::{
-        Document, Folder, Record as _,
-        documents::{HostFile, HostForm},
-        without_blanks,
-    },
-    model::{CatalogKind, Host},
-    netbox::{DEVICE, DEVICE_HOST, HostKind, VM, VM_HOST, api::Record},
-    survey::netbox_names,
+    kinds::rack,
+    load::{Document, without_blanks},
+    model::Host,
+    survey::{HOST_KINDS, netbox_names},
 };
 
 /// A host that the estate has or will have.
@@ -37,11 +29,13 @@ pub struct ImportedHost<'a> {
     pub name: Name,
     pub known: Option<&'a Host>,
     pub tags: BTreeSet<String>,
+    /// The networks that the import has it join.
+    pub joined: Vec<Name>,
     pub draft: FileDraft<'a>,
 }
 
 #[derive(Default)]
-pub struct Hosts<'a> {
+pub struct HostDrafts<'a> {
     pub all: Vec<ImportedHost<'a>>,
     /// Positions in those, by the kind's noun and the ID.
     by_id: FxHashMap<(&'static str, u64), usize>,
@@ -51,13 +45,13 @@ pub struct Hosts<'a> {
     modelled: FxHashSet<Option<u64>>,
 }
 
-type Known<'a> = (&'a Host, &'a Document<HostFile>);
+type KnownHost<'a> = (&'a Host, &'a Document<HostFile>);
 
-impl<'a> Hosts<'a> {
+impl<'a> HostDrafts<'a> {
     pub fn draft(pass: &mut Pass<'a>) -> Self {
         let mut hosts =
             Self { reported: pass.config.reality.iter().map(|file| &file.origin.name).collect(), ..Self::default() };
-        for kind in [&DEVICE_HOST, &VM_HOST] {
+        for kind in HOST_KINDS {
             hosts.draft_kind(pass, kind);
         }
         hosts
@@ -104,7 +98,7 @@ impl<'a> Hosts<'a> {
         pass: &mut Pass<'a>,
         kind: &'static HostKind,
         record: &'a Record,
-        known: Option<Known<'a>>,
+        known: Option<KnownHost<'a>>,
     ) -> Result<(), String> {
         let part = Part::of(kind.host, record);
         let platform = pass.catalog.name_in(record, "platform", CatalogKind::Platform);
@@ -124,11 +118,8 @@ impl<'a> Hosts<'a> {
         pass.ledger.needed(draft, "pxe", context.pxe.then_some(true));
         if !draft.has(&["provision"]) {
             let platform = pass.ledger.or_pass_over(part.key("provision"), platform).flatten();
-            pass.ledger.needed(
-                draft,
-                "provision",
-                without_blanks(json!({"profile": context.profile, "platform": platform})),
-            );
+            let provision = json!({"profile": context.profile, "platform": platform});
+            pass.ledger.needed(draft, "provision", without_blanks(provision));
         }
         if let Some(identity) = context.hardware
             && !self.reported.contains(name)
@@ -199,14 +190,15 @@ fn start<'a>(
     pass: &mut Pass<'a>,
     kind: &'static HostKind,
     record: &'a Record,
-    known: Option<Known<'a>>,
+    known: Option<KnownHost<'a>>,
 ) -> Result<ImportedHost<'a>, String> {
-    let (part, home, tags) = (Part::of(kind.host, record), pass.homes.at(record.id_in("site")), BTreeSet::new());
+    let (part, home) = (Part::of(kind.host, record), pass.homes.at(record.id_in("site")));
+    let (tags, joined) = Default::default();
     if let Some((host, Document { origin, body })) = known {
         let has = move |path: &[&str]| body.as_deref().is_none_or(|file| has_value(file, path));
         let draft = pass.over(origin.span, Some(part), HostFile::KEYS, has);
         let (home, name) = (Home { dc: origin.dc.clone(), ..home }, origin.name.clone());
-        return Ok(ImportedHost { kind, record, home, name, known: Some(host), tags, draft });
+        return Ok(ImportedHost { kind, record, home, name, known: Some(host), tags, joined, draft });
     }
     let mut needed = Vec::new();
     if kind.host == &DEVICE {
@@ -223,7 +215,7 @@ fn start<'a>(
     for (key, value) in needed {
         pass.ledger.needed(&mut draft, key, value);
     }
-    Ok(ImportedHost { kind, record, home, name, known: None, tags, draft })
+    Ok(ImportedHost { kind, record, home, name, known: None, tags, joined, draft })
 }
 
 /// Whether a plain key is written as NetBox has it.

@@ -4,13 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{draft::FileDraft, fetched::Fetched, homes::Home, names::Namespace, pass::Pass, report::Part};
+use super::prelude::*;
 use crate::{
-    base::value::{DcId, Name},
-    kinds::{Holds, Key, Lookup, SPECS, Spec},
-    load::{Folder, documents::InstanceFile},
+    kinds::{Holds, Lookup, SPECS, Spec},
     model::Instance,
-    netbox::api::Record,
 };
 
 /// How files name these objects.

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{
-    draft::FileDraft,
-    report::{Part, Reason},
-};
+use super::prelude::*;
 use crate::load::is_blank_value;
 
 pub struct Ledger {

@@ -20,24 +20,23 @@ mod networks;
 mod occupied;
 mod pass;
 mod ports;
+mod prelude;
 mod presets;
 mod report;
 mod subnets;
 mod trial;
 mod vlans;
 
-use std::collections::BTreeMap;
-
 pub use self::report::ImportReport;
 use self::{
     addresses::Addresses,
     fetched::Fetched,
-    hosts::Hosts,
+    hosts::HostDrafts,
     pass::{Drafted, Pass},
     ports::Ports,
     subnets::Subnets,
     trial::{Refused, Trial},
-    vlans::Vlans,
+    vlans::VlanHomes,
 };
 use crate::{
     Result,
@@ -45,7 +44,7 @@ use crate::{
         source::Sources,
         value::{DcId, Slug},
     },
-    edit::{Attempt, Edit, Refusal},
+    edit::{Attempt, Edit, EditRefusal},
     load,
     model::Estate,
     survey::Servers,
@@ -74,18 +73,16 @@ pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, selection:
         match trial::run(&drafted, Edit::new(edit.disk(), &sources), trials > PATIENT_TRIALS)? {
             Trial::Failed(faults) => {
                 if !refused.add(faults) {
-                    return Err(Refusal::Because("what NetBox holds could not be made a valid estate".into()));
+                    return Err(EditRefusal::Because("what NetBox holds could not be made a valid estate".into()));
                 }
             }
             Trial::Passed(..) if trials < PATIENT_TRIALS && refused.retry(&drafted.passed_over) => {}
             Trial::Passed(texts, imported) => {
-                let mut files: BTreeMap<_, _> =
-                    texts.into_iter().map(|(path, (_, text))| (path.into(), text)).collect();
-                files.extend(presets::factor(&drafted.files, &config));
-                files.extend(occupied::records(&drafted, &fetched, &imported, edit)?);
-                for (path, text) in files {
+                let texts = texts.into_iter().map(|(path, (_, text))| (path.into(), text));
+                for (path, text) in texts.chain(presets::factor(&drafted.files, &config)) {
                     edit.write(&path, Some(text))?;
                 }
+                occupied::record(&drafted, &fetched, imported.model(), edit)?;
                 return Ok(ImportReport::of(drafted, &fetched));
             }
         }
@@ -95,10 +92,10 @@ pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, selection:
 /// Each kind is drafted after those that it refers to.
 fn draft(mut pass: Pass) -> Result<Drafted> {
     instances::draft(&mut pass);
-    let mut vlans = Vlans::of(&pass);
+    let mut vlans = VlanHomes::of(&pass);
     let mut subnets = Subnets::draft(&mut pass, &mut vlans);
     vlans.draft_those_without_prefix(&mut pass);
-    let mut hosts = Hosts::draft(&mut pass);
+    let mut hosts = HostDrafts::draft(&mut pass);
     let mut ports = Ports::of(&mut pass, &hosts);
     let mut addresses = Addresses::of(&mut pass, &subnets, &mut ports);
     for (at, host) in hosts.all.iter_mut().enumerate() {

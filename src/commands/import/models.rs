@@ -1,16 +1,7 @@
 //! A model file for each device type that is not one unit high, so that what stands in a rack is judged by its real size.
 
-use super::{
-    draft::FileDraft,
-    names::Namespace,
-    pass::{Pass, whole},
-    report::Part,
-};
-use crate::{
-    load::{CATALOG, Record as _, documents::ModelFile},
-    model::CatalogKind,
-    netbox::{DEVICE_TYPE, api::Record},
-};
+use super::{pass::whole, prelude::*};
+use crate::load::CATALOG;
 
 pub fn draft_that_of(pass: &mut Pass, device: &Record) {
     let Some(model) = pass.fetched.referent(device, "device_type", &DEVICE_TYPE) else { return };
@@ -20,10 +11,8 @@ pub fn draft_that_of(pass: &mut Pass, device: &Record) {
     }
     // A file would change a device type that the estate owns.
     let name = pass.catalog.name_in(device, "device_type", CatalogKind::DeviceType).ok().flatten();
-    if name.as_deref() != Some(slug)
-        || !pass.catalog.is_looked_up(CatalogKind::DeviceType, slug)
-        || !pass.ledger.admits(part)
-    {
+    let is_looked_up = name.as_deref() == Some(slug) && pass.catalog.is_looked_up(CatalogKind::DeviceType, slug);
+    if !is_looked_up || !pass.ledger.admits(part) {
         return;
     }
     let file = pass.names.pick(Namespace::Models, &[slug], model.id);

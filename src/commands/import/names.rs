@@ -2,11 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    base::value::{DcId, Name},
-    kinds::SPECS,
-    load::{Config, Folder},
-};
+use super::prelude::*;
+use crate::{kinds::SPECS, load::Config};
 
 /// Leaves room for what tells two apart.
 const STEM: usize = 40;

@@ -1,18 +1,6 @@
 //! The networks that hosts' addresses need. NetBox has no such object, unless an estate has tagged a prefix with one.
 
-use super::{
-    draft::FileDraft,
-    hosts::ImportedHost,
-    names::Namespace,
-    pass::Pass,
-    report::Part,
-    subnets::{ImportedSubnet, Subnets},
-};
-use crate::{
-    base::value::{DcId, Name},
-    load::{Folder, Record as _, documents::NetworkFile},
-    netbox::CONFIG_CONTEXT,
-};
+use super::{hosts::ImportedHost, prelude::*, subnets::ImportedSubnet};
 
 pub const TAG_PREFIX: &str = "net:";
 
@@ -20,17 +8,11 @@ pub fn tag_of(network: &Name) -> String {
     format!("{TAG_PREFIX}{network}")
 }
 
-/// A network on the subnet at position `at`, for a host that is on those in `joined` already. It is drafted if need be.
-pub fn for_host(
-    pass: &mut Pass,
-    subnets: &mut Subnets,
-    at: usize,
-    (host, joined): (&ImportedHost, &[Name]),
-    cause: Part,
-) -> Option<Name> {
-    let (subnet, dc) = (&mut subnets.all[at], &host.home.dc);
+/// A network on the subnet that the host has not joined yet. It is drafted if need be.
+pub fn for_host(pass: &mut Pass, subnet: &mut ImportedSubnet, host: &ImportedHost, cause: Part) -> Option<Name> {
+    let dc = &host.home.dc;
     if let Some(names) = subnet.networks.get(dc) {
-        let free = names.iter().filter(|name| !joined.contains(name));
+        let free = names.iter().filter(|name| !host.joined.contains(name));
         return free.min_by_key(|name| !host.tags.contains(&tag_of(name))).cloned();
     }
     let mut wishes = subnet.networks.get(&subnet.dc).cloned().unwrap_or_default();

@@ -5,27 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use ipnet::IpNet;
 use serde_json::Value;
 
-use super::{
-    catalog::Catalog,
-    draft::FileDraft,
-    fetched::Fetched,
-    homes::Homes,
-    instances::Instances,
-    ledger::Ledger,
-    names::Names,
-    report::{Part, Reason},
-};
+use super::{catalog::Catalog, homes::Homes, instances::Instances, ledger::Ledger, names::Names, prelude::*};
 use crate::{
     Error, Result,
-    base::{
-        source::{Sources, Span},
-        value::{CUSTOM_STATUS, DcId, Line},
-    },
-    kinds::{Holds, Key},
-    load::{self, Config, Origin, Record as _, documents::SettingsFile, is_blank_value},
-    model::{Estate, Vrf},
-    netbox::{self, Kind, Owner, api::Record, custom_fields::as_text},
+    base::source::{Sources, Span},
+    kinds::Holds,
+    load::{self, Config, Origin, is_blank_value},
+    model::Vrf,
+    netbox::{self, custom_fields::as_text},
 };
+
+const NOT_ONE_LINE: &str = "a value that is not one line of up to 2,000 characters is left to people";
 
 pub struct Pass<'a> {
     pub fetched: &'a Fetched,
@@ -83,8 +73,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn finish(mut self) -> Result<Drafted<'a>> {
-        let settings = self.settings()?;
-        self.out.files.push(settings);
+        self.out.files.push(self.settings()?);
         self.out.files.retain(|draft| !draft.is_empty() || draft.is_new() && draft.subject.is_some());
         Ok(Drafted { passed_over: self.ledger.passed_over, ..self.out })
     }
@@ -122,9 +111,8 @@ impl<'a> Pass<'a> {
 
     /// The same for a file whose keys are each written or silent as a whole.
     pub fn over_record<R: load::Record>(&self, origin: &Origin, file: &'a R, subject: Part) -> FileDraft<'a> {
-        self.over(origin.span, Some(subject), R::KEYS, |path| {
-            path.first().is_some_and(|key| file.span_of(key).is_some())
-        })
+        let has = |path: &[&str]| path.first().is_some_and(|key| file.span_of(key).is_some());
+        self.over(origin.span, Some(subject), R::KEYS, has)
     }
 
     /// Fills in the silent ones among `keys`. It fails if a new file of `dc` cannot say one that it cannot do without.
@@ -152,6 +140,7 @@ impl<'a> Pass<'a> {
     pub fn plain_value(&mut self, dc: &DcId, (row, record): (&Kind, &Record), key: &Key) -> Result<Value, String> {
         let Some(attr) = row.attr(key.attribute) else { return Ok(Value::Null) };
         let value = whole(&record.value(attr));
+        let is_unset = |value: &Value| attr.unset.parse().is_ok_and(|unset: Value| unset == *value);
         match (key.holds, &value) {
             (Holds::Catalog(kind), _) => self.catalog.name_in(record, attr.field, kind).map(Value::from),
             (Holds::Reference(spec), _) => self.instances.name(spec, value.as_u64(), dc).map(Value::from),
@@ -159,7 +148,7 @@ impl<'a> Pass<'a> {
                 let is_usual = [key.default, key.at_first, Some(attr.unset)].contains(&Some(word));
                 Ok(if is_usual { Value::Null } else { known_or_custom(word, words).into() })
             }
-            (_, Value::Number(_) | Value::Bool(_)) if value == 0 || value.to_string() == *attr.unset => Ok(Value::Null),
+            (_, Value::Number(_) | Value::Bool(_)) if value == 0 || is_unset(&value) => Ok(Value::Null),
             _ => Ok(value),
         }
     }
@@ -172,9 +161,7 @@ impl<'a> Pass<'a> {
             match text.parse::<Line<2000>>() {
                 _ if is_blank_value(value) => {}
                 Ok(line) if *line == *text => _ = fields.insert(name.clone(), text.into()),
-                _ => self
-                    .ledger
-                    .pass_over(part, "a value that is not one line of up to 2,000 characters is left to people"),
+                _ => self.ledger.pass_over(part, NOT_ONE_LINE),
             }
         }
         self.ledger.offer(draft, part, &["custom_fields"], fields);
@@ -184,7 +171,7 @@ impl<'a> Pass<'a> {
     pub fn tags_of(&mut self, record: &Record, part: Part) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         for id in record.fields["tags"].as_array().into_iter().flatten().filter_map(|tag| tag["id"].as_u64()) {
-            names.extend(self.ledger.or_pass_over(part.key("tags"), self.catalog.name_of_tag(id)));
+            names.extend(self.ledger.or_pass_over(part.key("tags"), self.catalog.name(CatalogKind::Tag, id)));
         }
         names
     }

@@ -5,17 +5,11 @@ use serde_json::{Value, json};
 
 use super::{
     fetched::TEMPLATES,
-    homes::Home,
-    hosts::{Hosts, ImportedHost},
-    pass::Pass,
-    report::Part,
-    vlans::Vlans,
+    hosts::{HostDrafts, ImportedHost},
+    prelude::*,
+    vlans::VlanHomes,
 };
-use crate::{
-    base::value::InterfaceNames,
-    load::{documents::InterfaceSpec, is_blank_value},
-    netbox::{CABLE, DEVICE_HOST, HostKind, INTERFACE, MAC, VLAN, VM_HOST, api::Record},
-};
+use crate::{load::is_blank_value, survey::HOST_KINDS};
 
 /// An interface's type of object in NetBox, and its ID.
 pub type PortId<'a> = (&'a str, u64);
@@ -46,9 +40,9 @@ pub fn assigned_to(record: &Record) -> Option<PortId<'_>> {
 }
 
 impl<'a> Ports<'a> {
-    pub fn of(pass: &mut Pass<'a>, hosts: &Hosts) -> Self {
+    pub fn of(pass: &mut Pass<'a>, hosts: &HostDrafts) -> Self {
         let (fetched, mut ports) = (pass.fetched, Self::default());
-        for kind in [&DEVICE_HOST, &VM_HOST] {
+        for kind in HOST_KINDS {
             for port in fetched.of(kind.interface) {
                 let Some(host) = host_of(pass, hosts, kind, port) else { continue };
                 ports.of_host.entry(host).or_default().push(port);
@@ -76,7 +70,7 @@ impl<'a> Ports<'a> {
     }
 
     /// Notes a cable at its A end, unless the estate has one at either end.
-    fn plug(&mut self, pass: &mut Pass, hosts: &Hosts, cable: &Record) -> Result<(), &'static str> {
+    fn plug(&mut self, pass: &mut Pass, hosts: &HostDrafts, cable: &Record) -> Result<(), &'static str> {
         let ports = [self.end(&cable.fields["a_terminations"])?, self.end(&cable.fields["b_terminations"])?];
         let ends @ [(near, _), (far, far_port)] =
             ports.map(|port| (&hosts.all[self.usable[&port].0], self.usable[&port].1.text("/name")));
@@ -111,10 +105,10 @@ impl<'a> Ports<'a> {
     }
 
     /// Adds the interfaces of the host at position `at` to its file.
-    pub fn draft(&self, pass: &mut Pass, vlans: &Vlans, at: usize, host: &mut ImportedHost) {
+    pub fn draft(&self, pass: &mut Pass, vlans: &VlanHomes, at: usize, host: &mut ImportedHost) {
         for &record in self.of_host.get(&at).into_iter().flatten() {
             let (part, name) = (Part::of(host.kind.interface, record), record.text("/name"));
-            let (id, mut keys) = ((host.kind.object_type, record.id), self.keys(pass, vlans, (at, host), record));
+            let (id, mut keys) = ((host.kind.object_type, record.id), self.keys(pass, vlans, host, record));
             if host.known.and_then(|host| host.interface(name)).is_none() {
                 let came_with_host = record.id_in("module").is_some()
                     || host.kind.interface != &INTERFACE
@@ -138,21 +132,12 @@ impl<'a> Ports<'a> {
     }
 
     /// What is set on an interface, but for its type and `bmc`, which its template may have given it.
-    fn keys(
-        &self,
-        pass: &mut Pass,
-        vlans: &Vlans,
-        (at, host): (usize, &ImportedHost),
-        record: &Record,
-    ) -> Vec<PortKey> {
+    fn keys(&self, pass: &mut Pass, vlans: &VlanHomes, host: &ImportedHost, record: &Record) -> Vec<PortKey> {
         let (row, name, id) = (host.kind.interface, record.text("/name"), (host.kind.object_type, record.id));
-        let (part, mut keys) = (Part::of(row, record), Vec::new());
+        let (part, at, mut keys) = (Part::of(row, record), self.usable[&id].0, Vec::new());
         for key in InterfaceSpec::PLAIN_KEYS {
-            keys.push((
-                key.name,
-                pass.plain_value(&host.home.dc, (row, record), key).unwrap_or_default(),
-                part.key(key.name),
-            ));
+            let value = pass.plain_value(&host.home.dc, (row, record), key).unwrap_or_default();
+            keys.push((key.name, value, part.key(key.name)));
         }
         let macs = self.macs.get(&id).map_or(&[][..], Vec::as_slice);
         for mac in macs {
@@ -164,15 +149,13 @@ impl<'a> Ports<'a> {
         }
         for key in ["lag", "parent"] {
             match record.id_in(key).map(|other| self.usable.get(&(id.0, other))) {
-                Some(Some((owner, other))) if *owner == at => {
-                    keys.push((key, other.text("/name").into(), part.key(key)))
-                }
+                Some(Some((of, other))) if *of == at => keys.push((key, other.text("/name").into(), part.key(key))),
                 Some(_) => pass.ledger.pass_over(part.key(key), "that interface is not among its host's"),
                 None => {}
             }
         }
         if !["vlans", "native_vlan"].iter().any(|key| host.draft.has(&["interfaces", name, key])) {
-            let (carried, part) = (carried_vlans(pass, vlans, record, &host.home), part.key("vlans"));
+            let (carried, part) = (vlans.carried_by(pass, record, &host.home), part.key("vlans"));
             let (tagged, native) = pass.ledger.or_pass_over(part, carried).unwrap_or_default();
             keys.extend([("vlans", tagged.into(), part), ("native_vlan", native.into(), part)]);
         }
@@ -185,7 +168,7 @@ impl<'a> Ports<'a> {
 }
 
 /// The position of an interface's host, unless the interface is passed over.
-fn host_of(pass: &mut Pass, hosts: &Hosts, kind: &HostKind, port: &Record) -> Option<usize> {
+fn host_of(pass: &mut Pass, hosts: &HostDrafts, kind: &HostKind, port: &Record) -> Option<usize> {
     let (part, name) = (Part::of(kind.interface, port), port.text("/name"));
     let id = port.id_in(kind.interface.attr(kind.parent)?.field)?;
     if !pass.fetched.is_all() && pass.fetched.get(kind.host, id).is_none() {
@@ -197,25 +180,4 @@ fn host_of(pass: &mut Pass, hosts: &Hosts, kind: &HostKind, port: &Record) -> Op
         return None;
     }
     pass.ledger.admits(part).then_some(host)
-}
-
-/// The values of `vlans` and `native_vlan`, from which the mode follows.
-fn carried_vlans(
-    pass: &Pass,
-    vlans: &Vlans,
-    port: &Record,
-    home: &Home,
-) -> Result<(Vec<u64>, Option<u64>), &'static str> {
-    let vid = |id: u64| match pass.fetched.get(&VLAN, id).and_then(|vlan| vlan.id_at("/vid")) {
-        Some(vid) if vlans.is_at(id, home) => Ok(vid),
-        _ => Err("one of them is not among its site's imported VLANs"),
-    };
-    let tagged = port.fields["tagged_vlans"].as_array().into_iter().flatten().filter_map(|vlan| vlan["id"].as_u64());
-    let mut tagged = tagged.map(vid).collect::<Result<Vec<_>, _>>()?;
-    tagged.sort();
-    let native = port.id_in("untagged_vlan").map(vid).transpose()?;
-    match (port.text("/mode/value"), &tagged[..], native) {
-        ("tagged", [_, ..], _) | ("access", [], Some(_)) | ("", [], None) => Ok((tagged, native)),
-        _ => Err("they would give it another 802.1Q mode than it has"),
-    }
 }

@@ -4,16 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{
-    draft::{FileDraft, text_of},
-    names::{Names, Namespace},
-    report::Part,
-};
-use crate::{
-    base::value::DcId,
-    load::{Config, Record, documents::HostFile, in_key_order},
-    netbox::{DEVICE, VM},
-};
+use super::{draft::text_of, names::Names, prelude::*};
+use crate::load::{Config, Record, in_key_order};
 
 /// Fewer hosts than this are easier to read without a preset.
 const FEWEST_HOSTS: usize = 4;

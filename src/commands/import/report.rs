@@ -4,14 +4,8 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use serde::Serialize;
 
-use super::{fetched::Fetched, pass::Drafted};
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, counted},
-        value::printable,
-    },
-    netbox::{Kind, api::Record},
-};
+use super::prelude::*;
+use crate::base::diagnostic::{Diagnostic, counted};
 
 /// One of NetBox's objects, or one key of it that can be left out with no harm to the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

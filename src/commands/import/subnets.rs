@@ -7,22 +7,17 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
-    draft::FileDraft,
-    fetched::{Fetched, tally},
-    homes::{Home, scope_site},
+    fetched::tally,
+    homes::scope_site,
     instances,
-    names::Namespace,
     networks::{self, TAG_PREFIX},
-    pass::{Pass, status},
-    report::Part,
-    vlans::Vlans,
+    pass::status,
+    prelude::*,
+    vlans::VlanHomes,
 };
 use crate::{
-    base::value::{DcId, IpRange, Name, PrefixStatus, Slug},
-    kinds::{Holds, Key},
-    load::{Folder, Record as _, documents::SubnetFile},
-    model::{CatalogKind, Subnet, position},
-    netbox::{IPAM_ROLE, PREFIX, RANGE, VLAN, api::Record},
+    kinds::Holds,
+    model::{Subnet, position},
 };
 
 /// A subnet that the estate has or will have.
@@ -45,7 +40,7 @@ pub struct Subnets<'a> {
 }
 
 impl<'a> Subnets<'a> {
-    pub fn draft(pass: &mut Pass<'a>, vlans: &mut Vlans) -> Self {
+    pub fn draft(pass: &mut Pass<'a>, vlans: &mut VlanHomes) -> Self {
         let (fetched, estate, mut subnets) = (pass.fetched, pass.estate, Self::default());
         for subnet in &estate.subnets {
             let key = (subnet.vrf.as_deref().unwrap_or_default(), **subnet.prefix);
@@ -92,7 +87,7 @@ impl<'a> Subnets<'a> {
         &mut self.all[at]
     }
 
-    fn draft_one(&mut self, pass: &mut Pass<'a>, vlans: &mut Vlans, record: &'a Record) -> Result<(), String> {
+    fn draft_one(&mut self, pass: &mut Pass<'a>, vlans: &mut VlanHomes, record: &'a Record) -> Result<(), String> {
         let (part, files) = (Part::of(&PREFIX, record), &pass.config.subnets);
         let prefix: IpNet = record.text("/prefix").parse().map_err(|_| "it is not a prefix")?;
         let (vrf, mut tags) = (pass.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, pass.tags_of(record, part));
@@ -110,10 +105,8 @@ impl<'a> Subnets<'a> {
             let record = pass.fetched.get(&VLAN, id).ok_or("the token may not read its VLAN")?;
             // The estate may have it at another site than its prefix.
             let at = known.and_then(|known| known.vlan.as_ref()).map_or(&home.site, |vlan| &vlan.site).clone();
-            vlan = Some((
-                Part::of(&VLAN, record),
-                vlans.key(pass, record, &Home { dc: home.dc.clone(), site: at }, site)?,
-            ));
+            let key = vlans.key(pass, record, &Home { dc: home.dc.clone(), site: at }, site)?;
+            vlan = Some((Part::of(&VLAN, record), key));
         }
 
         let file = known.and_then(|known| files.get(position(files, &known.origin.dc, &known.origin.name)?));

@@ -4,27 +4,22 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    draft::FileDraft,
-    pass::Drafted,
-    report::{Part, Reason},
-};
+use super::prelude::*;
 use crate::{
     base::{diagnostic::Diagnostic, source::Span},
     compile::Compilation,
-    edit::{Attempt, Edit, Refusal},
-    netbox::is_same,
+    edit::{Attempt, Edit, EditRefusal},
 };
 
 /// A part that cannot stay.
-pub struct Fault {
+pub struct Culprit {
     part: Part,
     reason: Reason,
     /// The other parts that its error names.
     rivals: Vec<Part>,
 }
 
-impl Fault {
+impl Culprit {
     fn alone(part: Part, reason: impl Into<Reason>) -> Self {
         Self { part, reason: reason.into(), rivals: Vec::new() }
     }
@@ -33,7 +28,7 @@ impl Fault {
 /// What the rules have turned down.
 #[derive(Default)]
 pub struct Refused {
-    faults: BTreeMap<Part, Fault>,
+    faults: BTreeMap<Part, Culprit>,
     /// Each part gets one more try at most, so that the trials end.
     retried: FxHashSet<Part>,
 }
@@ -44,7 +39,7 @@ impl Refused {
     }
 
     /// Gives whether any of them was not refused before.
-    pub fn add(&mut self, faults: Vec<Fault>) -> bool {
+    pub fn add(&mut self, faults: Vec<Culprit>) -> bool {
         let before = self.faults.len();
         for fault in faults {
             self.faults.entry(fault.part).or_insert(fault);
@@ -68,7 +63,7 @@ pub type Texts<'d> = BTreeMap<&'d str, (&'d FileDraft<'d>, String)>;
 
 pub enum Trial<'d> {
     Passed(Texts<'d>, Box<Compilation>),
-    Failed(Vec<Fault>),
+    Failed(Vec<Culprit>),
 }
 
 /// With `all`, every part of a clash is at fault, and not only the first. An error that is no part's stops the import.
@@ -80,7 +75,7 @@ pub fn run<'d>(drafted: &'d Drafted, mut edit: Edit, all: bool) -> Attempt<Trial
                 edit.write(&draft.path, Some(text.clone()))?;
                 texts.insert(&draft.path, (draft, text));
             }
-            Err(why) => faults.extend(draft.parts(&why)?.map(|part| Fault::alone(part, why.clone()))),
+            Err(why) => faults.extend(draft.parts(&why)?.map(|part| Culprit::alone(part, why.clone()))),
         }
     }
     if !faults.is_empty() {
@@ -92,8 +87,8 @@ pub fn run<'d>(drafted: &'d Drafted, mut edit: Edit, all: bool) -> Attempt<Trial
             faults.extend(misread(drafted, &compilation));
             Ok(if faults.is_empty() { Trial::Passed(texts, compilation.into()) } else { Trial::Failed(faults) })
         }
-        Err(Refusal::Invalid(compilation)) => match culprits(&compilation, &texts, all) {
-            faults if faults.is_empty() => Err(Refusal::Invalid(compilation)),
+        Err(EditRefusal::Invalid(compilation)) => match culprits(&compilation, &texts, all) {
+            faults if faults.is_empty() => Err(EditRefusal::Invalid(compilation)),
             faults => Ok(Trial::Failed(faults)),
         },
         Err(refusal) => Err(refusal),
@@ -101,7 +96,7 @@ pub fn run<'d>(drafted: &'d Drafted, mut edit: Edit, all: bool) -> Attempt<Trial
 }
 
 /// For each error, the first of its places that the import wrote; with `all`, each of them.
-fn culprits(compilation: &Compilation, texts: &Texts, all: bool) -> Vec<Fault> {
+fn culprits(compilation: &Compilation, texts: &Texts, all: bool) -> Vec<Culprit> {
     let errors: Vec<_> = compilation.diagnostics.iter().filter(|found| found.is_error()).collect();
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for place in errors.iter().flat_map(|error| places(error)) {
@@ -117,9 +112,9 @@ fn culprits(compilation: &Compilation, texts: &Texts, all: bool) -> Vec<Fault> {
     for error in errors {
         let mut blamed = places(error).filter_map(|span| *parts.get(&span)?);
         if all {
-            faults.extend(blamed.map(|part| Fault::alone(part, Reason::of(error))));
+            faults.extend(blamed.map(|part| Culprit::alone(part, Reason::of(error))));
         } else if let Some(part) = blamed.next() {
-            faults.push(Fault { part, reason: Reason::of(error), rivals: blamed.filter(|it| *it != part).collect() });
+            faults.push(Culprit { part, reason: Reason::of(error), rivals: blamed.filter(|it| *it != part).collect() });
         }
     }
     faults
@@ -130,26 +125,26 @@ fn places(error: &Diagnostic) -> impl Iterator<Item = Span> {
 }
 
 /// An address that names no VRF takes that of a subnet which holds it, and that may not be NetBox's.
-fn misplaced(drafted: &Drafted, compilation: &Compilation) -> Vec<Fault> {
+fn misplaced(drafted: &Drafted, compilation: &Compilation) -> Vec<Culprit> {
     let (model, mut faults) = (compilation.model(), Vec::new());
     for written in &drafted.addresses {
         let mut holdings = model.addresses.held_in(&written.vrf, written.address.addr().into()).iter();
         if !holdings.any(|held| *held.address == written.address && *model.origin_of(held.holder).path == written.path)
         {
-            faults.push(Fault::alone(written.part, "written here, it would be in another VRF or have another mask"));
+            faults.push(Culprit::alone(written.part, "written here, it would be in another VRF or have another mask"));
         }
     }
     faults
 }
 
 /// YAML gives a context's values their types by how they are spelt, so one may be read back as another.
-fn misread(drafted: &Drafted, compilation: &Compilation) -> Vec<Fault> {
+fn misread(drafted: &Drafted, compilation: &Compilation) -> Vec<Culprit> {
     let hosts: FxHashMap<_, _> = compilation.model().hosts.iter().map(|host| (&*host.origin.path, host)).collect();
     let mut faults = Vec::new();
     for written in &drafted.contexts {
         let read = hosts.get(&*written.path).and_then(|host| host.context.as_ref()?.get(&written.key));
         if !read.is_some_and(|read| is_same(read, &written.value)) {
-            faults.push(Fault::alone(written.part, "its local context would not read back as NetBox has it"));
+            faults.push(Culprit::alone(written.part, "its local context would not read back as NetBox has it"));
         }
     }
     faults

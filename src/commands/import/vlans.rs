@@ -3,23 +3,14 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::{
-    draft::FileDraft,
-    fetched::tally,
-    homes::{Home, scope_site},
-    names::Namespace,
-    pass::Pass,
-    report::Part,
-};
+use super::{fetched::tally, homes::scope_site, prelude::*};
 use crate::{
-    base::value::Slug,
-    load::{Document, Folder, Record as _, documents::VlanFile, without_blanks},
+    load::{Document, without_blanks},
     model::Vlan,
-    netbox::{VLAN, VLAN_GROUP, api::Record},
 };
 
 #[derive(Default)]
-pub struct Vlans {
+pub struct VlanHomes {
     /// A dc has one VLAN of each 802.1Q ID at a site. This is NetBox's ID for it, or `None` until the estate's is matched.
     slots: FxHashMap<(Home, u64), Option<u64>>,
     /// Where each VLAN is written, by its ID in NetBox, and whether the estate had it.
@@ -37,7 +28,7 @@ pub struct VlanKey {
     pub is_new: bool,
 }
 
-impl Vlans {
+impl VlanHomes {
     pub fn of(pass: &Pass) -> Self {
         let mut vlans = Self::default();
         for subnet in &pass.estate.subnets {
@@ -53,8 +44,21 @@ impl Vlans {
         vlans
     }
 
-    pub fn is_at(&self, id: u64, home: &Home) -> bool {
-        self.homes.get(&id).is_some_and(|(own, _)| own == home)
+    /// An interface's values of `vlans` and `native_vlan`, from which the mode follows.
+    pub fn carried_by(&self, pass: &Pass, port: &Record, home: &Home) -> Result<(Vec<u64>, Option<u64>), &'static str> {
+        let vid = |id: u64| match pass.fetched.get(&VLAN, id).and_then(|vlan| vlan.id_at("/vid")) {
+            Some(vid) if self.homes.get(&id).is_some_and(|(own, _)| own == home) => Ok(vid),
+            _ => Err("one of them is not among its site's imported VLANs"),
+        };
+        let tagged =
+            port.fields["tagged_vlans"].as_array().into_iter().flatten().filter_map(|vlan| vlan["id"].as_u64());
+        let mut tagged = tagged.map(vid).collect::<Result<Vec<_>, _>>()?;
+        tagged.sort();
+        let native = port.id_in("untagged_vlan").map(vid).transpose()?;
+        match (port.text("/mode/value"), &tagged[..], native) {
+            ("tagged", [_, ..], _) | ("access", [], Some(_)) | ("", [], None) => Ok((tagged, native)),
+            _ => Err("they would give it another 802.1Q mode than it has"),
+        }
     }
 
     /// For a prefix at `site`.
@@ -95,11 +99,10 @@ impl Vlans {
     }
 
     fn new_file<'a>(&self, pass: &mut Pass, vlan: &Record, home: &Home) -> FileDraft<'a> {
-        let (title, group) = (vlan.text("/name"), self.group_key(pass, vlan));
+        let (part, title, group) = (Part::of(&VLAN, vlan), vlan.text("/name"), self.group_key(pass, vlan));
         let namespace = Namespace::Files(Folder::Vlans, home.dc.clone());
         let name = pass.names.pick(namespace, &[title, &format!("{title}-{}", vid(vlan))], vlan.id);
-        let mut draft =
-            FileDraft::new(Folder::Vlans.path(&home.dc, &name), Some(Part::of(&VLAN, vlan)), VlanFile::KEYS);
+        let mut draft = FileDraft::new(Folder::Vlans.path(&home.dc, &name), Some(part), VlanFile::KEYS);
         pass.ledger.needed(&mut draft, "id", vid(vlan));
         if *title != *name {
             pass.ledger.needed(&mut draft, "name", title);

@@ -99,5 +99,5 @@ pub fn provider(netbox: &str) -> Result<Version, Invalid> {
     let invalid =
         || Invalid::not(netbox, "a version of NetBox that is supported").help("give NetBox's own, from 4.2 to 4.x");
     let version: Version = netbox.parse().or_else(|_| format!("{netbox}.99").parse()).map_err(|_| invalid())?;
-    provider_for(version).filter(|_| version.0 == 4).ok_or_else(invalid)
+    if version.0 == 4 { provider_for(version).ok_or_else(invalid) } else { Err(invalid()) }
 }

@@ -42,7 +42,7 @@ pub struct Starter {
 
 pub fn plan(disk: &Disk, choices: &Choices) -> Result<Starter> {
     let has_sample = disk.list("config")?.iter().all(|entry| entry.name.starts_with('.'));
-    let templates = TOOLING.iter().chain(SAMPLE.iter().filter(|_| has_sample));
+    let templates = TOOLING.iter().chain(if has_sample { SAMPLE } else { &[] });
     let mut files: Vec<_> = templates.map(|&(path, text)| File { path: path.into(), text: text.into() }).collect();
     // Settings may be in `infragen.yml`, and a second file would be an error.
     let other_settings = disk.list("config")?.iter().any(|entry| entry.name == "infragen.yml");

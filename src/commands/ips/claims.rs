@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Claim {
+pub struct AddressClaim {
     /// `None` for an allocation that no host has reported.
     pub address: Option<IpAddr>,
     pub kind: AddressUse,
@@ -24,7 +24,7 @@ pub struct Claim {
 }
 
 /// Each subnet's claims, in the order of the model's subnets. An address belongs to the smallest that holds it.
-pub struct Claims(Vec<Vec<Claim>>);
+pub struct Claims(Vec<Vec<AddressClaim>>);
 
 impl Claims {
     pub fn of(model: &Model) -> Self {
@@ -43,17 +43,15 @@ impl Claims {
             claims.sort_by_key(|claim| (claim.address.is_none(), claim.address, claim.kind));
             // A mention matters only where nothing holds the address.
             claims.dedup_by(|later, first| {
-                later.address == first.address
-                    && (later.kind == AddressUse::Named
-                        || later.address.is_some()
-                            && later.kind == AddressUse::Reported
-                            && later.holder == first.holder)
+                let is_repeat =
+                    later.address.is_some() && later.kind == AddressUse::Reported && later.holder == first.holder;
+                later.address == first.address && (later.kind == AddressUse::Named || is_repeat)
             });
         }
         Self(gatherer.claims)
     }
 
-    pub fn of_subnet(&self, id: SubnetId) -> &[Claim] {
+    pub fn of_subnet(&self, id: SubnetId) -> &[AddressClaim] {
         &self.0[id.0]
     }
 }
@@ -61,7 +59,7 @@ impl Claims {
 struct Gatherer<'m> {
     model: &'m Model,
     vrfs: &'m BTreeMap<&'m DcId, BTreeSet<&'m Vrf>>,
-    claims: Vec<Vec<Claim>>,
+    claims: Vec<Vec<AddressClaim>>,
 }
 
 impl Gatherer<'_> {
@@ -70,7 +68,7 @@ impl Gatherer<'_> {
             let (dc, name) = holder;
             let is_home = self.model[id].origin.dc == *dc;
             let holder = if is_home { name.into() } else { format!("{name} ({dc})") };
-            self.claims[id.0].push(Claim { address: Some(ip), kind, holder, note });
+            self.claims[id.0].push(AddressClaim { address: Some(ip), kind, holder, note });
         }
     }
 
@@ -106,12 +104,8 @@ impl Gatherer<'_> {
             let (network, subnet) = (&model[attachment.network], model.subnet_of(attachment));
             let note = format!("{}, on {}", network.origin.name, attachment.interface);
             match *attachment.address {
-                Assignment::Static(address) => {
-                    self.add(&subnet.vrf, address.addr(), AddressUse::Static, (dc, name), note)
-                }
-                Assignment::Gateway(address) => {
-                    self.add(&subnet.vrf, address.addr(), AddressUse::Gateway, (dc, name), note)
-                }
+                Assignment::Static(ip) => self.add(&subnet.vrf, ip.addr(), AddressUse::Static, (dc, name), note),
+                Assignment::Gateway(ip) => self.add(&subnet.vrf, ip.addr(), AddressUse::Gateway, (dc, name), note),
                 Assignment::NextAvailable => {
                     let kind = AddressUse::Allocated;
                     if let Some(ip) = model.pulled.allocation(host, attachment) {
@@ -120,12 +114,8 @@ impl Gatherer<'_> {
                         self.add(&subnet.vrf, ip, kind, (dc, name), format!("{note}, as reported"));
                     } else {
                         let note = format!("{}, known only to NetBox", network.origin.name);
-                        self.claims[network.subnet.0].push(Claim {
-                            address: None,
-                            kind,
-                            holder: name.to_string(),
-                            note,
-                        });
+                        let claim = AddressClaim { address: None, kind, holder: name.to_string(), note };
+                        self.claims[network.subnet.0].push(claim);
                     }
                 }
             }
@@ -151,13 +141,8 @@ impl Gatherer<'_> {
             for vrf in vrfs {
                 let lease = if model.addresses.pool_holding(vrf, ip.addr()).is_some() { ", a lease" } else { "" };
                 let intent = if host.is_none() { ", no device file" } else { "" };
-                self.add(
-                    vrf,
-                    ip.addr(),
-                    AddressUse::Reported,
-                    (dc, name),
-                    format!("on {}{lease}{intent}", interface.name),
-                );
+                let note = format!("on {}{lease}{intent}", interface.name);
+                self.add(vrf, ip.addr(), AddressUse::Reported, (dc, name), note);
             }
         }
     }

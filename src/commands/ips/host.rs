@@ -14,11 +14,11 @@ use crate::{
 pub struct HostAddresses<'m> {
     dc: String,
     host: &'m Name,
-    addresses: Vec<Line<'m>>,
+    addresses: Vec<AddressLine<'m>>,
 }
 
 #[derive(Serialize)]
-struct Line<'m> {
+struct AddressLine<'m> {
     /// `None` for an address that is on none of its networks.
     network: Option<&'m Name>,
     /// `None` for an allocation that was neither pulled nor reported.
@@ -37,29 +37,23 @@ impl<'m> HostAddresses<'m> {
         let host = model.hosts.iter().find(is_named)?;
         let intended = host.attachments.iter().map(|own| {
             let (address, source) = locate(model, host, own);
-            Line { network: Some(&model[own.network].origin.name), address, interface: &own.interface, source }
+            AddressLine { network: Some(&model[own.network].origin.name), address, interface: &own.interface, source }
         });
         let loose = host.further.iter().map(|it| (it, "static")).chain(host.observed.iter().map(|it| (it, "reported")));
-        let loose = loose.map(|(it, source)| Line {
+        let loose = loose.map(|(it, source)| AddressLine {
             network: None,
             address: Some(it.address.addr()),
             interface: &it.interface,
             source,
         });
-        Some(Self {
-            dc: host.origin.dc.to_string(),
-            host: &host.origin.name,
-            addresses: intended.chain(loose).collect(),
-        })
+        let addresses = intended.chain(loose).collect();
+        Some(Self { dc: host.origin.dc.to_string(), host: &host.origin.name, addresses })
     }
 
     pub fn draw(&self) -> String {
-        let cells = |line: &Line| {
-            [
-                line.address.map_or("?".into(), |ip| ip.to_string()),
-                line.network.map_or("-".into(), Name::to_string),
-                line.interface.into(),
-            ]
+        let cells = |line: &AddressLine| {
+            let address = line.address.map_or("?".into(), |ip| ip.to_string());
+            [address, line.network.map_or("-".into(), Name::to_string), line.interface.into()]
         };
         let rows: Vec<_> = self.addresses.iter().map(cells).collect();
         let [a, n, i] = [0, 1, 2].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));

@@ -11,7 +11,7 @@ mod usage;
 use std::net::IpAddr;
 
 pub use self::{
-    claims::{Claim, Claims},
+    claims::{AddressClaim, Claims},
     draw::{detail, overview},
     host::HostAddresses,
     select::{find, only_candidate, shows_every_address},
@@ -32,10 +32,8 @@ impl Usage<'_> {
     pub fn offer(&self, count: usize) -> Offer {
         let (subnet, name) = (self.subnet, &self.subnet.origin.name);
         if *subnet.status == PrefixStatus::Container {
-            return Offer {
-                addresses: Vec::new(),
-                reason: Some(format!("{name} is a container, which holds no hosts.")),
-            };
+            let reason = Some(format!("{name} is a container, which holds no hosts."));
+            return Offer { addresses: Vec::new(), reason };
         }
         let free = self.segments.iter().filter(|segment| segment.kind == AddressUse::Free).map(|segment| segment.range);
         let allocations = subnet.allocations.len();
@@ -47,10 +45,8 @@ impl Usage<'_> {
         let ascending = free.flat_map(|range| (0..range.size()).filter_map(move |n| range.nth(n))).filter(is_open);
         let addresses = if from_top { ascending.rev().take(count).collect() } else { ascending.take(count).collect() };
         let reason = from_top.then(|| {
-            format!(
-                "Offering from the top: {name} has {} that only NetBox knows, and NetBox gives out the lowest free.",
-                counted(allocations, "allocation")
-            )
+            let known = counted(allocations, "allocation");
+format!("Offering from the top: {name} has {known} that only NetBox knows, and NetBox gives out the lowest free.")
         });
         let kept_out =
             subnet.allocate.map(|range| format!("Keeping out of {}, where NetBox allocates.", range.short()));

@@ -6,7 +6,7 @@ use crate::{
     Error, Result,
     base::value::{Address, PrefixStatus, nearest, quoted},
     compile::Compilation,
-    model::{Model, Subnet, SubnetId},
+    model::{Model, Origin, Subnet, SubnetId},
 };
 
 /// Errors that are found after every address has its place. Any other may have hidden a file or a line.
@@ -35,16 +35,13 @@ pub fn shows_every_address(compilation: &Compilation) -> bool {
 /// By its name, `region/dc/name`, its prefix, an address in it, or the name of a network on it.
 pub fn find(model: &Model, wanted: &str) -> Result<SubnetId> {
     let address = wanted.parse::<Address>().ok();
-    let mut found = matching(model, |_, subnet| *subnet.origin.name == *wanted || path(subnet) == wanted);
+    let is_named = |it: &Origin| *it.name == *wanted || format!("{}/{}", it.dc, it.name) == wanted;
+    let mut found = matching(model, |_, subnet| is_named(&subnet.origin));
     if found.is_empty() {
         found = matching(model, |id, subnet| match address.map(|address| (address.masked(), address.ip)) {
             Some((Some(net), _)) => net.trunc() == **subnet.prefix,
             Some((None, ip)) => model.addresses.subnet_holding(&subnet.vrf, ip) == Some(id),
-            None => subnet
-                .networks
-                .iter()
-                .map(|&network| &model[network].origin)
-                .any(|network| *network.name == *wanted || format!("{}/{}", network.dc, network.name) == wanted),
+            None => subnet.networks.iter().any(|&network| is_named(&model[network].origin)),
         });
     }
     match found[..] {

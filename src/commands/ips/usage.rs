@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Claim, Claims};
+use super::{AddressClaim, Claims};
 use crate::{
     base::value::IpRange,
     model::{ForeignRange, Model, Subnet, SubnetId},
@@ -43,7 +43,7 @@ pub struct Segment {
 
 pub struct Usage<'m> {
     pub subnet: &'m Subnet,
-    pub claims: &'m [Claim],
+    pub claims: &'m [AddressClaim],
     /// The subnets directly inside it.
     pub children: Vec<&'m Subnet>,
     pub foreign_ranges: Vec<&'m ForeignRange>,
@@ -72,10 +72,8 @@ impl<'m> Usage<'m> {
         let held = claims.chunk_by(|a, b| a.address == b.address).filter_map(|rivals| {
             let first = &rivals[0];
             let is_contested = first.kind < AddressUse::Reported && rivals.len() > 1;
-            Some(Segment {
-                range: first.address?.into(),
-                kind: if is_contested { AddressUse::Conflict } else { first.kind },
-            })
+            let kind = if is_contested { AddressUse::Conflict } else { first.kind };
+            Some(Segment { range: first.address?.into(), kind })
         });
         let all = |kind, ranges: Vec<IpRange>| ranges.into_iter().map(|range| Segment { range, kind }).collect();
         let foreign_ranges: Vec<_> = model.pulled.ranges_in(&subnet.vrf, hosts).collect();
@@ -135,9 +133,8 @@ fn fill(segments: Vec<Segment>, layer: &[Segment]) -> Vec<Segment> {
     for segment in segments {
         let mut rest = Some(segment.range);
         let ahead = &layer[layer.partition_point(|it| it.range.last < segment.range.first)..];
-        for over in
-            ahead.iter().take_while(|it| segment.kind == AddressUse::Free && it.range.first <= segment.range.last)
-        {
+        let is_free = segment.kind == AddressUse::Free;
+        for over in ahead.iter().take_while(|it| is_free && it.range.first <= segment.range.last) {
             let Some((free, part)) = rest.and_then(|free| Some((free, free.overlap(over.range)?))) else { continue };
             let below = free.offset_of(part.first).checked_sub(1).and_then(|offset| free.nth(offset));
             filled.extend(below.map(|last| Segment { range: IpRange { last, ..free }, ..segment }));

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     base::value::{CableEnd, DcId, InterfaceName, Mac, Name},
-    edit::{Attempt, Edit, Join, Qualified, Refusal, names},
+    edit::{Attempt, Edit, EditRefusal, Join, Qualified, names},
     load::{
         Record,
         documents::{HostFile, HostForm},
@@ -25,14 +25,14 @@ pub struct HostDraft {
     pub keys: Value,
     pub extends: Vec<Name>,
     pub networks: Vec<Join>,
-    pub interfaces: BTreeMap<InterfaceName, Interface>,
+    pub interfaces: BTreeMap<InterfaceName, InterfaceDraft>,
     /// The interface that holds its address on a network, where that is not left to the usual choice.
     pub holders: BTreeMap<Name, InterfaceName>,
 }
 
 /// What a sheet says of one interface.
 #[derive(Clone, Debug, Default)]
-pub struct Interface {
+pub struct InterfaceDraft {
     pub mac: Option<Mac>,
     pub cable: Option<CableEnd>,
     /// Whether it is a BMC's, and no preset says so.
@@ -56,7 +56,7 @@ impl HostDraft {
     pub fn add(&self, edit: &mut Edit, dc: &DcId, name: &Name) -> Attempt<String> {
         for (key, flag) in [("role", "role"), ("model_hint", "model")] {
             if self.lacks(key) {
-                return Err(Refusal::Because(format!("{name} has no {flag}; give one with `--{flag}`")));
+                return Err(EditRefusal::Because(format!("{name} has no {flag}; give one with `--{flag}`")));
             }
         }
         let mut networks = Map::new();
@@ -66,11 +66,11 @@ impl HostDraft {
                 None => request.to_string().into(),
             };
             if networks.insert(network.to_string(), entry).is_some() {
-                return Err(Refusal::Because(format!("{name} is given two addresses on `{network}`")));
+                return Err(EditRefusal::Because(format!("{name} is given two addresses on `{network}`")));
             }
         }
         let mut interfaces = Map::new();
-        for (name, Interface { mac, cable, is_new_bmc }) in &self.interfaces {
+        for (name, InterfaceDraft { mac, cable, is_new_bmc }) in &self.interfaces {
             let keys = json!({"mac": mac, "bmc": is_new_bmc.then_some(true), "cable": cable.as_ref().map(CableEnd::to_string)});
             interfaces.insert(name.to_string(), without_blanks(keys));
         }

@@ -2,28 +2,27 @@
 
 use std::{cmp::Reverse, net::IpAddr};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::draft::HostDraft;
 use crate::{
     base::value::{Address, Glob, Slug, Title, quoted},
-    edit::{Attempt, Edit, Join, Refusal, Request, names},
+    edit::{AddressRequest, Attempt, Edit, EditRefusal, Join, names},
     model::{CatalogKind, Estate, HostReport, MANAGEMENT, Network, in_dc},
 };
 
 /// Drafts the hosts that match `patterns`, or all of them, and says how many there were.
 pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDraft) -> Attempt<usize> {
-    let mut holders = FxHashMap::default();
+    let mut shared: FxHashSet<_> = estate.managed.iter().map(|entry| entry.address.addr()).collect();
+    let mut seen = FxHashSet::default();
     for report in estate.reports_without_host.iter().chain(estate.reported_hosts().map(|(_, report)| report)) {
         let own: FxHashSet<_> = report.addresses().map(|(_, ip)| ip.addr()).collect();
-        own.into_iter().for_each(|ip| *holders.entry(ip).or_insert(0_usize) += 1);
+        shared.extend(own.into_iter().filter(|&ip| !seen.insert(ip)));
     }
-    let managed: FxHashSet<_> = estate.managed.iter().map(|entry| entry.address.addr()).collect();
     let reports = select(estate, patterns, flags.dc.as_deref())?;
     for report in &reports {
         let name = &report.origin.name;
-        let is_shared = |ip| holders.get(&ip) > Some(&1) || managed.contains(&ip);
-        let networks = addresses(estate, report, is_shared, &mut edit.notes);
+        let networks = addresses(estate, report, &shared, &mut edit.notes);
         let mut draft = HostDraft { networks, ..flags.clone() };
         if flags.form.is_hardware
             && flags.extends.is_empty()
@@ -32,16 +31,11 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDr
             draft.keys["model_hint"] = (*reported).into();
         }
         draft.join_also(&flags.networks);
-        match &draft.networks[..] {
-            [] => {
-                edit.notes.push(format!("{name} joins no network: it reports no address in one, outside DHCP pools."))
-            }
-            all @ [first, _, ..]
-                if all.iter().all(|join| &*join.network != MANAGEMENT) && draft.keys["primary_network"].is_null() =>
-            {
-                draft.keys["primary_network"] = (*first.network).into();
-            }
-            _ => {}
+        let is_on_management = draft.networks.iter().any(|join| &*join.network == MANAGEMENT);
+        if draft.networks.is_empty() {
+            edit.notes.push(format!("{name} joins no network: it reports no address in one, outside DHCP pools."));
+        } else if draft.networks.len() > 1 && !is_on_management && draft.keys["primary_network"].is_null() {
+            draft.keys["primary_network"] = (*draft.networks[0].network).into();
         }
         draft.add(edit, &report.origin.dc, name)?;
     }
@@ -67,10 +61,10 @@ fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Atte
     for pattern in patterns {
         let glob = (pattern.parse::<Glob>()?, pattern.contains('/'));
         if !waiting.iter().any(|report| is_match(&glob, report)) {
-            return Err(Refusal::Because(match taken.iter().any(|name| glob.0.matches(name)) {
-                true => format!("{} has a device file already", quoted(pattern)),
-                false => format!("{} has no reality file; `infragen backfill` writes one", quoted(pattern)),
-            }));
+            let has_file = taken.iter().any(|name| glob.0.matches(name));
+            let why =
+                if has_file { "a device file already" } else { "no reality file; `infragen backfill` writes one" };
+            return Err(EditRefusal::Because(format!("{} has {why}", quoted(pattern))));
         }
         globs.push(glob);
     }
@@ -93,12 +87,7 @@ fn model(estate: &Estate, report: &HostReport) -> Option<Title> {
 /// One address for each network that the host is on, the likeliest primary first.
 ///
 /// A lease is not the host's to keep, and neither is a service address that passes between hosts.
-fn addresses(
-    estate: &Estate,
-    report: &HostReport,
-    is_shared: impl Fn(IpAddr) -> bool,
-    notes: &mut Vec<String>,
-) -> Vec<Join> {
+fn addresses(estate: &Estate, report: &HostReport, shared: &FxHashSet<IpAddr>, notes: &mut Vec<String>) -> Vec<Join> {
     let networks = in_dc(&estate.networks, &report.origin.dc);
     let mut seen = Vec::new();
     for (interface, reported) in report.addresses() {
@@ -108,7 +97,7 @@ fn addresses(
         let Some(network) = holding.min_by_key(fit) else { continue };
         let subnet = &estate[network.subnet];
         let is_lease = estate.addresses.pool_holding(&subnet.vrf, ip).is_some();
-        if !(is_lease || estate.settings.is_anycast(&interface.name) || is_shared(ip)) {
+        if !(is_lease || estate.settings.is_anycast(&interface.name) || shared.contains(&ip)) {
             let mask = subnet.prefix.prefix_len();
             let is_router = subnet.router.is_some_and(|router| router.value == ip);
             let rank = (ip.is_ipv6(), reported.prefix_len() != mask, is_router, !interface.physical, ip);
@@ -130,7 +119,7 @@ fn addresses(
                 rivals.join(", ")
             ));
         }
-        joins.push(Join { network: network.clone(), request: Request::Static(address) });
+        joins.push(Join { network: network.clone(), request: AddressRequest::Static(address) });
     }
     joins
 }

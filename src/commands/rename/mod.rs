@@ -4,7 +4,7 @@ mod references;
 
 use crate::{
     base::value::{DcId, Name},
-    edit::{Attempt, Edit, Join, Qualified, Refusal, names, set_address},
+    edit::{Attempt, Edit, EditRefusal, Join, Qualified, names, set_address},
     kea::KeaName,
     kinds::{Holds, Key, Spec},
     load::{
@@ -35,20 +35,20 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
             cables.any(|far| far.host == origin.name)
                 || other.runs_on.get().is_some_and(|&id| estate[id].origin.name == origin.name)
         };
-        references::follow(estate, edit, dc, names_it, |file| references::device(file, &origin.name, name))?;
+        references::follow(estate, edit, dc, names_it, &|file| references::device(file, &origin.name, name))?;
         rename_file(edit, folder, origin, &device.renamed_from, new)?;
     } else {
-        return Err(Refusal::Because("`--network` is for a move to another dc; a rename keeps every address".into()));
+        return Err(EditRefusal::Because(
+            "`--network` is for a move to another dc; a rename keeps every address".into(),
+        ));
     }
     // Reality that lay unused under the new name would silently become this device's.
-    if let Some(other) =
-        in_dc(&estate.reports_without_host, dc).iter().find(|report| report.origin.name.folded() == name.folded())
-    {
+    let mut unused = in_dc(&estate.reports_without_host, dc).iter();
+    if let Some(other) = unused.find(|report| report.origin.name.folded() == name.folded()) {
         let path = &other.origin.path;
         if device.report.is_some() {
-            return Err(Refusal::Because(format!(
-                "{path} already exists; delete the reality file that is out of date"
-            )));
+            let why = format!("{path} already exists; delete the reality file that is out of date");
+            return Err(EditRefusal::Because(why));
         }
         edit.notes.push(format!("{path} becomes this device's reality."));
     }
@@ -78,7 +78,7 @@ pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualifie
     let (old, new) = (&network.origin.name, &new.name);
     let (dc, joins) =
         (&network.origin.dc, |host: &Host| host.attachments.iter().any(|own| estate[own.network].origin.name == *old));
-    references::follow(estate, edit, dc, joins, |file| references::network(file, old, new))?;
+    references::follow(estate, edit, dc, joins, &|file| references::network(file, old, new))?;
     in_dc(&estate.hosts, dc).iter().try_for_each(|host| keep_primary(estate, edit, host, old, new))?;
     edit.notes.push(format!(
         "The tag `net:{old}` becomes `net:{new}`, and the config context's `networks.{old}` becomes `networks.{new}`: \
@@ -100,16 +100,16 @@ pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, old: &Qua
             }
         }
     }
-    references::follow_in_presets(estate, edit, &origin.dc, |file| follow(file, HostFile::PLAIN_KEYS))?;
+    references::follow_in_presets(estate, edit, &origin.dc, &|file| follow(file, HostFile::PLAIN_KEYS))?;
     rename_file(edit, Folder::Of(spec), origin, renamed_from, new)
 }
 
 fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name], new: &Qualified) -> Attempt {
     if new.dc.as_ref().is_some_and(|dc| *dc != origin.dc) {
-        return Err(Refusal::Because(format!("only a device can move to another dc; this stays in {}", origin.dc)));
+        return Err(EditRefusal::Because(format!("only a device can move to another dc; this stays in {}", origin.dc)));
     }
     if new.name == origin.name {
-        return Err(Refusal::Because(format!("`{}` is its name already", origin.name)));
+        return Err(EditRefusal::Because(format!("`{}` is its name already", origin.name)));
     }
     edit.rewrite(origin, |file| {
         file.push(HISTORY, &origin.name)?;
@@ -123,7 +123,9 @@ fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name
 fn keep_primary(estate: &Estate, edit: &mut Edit, host: &Host, old: &Name, new: &Name) -> Attempt {
     let mut joined = estate.joined(host);
     let default = default_primary(&joined);
-    joined.iter_mut().filter(|it| it.network == old).for_each(|it| it.network = new);
+    for it in joined.iter_mut().filter(|it| it.network == old) {
+        it.network = new;
+    }
     match host.attachments.iter().position(|own| own.rank == Rank::Primary) {
         Some(primary) if default == Some(primary) && default_primary(&joined) != default => {
             edit.rewrite(&host.origin, |file| file.set(&["primary_network"], joined[primary].network))
@@ -137,7 +139,7 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
     let from = &device.origin.dc;
     let joined = || device.attachments.iter().map(|own| (&estate[own.network].origin.name, *own.address));
     if let Some(stray) = addresses.iter().find(|join| joined().all(|(name, _)| *name != join.network)) {
-        return Err(Refusal::Because(format!("{} does not join `{}`", device.origin.name, stray.network)));
+        return Err(EditRefusal::Because(format!("{} does not join `{}`", device.origin.name, stray.network)));
     }
     edit.rewrite(&device.origin, |file| {
         if !device.renamed_from.is_empty() {

@@ -46,9 +46,8 @@ fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
 
     let mut text = header::line(&format!("config/{dc}"));
     text += "\n# Include it as the last item of the \"Dhcp4\" map in your server's configuration.\n";
-    for it in
-        scopes.iter().flat_map(|(.., hosts)| *hosts).filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled)))
-    {
+    let hosts = scopes.iter().flat_map(|(.., hosts)| *hosts);
+    for it in hosts.filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled))) {
         let Some(attachment) = it.attachment else { continue };
         let (host, network) = (&it.host.origin.name, &estate[attachment.network].origin.name);
         text += &format!("# {host} is reserved on {network} once `infragen pull` has recorded its address.\n");

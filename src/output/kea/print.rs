@@ -23,8 +23,8 @@ fn text(value: &Value, depth: usize) -> String {
         }
         scalar => return scalar.to_string(),
     };
-    match depth >= ONE_LINE_DEPTH || items.is_empty() {
-        true => format!("{open}{}{close}", items.join(", ")),
-        false => format!("{open}\n  {}\n{close}", items.join(",\n").replace('\n', "\n  ")),
+    if depth >= ONE_LINE_DEPTH || items.is_empty() {
+        return format!("{open}{}{close}", items.join(", "));
     }
+    format!("{open}\n  {}\n{close}", items.join(",\n").replace('\n', "\n  "))
 }

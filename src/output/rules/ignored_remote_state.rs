@@ -6,6 +6,7 @@ use crate::{
         tree::Tree,
     },
     hcl,
+    output::text_at,
 };
 
 rule! {
@@ -22,8 +23,7 @@ pub fn check(tree: &dyn Tree, sources: &mut Sources) -> Result<Option<Diagnostic
     // Whatever else stands at `environments` is `file-in-the-way`.
     let is_there = tree.list("")?.iter().any(|entry| entry.name == "environments" && entry.is_folder)
         && tree.list("environments")?.iter().any(|entry| entry.name == "root.local.hcl" && !entry.is_folder);
-    let bytes = if is_there { tree.read(PATH, usize::MAX)? } else { None };
-    let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
+    let text = if is_there { text_at(tree, PATH)?.unwrap_or_default() } else { String::new() };
     Ok(hcl::find(&text, "remote_state").map(|at| {
         let span = Span::new(sources.add(Source::new(PATH.into(), text)), at);
         RULE.at(span, "this `remote_state` is ignored").help("remove it, and set `state` in `config/infragen.yaml`")

@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Declaration, Match, Survey, wording};
-use crate::netbox::{Attr, Shape, api::Record, is_same};
+use super::{prelude::*, wording};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Difference {

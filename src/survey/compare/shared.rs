@@ -5,10 +5,7 @@
 use serde_json::Value;
 
 use super::{Difference, in_json};
-use crate::{
-    netbox::{Attr, Shape, custom_fields::as_text},
-    survey::{Declaration, Purpose, Survey},
-};
+use crate::{netbox::custom_fields::as_text, survey::prelude::*};
 
 /// `None` if the attribute is not one that is shared.
 pub fn differences(

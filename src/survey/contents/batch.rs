@@ -8,13 +8,9 @@ use std::{
 use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 
-use crate::{
-    Result,
-    netbox::{
-        INTERFACE,
-        api::{NetBox, Query, Record, Records},
-    },
-    survey::hosts::{HOST_KINDS, host_field, host_id_of},
+use crate::survey::{
+    hosts::{HOST_KINDS, host_field, host_id_of},
+    prelude::*,
 };
 
 /// What one unit wants of one list.

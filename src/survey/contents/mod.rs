@@ -12,14 +12,8 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{short_lists::ShortLists, unit::UnitReader};
-use super::{HOST_KINDS, Purpose, RecordKey, View};
-use crate::{
-    Result,
-    netbox::{
-        ADDRESS, VLAN,
-        api::{Lists, NetBox, Query, Record},
-    },
-};
+use super::{RecordKey, interface_of, prelude::*};
+use crate::netbox::api::Lists;
 
 /// The field that has the interface that an address is on.
 const HOLDER: &str = "assigned_object";
@@ -34,18 +28,13 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// The contents of each unit, which comes with its earlier version if it has one. All are in one NetBox.
+    /// The contents of each unit, given as its view and then its earlier view if it has one. All are in one NetBox.
     ///
     /// Only the kinds that the views have are read, so a token needs no more.
-    pub async fn read(
-        netbox: &mut NetBox,
-        units: &[(&View<'_>, Option<&View<'_>>)],
-        purpose: Purpose,
-    ) -> Result<Vec<Self>> {
+    pub async fn read(netbox: &mut NetBox, units: &[Vec<&View<'_>>], purpose: Purpose) -> Result<Vec<Self>> {
         let (mut readers, mut short_lists) = (Vec::new(), ShortLists::default());
-        for &(view, earlier) in units {
-            let views = [view].into_iter().chain(earlier).collect();
-            let mut reader = UnitReader { views, purpose, contents: Self::default() };
+        for views in units {
+            let mut reader = UnitReader { views: views.clone(), purpose, contents: Self::default() };
             reader.read_short_lists(netbox, &mut short_lists).await?;
             readers.push(reader);
         }
@@ -63,12 +52,6 @@ impl Contents {
 
     pub fn is_at_our_site(&self, host: &Record) -> bool {
         host.id_in("site").is_some_and(|site| self.sites.contains(&site))
-    }
-
-    /// The interface that an address or a MAC is on, if that has been read.
-    pub fn interface_of(&self, address: &Record) -> Option<&Rc<Record>> {
-        let kind = HOST_KINDS.iter().find(|kind| kind.object_type == address.text("/assigned_object_type"))?;
-        self.lists.get(kind.interface, address.id_at("/assigned_object_id")?)
     }
 
     fn assigned_addresses(&self) -> impl Iterator<Item = &Rc<Record>> {
@@ -116,7 +99,7 @@ async fn add_holders(netbox: &mut NetBox, all: &mut [Contents]) -> Result<()> {
     let (list, mut unknown) = (ADDRESS.api.unwrap_or_default(), Vec::new());
     for contents in all.iter() {
         for address in contents.assigned_addresses() {
-            if contents.interface_of(address).is_none() && address.fields[HOLDER].is_null() {
+            if interface_of(&contents.lists, address).is_none() && address.fields[HOLDER].is_null() {
                 unknown.push(address.id);
             }
         }
@@ -126,7 +109,7 @@ async fn add_holders(netbox: &mut NetBox, all: &mut [Contents]) -> Result<()> {
     for contents in all {
         let mut completed = Vec::new();
         for address in contents.assigned_addresses() {
-            if let Some(interface) = contents.interface_of(address) {
+            if let Some(interface) = interface_of(&contents.lists, address) {
                 completed.push(Rc::new(address.with(HOLDER, interface.fields.clone())));
             } else if let Some(again) = fetched.find(list, address.id) {
                 completed.push(Rc::new(address.with(HOLDER, again.fields[HOLDER].clone())));

@@ -4,14 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    Result,
-    hcl::{Block, Expr},
-    netbox::{
-        Attr, Kind, Shape,
-        api::{NetBox, Query, Records},
-    },
-};
+use crate::{hcl::Block, survey::prelude::*};
 
 #[derive(Default)]
 pub struct ShortLists {

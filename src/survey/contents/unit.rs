@@ -11,14 +11,9 @@ use super::{
     short_lists::ShortLists,
 };
 use crate::{
-    Result,
     hcl::Block,
     model::Host,
-    netbox::{
-        api::{NetBox, Query, Record},
-        *,
-    },
-    survey::{HOST_KINDS, HostNames, Purpose, View, netbox_names, ownership::HostMarks},
+    survey::{HostNames, netbox_names, ownership::HostMarks, prelude::*},
 };
 
 pub struct UnitReader<'r> {

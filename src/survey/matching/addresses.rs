@@ -3,10 +3,8 @@
 use super::preferring;
 use crate::{
     base::value::quoted,
-    hcl::Expr,
     lower::names,
-    netbox::api::{Record, Records},
-    survey::{Declaration, Match, hosts::host_id_of, matches::Matches},
+    survey::{hosts::host_id_of, matches::Matches, prelude::*},
 };
 
 pub fn choose(matches: &Matches, address: &Declaration, copies: Records) -> Match {

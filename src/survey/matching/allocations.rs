@@ -5,12 +5,8 @@ use rustc_hash::FxHashMap;
 use super::{preferring, settle};
 use crate::{
     lower::names,
-    model::{Attachment, Host, allocation::Candidate},
-    netbox::{
-        ADDRESS, ALLOCATION,
-        api::{Record, Records},
-    },
-    survey::{Declaration, HOST_KINDS, Match, Purpose, Survey, hosts::host_id_of, matches::OrUnmatched},
+    model::{Attachment, allocation::Candidate},
+    survey::{hosts::host_id_of, prelude::*},
 };
 
 /// By the host's type of interface, and its ID.
@@ -26,29 +22,24 @@ pub fn match_all(survey: &mut Survey) {
     let mut attachments: Vec<_> = view.attachments().collect();
     // Of two networks on one subnet, only the primary can tell which address is its own, so it chooses first.
     attachments.sort_by_key(|(_, attachment, _)| !attachment.is_primary_ip());
-    for (host, attachment, at) in attachments {
+    for (_, attachment, at) in attachments {
         if ALLOCATION.is(&at)
             && let Some(resource) = view.declarations.get(&at)
         {
-            let found = find(survey, resource, host, attachment, &addresses);
+            let found = find(survey, resource, attachment, &addresses);
             settle(survey, resource, found.unwrap_or_else(|unmatched| unmatched));
         }
     }
 }
 
-fn find(
-    survey: &Survey,
-    resource: &Declaration,
-    host: &Host,
-    attachment: &Attachment,
-    addresses: &AddressesByHost,
-) -> OrUnmatched<Match> {
+fn find(survey: &Survey, resource: &Declaration, attachment: &Attachment, all: &AddressesByHost) -> OrUnmatched<Match> {
+    let host = resource.host.ok_or(Match::Missing)?;
     let (estate, matches) = (survey.view.estate, &survey.matches);
     let subnet = estate.subnet_of(attachment);
     let host_record = matches.referent(&names::host(host))?;
     let primary = host_record.id_in(if subnet.prefix.is_ipv4() { "primary_ip4" } else { "primary_ip6" });
     let vrf = matches.argument(resource, "vrf_id")?.as_u64();
-    let mut unclaimed = addresses.get(&(host.kind.object_type, host_record.id)).cloned().unwrap_or_default();
+    let mut unclaimed = all.get(&(host.kind.object_type, host_record.id)).cloned().unwrap_or_default();
     unclaimed.retain(|record| matches.is_unclaimed(&ADDRESS, record.id));
 
     let candidates = unclaimed.iter().filter(|record| record.id_in("vrf") == vrf).filter_map(|record| {

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use super::settle;
 use crate::{
     base::value::quoted,
-    netbox::{CABLE, api::Record},
-    survey::{Declaration, Match, Purpose, Survey, wording::cable_ends},
+    survey::{prelude::*, wording::cable_ends},
 };
 
 pub fn match_all(survey: &mut Survey) {

@@ -5,13 +5,7 @@ use std::{collections::BTreeMap, iter::successors};
 use rustc_hash::FxHashMap;
 
 use super::{addresses, preferring, settle, vlans};
-use crate::{
-    netbox::{ADDRESS, Attr, Kind, VLAN, api::Records},
-    survey::{
-        Declaration, Match, Purpose, Survey, hosts::CLUSTER_ID, matches::OrUnmatched, netbox_names,
-        ownership::HostMarks,
-    },
-};
+use crate::survey::{hosts::CLUSTER_ID, netbox_names, ownership::HostMarks, prelude::*};
 
 pub fn match_kind(survey: &mut Survey, kind: &'static Kind) {
     // A key may refer to a parent of the same kind, which must be matched first.

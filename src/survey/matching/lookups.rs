@@ -2,14 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    hcl::Expr,
-    netbox::{Kind, api::Records},
-    survey::{
-        Declaration, Match, Survey,
-        matches::{Matches, OrUnmatched},
-    },
-};
+use crate::survey::{matches::Matches, prelude::*};
 
 pub fn match_kind(survey: &mut Survey, kind: &'static Kind, catalog: Option<&Survey>) {
     let (key, records) = (kind.looked_up_by.unwrap_or("name"), survey.contents.lists.of(kind));

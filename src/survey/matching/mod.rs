@@ -7,11 +7,7 @@ mod keys;
 mod lookups;
 mod vlans;
 
-use super::{Declaration, Match, Survey};
-use crate::netbox::{
-    ALLOCATION, CABLE, KINDS,
-    api::{Record, Records},
-};
+use super::prelude::*;
 
 /// Goes in the table's order, so that whatever a key refers to has been matched already.
 pub fn match_all(survey: &mut Survey, catalog: Option<&Survey>) {

@@ -1,13 +1,7 @@
 //! Which of NetBox's VLANs a resource is. A VID is unique only within a group, and a VLAN may name no site.
 
 use super::preferring;
-use crate::{
-    netbox::{
-        PREFIX, VLAN,
-        api::{Record, Records},
-    },
-    survey::{Declaration, Match, Survey, matches::OrUnmatched},
-};
+use crate::survey::prelude::*;
 
 /// `at_site` have the resource's VID and its site. If it names a group, a VLAN of that group comes before them.
 pub fn choose(survey: &Survey, vlan: &Declaration, mut at_site: Records) -> OrUnmatched<Match> {

@@ -11,10 +11,10 @@ rule! {
 
 pub fn twice(at: Span, first: Span, name: &str) -> Diagnostic {
     let diagnostic = RULE.at(at, format!("`{name}` is declared twice"));
-    match at == first {
-        true => diagnostic.help("this line is written more than once; put what differs into the name, with `|label`"),
-        false => diagnostic.also(first, "also here"),
+    if at == first {
+        return diagnostic.help("this line is written more than once; put what differs into the name, with `|label`");
     }
+    diagnostic.also(first, "also here")
 }
 
 pub fn of_ours(at: Span, name: &str, source: &str) -> Diagnostic {

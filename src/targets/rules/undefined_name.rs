@@ -14,9 +14,10 @@ rule! {
 pub fn found(at: Span, why: &str, known: &BTreeSet<String>) -> Diagnostic {
     let expression = why.split('`').nth(1).unwrap_or_default();
     let name = expression.rsplit('.').next().unwrap_or_default();
-    let help = match expression.starts_with("params") {
-        true => "give the parameter in config/infragen.yaml, or add `|default(...)`",
-        false => "docs/targets.md lists what a template receives",
+    let help = if expression.starts_with("params") {
+        "give the parameter in config/infragen.yaml, or add `|default(...)`"
+    } else {
+        "docs/targets.md lists what a template receives"
     };
     let others = known.iter().map(String::as_str).filter(|other| *other != name && !name.is_empty());
     RULE.at(at, why).help(help).suggest(name, others)

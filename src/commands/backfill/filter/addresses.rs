@@ -31,5 +31,6 @@ fn is_lasting(binding: &Value) -> bool {
 fn masked(address: &Value, netmask: &Value) -> Option<IpNet> {
     let without_zone = address.as_str()?.split('%').next()?;
     let (ip, netmask): (IpAddr, IpAddr) = (without_zone.parse().ok()?, netmask.as_str()?.parse().ok()?);
-    IpNet::with_netmask(ip, netmask).ok().filter(|_| ip.is_ipv4() == netmask.is_ipv4() && !netmask.is_unspecified())
+    let is_mask = ip.is_ipv4() == netmask.is_ipv4() && !netmask.is_unspecified();
+    if is_mask { IpNet::with_netmask(ip, netmask).ok() } else { None }
 }

@@ -3,18 +3,18 @@ use serde_json::Value;
 use super::addresses;
 use crate::{
     base::value::{Mac, after_numbered, placeholders::is_zeros},
-    commands::backfill::{facts::entries, reality::Interface},
+    commands::backfill::{facts::entries, reality::InterfaceFacts},
 };
 
 /// Interfaces that borrow a NIC's MAC.
 const STACKED: [&str; 6] = ["bond", "team", "br", "vmbr", "vlan", "lagg"];
 
 /// Real NICs, and any other interface that has a routable address.
-pub fn kept(interfaces: &Value) -> Vec<Interface> {
+pub fn kept(interfaces: &Value) -> Vec<InterfaceFacts> {
     let all = entries(interfaces);
     let named_nics = all.iter().filter(|(name, facts)| could_be_nic(name, facts) && has_nic_name(name));
     let taken: Vec<Mac> = named_nics.filter_map(|(_, facts)| mac(facts)).collect();
-    let describe = |&(name, facts): &(&str, &Value)| Interface {
+    let describe = |&(name, facts): &(&str, &Value)| InterfaceFacts {
         name: name.to_owned(),
         mac: mac(facts),
         physical: facts["physical"].as_bool().unwrap_or_else(|| seems_real(name, facts, &taken)),

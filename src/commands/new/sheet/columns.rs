@@ -1,6 +1,6 @@
 //! What a column's title means.
 
-use super::ports::{Fact, Port, Ports};
+use super::ports::{ColumnPort, Fact, KnownPorts};
 use crate::{
     base::value::Name,
     kinds::{Holds, Key},
@@ -30,7 +30,7 @@ pub enum Column {
     /// An address on whichever network it fits.
     Address,
     Network(Name),
-    Port(Port, Fact),
+    Port(ColumnPort, Fact),
 }
 
 pub const ROLE: Column = Column::Title("role");
@@ -38,7 +38,7 @@ pub const MODEL: Column = Column::Title("model_hint");
 
 impl Column {
     /// `None` for a column that is not ours, such as a price.
-    pub fn titled(title: &str, estate: &Estate, ports: &Ports, form: &HostForm) -> Option<Self> {
+    pub fn titled(title: &str, estate: &Estate, ports: &KnownPorts, form: &HostForm) -> Option<Self> {
         let networks = || estate.networks.iter().map(|network| &network.origin.name);
         let (plain, takes) = (letters(title), |key| !form.lacks.contains(&key));
         let key = HostFile::PLAIN_KEYS.iter().find(|key| letters(key.name) == plain && takes(key.name));
@@ -74,14 +74,12 @@ impl Column {
                 // `lan-1` and `lan1` have the same letters.
                 let exact = networks().find(|name| title.eq_ignore_ascii_case(name));
                 let network = exact.or_else(|| networks().find(is_named));
-                let column = network
-                    .cloned()
-                    .map(Self::Network)
-                    .or(key.map(Self::Plain))
-                    .or_else(|| Self::unless_a_network(&plain, takes));
+                let column = network.cloned().map(Self::Network).or(key.map(Self::Plain));
+                let column = column.or_else(|| Self::unless_a_network(&plain, takes));
                 // A VM has neither a cable nor a BMC.
-                let fits =
-                    |(port, fact): &(Port, Fact)| takes("rack") || matches!((port, fact), (Port::Named(_), Fact::Mac));
+                let fits = |(port, fact): &(ColumnPort, Fact)| {
+                    takes("rack") || matches!((port, fact), (ColumnPort::Named(_), Fact::Mac))
+                };
                 column.or_else(|| ports.titled(title).filter(fits).map(|(port, fact)| Self::Port(port, fact)))?
             }
         })

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use self::{
     columns::Column,
-    ports::{Cells, Ports},
+    ports::{Cells, KnownPorts},
     rows::Row,
     tables::{Table, Tables},
 };
@@ -25,7 +25,7 @@ use crate::{
         value::{DcId, Face, Invalid, Line, Mac, Name, Position, Slug, Title, quoted, spreadsheet_artefact, trim},
     },
     compile::Compilation,
-    edit::{Attempt, Edit, Join, Refusal, Request, names},
+    edit::{AddressRequest, Attempt, Edit, EditRefusal, Join, names},
     load::{self, Plain, boolean, rules::invalid_sheet},
     model::{Estate, MANAGEMENT, in_dc},
 };
@@ -38,9 +38,10 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> 
     let source = Source::new(path.display().to_string().into(), text);
 
     let config = load::load(edit.disk(), &mut Sources::default(), &mut Vec::new())?;
-    let ports = &Ports::of(estate, &config);
+    let ports = &KnownPorts::of(estate, &config);
     let mut sheet = Sheet { estate, ports, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
-    let tables = match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(&bytes).is_err()) {
+    let undecoded = if str::from_utf8(&bytes).is_err() { source.text.find(char::REPLACEMENT_CHARACTER) } else { None };
+    let tables = match undecoded {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
         None => Tables::read(&source.text, |title| Column::titled(title, estate, ports, flags.form)),
     };
@@ -52,7 +53,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> 
     if !mistakes.is_empty() {
         let mut sources = Sources::default();
         sources.add(source);
-        return Err(Refusal::Invalid(Compilation::refused(sources, mistakes).into()));
+        return Err(EditRefusal::Invalid(Compilation::refused(sources, mistakes).into()));
     }
     let count = rows.len();
     edit.sheet = Some((source, rows));
@@ -61,7 +62,7 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> 
 
 struct Sheet<'s> {
     estate: &'s Estate,
-    ports: &'s Ports<'s>,
+    ports: &'s KnownPorts<'s>,
     flags: &'s HostDraft,
     mistakes: Vec<Diagnostic>,
     /// The row of each name so far, and of each file.
@@ -75,7 +76,9 @@ impl Sheet<'_> {
             .into_iter()
             .filter(|column| matches!(column, Column::Title(key) if self.flags.lacks(key)))
             .collect();
-        read.tables.iter_mut().for_each(|table| table.accept_netbox_titles(&lacking));
+        for table in &mut read.tables {
+            table.accept_netbox_titles(&lacking);
+        }
         edit.passed_over.extend(passed_over(source, &read));
         for (table, row) in read.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row))) {
             if let Err(why) = row.check_quotes(&source.text, read.separator, table.columns.len()) {
@@ -90,14 +93,11 @@ impl Sheet<'_> {
             }
             if let lines @ 2.. = row.lines(&source.text).count() {
                 let first = source.line_at(row.span.bytes().start).0;
-                edit.notes.push(format!(
-                    "Lines {first} to {} are one row, {name}'s: a quoted cell spans them.",
-                    first + lines - 1
-                ));
+                let last = first + lines - 1;
+                edit.notes.push(format!("Lines {first} to {last} are one row, {name}'s: a quoted cell spans them."));
             }
-            for ((title, _), cell) in
-                table.columns.iter().zip(&row.cells).filter(|((_, it), _)| it.as_ref().is_some_and(Column::is_prose))
-            {
+            let cells = table.columns.iter().zip(&row.cells);
+            for ((title, _), cell) in cells.filter(|((_, it), _)| it.as_ref().is_some_and(Column::is_prose)) {
                 let note = |what| format!("{name}'s {} is {}, which looks like {what}.", quoted(title), quoted(cell));
                 edit.notes.extend(spreadsheet_artefact(cell).map(note));
             }
@@ -106,7 +106,7 @@ impl Sheet<'_> {
             }
             match draft.add(edit, &dc, &name) {
                 Ok(path) => _ = self.rows.insert(path, row.span),
-                Err(Refusal::Because(why)) => self.mistakes.push(invalid_sheet::found(row.span, Invalid::new(why))),
+                Err(EditRefusal::Because(why)) => self.mistakes.push(invalid_sheet::found(row.span, Invalid::new(why))),
                 Err(other) => return Err(other),
             }
         }
@@ -122,9 +122,8 @@ impl Sheet<'_> {
         let mut report = |why| self.mistakes.push(invalid_sheet::found(row.span, why));
 
         if row.cells.iter().skip(table.columns.len()).any(|cell| !cell.is_empty()) {
-            report(
-                Invalid::new("the row has more cells than the header").help("quote a cell that holds the separator"),
-            );
+            let why = Invalid::new("the row has more cells than the header");
+            report(why.help("quote a cell that holds the separator"));
             return None;
         }
         let name = cell(Column::Name).ok_or_else(|| Invalid::new("the row has no name")).and_then(host_name);
@@ -221,7 +220,7 @@ fn take(
         Column::Port(port, fact) => of_ports.take(port, *fact, cell)?,
         Column::Address => {
             let request = cell.parse()?;
-            let ip = if let Request::Static(address) = request { Some(address.ip) } else { None };
+            let ip = if let AddressRequest::Static(address) = request { Some(address.ip) } else { None };
             draft.networks.push(Join { network: network_for(estate, dc, ip)?, request });
         }
     }
@@ -235,11 +234,8 @@ fn network_for(estate: &Estate, dc: &DcId, ip: Option<IpAddr>) -> Result<Name, I
     match (&fitting.map(|network| &network.origin.name).collect::<Vec<_>>()[..], ip) {
         ([], Some(ip)) => Err(Invalid::new(format!("no network of {dc} holds {ip}"))),
         ([only], _) => Ok((*only).clone()),
-        (several, _) => {
-            several.iter().find(|name| &****name == MANAGEMENT).map(|&name| name.clone()).ok_or_else(|| {
-                Invalid::new(format!("it is unclear which network of {dc} is meant"))
-                    .help("give the column the network's name")
-            })
-        }
+        (several, _) if several.iter().any(|name| ***name == *MANAGEMENT) => MANAGEMENT.parse(),
+        _ => Err(Invalid::new(format!("it is unclear which network of {dc} is meant"))
+            .help("give the column the network's name")),
     }
 }

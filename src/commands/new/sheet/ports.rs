@@ -16,7 +16,7 @@ const BMCS: [&str; 9] = ["bmc", "ipmi", "idrac", "drac", "ilo", "xcc", "imm", "c
 const NICS: [&str; 7] = ["eth", "eno", "ens", "enp", "em", "ib", "swp"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Port {
+pub enum ColumnPort {
     Named(InterfaceName),
     /// With the title's word for it, which names it if no preset and no model does.
     Bmc(&'static str),
@@ -35,16 +35,19 @@ pub enum Fact {
 }
 
 /// The interfaces that the estate knows of.
-pub struct Ports<'e> {
+pub struct KnownPorts<'e> {
     estate: &'e Estate,
     config: &'e Config,
     /// By their names in lower case.
     known: BTreeMap<String, InterfaceName>,
 }
 
+/// The interfaces of a host's presets, each with whether it is a BMC's.
+type OfPresets<'e> = BTreeMap<&'e InterfaceName, bool>;
+
 /// One row's cells.
 #[derive(Default)]
-pub struct Cells(BTreeMap<Port, Cell>);
+pub struct Cells(BTreeMap<ColumnPort, Cell>);
 
 #[derive(Default)]
 struct Cell {
@@ -54,7 +57,7 @@ struct Cell {
 }
 
 impl Cells {
-    pub fn take(&mut self, port: &Port, fact: Fact, text: &str) -> Result<(), Invalid> {
+    pub fn take(&mut self, port: &ColumnPort, fact: Fact, text: &str) -> Result<(), Invalid> {
         let cell = self.0.entry(port.clone()).or_default();
         match fact {
             Fact::Mac => cell.mac = Some(text.parse()?),
@@ -69,7 +72,7 @@ impl Cells {
     }
 }
 
-impl<'e> Ports<'e> {
+impl<'e> KnownPorts<'e> {
     pub fn of(estate: &'e Estate, config: &'e Config) -> Self {
         let presets = config.presets.iter().filter_map(|preset| preset.body.as_ref()?.interfaces.get());
         let mut names: BTreeSet<&str> = presets.flat_map(|it| &it.0.entries).map(|(name, _)| &*name.value).collect();
@@ -80,16 +83,16 @@ impl<'e> Ports<'e> {
     }
 
     /// What a title such as `eno1 cable`, `BMC MAC` or `interfaces.eno1.mac` means.
-    pub fn titled(&self, title: &str) -> Option<(Port, Fact)> {
+    pub fn titled(&self, title: &str) -> Option<(ColumnPort, Fact)> {
         if let Some((name, key)) = title.strip_prefix("interfaces.").and_then(|rest| rest.rsplit_once('.')) {
-            return Some((Port::Named(name.parse().ok()?), fact(key)?));
+            return Some((ColumnPort::Named(name.parse().ok()?), fact(key)?));
         }
         if let Some(fact) = fact(title).filter(|&fact| fact != Fact::Mac && letters(title) != "port") {
-            return Some((Port::Only, fact));
+            return Some((ColumnPort::Only, fact));
         }
         for bmc in BMCS {
             if let Some(fact) = letters(title).strip_prefix(bmc).and_then(fact) {
-                return Some((Port::Bmc(bmc), fact));
+                return Some((ColumnPort::Bmc(bmc), fact));
             }
         }
         for (at, gap) in title.match_indices([' ', '_', '-', '.', ':']) {
@@ -104,17 +107,17 @@ impl<'e> Ports<'e> {
     }
 
     /// `None` for a word that names no interface, as in `power cable`.
-    fn port(&self, word: &str) -> Option<Port> {
+    fn port(&self, word: &str) -> Option<ColumnPort> {
         let lower = word.trim_matches(['(', ')']).to_lowercase();
         if let Some(bmc) = BMCS.into_iter().find(|bmc| *bmc == lower) {
-            return Some(Port::Bmc(bmc));
+            return Some(ColumnPort::Bmc(bmc));
         }
         if let Some(name) = self.known.get(&lower) {
-            return Some(Port::Named(name.clone()));
+            return Some(ColumnPort::Named(name.clone()));
         }
         let is_numbered = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()) && !rest.contains(' ');
         if NICS.iter().any(|start| lower.strip_prefix(start).is_some_and(is_numbered)) {
-            return lower.parse().ok().map(Port::Named);
+            return lower.parse().ok().map(ColumnPort::Named);
         }
         None
     }
@@ -125,10 +128,10 @@ impl<'e> Ports<'e> {
         for (port, Cell { mac, switch, switch_port }) in cells.0 {
             let mut nics = declared.iter().filter(|(_, is_bmc)| !**is_bmc).map(|(name, _)| *name);
             let interface = match (&port, nics.next(), nics.next()) {
-                (Port::Named(name), ..) => name.clone(),
-                (Port::Bmc(word), ..) => self.bmc(word, &declared, draft)?,
-                (Port::Only, Some(only), None) => only.clone(),
-                (Port::Only, ..) => {
+                (ColumnPort::Named(name), ..) => name.clone(),
+                (ColumnPort::Bmc(word), ..) => self.bmc(word, &declared, draft)?,
+                (ColumnPort::Only, Some(only), None) => only.clone(),
+                (ColumnPort::Only, ..) => {
                     notes.push(format!("{name} gets no cable: name its port in the title, as in `eno1 cable`."));
                     continue;
                 }
@@ -144,7 +147,7 @@ impl<'e> Ports<'e> {
             }
             own.mac = own.mac.or(mac);
             own.cable = own.cable.take().or(cable);
-            own.is_new_bmc |= matches!(port, Port::Bmc(_)) && declared.get(&interface) != Some(&true);
+            own.is_new_bmc |= matches!(port, ColumnPort::Bmc(_)) && declared.get(&interface) != Some(&true);
         }
         // On a network that is named for BMCs, the address is the BMC's and not a NIC's.
         let bmc = draft.interfaces.iter().find(|(_, own)| own.is_new_bmc).map(|(name, _)| name.clone());
@@ -154,8 +157,8 @@ impl<'e> Ports<'e> {
         Ok(notes)
     }
 
-    /// The interfaces of some presets, each with whether it is a BMC's. One that only bundles or divides others is none.
-    fn declared_by(&self, presets: &[Name]) -> BTreeMap<&'e InterfaceName, bool> {
+    /// An interface that only bundles or divides others is left out.
+    fn declared_by(&self, presets: &[Name]) -> OfPresets<'e> {
         let mut declared = BTreeMap::new();
         let files = self.config.presets.iter().filter(|preset| presets.contains(&preset.origin.name));
         for interfaces in files.filter_map(|preset| preset.body.as_ref()?.interfaces.get()) {
@@ -172,12 +175,7 @@ impl<'e> Ports<'e> {
     }
 
     /// The preset's BMC, else the model's, else one that is named as the title has it.
-    fn bmc(
-        &self,
-        word: &str,
-        declared: &BTreeMap<&InterfaceName, bool>,
-        draft: &HostDraft,
-    ) -> Result<InterfaceName, Invalid> {
+    fn bmc(&self, word: &str, declared: &OfPresets, draft: &HostDraft) -> Result<InterfaceName, Invalid> {
         if let Some((&name, _)) = declared.iter().find(|(_, is_bmc)| **is_bmc) {
             return Ok(name.clone());
         }

@@ -63,7 +63,7 @@ fn clean(raw: &str) -> String {
 
 /// The reader sees a quote only at the very start of a cell, but people type a space after a comma.
 fn quoted_after_a_space(raw: &str) -> Option<&str> {
-    trim(raw).strip_prefix('"').filter(|_| !raw.starts_with('"'))
+    if raw.starts_with('"') { None } else { trim(raw).strip_prefix('"') }
 }
 
 impl Row {

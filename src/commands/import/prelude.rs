@@ -1,0 +1,17 @@
+//! The types that the parts of an import hand to each other.
+
+pub(super) use super::{
+    draft::FileDraft,
+    fetched::Fetched,
+    homes::Home,
+    names::Namespace,
+    pass::{Drafted, Pass},
+    report::{Part, Reason},
+};
+pub(super) use crate::{
+    base::value::*,
+    kinds::Key,
+    load::{Folder, Record as _, documents::*},
+    model::{CatalogKind, Estate},
+    netbox::{api::Record, *},
+};
