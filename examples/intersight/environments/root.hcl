@@ -40,6 +40,9 @@ terraform {
       NETBOX_SERVER_URL      = "${local.guard.relay}/${local.unit}"
       NETBOX_REQUEST_TIMEOUT = "600"
       INFRAGEN_GUARD         = local.guard.control
+
+      # Without waits for NetBox, a fifth of a large unit's plan is Go's garbage collector. This trades memory for that.
+      GOGC = get_env("GOGC", length(fileset("${local.estate}/generated/${local.unit}", "*.tf")) > 100 ? "400" : "100")
     }
   }
 
