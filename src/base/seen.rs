@@ -9,17 +9,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// By path.
 #[derive(Debug, Default)]
-pub struct Seen(Mutex<FxHashMap<String, Reading>>);
+pub struct Seen(Mutex<FxHashMap<String, Fingerprint>>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Reading {
+struct Fingerprint {
     /// How many bytes were asked for.
     limit: usize,
     /// `None` if there was no such file.
     hash: Option<u64>,
 }
 
-impl Reading {
+impl Fingerprint {
     fn of(bytes: Option<&[u8]>, limit: usize) -> Self {
         Self { limit, hash: bytes.map(|bytes| FxBuildHasher.hash_one(&bytes[..bytes.len().min(limit)])) }
     }
@@ -32,7 +32,7 @@ impl Reading {
 impl Seen {
     /// The first reading counts, unless a later one only goes further into the same bytes.
     pub fn add(&self, path: &str, bytes: Option<&[u8]>, limit: usize) {
-        let reading = Reading::of(bytes, limit);
+        let reading = Fingerprint::of(bytes, limit);
         let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let first = files.entry(path.into()).or_insert(reading);
         if limit > first.limit && first.fits(bytes) {

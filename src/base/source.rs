@@ -104,7 +104,9 @@ impl Source {
         let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte >> 6 != 0b10).count();
         let before = self.characters.get_or_init(|| {
             let mut sums = vec![0];
-            bytes.chunks(BLOCK).for_each(|block| sums.push(sums[sums.len() - 1] + count(block)));
+            for block in bytes.chunks(BLOCK) {
+                sums.push(sums[sums.len() - 1] + count(block));
+            }
             sums
         });
         before[offset / BLOCK] + count(&bytes[offset / BLOCK * BLOCK..offset])

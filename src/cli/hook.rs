@@ -135,12 +135,12 @@ fn without_drafts(staged: &Estate, disk: &Disk, repository: &Repository) -> Resu
         unused = &unused - &Lock::read(&repository.at("HEAD")?, &mut Sources::default(), &mut Vec::new())?.0.0;
     }
     if !unused.is_empty() {
-        let drafted: BTreeSet<lock::Entry> = &unused & &Lock::in_use(compile(disk)?.model()).0;
+        let drafted: BTreeSet<lock::LockEntry> = &unused & &Lock::in_use(compile(disk)?.model()).0;
         let kept = Lock(&lock.0 - &drafted);
         // A device type that stays needs its manufacturer, whoever else uses it.
         let makers: Vec<_> = kept.makers(&staged.settings).collect();
         lock.0.retain(|entry| {
-            kept.0.contains(entry) || matches!(entry, lock::Entry::Catalog(_, name) if makers.contains(name))
+            kept.0.contains(entry) || matches!(entry, lock::LockEntry::Catalog(_, name) if makers.contains(name))
         });
     }
     Ok(lock)

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use super::{Attempt, EditRefusal};
 use crate::{
     base::value::{DcId, Invalid, Name, nearest},
-    model::Declared,
+    model::HasOrigin,
 };
 
 /// `name`, or `region/dc/name`.
@@ -17,7 +17,7 @@ pub struct Qualified {
 
 impl Qualified {
     /// The one object of this name. `kind` is what to call it.
-    pub fn find<'o, T: Declared>(&self, objects: &'o [T], kind: &str) -> Attempt<&'o T> {
+    pub fn find<'o, T: HasOrigin>(&self, objects: &'o [T], kind: &str) -> Attempt<&'o T> {
         let nearby = || objects.iter().filter(|it| self.dc.as_ref().is_none_or(|dc| it.origin().dc == *dc));
         let named: Vec<_> = nearby().filter(|it| it.origin().name == self.name).collect();
         Err(EditRefusal::Because(match named[..] {

@@ -153,9 +153,7 @@ impl From<&serde_json::Value> for Expr {
             Value::Number(number) => number.into(),
             Value::String(text) => text.as_str().into(),
             Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
-            Value::Object(entries) => {
-                Self::Object(entries.iter().map(|(key, value)| (key.clone(), value.into())).collect())
-            }
+            Value::Object(all) => Self::Object(all.iter().map(|(key, value)| (key.clone(), value.into())).collect()),
         }
     }
 }

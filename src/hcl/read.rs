@@ -87,7 +87,7 @@ pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
 /// `moved`, `removed` and `import` blocks are left out, since they may name what is gone.
 pub fn references(text: &str) -> Vec<Range<usize>> {
     let body = without_bom(text);
-    let (Ok(parsed), mut found) = (parse_body(body), References { text: body, all: Vec::new() }) else {
+    let (Ok(parsed), mut found) = (parse_body(body), Traversals { text: body, all: Vec::new() }) else {
         return Vec::new();
     };
     for block in parsed.blocks().filter(|block| !["moved", "removed", "import"].contains(&block.ident.as_str())) {
@@ -98,12 +98,12 @@ pub fn references(text: &str) -> Vec<Range<usize>> {
     found.all.into_iter().map(|bytes| bytes.start + skipped..bytes.end + skipped).collect()
 }
 
-struct References<'t> {
+struct Traversals<'t> {
     text: &'t str,
     all: Vec<Range<usize>>,
 }
 
-impl Visit for References<'_> {
+impl Visit for Traversals<'_> {
     fn visit_traversal(&mut self, traversal: &Traversal) {
         if let (Some(root), Some(span)) = (traversal.expr.as_variable(), traversal.span()) {
             let names = traversal.operators.iter().map_while(|operator| match operator.value() {

@@ -6,18 +6,18 @@ use crate::base::value::Domain;
 
 /// The values of an option that has a definition. Commas part them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format<'f> {
+pub enum Syntax<'f> {
     /// It has no data of its own, and holds the options of another space.
     Container,
-    One(Field),
-    Many(Field),
-    Record(&'f [Field]),
+    One(Datum),
+    Many(Datum),
+    Record(&'f [Datum]),
     /// A record whose last field may repeat.
-    OpenRecord(&'f [Field]),
+    OpenRecord(&'f [Datum]),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Field {
+pub enum Datum {
     Address,
     Address6,
     Boolean,
@@ -40,18 +40,19 @@ pub enum Fit {
     Wrong,
 }
 
-impl Format<'_> {
+impl Syntax<'_> {
     pub fn fit(self, data: &str) -> Fit {
         let values = values(data);
         let (fields, repeats) = match &self {
             Self::Container => return if values.is_empty() { Fit::Whole } else { Fit::Wrong },
-            Self::Many(Field::Address) if values.is_empty() => return Fit::Whole,
+            Self::Many(Datum::Address) if values.is_empty() => return Fit::Whole,
             Self::One(field) => (std::slice::from_ref(field), false),
             Self::Many(field) => (std::slice::from_ref(field), true),
             Self::Record(fields) => (*fields, false),
             Self::OpenRecord(fields) => (*fields, true),
         };
-        let places = fields.iter().chain(fields.last().filter(|_| repeats).into_iter().cycle());
+        let repeated = if repeats { fields.last() } else { None };
+        let places = fields.iter().chain(repeated.into_iter().cycle());
         if values.len() < fields.len()
             || !places.zip(&values).all(|(field, value)| field.accepts(value.trim_matches(' ')))
         {
@@ -76,11 +77,11 @@ impl Format<'_> {
     }
 
     pub fn describe(self) -> String {
-        let listed = |fields: &[Field]| fields.iter().map(|field| field.describe()).collect::<Vec<_>>().join("; ");
+        let listed = |fields: &[Datum]| fields.iter().map(|field| field.describe()).collect::<Vec<_>>().join("; ");
         match self {
             Self::Container => "no data of its own".into(),
             Self::One(field) => field.describe(),
-            Self::Many(Field::Address) => "IPv4 addresses joined by commas".into(),
+            Self::Many(Datum::Address) => "IPv4 addresses joined by commas".into(),
             Self::Many(field) => format!("values joined by commas, each {}", field.describe()),
             Self::Record(fields) => format!("{} values joined by commas ({})", fields.len(), listed(fields)),
             Self::OpenRecord(fields) => {
@@ -90,7 +91,7 @@ impl Format<'_> {
     }
 }
 
-impl Field {
+impl Datum {
     fn accepts(self, value: &str) -> bool {
         let fits = |value: &str, bits: u32| integer(value).is_some_and(|number| (0..1 << bits).contains(&number));
         match self {
@@ -195,7 +196,7 @@ fn integer(text: &str) -> Option<i64> {
     let digits = || {
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         let digits = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")).unwrap_or(unsigned);
-        let number = i64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with(['-', '+']))?;
+        let number = if digits.starts_with(['-', '+']) { return None } else { i64::from_str_radix(digits, 16).ok()? };
         Some(if text.starts_with('-') { -number } else { number })
     };
     text.parse().ok().or_else(digits)

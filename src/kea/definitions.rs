@@ -1,9 +1,9 @@
 //! The options that Kea 2.2 defines.
 
-use super::data::{Field::*, Format, Format::*};
+use super::data::{Datum::*, Syntax, Syntax::*};
 
 /// An option's code, name and format.
-pub type Definition = (u64, &'static str, Format<'static>);
+pub type Definition = (u64, &'static str, Syntax<'static>);
 
 pub const STANDARD_SPACE: &str = "dhcp4";
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Objection,
-    data::{Field, Format},
+    data::{Datum, Syntax},
     definitions::{STANDARD, STANDARD_SPACE},
     matching,
     option::unknown_name,
@@ -77,7 +77,7 @@ const PATHS: &[&str] = &[
 const LOCAL_PATHS: [&str; 5] = ["pkt4.giaddr", "pkt.iface", "pkt.src", "pkt.dst", "option[82]."];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Argument {
+enum Parameter {
     Value,
     Condition,
     Integer,
@@ -85,10 +85,10 @@ enum Argument {
     Length,
     Quoted,
 }
-use Argument::*;
+use Parameter::*;
 
 #[rustfmt::skip]
-const FUNCTIONS: &[(&str, &[Argument])] = &[
+const FUNCTIONS: &[(&str, &[Parameter])] = &[
     ("substring", &[Value, Integer, Length]), ("split", &[Value, Value, Integer]), ("concat", &[Value, Value]),
     ("ifelse", &[Condition, Value, Value]), ("hexstring", &[Value, Value]), ("addrtotext", &[Value]),
     ("int8totext", &[Value]), ("int16totext", &[Value]), ("int32totext", &[Value]),
@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn arguments(&mut self, kinds: &[Argument]) -> Result<Vec<Expression>, Invalid> {
+    fn arguments(&mut self, kinds: &[Parameter]) -> Result<Vec<Expression>, Invalid> {
         let mut arguments = Vec::new();
         for kind in kinds {
             self.expect(if arguments.is_empty() { "(" } else { "," })?;
@@ -228,7 +228,7 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let name = self.text()?;
         self.expect(")")?;
-        if !super::is_built_in_class(name) {
+        if !super::KeaName::is_built_in(name) {
             self.test.members.push((name.into(), self.since(first)));
         }
         Ok(match (name, name.strip_prefix("VENDOR_CLASS_")) {
@@ -261,7 +261,7 @@ impl<'a> Parser<'a> {
             return Err(unknown);
         }
         let is_text = |part: &str| {
-            STANDARD.iter().any(|it| it.2 == Format::One(Field::Text) && part == format!("option[{}]", it.0))
+            STANDARD.iter().any(|it| it.2 == Syntax::One(Datum::Text) && part == format!("option[{}]", it.0))
         };
         self.test.is_local |= LOCAL_PATHS.iter().any(|local| path.starts_with(local));
         Ok(match path.rsplit_once('.') {

@@ -14,11 +14,13 @@ type Wish<'a> = (&'a Expression, bool);
 impl ClassTest {
     /// Whether a way was found for one client to pass both tests.
     pub fn overlaps(&self, other: &Self) -> bool {
-        // Each way has the wishes that are still open, and the simple ones that it has granted.
+        // A depth-first search. A way holds the conditions that it has yet to meet, and the comparisons that it assumes.
         let mut ways: Vec<(Vec<Wish>, Vec<Wish>)> =
             vec![(vec![(&self.expression, true), (&other.expression, true)], Vec::new())];
         let mut steps = 0;
-        while let Some((mut open, mut granted)) = ways.pop().filter(|_| steps < MOST_STEPS) {
+        while let Some((mut open, mut granted)) = ways.pop()
+            && steps < MOST_STEPS
+        {
             let Some(wish @ (condition, holds)) = open.pop() else { return true };
             steps += 1 + granted.len();
             match (condition, holds) {
@@ -75,7 +77,7 @@ fn against_bytes(comparison: &Expression) -> Option<(&Expression, &[u8])> {
 fn clash(a: Wish, b: Wish) -> bool {
     match (a, b) {
         ((a, true), (b, true)) => {
-            Claim::of(a).zip(Claim::of(b)).is_some_and(|(a, b)| a.contradicts(&b) || b.contradicts(&a))
+            Constraint::of(a).zip(Constraint::of(b)).is_some_and(|(a, b)| a.contradicts(&b) || b.contradicts(&a))
         }
         ((holding, true), (failing, false)) | ((failing, false), (holding, true)) => implies(holding, failing),
         _ => false,
@@ -83,17 +85,17 @@ fn clash(a: Wish, b: Wish) -> bool {
 }
 
 fn implies(a: &Expression, b: &Expression) -> bool {
-    match (a, Claim::of(a), b) {
+    match (a, Constraint::of(a), b) {
         _ if a == b => true,
         (Exists(part), _, Exists(whole)) => part.starts_with(whole),
-        (_, Some(Claim { value: Packet(part), bytes: [_, ..], .. }), Exists(whole)) => part.starts_with(whole),
-        (_, Some(claim), _) => Claim::of(b).is_some_and(|other| claim.covers(&other)),
+        (_, Some(Constraint { value: Packet(part), bytes: [_, ..], .. }), Exists(whole)) => part.starts_with(whole),
+        (_, Some(claim), _) => Constraint::of(b).is_some_and(|other| claim.covers(&other)),
         _ => false,
     }
 }
 
 /// A value has these bytes, from `start` on.
-struct Claim<'a> {
+struct Constraint<'a> {
     value: &'a Expression,
     start: usize,
     bytes: &'a [u8],
@@ -101,7 +103,7 @@ struct Claim<'a> {
     is_tail: bool,
 }
 
-impl<'a> Claim<'a> {
+impl<'a> Constraint<'a> {
     fn of(comparison: &'a Expression) -> Option<Self> {
         let (value, bytes) = against_bytes(comparison)?;
         if let Call("substring", arguments) = value

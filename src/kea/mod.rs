@@ -43,12 +43,6 @@ pub enum Objection {
     Ignored(Invalid),
 }
 
-/// Whether Kea puts clients in this class by itself.
-fn is_built_in_class(name: &str) -> bool {
-    ["ALL", "KNOWN", "UNKNOWN", "BOOTP"].contains(&name)
-        || ["VENDOR_CLASS_", "HA_", "AFTER_", "EXTERNAL_"].iter().any(|start| name.starts_with(start))
-}
-
 text_type! {
     /// The name of a subnet or class on a Kea API, which every dc on that endpoint shares.
     KeaName
@@ -65,17 +59,18 @@ impl KeaName {
 
     /// Whether a class of this name, unqualified, would mean something to Kea.
     pub fn is_special(name: &Name) -> bool {
-        is_built_in_class(name) || ["DROP", Self::SKIP_DDNS].contains(&&**name)
+        Self::is_built_in(name) || ["DROP", Self::SKIP_DDNS].contains(&&**name)
     }
 
     /// Whether Kea decides by itself who is in a class of this name.
-    pub fn is_built_in(name: &Name) -> bool {
-        is_built_in_class(name)
+    pub fn is_built_in(name: &str) -> bool {
+        ["ALL", "KNOWN", "UNKNOWN", "BOOTP"].contains(&name)
+            || ["VENDOR_CLASS_", "HA_", "AFTER_", "EXTERNAL_"].iter().any(|start| name.starts_with(start))
     }
 
     /// Whether a test or a pool can name a class of this name without a file for it.
     pub fn needs_no_file(name: &str) -> bool {
-        is_built_in_class(name) || name == Self::SKIP_DDNS
+        Self::is_built_in(name) || name == Self::SKIP_DDNS
     }
 
     pub fn is_valid(&self) -> bool {

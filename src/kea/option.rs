@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{
     Objection, OptionDefinition,
-    data::{Field, Fit, Format, raw_bytes},
+    data::{Datum, Fit, Syntax, raw_bytes},
     definitions::{self, CARRIED_SPACES, Definition, NEWER, STANDARD, STANDARD_SPACE},
 };
 use crate::base::value::{Invalid, Line, Text, nearest, quoted};
@@ -55,11 +55,8 @@ impl DhcpOption {
     /// `None` for a name that no Kea known here defines.
     pub fn id(&self) -> Option<OptionId<'_>> {
         let newer = NEWER.iter().find(|newer| self.space() == STANDARD_SPACE && Some(newer.1) == self.name.as_deref());
-        let code = self
-            .code
-            .or(self.own.as_ref().map(|own| own.code))
-            .or(self.named().map(|known| known.0))
-            .or(newer.map(|newer| newer.0))?;
+        let given = self.code.or(self.own.as_ref().map(|own| own.code));
+        let code = given.or(self.named().map(|known| known.0)).or(newer.map(|newer| newer.0))?;
         Some(OptionId { space: self.space(), code })
     }
 
@@ -67,7 +64,7 @@ impl DhcpOption {
     pub fn is_container(&self) -> bool {
         match &self.own {
             Some(own) => own.fields().is_empty(),
-            None => self.definition().is_some_and(|known| known.2 == Format::Container),
+            None => self.definition().is_some_and(|known| known.2 == Syntax::Container),
         }
     }
 
@@ -95,11 +92,9 @@ impl DhcpOption {
             _ if is_lost => Err(Objection::Unknown(unknown_space(self.space()))),
             _ if self.code.is_some() && raw_bytes(&self.data).is_some() => Ok(()),
             (_, Some(id)) if self.name.is_none() => {
-                let why = Invalid::new(format!(
-                    "Kea 2.2 has no definition of {id}, so it takes hex, not {}",
-                    quoted(&self.data)
-                ))
-                .help("write hex, or text in single quotes inside YAML's double ones: `\"'text'\"`");
+                let message = format!("Kea 2.2 has no definition of {id}, so it takes hex, not {}", quoted(&self.data));
+                let why = Invalid::new(message)
+                    .help("write hex, or text in single quotes inside YAML's double ones: `\"'text'\"`");
                 let may_be_defined = !id.is_standard() || NEWER.iter().any(|newer| newer.0 == id.code);
                 Err(if may_be_defined { Objection::Unknown(why) } else { Objection::Refused(why) })
             }
@@ -162,23 +157,29 @@ impl DhcpOption {
         }
     }
 
-    fn check_data(&self, id: OptionId, format: Format) -> Result<(), Objection> {
+    fn check_data(&self, id: OptionId, format: Syntax) -> Result<(), Objection> {
         let given = if self.data.is_empty() { "empty data".into() } else { quoted(&self.data) };
         let wrong = Invalid::new(format!("{id} takes {}, not {given}", format.describe()));
         // These two kinds of surplus stand in estates that are applied, so they cannot be errors.
         let is_tolerated =
-            self.own.is_none() && (format == Format::One(Field::Domain) || !self.data.replace("\\,", "").contains(','));
-        match (format.fit(&self.data), definitions::filled_in(id.code).filter(|_| id.is_standard())) {
-            (Fit::Whole, None) => Ok(()),
-            (Fit::Whole, Some(instead)) => Err(Objection::Ignored(Invalid::new(format!("{id} is not sent as written: {instead}")))),
-            (Fit::Surplus, _) if is_tolerated => Err(Objection::Ignored(wrong.help("Kea drops what follows the comma"))),
-            (Fit::Surplus, _) => Err(Objection::Refused(wrong.help("Kea would drop the values that are left over"))),
-            (Fit::Wrong, _) => Err(Objection::Refused(match CARRIED_SPACES.iter().find(|carried| carried.1 == id.code && self.own.is_none()) {
-                Some((space, ..)) => wrong.help(format!(
-                    "leave out `data`, and list each sub-option beside it: `{{space: {space}, code: 1, data: C6121305}}`"
-                )),
-                None => wrong,
-            })),
+            self.own.is_none() && (format == Syntax::One(Datum::Domain) || !self.data.replace("\\,", "").contains(','));
+        match format.fit(&self.data) {
+            Fit::Whole => match definitions::filled_in(id.code) {
+                Some(instead) if id.is_standard() => {
+                    Err(Objection::Ignored(Invalid::new(format!("{id} is not sent as written: {instead}"))))
+                }
+                _ => Ok(()),
+            },
+            Fit::Surplus if is_tolerated => Err(Objection::Ignored(wrong.help("Kea drops what follows the comma"))),
+            Fit::Surplus => Err(Objection::Refused(wrong.help("Kea would drop the values that are left over"))),
+            Fit::Wrong => match CARRIED_SPACES.iter().find(|carried| carried.1 == id.code) {
+                Some((space, ..)) if self.own.is_none() => {
+                    let example = format!("`{{space: {space}, code: 1, data: C6121305}}`");
+                    let help = format!("leave out `data`, and list each sub-option beside it: {example}");
+                    Err(Objection::Refused(wrong.help(help)))
+                }
+                _ => Err(Objection::Refused(wrong)),
+            },
         }
     }
 }
@@ -192,7 +193,7 @@ pub(super) fn is_word(text: &str) -> bool {
 pub(super) fn unknown_name(name: &str, space: &str) -> Invalid {
     let unknown = Invalid::not(name, "a DHCP option that Kea 2.2 knows");
     let known = definitions::of_space(space).unwrap_or(STANDARD).iter().map(|known| known.1);
-    let newer = NEWER.iter().filter(|_| space == STANDARD_SPACE);
+    let newer = if space == STANDARD_SPACE { NEWER } else { &[] }.iter();
     match (newer.clone().find(|newer| newer.1 == name), nearest(name, known.chain(newer.map(|newer| newer.1)))) {
         (Some((code, _)), _) => unknown
             .help(format!("Kea 2.6 or 3.0 knows it; with `kea: file`, any takes its code, {code}, with data in hex")),

@@ -2,7 +2,7 @@
 
 use super::{
     OptionId,
-    data::{Field, Format},
+    data::{Datum, Syntax},
     definitions::{self, STANDARD_SPACE},
     option::is_word,
 };
@@ -32,33 +32,33 @@ impl OptionDefinition {
         self.id() == OptionId::standard(43)
     }
 
-    pub(super) fn fields(&self) -> Vec<Field> {
+    pub(super) fn fields(&self) -> Vec<Datum> {
         let field = |kind: &OptionType| match kind {
             OptionType::Empty => None,
-            OptionType::Binary => Some(Field::Hex),
-            OptionType::Text => Some(Field::Text),
-            OptionType::Boolean => Some(Field::Boolean),
-            OptionType::Domain => Some(Field::Domain),
-            OptionType::Address => Some(Field::Address),
-            OptionType::Address6 => Some(Field::Address6),
-            OptionType::Int8 => Some(Field::Signed(8)),
-            OptionType::Int16 => Some(Field::Signed(16)),
-            OptionType::Int32 => Some(Field::Signed(32)),
-            OptionType::Uint8 => Some(Field::Unsigned(8)),
-            OptionType::Uint16 => Some(Field::Unsigned(16)),
-            OptionType::Uint32 => Some(Field::Unsigned(32)),
+            OptionType::Binary => Some(Datum::Hex),
+            OptionType::Text => Some(Datum::Text),
+            OptionType::Boolean => Some(Datum::Boolean),
+            OptionType::Domain => Some(Datum::Domain),
+            OptionType::Address => Some(Datum::Address),
+            OptionType::Address6 => Some(Datum::Address6),
+            OptionType::Int8 => Some(Datum::Signed(8)),
+            OptionType::Int16 => Some(Datum::Signed(16)),
+            OptionType::Int32 => Some(Datum::Signed(32)),
+            OptionType::Uint8 => Some(Datum::Unsigned(8)),
+            OptionType::Uint16 => Some(Datum::Unsigned(16)),
+            OptionType::Uint32 => Some(Datum::Unsigned(32)),
         };
         self.types.iter().filter_map(field).collect()
     }
 
     /// `fields` are its own.
-    pub(super) fn format<'f>(&self, fields: &'f [Field]) -> Format<'f> {
+    pub(super) fn format<'f>(&self, fields: &'f [Datum]) -> Syntax<'f> {
         match (fields, self.array) {
-            ([], _) => Format::Container,
-            (_, false) if fields.len() > 1 => Format::Record(fields),
-            (&[field], false) => Format::One(field),
+            ([], _) => Syntax::Container,
+            (_, false) if fields.len() > 1 => Syntax::Record(fields),
+            (&[field], false) => Syntax::One(field),
             // Kea takes an empty list only for the standard options.
-            _ => Format::OpenRecord(fields),
+            _ => Syntax::OpenRecord(fields),
         }
     }
 

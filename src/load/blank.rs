@@ -2,15 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    Field,
-    decode::Decode,
-    yaml::{Kind, Node},
-};
-use crate::{
-    base::{diagnostic::Diagnostic, source::Spanned, value::trim},
-    load::rules::cannot_clear,
-};
+use super::*;
 
 /// A value, or `None` where `""` clears it in NetBox.
 #[derive(Clone, Debug)]
@@ -18,10 +10,10 @@ pub struct Clearable<T>(pub Option<T>);
 
 /// A value that the provider cannot clear, so that `""` is an error.
 #[derive(Clone, Debug)]
-pub struct Lasting<T>(pub T);
+pub struct Unclearable<T>(pub T);
 
 pub(super) fn is_blank(node: &Node) -> bool {
-    matches!(&node.kind, Kind::Scalar { text, .. } if trim(text).is_empty())
+    matches!(&node.kind, Yaml::Scalar { text, .. } if trim(text).is_empty())
 }
 
 impl<T: Decode> Decode for Clearable<T> {
@@ -34,7 +26,7 @@ impl<T: Decode> Decode for Clearable<T> {
     }
 }
 
-impl<T: Decode> Decode for Lasting<T> {
+impl<T: Decode> Decode for Unclearable<T> {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         if is_blank(node) {
             found.push(cannot_clear::found(node.span, key));
@@ -48,7 +40,7 @@ impl<T: Decode> Decode for Lasting<T> {
     }
 }
 
-impl<T> Field<Lasting<T>> {
+impl<T> Field<Unclearable<T>> {
     pub fn set(&self) -> Option<Spanned<&T>> {
         self.given().map(|given| given.span.holding(&given.value.0))
     }

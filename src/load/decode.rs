@@ -2,15 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::yaml::{Kind, Node, Pair};
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::{Span, Spanned},
-        value::{nearest, trim},
-    },
-    load::rules::{list_without_brackets, missing_key, unknown_key, wrong_type},
-};
+use super::{yaml::Pair, *};
 
 /// A type that YAML can hold. Its JSON Schema stands beside its decoder so that the two cannot drift apart.
 pub trait Decode: Sized {
@@ -55,6 +47,13 @@ impl<T> Field<T> {
     pub fn is_broken(&self) -> bool {
         matches!(self, Self::Broken)
     }
+
+    /// `value` is what was made of `node`, or `None` after a mistake.
+    pub(super) fn of(value: Option<T>, node: &Node, key_span: Span) -> Self {
+        // A list or a mapping is best pointed at by its key.
+        let span = if matches!(node.kind, Yaml::Scalar { .. }) { node.span } else { key_span };
+        value.map_or(Self::Broken, |value| Self::Given(span.holding(value)))
+    }
 }
 
 impl<T: Clone> Field<T> {
@@ -64,15 +63,6 @@ impl<T: Clone> Field<T> {
 
     pub fn spanned(&self) -> Option<Spanned<T>> {
         self.given().cloned()
-    }
-}
-
-impl<T> Field<T> {
-    /// `value` is what was made of `node`, or `None` after a mistake.
-    pub(super) fn of(value: Option<T>, node: &Node, key_span: Span) -> Self {
-        // A list or a mapping is best pointed at by its key.
-        let span = if matches!(node.kind, Kind::Scalar { .. }) { node.span } else { key_span };
-        value.map_or(Self::Broken, |value| Self::Given(span.holding(value)))
     }
 }
 
@@ -90,11 +80,10 @@ impl<T> Field<List<T>> {
     pub fn items(&self) -> &[Spanned<T>] {
         self.get().map_or(&[], |list| &list.0)
     }
+}
 
-    pub fn values(&self) -> Vec<T>
-    where
-        T: Clone,
-    {
+impl<T: Clone> Field<List<T>> {
+    pub fn values(&self) -> Vec<T> {
         self.items().iter().map(|item| item.value.clone()).collect()
     }
 }
@@ -112,13 +101,13 @@ pub struct List<T>(pub Vec<Spanned<T>>);
 impl<T: Decode> Decode for List<T> {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let items = match &node.kind {
-            Kind::List(items) => items.as_slice(),
-            Kind::Null => &[],
+            Yaml::List(items) => items.as_slice(),
+            Yaml::Null => &[],
             _ => std::slice::from_ref(node),
         };
         let sound: Vec<_> =
             items.iter().filter_map(|item| Some(item.span.holding(T::decode(item, key, found)?))).collect();
-        if let (Kind::Scalar { text, .. }, [_]) = (&node.kind, &sound[..]) {
+        if let (Yaml::Scalar { text, .. }, [_]) = (&node.kind, &sound[..]) {
             found.extend(list_without_brackets::check(node.span, key, text));
         }
         (items.is_empty() || !sound.is_empty()).then_some(Self(sound))
@@ -143,7 +132,7 @@ impl<K: Decode, V: Decode> Map<K, V> {
         let pairs = pairs(node, key, found)?;
         let mut entries = Vec::with_capacity(pairs.len());
         for Pair { key: text, key_span, value } in pairs {
-            let name = Node { span: *key_span, kind: Kind::Scalar { text: text.as_ref().into(), quoted: true } };
+            let name = Node { span: *key_span, kind: Yaml::Scalar { text: text.as_ref().into(), quoted: true } };
             let value = Field::of(V::decode(value, text, found), value, *key_span);
             entries.extend(K::decode(&name, key, found).map(|name| (key_span.holding(name), value)));
         }
@@ -176,7 +165,7 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
 }
 
 fn pairs<'n, 'a>(node: &'n Node<'a>, key: &str, found: &mut Vec<Diagnostic>) -> Option<&'n [Pair<'a>]> {
-    let Kind::Map(pairs) = &node.kind else {
+    let Yaml::Map(pairs) = &node.kind else {
         found.push(mismatch(node, key, "a mapping of `key: value` lines"));
         return None;
     };
@@ -186,17 +175,17 @@ fn pairs<'n, 'a>(node: &'n Node<'a>, key: &str, found: &mut Vec<Diagnostic>) -> 
 /// The error for a node of the wrong kind.
 pub fn mismatch(node: &Node, key: &str, wanted: &str) -> Diagnostic {
     let written = match node.kind {
-        Kind::Null => "nothing",
-        Kind::Scalar { .. } => "a single value",
-        Kind::List(_) => "a list",
-        Kind::Map(_) => "a mapping",
+        Yaml::Null => "nothing",
+        Yaml::Scalar { .. } => "a single value",
+        Yaml::List(_) => "a list",
+        Yaml::Map(_) => "a mapping",
     };
     wrong_type::found(node.span, key, wanted, written)
 }
 
 /// A scalar's text, without stray spaces.
 pub fn text<'n>(node: &'n Node, key: &str, wanted: &str, found: &mut Vec<Diagnostic>) -> Option<&'n str> {
-    let Kind::Scalar { text, .. } = &node.kind else {
+    let Yaml::Scalar { text, .. } = &node.kind else {
         found.push(mismatch(node, key, wanted));
         return None;
     };
@@ -212,12 +201,8 @@ pub struct Fields<'n, 'a> {
 }
 
 impl<'n, 'a> Fields<'n, 'a> {
-    pub fn of(node: &'n Node<'a>, key: &str, known: &[&'static str], found: &mut Vec<Diagnostic>) -> Option<Self> {
-        Self::among(node, key, known, &[], found)
-    }
-
-    /// The same, for a mapping that takes `keys` but for those in `lacks`.
-    pub fn among(
+    /// It takes `keys`, but for those in `lacks`.
+    pub fn of(
         node: &'n Node<'a>,
         key: &str,
         keys: &[&'static str],
@@ -259,7 +244,7 @@ impl<'n, 'a> Fields<'n, 'a> {
         decode: impl FnOnce(&Node, &mut Vec<Diagnostic>) -> Option<T>,
     ) -> Field<T> {
         match self.pairs.iter().find(|pair| pair.key == key) {
-            Some(pair) if matches!(pair.value.kind, Kind::Null) && may_be_bare && !required => Field::Absent,
+            Some(pair) if matches!(pair.value.kind, Yaml::Null) && may_be_bare && !required => Field::Absent,
             Some(pair) => Field::of(decode(&pair.value, found), &pair.value, pair.key_span),
             None if self.misspelt.contains(&key) => Field::Broken,
             None if required => {

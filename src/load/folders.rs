@@ -2,11 +2,7 @@
 
 use serde_json::Value;
 
-use super::{decode::Decode, documents::*};
-use crate::{
-    base::value::{DcId, Name},
-    kinds::{SPECS, Spec},
-};
+use super::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Folder {

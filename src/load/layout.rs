@@ -4,15 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Folder;
-use crate::{
-    Result,
-    base::{
-        tree::{Entry, Tree},
-        value::{DcId, Invalid, Name, nearest},
-    },
-    kinds::site,
-};
+use super::*;
+use crate::base::tree::Entry;
 
 /// The stem of the file that `infragen pull` writes in each dc.
 pub const PULLED: &str = "netbox-ips";
@@ -23,7 +16,7 @@ pub const ACCEPTED: &str = "config/accepted.yaml";
 /// Where the models and presets are.
 pub const CATALOG: &str = "config/global/catalog";
 
-pub struct Listed {
+pub struct Scanned {
     pub path: Arc<str>,
     pub role: Role,
 }
@@ -67,6 +60,8 @@ pub enum Role {
 /// Folders this far below a misplaced one are not searched, which also ends a loop of links.
 const SEARCH_DEPTH: usize = 6;
 
+const WRONG_ENDING: &str = "the name must end in `.yaml` or `.yml`";
+
 fn layout() -> String {
     let mut folders: Vec<_> = Folder::all().map(|folder| format!("{}/", folder.name())).collect();
     let last = folders.pop().unwrap_or_default();
@@ -74,22 +69,16 @@ fn layout() -> String {
 }
 
 /// Every input file, in a fixed order.
-pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
+pub fn scan(tree: &dyn Tree) -> Result<Vec<Scanned>> {
     let (mut scan, mut dcs) = (Scan { tree, listed: Vec::new() }, Vec::new());
     for (path, region) in scan.entries("config")? {
-        if !region.is_folder
-            && region.is_link
-            && !region.name.contains('.')
-            && nearest(&region.name, ["infragen"]).is_none()
-        {
-            scan.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
-            continue;
-        }
         if !region.is_folder {
-            if path == ACCEPTED {
-                scan.listed.push(Listed { path: path.into(), role: Input::Accepted.of_estate() });
+            if region.is_link && !region.name.contains('.') && nearest(&region.name, ["infragen"]).is_none() {
+                scan.add(&path, Role::NotAFolder);
+            } else if path == ACCEPTED {
+                scan.add(&path, Input::Accepted.of_estate());
             } else {
-                scan.single(path, &region.name, "infragen", Input::Settings.of_estate());
+                scan.single(&path, &region.name, "infragen", Input::Settings.of_estate());
             }
             continue;
         }
@@ -118,10 +107,14 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Listed>> {
 
 struct Scan<'t> {
     tree: &'t dyn Tree,
-    listed: Vec<Listed>,
+    listed: Vec<Scanned>,
 }
 
 impl Scan<'_> {
+    fn add(&mut self, path: &str, role: Role) {
+        self.listed.push(Scanned { path: path.into(), role });
+    }
+
     /// The folders, and the files that look meant for us, with their paths.
     fn entries(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
         let mut entries = self.visible(folder)?;
@@ -138,13 +131,9 @@ impl Scan<'_> {
     fn catalog(&mut self, not_a_dc: &Invalid) -> Result<()> {
         for (path, entry) in self.entries(CATALOG)? {
             match &*entry.name {
-                "models" | "presets" if !entry.is_folder => {
-                    self.listed.push(Listed { path: path.into(), role: Role::NotAFolder })
-                }
+                "models" | "presets" if !entry.is_folder => self.add(&path, Role::NotAFolder),
                 "models" => self.models(&path, SEARCH_DEPTH)?,
-                "presets" => self.objects(&path, "presets", Folder::Devices, |name| {
-                    Role::Input(Input::Preset, DcId::catalog(), name)
-                })?,
+                "presets" => self.objects(&path, Input::Preset, &DcId::catalog())?,
                 name if Folder::named(name).is_some() => {
                     self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
                 }
@@ -160,12 +149,8 @@ impl Scan<'_> {
             match (entry.is_folder, depth.checked_sub(1)) {
                 (true, Some(depth)) => self.models(&path, depth)?,
                 (true, None) => self.misplaced(&path, &entry, "it is nested too deeply")?,
-                _ if stem(&entry.name).is_some() => {
-                    self.listed.push(Listed { path: path.into(), role: Input::Model.of_estate() })
-                }
-                _ if entry.name.contains('.') => {
-                    self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?
-                }
+                _ if stem(&entry.name).is_some() => self.add(&path, Input::Model.of_estate()),
+                _ if entry.name.contains('.') => self.misplaced(&path, &entry, WRONG_ENDING)?,
                 _ => {}
             }
         }
@@ -175,22 +160,16 @@ impl Scan<'_> {
     fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
         for (path, entry) in self.entries(path)? {
             if !entry.is_folder && Folder::named(&entry.name).is_some() {
-                self.listed.push(Listed { path: path.into(), role: Role::NotAFolder });
+                self.add(&path, Role::NotAFolder);
             } else if !entry.is_folder && entry.name == format!("{PULLED}.yaml") {
-                self.listed.push(Listed { path: path.into(), role: Input::Pulled.of_dc(dc) });
+                self.add(&path, Input::Pulled.of_dc(dc));
             } else if !entry.is_folder && stem(&entry.name).is_some_and(|stem| nearest(stem, ["site"]).is_some()) {
-                self.single(
-                    path,
-                    &entry.name,
-                    "site",
-                    Role::Input(Input::Object(Folder::Of(&site::SPEC)), dc.clone(), dc.name.clone()),
-                );
+                let role = Role::Input(Input::Object(Folder::Of(&site::SPEC)), dc.clone(), dc.name.clone());
+                self.single(&path, &entry.name, "site", role);
             } else if !entry.is_folder {
-                self.single(path, &entry.name, "managed-ips", Input::Managed.of_dc(dc));
+                self.single(&path, &entry.name, "managed-ips", Input::Managed.of_dc(dc));
             } else if let Some(folder) = Folder::named(&entry.name) {
-                self.objects(&path, folder.name(), folder, |name| {
-                    Role::Input(Input::Object(folder), dc.clone(), name)
-                })?;
+                self.objects(&path, Input::Object(folder), dc)?;
             } else {
                 let meant = nearest(&entry.name, Folder::all().map(Folder::name));
                 self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
@@ -199,18 +178,19 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// `like` is the folder whose keys its files have.
-    fn objects(&mut self, path: &str, folder: &str, like: Folder, role: impl Fn(Name) -> Role) -> Result<()> {
-        for (path, entry) in
-            self.visible(path)?.into_iter().filter(|(_, entry)| looks_meant(entry) || !is_set_aside(&entry.name))
-        {
+    /// A dc's folder, or that of the presets, whose files have the keys of devices.
+    fn objects(&mut self, path: &str, input: Input, dc: &DcId) -> Result<()> {
+        let like = if let Input::Object(folder) = input { folder } else { Folder::Devices };
+        let folder = path.rsplit('/').next().unwrap_or_default();
+        for (path, entry) in self.visible(path)? {
             match stem(&entry.name).map(str::parse) {
-                _ if !looks_meant(&entry) => self.listed.push(Listed { path: path.into(), role: Role::Stray(like) }),
+                _ if !looks_meant(&entry) && is_set_aside(&entry.name) => {}
+                _ if !looks_meant(&entry) => self.add(&path, Role::Stray(like)),
                 _ if entry.is_folder => {
                     self.misplaced(&path, &entry, &format!("{folder}/ holds files, not folders"))?
                 }
-                None => self.misplaced(&path, &entry, "the name must end in `.yaml` or `.yml`")?,
-                Some(Ok(name)) => self.listed.push(Listed { path: path.into(), role: role(name) }),
+                None => self.misplaced(&path, &entry, WRONG_ENDING)?,
+                Some(Ok(name)) => self.add(&path, Role::Input(input, dc.clone(), name)),
                 Some(Err(why)) => self.unread(&path, &entry, |stems| Role::Misnamed { why, stems })?,
             }
         }
@@ -218,15 +198,15 @@ impl Scan<'_> {
     }
 
     /// A file in a folder that holds only `wanted`.yaml.
-    fn single(&mut self, path: String, name: &str, wanted: &str, role: Role) {
+    fn single(&mut self, path: &str, name: &str, wanted: &str, role: Role) {
         let first = name.split('.').next().unwrap_or_default();
         let role = match (stem(name), nearest(first, [wanted])) {
             (Some(stem), _) if stem == wanted => role,
-            (_, Some(_)) => misplaced(&path, &format!("did you mean `{wanted}.yaml`?"), Vec::new()),
-            (Some(stem), None) => misplaced(&path, &layout(), vec![stem.into()]),
+            (_, Some(_)) => misplaced(path, &format!("did you mean `{wanted}.yaml`?"), Vec::new()),
+            (Some(stem), None) => misplaced(path, &layout(), vec![stem.into()]),
             (None, None) => return,
         };
-        self.listed.push(Listed { path: path.into(), role });
+        self.add(path, role);
     }
 
     fn misplaced(&mut self, path: &str, entry: &Entry, help: &str) -> Result<()> {
@@ -238,17 +218,14 @@ impl Scan<'_> {
         let mut files = vec![(path.to_owned(), entry.clone())];
         for _ in 0..SEARCH_DEPTH {
             for (folder, _) in files.extract_if(.., |(_, entry)| entry.is_folder).collect::<Vec<_>>() {
-                files.extend(
-                    self.entries(&folder)?
-                        .into_iter()
-                        .filter(|(_, inner)| inner.is_folder || stem(&inner.name).is_some()),
-                );
+                let inside = self.entries(&folder)?.into_iter();
+                files.extend(inside.filter(|(_, inner)| inner.is_folder || stem(&inner.name).is_some()));
             }
         }
         files.retain(|(_, entry)| !entry.is_folder);
         let stem_of = |name: &str| stem(name).or(name.split('.').next()).unwrap_or_default().to_owned();
         let stems = files.iter().map(|(_, entry)| stem_of(&entry.name)).collect();
-        self.listed.extend(files.first().map(|(path, _)| Listed { path: path.as_str().into(), role: role(stems) }));
+        self.listed.extend(files.first().map(|(path, _)| Scanned { path: path.as_str().into(), role: role(stems) }));
         Ok(())
     }
 }

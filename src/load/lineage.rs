@@ -3,8 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Document, documents::HostFile, rules::preset_cycle};
-use crate::base::{diagnostic::Diagnostic, source::Spanned, value::Name};
+use super::*;
 
 /// Positions among the presets, the strongest first.
 pub type Lineage = Vec<usize>;

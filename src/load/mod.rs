@@ -24,34 +24,34 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
-    blank::{Clearable, Lasting},
+    blank::{Clearable, Unclearable},
     decode::{Field, List, Map},
     folders::Folder,
     layout::{ACCEPTED, CATALOG, PULLED},
     plain::{Plain, PlainValues},
-    record::Record,
+    record::FixedKeys,
     scalars::{DnsName, Number, boolean, kea_mode},
     schema::{Schema, schemas},
     write::{as_block, in_key_order, inline, is_blank_value, to_yaml, without_blanks},
 };
+// What this layer's files share, by `use super::*`.
 use self::{
-    decode::Decode,
+    decode::*,
     documents::*,
-    layout::{Input, Listed, Role},
+    layout::{Input, Role, Scanned},
+    record::*,
+    rules::*,
+    scalars::*,
+    yaml::{Node, Yaml},
 };
 use crate::{
     Error, Result,
     base::{
-        diagnostic::Diagnostic,
-        source::{FileId, Source, Sources, Span, without_bom},
+        diagnostic::prelude::*,
+        source::{FileId, Source, Sources, without_bom},
         tree::Tree,
-        value::{DcId, Name, printable},
     },
-    kinds::{SPECS, Spec},
-    load::rules::{
-        duplicate_name, empty_file, ignored_file, invalid_encoding, invalid_name, limit_exceeded, merge_conflict,
-        misplaced_file, unknown_provider_version,
-    },
+    kinds::{self, *},
 };
 
 /// Everything under `config/`, as written. Each list is sorted by dc, then name.
@@ -137,8 +137,8 @@ impl Origin {
 /// Reads `config/`. Mistakes go to `found`; only a file that cannot be read at all is an error.
 pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<Config> {
     let (mut config, mut inputs) = (Config::default(), FxHashMap::<Input, Vec<Pending>>::default());
-    let mut reader = Reader { tree, sources, found };
-    for Listed { path, role } in layout::scan(tree)? {
+    let mut reader = Loader { tree, sources, found };
+    for Scanned { path, role } in layout::scan(tree)? {
         let (rule, why, stems) = match role {
             Role::Misplaced { why, stems } => (&misplaced_file::RULE, why, stems),
             Role::Misnamed { why, stems } => (&invalid_name::RULE, why, stems),
@@ -193,13 +193,13 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     Ok(config)
 }
 
-struct Reader<'r> {
+struct Loader<'r> {
     tree: &'r dyn Tree,
     sources: &'r mut Sources,
     found: &'r mut Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// Warns of a file that is not read, if it has one of its folder's keys. One that cannot be opened has none.
     fn stray(&mut self, path: Arc<str>, folder: Folder) {
         let start = self.tree.read(&path, 4096).ok().flatten().unwrap_or_default();
@@ -291,7 +291,7 @@ fn parse<T: Clone>(
         return None;
     }
     let root = yaml::parse(text, file, room, found)?;
-    if !matches!(root.kind, yaml::Kind::Null) {
+    if !matches!(root.kind, yaml::Yaml::Null) {
         return decode(&root, found).map(Box::new);
     }
     found.extend(if_empty.is_none().then(|| empty_file::found(root.span)));

@@ -4,24 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde_json::{Value, json};
 
-use super::{
-    Field, Number,
-    blank::is_blank,
-    boolean,
-    decode::{Decode, Fields, text},
-    record::Property,
-    rules::{cannot_clear, invalid_name, invalid_text, invalid_value},
-    scalars::{TIME_ZONE, number_within, time_zone},
-    yaml::Node,
-};
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::{Span, Spanned},
-        value::{Invalid, Name, Slug, Title, Vcpus, checked_text, none_of},
-    },
-    kinds::{Blank, Holds, Key},
-};
+use super::{blank::is_blank, *};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Plain {

@@ -3,25 +3,20 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::{
-    Config, Document, Field, Record,
-    decode::Decode,
-    documents::{DEVICE_FORM, HostFile, HostForm, VM_FORM},
     lineage::{Lineage, Lineages, parents, position},
-    rules::{limit_exceeded, missing_key, unknown_key, unknown_preset},
     weight::Weight,
+    *,
 };
-use crate::base::diagnostic::{Diagnostic, Guesses, fold};
 
 /// A host with its kind, and all that it extends.
 type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>);
 
 /// Also expands the ranges of interfaces.
 pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
-    let Config { presets, devices, vms, unread, .. } = config;
-    report_unknown(presets.iter().chain(&*devices).chain(&*vms), presets, unread, found);
+    report_unknown(config, found);
+    let Config { presets, devices, vms, .. } = config;
     let lineages = Lineages::new(presets, found);
     let mut hosts: Vec<Heir> = Vec::with_capacity(devices.len() + vms.len());
     for (form, of_form) in [(&DEVICE_FORM, devices), (&VM_FORM, vms)] {
@@ -32,7 +27,9 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
     }
     if let Err(too_much) = weigh(presets, &hosts) {
         found.push(too_much);
-        hosts.into_iter().for_each(|(_, host, _)| host.body = None);
+        for (_, host, _) in hosts {
+            host.body = None;
+        }
         return;
     }
     presets.iter_mut().filter_map(|preset| preset.body.as_deref_mut()).for_each(expand);
@@ -50,7 +47,7 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
         check(form, file, &mut found);
         found
     };
-    found.par_extend(Vec::from_iter(hosts).into_par_iter().flat_map_iter(extend));
+    found.par_extend(hosts.into_par_iter().flat_map_iter(extend));
 }
 
 fn expand(file: &mut HostFile) {
@@ -70,11 +67,7 @@ fn weigh(presets: &[Document<HostFile>], hosts: &[Heir]) -> Result<(), Diagnosti
             shares[at].1 += of_presets[at];
         }
     }
-    let mut total = Weight::default();
-    shares.iter().for_each(|&(_, share)| total += share);
-    limit_exceeded::check_estate(total, hosts.len(), |count| {
-        shares.iter().max_by_key(|(_, share)| count(*share)).map(|(file, _)| *file).unwrap_or_default()
-    })
+    limit_exceeded::check_estate(&shares, hosts.len())
 }
 
 fn check(form: &HostForm, file: &mut HostFile, found: &mut Vec<Diagnostic>) {
@@ -88,14 +81,9 @@ fn check(form: &HostForm, file: &mut HostFile, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn report_unknown<'d>(
-    documents: impl Iterator<Item = &'d Document<HostFile>>,
-    presets: &[Document<HostFile>],
-    unread: &FxHashSet<String>,
-    found: &mut Vec<Diagnostic>,
-) {
+fn report_unknown(Config { presets, devices, vms, unread, .. }: &Config, found: &mut Vec<Diagnostic>) {
     let mut missing = BTreeMap::<_, Vec<_>>::new();
-    for name in documents.flat_map(parents) {
+    for name in presets.iter().chain(devices).chain(vms).flat_map(parents) {
         if position(presets, name).is_none() && !unread.contains(&*name.value) {
             missing.entry(&name.value).or_default().push(name);
         }

@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::decode::{Decode, Fields};
-use crate::base::{diagnostic::Diagnostic, source::Span};
+use super::*;
 
 /// A mapping with fixed keys.
-pub trait Record {
+pub trait FixedKeys {
     const KEYS: &[&str];
 
     fn take(fields: &Fields, found: &mut Vec<Diagnostic>) -> Self;
@@ -29,22 +28,19 @@ macro_rules! record {
         $(#[doc = $doc])+
         #[derive(Clone, Debug, Default)]
         pub struct $name {
-            $($(#[doc = $about])+ pub $key: $crate::load::Field<$type>,)+
+            $($(#[doc = $about])+ pub $key: Field<$type>,)+
         }
 
         record!(@ plain $name $([$key, concat!($($about),+) $(, $plain)?])+);
 
-        impl $crate::load::record::Record for $name {
+        impl FixedKeys for $name {
             const KEYS: &[&str] = &[$(record!(@ key $key)),+];
 
-            fn take(
-                fields: &$crate::load::decode::Fields,
-                found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
-            ) -> Self {
+            fn take(fields: &Fields, found: &mut Vec<Diagnostic>) -> Self {
                 Self { $($key: record!(@ take fields found $presence $key $($plain)?),)+ }
             }
 
-            fn span_of(&self, key: &str) -> Option<$crate::base::source::Span> {
+            fn span_of(&self, key: &str) -> Option<Span> {
                 match key {
                     $(record!(@ key $key) => self.$key.given().map(|given| given.span),)+
                     _ => None,
@@ -52,20 +48,16 @@ macro_rules! record {
             }
         }
 
-        impl $crate::load::decode::Decode for $name {
+        impl Decode for $name {
             $(const MAY_BE_BARE: bool = $bare;)?
 
-            fn decode(
-                node: &$crate::load::yaml::Node,
-                key: &str,
-                found: &mut Vec<$crate::base::diagnostic::Diagnostic>,
-            ) -> Option<Self> {
-                use $crate::load::{decode::Fields, record::Record};
-                let fields = match record!(@ is $($open)?) {
-                    true => Fields::open(node, key, found),
-                    false => Fields::of(node, key, Self::KEYS, found),
+            fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+                let fields = if record!(@ is $($open)?) {
+                    Fields::open(node, key, found)?
+                } else {
+                    Fields::of(node, key, Self::KEYS, &[], found)?
                 };
-                Some(Self::take(&fields?, found))
+                Some(Self::take(&fields, found))
             }
 
             fn inherit(&mut self, preset: &Self) {
@@ -73,7 +65,6 @@ macro_rules! record {
             }
 
             fn schema() -> serde_json::Value {
-                use $crate::load::record::{Property, object};
                 let keys = [$(record!(@ property $presence $key, concat!($($about),+), $type $(, $plain)?)),+];
                 object(concat!($($doc),+), &keys, record!(@ is $($open)?))
             }

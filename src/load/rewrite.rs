@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use self::spots::Spot;
 use super::{
     inline,
-    yaml::{self, Ends, Kind, Node, Pair},
+    yaml::{self, Ends, Node, Pair, Yaml},
 };
 use crate::base::{
     source::{FileId, without_bom},
@@ -31,7 +31,7 @@ pub struct Entangled {
     pub offset: usize,
 }
 
-type Outcome = Result<(), Entangled>;
+type Rewritten = Result<(), Entangled>;
 
 /// Bytes, and what takes their place.
 type Splice = (Range<usize>, String);
@@ -40,7 +40,7 @@ impl Rewrite {
     /// The text at a path of keys, if a single value is there.
     pub fn get(&self, path: &[&str]) -> Option<String> {
         match &find(&parse(&self.0)?, path)?.value.kind {
-            Kind::Scalar { text, .. } => Some(trim(text).to_owned()),
+            Yaml::Scalar { text, .. } => Some(trim(text).to_owned()),
             _ => None,
         }
     }
@@ -48,21 +48,21 @@ impl Rewrite {
     /// The keys of the mapping at a path, if one is there.
     pub fn keys(&self, path: &[&str]) -> Option<Vec<String>> {
         match &find(&parse(&self.0)?, path)?.value.kind {
-            Kind::Map(pairs) => Some(pairs.iter().map(|pair| trim(&pair.key).to_owned()).collect()),
+            Yaml::Map(pairs) => Some(pairs.iter().map(|pair| trim(&pair.key).to_owned()).collect()),
             _ => None,
         }
     }
 
     /// Sets a single value, and adds the keys above it that are missing.
-    pub fn set(&mut self, path: &[&str], value: &str) -> Outcome {
+    pub fn set(&mut self, path: &[&str], value: &str) -> Rewritten {
         let depth = (1..path.len()).rfind(|&depth| self.keys(&path[..depth]).is_some()).unwrap_or(0);
         let (path, below) = path.split_at(path.len().min(depth + 1));
         let meant =
-            below.iter().rfold(Value::from(value), |inner, key| Map::from_iter([(key.to_string(), inner)]).into());
+            below.iter().rfold(Value::from(value), |inner, key| Mapping::from_iter([(key.to_string(), inner)]).into());
         let written = below.iter().rfold(scalar(value), |inner, key| format!("{{{}: {inner}}}", scalar(key)));
-        let intent = |map: &mut Map, key: &str| _ = map.insert(key.into(), meant);
+        let intent = |map: &mut Mapping, key: &str| _ = map.insert(key.into(), meant);
         self.change(path, intent, |text, root, pair| match (pair, find(root, &path[..depth])) {
-            (Some(Pair { value: old @ Node { kind: Kind::Scalar { .. }, .. }, .. }), _) => {
+            (Some(Pair { value: old @ Node { kind: Yaml::Scalar { .. }, .. }, .. }), _) => {
                 vec![respell(text, old, value)]
             }
             (None, Some(holder)) => vec![prepend(text, &holder.value, &scalar(path[depth]), &written)],
@@ -71,13 +71,13 @@ impl Rewrite {
     }
 
     /// Changes `key` in each entry of the mapping `entries`, wherever `change` gives its text another.
-    pub fn change_in_each(&mut self, entries: &str, key: &str, change: impl Fn(&str) -> Option<String>) -> Outcome {
+    pub fn change_in_each(&mut self, entries: &str, key: &str, change: impl Fn(&str) -> Option<String>) -> Rewritten {
         let Some(root) = parse(&self.0) else { return Ok(()) };
-        let Some(Kind::Map(pairs)) = find(&root, &[entries]).map(|pair| &pair.value.kind) else { return Ok(()) };
+        let Some(Yaml::Map(pairs)) = find(&root, &[entries]).map(|pair| &pair.value.kind) else { return Ok(()) };
         let (mut wanted, mut splices, mut first) = (meaning(&root), Vec::new(), None);
         for entry in pairs.iter() {
             let Some(pair) = find(&entry.value, &[key]) else { continue };
-            let Kind::Scalar { text: old, .. } = &pair.value.kind else { continue };
+            let Yaml::Scalar { text: old, .. } = &pair.value.kind else { continue };
             let Some(new) = change(trim(old)) else { continue };
             splices.push(respell(&self.0, &pair.value, &new));
             wanted[entries][trim(&entry.key)][key] = new.into();
@@ -93,23 +93,23 @@ impl Rewrite {
         }
     }
 
-    pub fn rename_key(&mut self, path: &[&str], new: &str) -> Outcome {
-        let intent = |map: &mut Map, key: &str| {
+    pub fn rename_key(&mut self, path: &[&str], new: &str) -> Rewritten {
+        let intent = |map: &mut Mapping, key: &str| {
             let value = map.remove(key).unwrap_or_default();
             map.insert(new.into(), value);
         };
         self.change(path, intent, |text, _, pair| {
             let as_node = |pair: &Pair| {
                 let quoted = text[pair.key_span.bytes()].starts_with(['"', '\'']);
-                Node { span: pair.key_span, kind: Kind::Scalar { text: pair.key.to_string().into(), quoted } }
+                Node { span: pair.key_span, kind: Yaml::Scalar { text: pair.key.to_string().into(), quoted } }
             };
             pair.map(|pair| respell(text, &as_node(pair), new)).into_iter().collect()
         })
     }
 
     /// Adds an item to the end of a list of the top level, which may be missing or a single value.
-    pub fn push(&mut self, key: &str, item: &str) -> Outcome {
-        let intent = |map: &mut Map, key: &str| {
+    pub fn push(&mut self, key: &str, item: &str) -> Rewritten {
+        let intent = |map: &mut Mapping, key: &str| {
             let mut items = match map.remove(key).unwrap_or_default() {
                 Value::Array(items) => items,
                 Value::Null => Vec::new(),
@@ -120,8 +120,8 @@ impl Rewrite {
         };
         let item = scalar(item);
         self.change(&[key], intent, |text, root, pair| match pair.map(|pair| (&pair.value.kind, pair.value.span)) {
-            Some((Kind::Scalar { .. }, span)) => vec![(span.bytes(), format!("[{}, {item}]", &text[span.bytes()]))],
-            Some((Kind::List(items), span)) => {
+            Some((Yaml::Scalar { .. }, span)) => vec![(span.bytes(), format!("[{}, {item}]", &text[span.bytes()]))],
+            Some((Yaml::List(items), span)) => {
                 let Some(last) = items.last().map(|last| last.span.bytes()) else {
                     return vec![insert(span.bytes().end, item)];
                 };
@@ -135,14 +135,14 @@ impl Rewrite {
     }
 
     /// Takes an item, which is not the last, out of a list of the top level.
-    pub fn remove_item(&mut self, key: &str, index: usize) -> Outcome {
-        let intent = |map: &mut Map, key: &str| {
+    pub fn remove_item(&mut self, key: &str, index: usize) -> Rewritten {
+        let intent = |map: &mut Mapping, key: &str| {
             if let Some(Value::Array(items)) = map.get_mut(key).filter(|items| items.get(index).is_some()) {
                 items.remove(index);
             }
         };
         self.change(&[key], intent, |text, _, pair| {
-            let Some(Kind::List(items)) = pair.map(|pair| &pair.value.kind) else { return Vec::new() };
+            let Some(Yaml::List(items)) = pair.map(|pair| &pair.value.kind) else { return Vec::new() };
             let Some([item, next]) = items.get(index..index + 2) else { return Vec::new() };
             let (start, next) = (item.span.bytes().start, next.span.bytes().start);
             let whole_line = line_around(text, start).start..after_line(text, start);
@@ -151,8 +151,8 @@ impl Rewrite {
     }
 
     /// Takes a key of the top level out, with its value.
-    pub fn remove(&mut self, key: &str) -> Outcome {
-        let intent = |map: &mut Map, key: &str| _ = map.remove(key);
+    pub fn remove(&mut self, key: &str) -> Rewritten {
+        let intent = |map: &mut Mapping, key: &str| _ = map.remove(key);
         self.change(&[key], intent, |text, root, pair| {
             let Some(Pair { key_span, value, .. }) = pair else { return Vec::new() };
             // An alias has the span of its anchor, which comes earlier.
@@ -187,9 +187,9 @@ impl Rewrite {
     fn change(
         &mut self,
         path: &[&str],
-        intent: impl FnOnce(&mut Map, &str),
+        intent: impl FnOnce(&mut Mapping, &str),
         splices: impl FnOnce(&str, &Node, Option<&Pair>) -> Vec<Splice>,
-    ) -> Outcome {
+    ) -> Rewritten {
         let entangled = |offset| Entangled { key: path.join("."), offset };
         let root = parse(&self.0).ok_or(entangled(0))?;
         let pair = find(&root, path);
@@ -210,15 +210,16 @@ impl Rewrite {
     }
 }
 
-type Map = serde_json::Map<String, Value>;
+type Mapping = serde_json::Map<String, Value>;
 
 fn parse(text: &str) -> Option<Node<'_>> {
     let mut mistakes = Vec::new();
-    yaml::parse(text, FileId::default(), 1, &mut mistakes).filter(|_| mistakes.is_empty())
+    let root = yaml::parse(text, FileId::default(), 1, &mut mistakes);
+    if mistakes.is_empty() { root } else { None }
 }
 
 fn find<'n, 'a>(node: &'n Node<'a>, path: &[&str]) -> Option<&'n Pair<'a>> {
-    let (Kind::Map(pairs), [key, rest @ ..]) = (&node.kind, path) else { return None };
+    let (Yaml::Map(pairs), [key, rest @ ..]) = (&node.kind, path) else { return None };
     let pair = pairs.iter().find(|pair| trim(&pair.key) == *key)?;
     if rest.is_empty() { Some(pair) } else { find(&pair.value, rest) }
 }
@@ -226,10 +227,10 @@ fn find<'n, 'a>(node: &'n Node<'a>, path: &[&str]) -> Option<&'n Pair<'a>> {
 /// What the decoders see of a node.
 fn meaning(node: &Node) -> Value {
     match &node.kind {
-        Kind::Null => Value::Null,
-        Kind::Scalar { text, .. } => trim(text).into(),
-        Kind::List(items) => items.iter().map(meaning).collect(),
-        Kind::Map(pairs) => pairs.iter().map(|pair| (trim(&pair.key), meaning(&pair.value))).collect(),
+        Yaml::Null => Value::Null,
+        Yaml::Scalar { text, .. } => trim(text).into(),
+        Yaml::List(items) => items.iter().map(meaning).collect(),
+        Yaml::Map(pairs) => pairs.iter().map(|pair| (trim(&pair.key), meaning(&pair.value))).collect(),
     }
 }
 
@@ -240,7 +241,7 @@ fn scalar(text: &str) -> String {
 /// Another value in a scalar's place, in the same quotes.
 fn respell(text: &str, node: &Node, value: &str) -> Splice {
     let bytes = node.span.bytes();
-    if let Kind::Scalar { text: old, quoted: true } = &node.kind
+    if let Yaml::Scalar { text: old, quoted: true } = &node.kind
         && !trim(old).is_empty()
         && let Some(at) = text[bytes.clone()].find(trim(old))
     {

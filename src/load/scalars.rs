@@ -7,18 +7,8 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{
-    decode::{Decode, text},
-    yaml::Node,
-};
-use crate::{
-    base::{diagnostic::Diagnostic, value::*},
-    kea::KeaMode,
-    load::rules::{
-        invalid_address, invalid_domain, invalid_mac, invalid_name, invalid_prefix, invalid_text, invalid_value,
-        redacted_mac,
-    },
-};
+use super::*;
+use crate::kea::KeaMode;
 
 /// Implements `Decode` for a type that is parsed from one scalar.
 macro_rules! scalar {

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{CATALOG, Folder, List, decode::Decode, documents::*};
-use crate::kinds::site;
+use super::*;
 
 /// One kind of file's schema.
 pub struct Schema {

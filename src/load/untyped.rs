@@ -2,11 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use super::{
-    rules::ambiguous_value,
-    yaml::{Kind, Node},
-};
-use crate::base::diagnostic::Diagnostic;
+use super::*;
 
 /// The NetBox provider holds a context's numbers as 64-bit floats, which have every whole number up to this one.
 const LARGEST: u64 = 1 << 53;
@@ -27,11 +23,11 @@ impl Reading<'_> {
     /// Mappings have their keys sorted.
     pub fn read(&mut self, node: &Node) -> Value {
         match &node.kind {
-            Kind::Null => Value::Null,
-            Kind::Scalar { text, quoted: true } => text.as_ref().into(),
-            Kind::Scalar { text, quoted: false } => self.scalar(text, node),
-            Kind::List(items) => items.iter().map(|item| self.read(item)).collect(),
-            Kind::Map(pairs) => {
+            Yaml::Null => Value::Null,
+            Yaml::Scalar { text, quoted: true } => text.as_ref().into(),
+            Yaml::Scalar { text, quoted: false } => self.scalar(text, node),
+            Yaml::List(items) => items.iter().map(|item| self.read(item)).collect(),
+            Yaml::Map(pairs) => {
                 let mut object: serde_json::Map<_, _> =
                     pairs.iter().map(|pair| (pair.key.to_string(), self.read(&pair.value))).collect();
                 object.sort_keys();

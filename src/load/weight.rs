@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::documents::{HostFile, InterfaceSpec};
+use super::*;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Weight {

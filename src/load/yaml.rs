@@ -8,23 +8,16 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::ends::Ends;
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::{FileId, Span},
-        value::trim,
-    },
-    load::rules::{duplicate_key, invalid_yaml, limit_exceeded, multiple_documents},
-};
+use super::*;
 
 #[derive(Clone, Debug)]
 pub struct Node<'a> {
     pub span: Span,
-    pub kind: Kind<'a>,
+    pub kind: Yaml<'a>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind<'a> {
+pub enum Yaml<'a> {
     Null,
     /// Still text: only the field it lands in knows whether `no` or `0012345` is anything else.
     Scalar {
@@ -47,13 +40,19 @@ pub struct Pair<'a> {
 ///
 /// `room` multiplies the limits on its size.
 pub fn parse<'a>(text: &'a str, file: FileId, room: usize, found: &mut Vec<Diagnostic>) -> Option<Node<'a>> {
-    let mut builder =
-        Builder { open: Vec::new(), anchors: FxHashMap::default(), total: Size::default(), room, root: None, found };
+    let mut builder = TreeBuilder {
+        open: Vec::new(),
+        anchors: FxHashMap::default(),
+        total: Size::default(),
+        room,
+        root: None,
+        found,
+    };
     let built = Parser::new_from_str(text).try_for_each(|event| match event {
         Ok((event, span)) => builder.take(event, Span::new(file, span.byte_range().unwrap_or_default())),
         Err(error) => Err(syntax_error(&error, text, file)),
     });
-    let root = builder.root.unwrap_or(Node { span: Span::of_file(file), kind: Kind::Null });
+    let root = builder.root.unwrap_or(Node { span: Span::of_file(file), kind: Yaml::Null });
     built.map(|()| root).map_err(|fatal| found.push(fatal)).ok()
 }
 
@@ -98,7 +97,8 @@ fn no_break_space_to_blame(error: &ScanError, text: &str) -> Option<usize> {
         let is_syntax = |before: &str| before.ends_with(':') || before.trim_matches([' ', '-']).is_empty();
         at.filter(|(_, before)| !before.contains('#') && is_syntax(before))
     });
-    first.filter(|_| gets_further(text.replace('\u{a0}', " "))).map(|(at, _)| at)
+    let (at, _) = first?;
+    gets_further(text.replace('\u{a0}', " ")).then_some(at)
 }
 
 /// What a node amounts to once its aliases are expanded.
@@ -118,7 +118,7 @@ struct Open<'a> {
     size: Size,
 }
 
-struct Builder<'a, 'f> {
+struct TreeBuilder<'a, 'f> {
     open: Vec<Open<'a>>,
     anchors: FxHashMap<usize, (Node<'a>, Size)>,
     total: Size,
@@ -127,7 +127,7 @@ struct Builder<'a, 'f> {
     found: &'f mut Vec<Diagnostic>,
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> TreeBuilder<'a, '_> {
     fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), Diagnostic> {
         if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
             let message = format!("`{}` is a YAML tag, which has no meaning here", tag.original());
@@ -149,7 +149,7 @@ impl<'a> Builder<'a, '_> {
             Event::MappingStart { anchor_id, .. } => self.begin(span, true, anchor_id),
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(Open { span, is_map, anchor, children, size }) = self.open.pop() else { return Ok(()) };
-                let kind = if is_map { Kind::Map(self.pairs(children).into()) } else { Kind::List(children.into()) };
+                let kind = if is_map { Yaml::Map(self.pairs(children).into()) } else { Yaml::List(children.into()) };
                 self.place(Node { span, kind }, anchor, size)
             }
             _ => Ok(()),
@@ -178,7 +178,7 @@ impl<'a> Builder<'a, '_> {
             parent.size.bytes += size.bytes;
             parent.size.depth = parent.size.depth.max(size.depth + 1);
             parent.children.push(node);
-        } else if matches!(node.kind, Kind::Null) {
+        } else if matches!(node.kind, Yaml::Null) {
             // An empty document is a stray `---`.
         } else if self.root.is_some() {
             return Err(multiple_documents::found(node.span));
@@ -194,13 +194,13 @@ impl<'a> Builder<'a, '_> {
         let mut seen = FxHashMap::with_capacity_and_hasher(children.len() / 2, Default::default());
         let mut children = children.into_iter();
         while let (Some(key), Some(mut value)) = (children.next(), children.next()) {
-            if matches!(value.kind, Kind::Null) {
+            if matches!(value.kind, Yaml::Null) {
                 // The parser puts a missing value at whatever comes next.
                 value.span = key.span;
             }
             match key.kind {
-                Kind::Scalar { text, quoted: false } if text == "<<" => self.merge(&value, &mut merged),
-                Kind::Scalar { text, .. } => match seen.insert(text.clone(), key.span) {
+                Yaml::Scalar { text, quoted: false } if text == "<<" => self.merge(&value, &mut merged),
+                Yaml::Scalar { text, .. } => match seen.insert(text.clone(), key.span) {
                     Some(earlier) => self.found.push(duplicate_key::found(&text, key.span, earlier)),
                     None => pairs.push(Pair { key: text, key_span: key.span, value }),
                 },
@@ -208,26 +208,29 @@ impl<'a> Builder<'a, '_> {
             }
         }
         let mut inherited = FxHashSet::default();
-        pairs.extend(
-            merged.into_iter().filter(|pair| !seen.contains_key(&pair.key) && inherited.insert(pair.key.clone())),
-        );
+        merged.retain(|pair| !seen.contains_key(&pair.key) && inherited.insert(pair.key.clone()));
+        pairs.append(&mut merged);
         pairs
     }
 
     fn merge(&mut self, from: &Node<'a>, into: &mut Vec<Pair<'a>>) {
         match &from.kind {
-            Kind::Map(pairs) => into.extend(pairs.iter().cloned()),
-            Kind::List(maps) => maps.iter().for_each(|map| self.merge(map, into)),
+            Yaml::Map(pairs) => into.extend(pairs.iter().cloned()),
+            Yaml::List(maps) => {
+                for map in maps.iter() {
+                    self.merge(map, into);
+                }
+            }
             _ => self.found.push(invalid_yaml::RULE.at(from.span, "`<<` takes a mapping, or a list of mappings")),
         }
     }
 }
 
-fn scalar<'a>(text: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>) -> Kind<'a> {
+fn scalar<'a>(text: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>) -> Yaml<'a> {
     let quoted =
         !matches!(style, ScalarStyle::Plain { .. }) || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
     if !quoted && matches!(trim(&text), "" | "~" | "null" | "Null" | "NULL") {
-        return Kind::Null;
+        return Yaml::Null;
     }
-    Kind::Scalar { text, quoted }
+    Yaml::Scalar { text, quoted }
 }

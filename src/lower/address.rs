@@ -2,13 +2,7 @@
 
 use ipnet::IpNet;
 
-use super::{lookups, names};
-use crate::{
-    base::value::DcId,
-    hcl::{Expr, TfAddress},
-    model::{Attachment, Estate, Host, Subnet, Vrf},
-    netbox::{ADDRESS, MARK_POPULATED, Object, TERRAFORM_DATA},
-};
+use super::*;
 
 /// `dc` is the unit that declares it.
 pub fn fixed(estate: &Estate, dc: &DcId, at: TfAddress, address: IpNet, vrf: &Vrf) -> Object {

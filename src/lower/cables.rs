@@ -1,12 +1,6 @@
 //! Cables. One is known by both its ends, so one that moves is destroyed and made anew: in place, two could not swap.
 
-use super::{family::Family, interface, names};
-use crate::{
-    base::value::DcId,
-    hcl::{Block, Expr, Label},
-    model::{Cable, Estate, Host, in_dc},
-    netbox::{CABLE, Object, TERRAFORM_DATA},
-};
+use super::*;
 
 fn order() -> Object {
     Object::new(&TERRAFORM_DATA, Label::fixed("cables_in_order"))
@@ -58,9 +52,6 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
 fn spellings<'e>((host, port): (&'e Host, &'e str)) -> Vec<(&'e str, &'e str)> {
     let earlier = host.interface(port).map_or(&[][..], |interface| &interface.earlier);
     let ports = || earlier.iter().map(|name| &**name).chain([port]);
-    host.renamed_from
-        .iter()
-        .chain([&host.origin.name])
-        .flat_map(|name| ports().map(move |port| (&**name, port)))
-        .collect()
+    let names = host.renamed_from.iter().chain([&host.origin.name]);
+    names.flat_map(|name| ports().map(move |port| (&**name, port))).collect()
 }

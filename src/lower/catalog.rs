@@ -2,26 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::{TfFile, Unit, names};
-use crate::{
-    base::value::{Slug, Title},
-    hcl::{Block, Expr, TfAddress},
-    model::{CatalogKind, Estate, lock::Lock},
-    netbox::{EMPTY_LISTS, MANUFACTURERS, Object},
-};
+use super::*;
 
 /// NetBox's own default. The provider wants one for a role.
 const GREY: &str = "9e9e9e";
 
 pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     let file = |kind: CatalogKind| {
-        let entries = lock.catalog().filter(|(of_kind, _)| *of_kind == kind);
-        let block = |(_, name)| {
+        let names = || lock.catalog().filter(|(of_kind, _)| *of_kind == kind).map(|(_, name)| name);
+        let block = |name| {
             if estate.settings.is_existing(kind, name) { release(kind, name) } else { entry(estate, kind, name) }
         };
-        let moves =
-            lock.catalog().filter(|(of_kind, _)| *of_kind == kind).filter_map(|(_, name)| moved(estate, kind, name));
-        unit.file(&format!("{}s.tf", kind.word()), entries.map(block).chain(moves).collect())
+        let moves = names().filter_map(|name| moved(estate, kind, name));
+        unit.file(&format!("{}s.tf", kind.word()), names().map(block).chain(moves).collect())
     };
     let makers: BTreeSet<_> = lock.makers(&estate.settings).collect();
     let lookups = makers.iter().filter_map(|maker| {
@@ -70,8 +63,7 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
 
 /// Before it had a model file, hosts may have named a device type by its model.
 fn moved(estate: &Estate, kind: CatalogKind, name: &Title) -> Option<Block> {
-    let models = &estate.settings.models;
-    let file = models.get(name).filter(|_| kind == CatalogKind::DeviceType)?;
+    let (models, file) = (&estate.settings.models, estate.settings.model_file(kind, name)?);
     let [from, to] = [&file.model, name].map(|name| names::catalog_entry(kind, name));
     let was_ours = models.entry(&file.model) == name && !estate.settings.is_existing(kind, name);
     (from != to && was_ours).then(|| Block::moved(from, to).headed("Its label before it had a model file."))

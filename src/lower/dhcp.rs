@@ -1,16 +1,13 @@
 //! Kea's subnets and client classes. The provider turns an empty value into null and then fails, so none is emitted.
 
-use super::{TfFile, family::Family};
+use super::*;
 use crate::{
-    base::{source::Spanned, value::Name},
-    hcl::{Expr, Label, TfAddress},
+    base::source::Spanned,
     kea::{DhcpOption, KeaMode, KeaName},
-    model::{Class, Estate, Origin, Subnet},
-    netbox::{KEA_CLASS, KEA_SUBNET, Kind, Object},
 };
 
 pub fn scope(estate: &Estate, subnet: &Subnet) -> Option<Object> {
-    let dhcp = estate.scope_of(subnet).filter(|_| uses_provider(estate, &subnet.origin))?;
+    let dhcp = if uses_provider(estate, &subnet.origin) { subnet.dhcp.as_ref()? } else { return None };
     let object = declare(estate, &KEA_SUBNET, &subnet.origin)
         .set("subnet", Expr::text(*subnet.prefix))
         .maybe("subnet_id", dhcp.subnet_id.map(|id| id.value))

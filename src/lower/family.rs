@@ -1,12 +1,6 @@
 //! The blocks of one input file, and the `moved` blocks that carry them through its renames.
 
-use super::TfFile;
-use crate::{
-    base::value::{Name, Version},
-    hcl::{Block, Expr, Label, TfAddress},
-    model::{Estate, Origin},
-    netbox::Object,
-};
+use super::*;
 
 /// The blocks that carry a resource along a chain of addresses.
 pub fn moves(chain: &[TfAddress]) -> impl Iterator<Item = Block> {
@@ -29,8 +23,11 @@ impl<'e> Family<'e> {
         Self { origin, renamed_from, label, provider, blocks: Vec::with_capacity(8), moves: Vec::new() }
     }
 
-    pub fn add(&mut self, object: Object) {
-        self.add_renamed(object, &[]);
+    /// Adds a resource, if there is one.
+    pub fn add(&mut self, object: impl Into<Option<Object>>) {
+        if let Some(object) = object.into() {
+            self.add_renamed(object, &[]);
+        }
     }
 
     pub fn add_output(&mut self, name: &str, value: Expr) {

@@ -1,22 +1,10 @@
 //! A host, its interfaces and its addresses.
 
 use super::{
-    TfFile,
-    address::{self, attached, on_interface},
-    cables,
-    family::Family,
-    interface, inventory, lookups, names,
+    address::{attached, on_interface},
+    *,
 };
-use crate::{
-    base::value::{AddressRole, Face},
-    hcl::{Expr, TfAddress},
-    load::documents::HostForm,
-    model::{
-        Assignment, Attachment, CatalogKind, Estate, Host, Vrf,
-        lock::{Lock, Setter},
-    },
-    netbox::{ALLOCATION, OOB_IP, Object, TERRAFORM_DATA},
-};
+use crate::{load::documents::HostForm, model::lock::Setter};
 
 pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     let family = Family::new(estate, &host.origin, &host.renamed_from);
@@ -24,13 +12,17 @@ pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     file.host(lock);
     interface::add(estate, host, &mut file.family);
     cables::add(estate, host, &mut file.family);
-    host.attachments.iter().for_each(|attachment| file.attachment(attachment));
+    for attachment in &host.attachments {
+        file.attachment(attachment);
+    }
     for loose in host.loose_addresses() {
         let object = file.fixed_ip(loose.address, &loose.vrf, loose.anycast);
         file.family.add(on_interface(object, host, &loose.interface));
     }
     file.primary_ips();
-    if let Some(report) = host.report.as_ref().filter(|_| !host.is_vm()) {
+    if let Some(report) = &host.report
+        && !host.is_vm()
+    {
         inventory::add(report, &file.address, &mut file.family);
     }
     if estate.settings.outputs {
@@ -59,20 +51,19 @@ impl HostFile<'_> {
             .custom_fields(estate, &host.custom_fields, &recorded)
             .maybe("tags", lookups::tags(&host.tags))
             .maybe("local_context_data", self.context().map(Expr::jsonencode));
-        let object = match host.is_vm() {
-            true => object.if_set("device_id", &host.runs_on, |&device| names::host(&estate[device]).id()),
-            false => self.hardware(object),
+        let object = if host.is_vm() {
+            object.if_set("device_id", &host.runs_on, |&device| names::host(&estate[device]).id())
+        } else {
+            self.hardware(object)
         };
         self.family.add(object);
     }
 
     fn hardware(&self, device: Object) -> Object {
         let (host, mount) = (self.host, &self.host.mount);
+        let device_type = host.model.as_ref().map(|model| names::lookup(CatalogKind::DeviceType, model).id());
         device
-            .maybe(
-                "device_type_id",
-                host.model.as_ref().map(|model| names::lookup(CatalogKind::DeviceType, model).id()),
-            )
+            .maybe("device_type_id", device_type)
             .maybe("serial", host.serial())
             .claim_if(host.serial.is_cleared(), "serial")
             .if_set("rack_position", &mount.position, |position| Expr::from(&position.number()))
@@ -143,14 +134,12 @@ impl HostFile<'_> {
     fn primary_ips(&mut self) {
         let (estate, host) = (self.estate, self.host);
         let primary = |ipv4| {
-            let found = host
-                .attachments
-                .iter()
-                .find(|own| own.is_primary_ip() && estate.subnet_of(own).prefix.is_ipv4() == ipv4);
+            let mut primaries = host.attachments.iter().filter(|own| own.is_primary_ip());
+            let found = primaries.find(|own| estate.subnet_of(own).prefix.is_ipv4() == ipv4);
             found.map(|attachment| names::attachment(estate, host, attachment))
         };
         let (v4, v6) = (primary(true), primary(false));
-        let bmc = host.out_of_band().filter(|_| estate.settings.supports(OOB_IP.since));
+        let bmc = if estate.settings.supports(OOB_IP.since) { host.out_of_band() } else { None };
         let bmc = bmc.map(|attachment| names::attachment(estate, host, attachment));
         // A link rewrites the whole host as it goes, which NetBox refuses if one of the host's addresses is deleted meanwhile.
         // So the first link holds on to the addresses of the rest, and the rest follow it.
@@ -174,20 +163,18 @@ impl HostFile<'_> {
                 .because("It writes the primary addresses back.")
         });
         let mut links = v4.into_iter().chain(v6).chain(out_of_band);
-        let first = links
-            .next()
-            .map(|link| link.after(later_addresses).because("It rewrites the host, which holds these too."));
-        first.into_iter().chain(links).for_each(|link| self.family.add(link));
+        if let Some(first) = links.next() {
+            self.family.add(first.after(later_addresses).because("It rewrites the host, which holds these too."));
+        }
+        for link in links {
+            self.family.add(link);
+        }
     }
 
     fn output(&mut self) {
         let (estate, host) = (self.estate, self.host);
-        let addresses = host.attachments.iter().map(|attachment| {
-            (
-                &*estate[attachment.network].origin.name,
-                Some(names::attachment(estate, host, attachment).get("ip_address")),
-            )
-        });
+        let address = |own| names::attachment(estate, host, own).get("ip_address");
+        let addresses = host.attachments.iter().map(|own| (&*estate[own.network].origin.name, Some(address(own))));
         if let Some(value) = Expr::object(addresses) {
             self.family.add_output("addresses", value);
         }

@@ -1,20 +1,12 @@
 //! The objects of the simple kinds that a dc creates.
 
-use super::{TfFile, Unit, family::Family};
-use crate::{
-    hcl::{Block, Label},
-    kinds::{SPECS, Spec},
-    model::{
-        Estate, Instance, in_dc,
-        lock::{Entry, Lock},
-    },
-    netbox::{Object, SITE},
-};
+use super::*;
+use crate::kinds::{SPECS, Spec};
 
 pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     let (dc, mut files) = (&unit.id, Vec::new());
     // A dc that is removed takes its site with it.
-    if estate.own_site(dc).is_none() && lock.0.contains(&Entry::Site(dc.clone())) && estate.dcs.contains(dc) {
+    if estate.own_site(dc).is_none() && lock.0.contains(&LockEntry::Site(dc.clone())) && estate.dcs.contains(dc) {
         let comment = "Its site.yaml is gone: Terraform forgets the site, and NetBox keeps it.";
         files.push(unit.file("site.tf", vec![Block::forget(SITE.at(Label::of(&dc.name))).headed(comment)]));
     }

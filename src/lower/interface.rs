@@ -1,19 +1,12 @@
 //! A host's interfaces, with their MACs.
 
-use super::{address::on_interface, family::Family, names};
-use crate::{
-    hcl::{Expr, Label, TfAddress},
-    load::documents::InterfaceSpec,
-    model::{Estate, Host, Interface, InterfaceKind, Rank},
-    netbox::{MAC, Object},
-    resolve::PLACEHOLDER,
-};
+use super::{address::on_interface, *};
+use crate::{load::documents::InterfaceSpec, resolve::PLACEHOLDER};
 
 pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
     let (host_id, heir) = (names::host(host).id(), placeholders_heir(host));
     for interface in &host.interfaces {
-        let label = family.label.and(&interface.name);
-        let mut object = Object::new(host.kind.interface, label.clone())
+        let mut object = Object::new(host.kind.interface, family.label.and(&interface.name))
             .set("name", &*interface.name)
             .set(host.kind.parent, host_id.clone());
         if !host.is_vm() {
@@ -26,11 +19,10 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
             object = object.headed("Stands in for the real NIC until reality reports it.");
         }
         let earlier: Vec<_> = interface.earlier.iter().map(|name| family.label.and(name)).collect();
-        match heir.is_some_and(|heir| heir.name == interface.name) {
-            true => family.add_renamed(object, &[&[family.label.and(PLACEHOLDER)], &earlier[..]].concat()),
-            false => family.add_renamed(object, &earlier),
-        }
-        add_mac(estate, host, interface, (label, &earlier), family);
+        let is_heir = heir.is_some_and(|heir| heir.name == interface.name);
+        let placeholder = Vec::from_iter(is_heir.then(|| family.label.and(PLACEHOLDER)));
+        family.add_renamed(object, &[&placeholder[..], &earlier].concat());
+        add_mac(estate, host, interface, &earlier, family);
     }
 }
 
@@ -63,14 +55,9 @@ fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) 
         .claim_if(mode.is_some() || !spec.vlans.is_absent(), "tagged_vlans")
 }
 
-fn add_mac(
-    estate: &Estate,
-    host: &Host,
-    interface: &Interface,
-    (label, earlier): (Label, &[Label]),
-    family: &mut Family,
-) {
+fn add_mac(estate: &Estate, host: &Host, interface: &Interface, earlier: &[Label], family: &mut Family) {
     let Some(mac) = interface.mac else { return };
+    let label = family.label.and(&interface.name);
     let mac = Object::new(&MAC, label.clone()).set("mac_address", Expr::text(mac));
     let mac_id = mac.address().id();
     family.add_renamed(on_interface(mac, host, &interface.name), earlier);

@@ -1,12 +1,6 @@
 //! CPUs, memory and disks, as inventory items.
 
-use super::family::Family;
-use crate::{
-    base::value::Line,
-    hcl::{Label, TfAddress},
-    model::HostReport,
-    netbox::{INVENTORY_ITEM, Object},
-};
+use super::*;
 
 pub fn add(report: &HostReport, host: &TfAddress, family: &mut Family) {
     let stem = family.label.clone();

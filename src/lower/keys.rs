@@ -1,13 +1,9 @@
 //! Keys that several kinds of file have.
 
-use super::names;
+use super::*;
 use crate::{
-    base::value::{DcId, Line},
-    hcl::Expr,
     kinds::{Holds, Key, Lookup},
     load::{Plain, PlainValues},
-    model::{CustomValues, Estate, IfSet},
-    netbox::Object,
 };
 
 /// `None` for a value that clears its attribute.

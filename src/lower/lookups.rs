@@ -2,14 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names;
+use super::*;
 use crate::{
-    base::value::{DcId, Name, Slug, Title},
-    hcl::{Block, Expr, Label},
     kinds::{Holds, Lookup},
     load::Plain,
-    model::{CatalogKind, Estate, Vrf, in_dc},
-    netbox::{Object, SITE, TERRAFORM_DATA, VLAN_GROUP},
 };
 
 pub fn vrf_id(vrf: &Vrf) -> Option<Expr> {
@@ -62,9 +58,8 @@ fn sites(estate: &Estate, dc: &DcId) -> Vec<Block> {
         }
         sites.extend(own);
     }
-    sites.extend(
-        in_dc(&estate.subnets, dc).iter().filter(|subnet| subnet.vlan.is_some()).flat_map(|subnet| &subnet.site),
-    );
+    let with_vlans = in_dc(&estate.subnets, dc).iter().filter(|subnet| subnet.vlan.is_some());
+    sites.extend(with_vlans.flat_map(|subnet| &subnet.site));
     if let Some(own) = estate.own_site(dc) {
         sites.remove(&own.slug);
     }

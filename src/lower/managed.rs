@@ -1,11 +1,6 @@
 //! A dc's managed addresses.
 
-use super::{TfFile, address::fixed, names};
-use crate::{
-    base::value::AddressRole,
-    hcl::Block,
-    model::{Estate, ManagedIp},
-};
+use super::{address::fixed, *};
 
 pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
     let origin = &of_one_dc.first()?.origin;
@@ -29,6 +24,6 @@ pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
 /// that has it now, or else the first in the file.
 fn moved(copies: &[ManagedIp]) -> Option<Block> {
     let heir = copies.iter().min_by_key(|copy| (copy.needs_vrf, copy.address.span))?;
-    let other = names::managed_ip_in(heir, heir.vrf.as_ref().filter(|_| !heir.needs_vrf));
+    let other = names::managed_ip_in(heir, !heir.needs_vrf);
     heir.vrf.is_some().then(|| Block::moved(other, names::managed_ip(heir)))
 }

@@ -22,13 +22,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+// What this layer's files share, by `use super::*`.
+use self::family::Family;
 use crate::{
-    base::value::DcId,
-    hcl::{self, Block, File, header},
-    model::{
-        Class, Estate, Host, Network, Subnet, in_dc,
-        lock::{Entry, Lock},
-    },
+    base::value::*,
+    hcl::{self, Block, Expr, File, Label, TfAddress, header},
+    model::*,
+    netbox::*,
 };
 
 /// One `.tf` file of a unit's module.
@@ -80,8 +80,8 @@ pub fn units(lock: &Lock) -> Vec<Unit> {
     let has = |entry| lock.0.contains(&entry);
     let dcs = lock.dcs().map(|dc| Unit {
         id: dc.clone(),
-        netbox: has(Entry::Netbox(dc.clone())),
-        kea: has(Entry::Kea(dc.clone())),
+        netbox: has(LockEntry::Netbox(dc.clone())),
+        kea: has(LockEntry::Kea(dc.clone())),
     });
     let mut units: Vec<_> = dcs.collect();
     if units.iter().any(|unit| unit.netbox) || lock.catalog().next().is_some() {
@@ -100,22 +100,22 @@ pub fn files<R: Send>(estate: &Estate, lock: &Lock, then: impl Fn(TfFile) -> R +
 pub fn files_of<R: Send>(estate: &Estate, lock: &Lock, units: &[Unit], then: impl Fn(TfFile) -> R + Sync) -> Vec<R> {
     let mut parts = Vec::new();
     for unit in units {
-        parts.push(Part::Unit(unit.clone()));
-        parts.extend(in_dc(&estate.subnets, &unit.id).iter().map(Part::Subnet));
-        parts.extend(in_dc(&estate.classes, &unit.id).iter().map(Part::Class));
+        parts.push(Job::Unit(unit.clone()));
+        parts.extend(in_dc(&estate.subnets, &unit.id).iter().map(Job::Subnet));
+        parts.extend(in_dc(&estate.classes, &unit.id).iter().map(Job::Class));
         if estate.settings.dc(&unit.id).netbox {
-            parts.extend(in_dc(&estate.networks, &unit.id).iter().map(Part::Network));
-            parts.extend(in_dc(&estate.hosts, &unit.id).iter().map(Part::Host));
+            parts.extend(in_dc(&estate.networks, &unit.id).iter().map(Job::Network));
+            parts.extend(in_dc(&estate.hosts, &unit.id).iter().map(Job::Host));
         }
     }
-    let made = |part: Part| -> Vec<_> {
+    let made = |part: Job| -> Vec<_> {
         part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty()).map(&then).collect()
     };
     parts.into_par_iter().flat_map_iter(made).collect()
 }
 
 /// One job for a thread.
-enum Part<'e> {
+enum Job<'e> {
     Unit(Unit),
     Subnet(&'e Subnet),
     Class(&'e Class),
@@ -123,7 +123,7 @@ enum Part<'e> {
     Host(&'e Host),
 }
 
-impl Part<'_> {
+impl Job<'_> {
     fn files(self, estate: &Estate, lock: &Lock) -> Vec<TfFile> {
         match self {
             Self::Unit(unit) => shared_files(estate, lock, &unit),

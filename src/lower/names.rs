@@ -2,12 +2,10 @@
 
 use std::net::IpAddr;
 
+use super::*;
 use crate::{
-    base::value::{DcId, Slug, Title},
-    hcl::{Label, TfAddress},
     kinds::{Lookup, Spec},
     load::Plain,
-    model::{Assignment, Attachment, CatalogKind, Holder, Holding, Host, ManagedIp, Model, Subnet, Vlan},
     netbox,
 };
 
@@ -79,11 +77,8 @@ pub fn gateway(subnet: &Subnet) -> TfAddress {
 /// One for each of the subnet's pools. The first is resized in place; a further one is replaced when it changes.
 pub fn pool_labels(subnet: &Subnet) -> impl Iterator<Item = Label> {
     let first = Label::of(&subnet.origin.name).and("dhcp");
-    subnet
-        .pools()
-        .iter()
-        .enumerate()
-        .map(move |(index, pool)| if index == 0 { first.clone() } else { first.and_ip(pool.first).and_ip(pool.last) })
+    let pools = subnet.pools().iter().enumerate();
+    pools.map(move |(index, pool)| if index == 0 { first.clone() } else { first.and_ip(pool.first).and_ip(pool.last) })
 }
 
 pub fn allocate_label(subnet: &Subnet) -> Label {
@@ -92,7 +87,7 @@ pub fn allocate_label(subnet: &Subnet) -> Label {
 
 /// The provider cannot take a range out of a VRF. With the VRF in its label, a range that leaves one is replaced.
 pub fn range(subnet: &Subnet, label: Label) -> TfAddress {
-    netbox::RANGE.at(subnet.vrf.as_ref().map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+    netbox::RANGE.at(and_vrf(label, &subnet.vrf))
 }
 
 pub fn pools(subnet: &Subnet) -> impl Iterator<Item = TfAddress> {
@@ -109,12 +104,16 @@ pub fn barrier(subnet: &Subnet) -> TfAddress {
 
 /// It has a VRF only where the address alone would be ambiguous, so it follows its subnet to another VRF in place.
 pub fn managed_ip(managed: &ManagedIp) -> TfAddress {
-    managed_ip_in(managed, managed.vrf.as_ref().filter(|_| managed.needs_vrf))
+    managed_ip_in(managed, managed.needs_vrf)
 }
 
-pub fn managed_ip_in(managed: &ManagedIp, vrf: Option<&Title>) -> TfAddress {
+pub fn managed_ip_in(managed: &ManagedIp, with_vrf: bool) -> TfAddress {
     let label = Label::fixed("managed_ip").and_ip(managed.address.addr());
-    netbox::ADDRESS.at(vrf.map_or(label.clone(), |vrf| label.and(&Slug::of(vrf))))
+    netbox::ADDRESS.at(if with_vrf { and_vrf(label, &managed.vrf) } else { label })
+}
+
+fn and_vrf(label: Label, vrf: &Vrf) -> Label {
+    if let Some(vrf) = vrf { label.and(&Slug::of(vrf)) } else { label }
 }
 
 pub fn host(host: &Host) -> TfAddress {

@@ -1,12 +1,6 @@
 //! A network's constants, as a config context that NetBox merges into each of its devices.
 
-use super::{TfFile, family::Family, names};
-use crate::{
-    base::value::Slug,
-    hcl::Expr,
-    model::{CatalogKind, Estate, Network, Origin},
-    netbox::{CONFIG_CONTEXT, Object},
-};
+use super::*;
 
 pub fn file(estate: &Estate, network: &Network) -> TfFile {
     let Origin { dc, name, .. } = &network.origin;
@@ -23,18 +17,17 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
         // The provider cannot update a context whose tags are unknown at plan time, as a deferred lookup's slug is.
         // An existing tag's lookup is never deferred, and its slug may be any.
         let tag = names::lookup(CatalogKind::Tag, &network.tag);
-        let (slug, after) = match estate.settings.is_existing(CatalogKind::Tag, &network.tag) {
-            true => (tag.get("slug"), None),
-            false => (Expr::from(&*Slug::of(&network.tag)), Expr::list([tag.into()])),
+        let (slug, after) = if estate.settings.is_existing(CatalogKind::Tag, &network.tag) {
+            (tag.get("slug"), None)
+        } else {
+            (Expr::from(&*Slug::of(&network.tag)), Expr::list([tag.into()]))
         };
-        family.add(
-            Object::new(&CONFIG_CONTEXT, family.label.clone())
-                .set("name", Expr::Text(dc.qualify(name)))
-                .set("sites", sites)
-                .maybe("tags", Expr::list([slug]))
-                .maybe("data", data.map(Expr::jsonencode))
-                .after(after),
-        );
+        let context = Object::new(&CONFIG_CONTEXT, family.label.clone())
+            .set("name", Expr::Text(dc.qualify(name)))
+            .set("sites", sites)
+            .maybe("tags", Expr::list([slug]))
+            .maybe("data", data.map(Expr::jsonencode));
+        family.add(context.after(after));
     }
     family.into_file("network")
 }

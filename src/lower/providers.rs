@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{TfFile, Unit};
-use crate::{
-    hcl::{Block, Expr, Label, Mode, TfAddress},
-    model::{Estate, Pin, Provider, Settings, lock::Lock},
-    netbox::VAULT_SECRET,
-};
+use super::*;
+use crate::hcl::Mode;
 
 /// The first OpenTofu with `ephemeral` blocks.
 const REQUIRED_VERSION: &str = ">= 1.11.0";
@@ -77,14 +73,12 @@ fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
     let secret = settings.secret.as_ref();
 
     let (mut providers, mut variables) = (Vec::new(), Vec::new());
-    if let Some(secret) = secret.filter(|_| unit.netbox || unit.kea) {
-        providers.push(
-            provider("vault")
-                .maybe("address", dc.vault_endpoint.as_deref())
-                .gap()
-                .note("A token that may only read the secret cannot create a child token.")
-                .set("skip_child_token", true),
-        );
+    if let Some(secret) = secret
+        && (unit.netbox || unit.kea)
+    {
+        let vault = provider("vault").maybe("address", dc.vault_endpoint.as_deref()).gap();
+        let why = "A token that may only read the secret cannot create a child token.";
+        providers.push(vault.note(why).set("skip_child_token", true));
         let read = Block::declare(&tokens).headed("Ephemeral, so the tokens are in no state or plan file.");
         providers.push(read.set("mount", &*secret.mount).set("name", &*secret.path));
     }
@@ -102,19 +96,16 @@ fn configure(settings: &Settings, unit: &Unit) -> (Vec<Block>, Vec<Block>) {
         } else {
             url
         };
-        providers.push(
-            provider("netbox")
-                .set("server_url", url)
-                .maybe("api_token", secret.map(|secret| token(&secret.netbox_field))),
-        );
+        let token = secret.map(|secret| token(&secret.netbox_field));
+        providers.push(provider("netbox").set("server_url", url).maybe("api_token", token));
     }
     if unit.kea {
         let url = dc.kea_endpoint.as_deref().map(Expr::from).unwrap_or_else(|| {
             variables.push(variable("kea_endpoint", "The Kea API's URL, without a trailing slash."));
             Expr::Verbatim("var.kea_endpoint")
         });
-        providers
-            .push(provider("kea").set("endpoint", url).maybe("token", secret.map(|secret| token(&secret.kea_field))));
+        let token = secret.map(|secret| token(&secret.kea_field));
+        providers.push(provider("kea").set("endpoint", url).maybe("token", token));
     }
     (providers, variables)
 }

@@ -1,36 +1,23 @@
 //! A subnet's prefix, gateway and ranges, and the barrier that its allocations wait behind.
 
-use super::{
-    TfFile, address, dhcp,
-    family::{Family, moves},
-    lookups, names,
-};
-use crate::{
-    base::value::{AddressRole, IpRange, Name},
-    hcl::{Block, Expr, Label, TfAddress},
-    model::{
-        CatalogKind, Estate, Subnet,
-        lock::{Entry, Lock, Setter},
-    },
-    netbox::{ADDRESS, MARK_POPULATED, Object, PREFIX, RANGE, TERRAFORM_DATA},
-};
+use super::{family::moves, *};
+use crate::model::lock::Setter;
 
 pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
     let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
     if is_in_netbox {
-        [prefix(estate, lock, subnet)]
-            .into_iter()
-            .chain(gateway(estate, lock, subnet))
-            .for_each(|object| family.add(object));
+        family.add(prefix(estate, lock, subnet));
+        family.add(gateway(estate, lock, subnet));
         add_ranges(estate, subnet, &mut family);
-        closed_pools(estate, subnet).into_iter().for_each(|object| family.add(object));
+        family.add(closed_pools(estate, subnet));
     }
-    for object in dhcp::scope(estate, subnet).into_iter().chain(barrier(estate, subnet)) {
-        family.add(object);
-    }
+    family.add(dhcp::scope(estate, subnet));
+    family.add(barrier(estate, subnet));
     let mut file = family.into_file("subnet");
-    file.blocks.extend(moves_to_gateway(estate, subnet).filter(|_| is_in_netbox).unwrap_or_default());
+    if is_in_netbox {
+        file.blocks.extend(moves_to_gateway(estate, subnet).unwrap_or_default());
+    }
     file
 }
 
@@ -54,7 +41,7 @@ fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
         .maybe("role", subnet.router_role.map(AddressRole::as_str))
         .set("description", Expr::Text(format!("Gateway of {}", subnet.origin.name)));
     let mut names = subnet.renamed_from.iter().chain([&subnet.origin.name]);
-    let was_held = names.any(|name| lock.0.contains(&Entry::Gateway(subnet.origin.dc.clone(), name.clone())));
+    let was_held = names.any(|name| lock.0.contains(&LockEntry::Gateway(subnet.origin.dc.clone(), name.clone())));
     let gateway = gateway.claim(if was_held { &["role", "object_type", "interface_id"] } else { &["role"] });
     Some(match subnet.gateway_host {
         Some((id, index)) => address::attached(gateway, &estate[id], &estate[id].attachments[index]),
@@ -113,13 +100,9 @@ fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
         family.add_renamed(object.after(after), &before_vrf(label));
     }
     if addresses.len() > 1 {
-        family.add(
-            Object::new(&TERRAFORM_DATA, order.label)
-                .headed(
-                    "Changes with the pools, so that old ranges go before new ones come: NetBox refuses an overlap.",
-                )
-                .maybe("input", Expr::texts(subnet.pools().iter().map(|pool| pool.value))),
-        );
+        let why = "Changes with the pools, so that old ranges go before new ones come: NetBox refuses an overlap.";
+        let pools = Expr::texts(subnet.pools().iter().map(|pool| pool.value));
+        family.add(Object::new(&TERRAFORM_DATA, order.label).headed(why).maybe("input", pools));
     }
     if let Some(window) = subnet.allocate {
         let object = range(&names::allocate_range(subnet), *window, "Next-available addresses");

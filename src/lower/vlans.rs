@@ -2,13 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::names;
-use crate::{
-    base::value::DcId,
-    hcl::{Block, Expr},
-    model::{Estate, LoneVlan, Vlan, in_dc},
-    netbox::{Object, VLAN},
-};
+use super::*;
 
 pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let mut vlans = BTreeMap::<_, (Vlan, Option<&LoneVlan>)>::new();
@@ -24,7 +18,7 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
         let label = names::vlan_at(&vlan).label;
         let Vlan { id, site, name, group, .. } = vlan;
         let name = name.as_deref().or(file.map(|file| &*file.origin.name));
-        let own_site = site.as_ref().filter(|_| file.is_none_or(|file| !file.is_placed_by_group));
+        let own_site = file.map_or(site.as_ref(), LoneVlan::netbox_site);
         let object = Object::new(&VLAN, label)
             .set("vid", id)
             .set("name", name.map_or_else(|| Expr::Text(Vlan::usual_name(id)), Expr::from))

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Attachment, Host, Model};
-use crate::base::value::{Acceptable, DcId};
+use super::*;
 
 /// It covers one kind of danger, about one subject, in one unit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

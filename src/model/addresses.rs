@@ -5,11 +5,7 @@ use std::{collections::BTreeSet, net::IpAddr};
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
-use super::{HostId, ManagedId, Model, Origin, Subnet, SubnetId, Vrf};
-use crate::base::{
-    source::{Span, Spanned},
-    value::{IpRange, Prefix},
-};
+use super::*;
 
 #[derive(Debug, Default)]
 pub struct AddressPlan {

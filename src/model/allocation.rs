@@ -4,12 +4,11 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::{Assignment, Attachment, HostReport, Model, ReportedInterface, Subnet};
-use crate::base::{source::Spanned, value::AddressRole};
+use super::*;
 
 /// An address that a host has, by its own report or by NetBox's record. The caller has seen to its VRF.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct HeldAddress {
     pub address: IpNet,
     /// Its role in NetBox. What a host reports on an anycast interface has the role `anycast`.
     pub role: Option<AddressRole>,
@@ -24,7 +23,7 @@ impl Model {
     pub fn allocations_among<T>(
         &self,
         attachment: &Attachment,
-        candidates: impl IntoIterator<Item = (Candidate, T)>,
+        candidates: impl IntoIterator<Item = (HeldAddress, T)>,
     ) -> Vec<T> {
         if *attachment.address != Assignment::NextAvailable {
             return Vec::new();
@@ -35,7 +34,7 @@ impl Model {
             fitting.retain(|(it, _)| it.is_primary);
         }
         // An allocation keeps its mask and its place when the subnet is edited, so these are only signs.
-        fitting.sort_by_key(|(Candidate { address, .. }, _)| {
+        fitting.sort_by_key(|(HeldAddress { address, .. }, _)| {
             (
                 self.addresses.is_reported_twice(&subnet.vrf, address.addr()),
                 address.prefix_len() != subnet.prefix.prefix_len(),
@@ -54,7 +53,7 @@ impl Model {
         let prefix = self.subnet_of(attachment).prefix;
         let candidates = report.addresses().filter(|(_, ip)| prefix.contains(&ip.addr())).map(|(interface, ip)| {
             let role = self.settings.is_anycast(&interface.name).then_some(AddressRole::Anycast);
-            (Candidate { address: **ip, role, is_primary: false }, (interface, ip))
+            (HeldAddress { address: **ip, role, is_primary: false }, (interface, ip))
         });
         let mut likely = self.allocations_among(attachment, candidates);
         if let Some(port) = &attachment.port {
@@ -63,7 +62,7 @@ impl Model {
         likely
     }
 
-    fn may_be_allocated(&self, subnet: &Subnet, candidate: &Candidate) -> bool {
+    fn may_be_allocated(&self, subnet: &Subnet, candidate: &HeldAddress) -> bool {
         let (ip, vrf) = (candidate.address.addr(), &subnet.vrf);
         let is_gateway = |ip: IpAddr| subnet.networks.iter().any(|&id| self[id].gateway.is_some_and(|it| *it == ip));
         // keepalived and its like give a service address a mask of its own.

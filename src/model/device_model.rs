@@ -2,11 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Origin;
-use crate::base::{
-    source::Spanned,
-    value::{Height, Line, Slug, Text, Title},
-};
+use super::*;
 
 #[derive(Debug)]
 pub struct DeviceModel {
@@ -35,7 +31,9 @@ pub struct DeviceModels {
 impl DeviceModels {
     pub fn new(all: Vec<DeviceModel>, has_broken: bool) -> Self {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        all.iter().enumerate().for_each(|(at, it)| by_name.entry(Slug::of(&it.model)).or_default().push(at));
+        for (at, file) in all.iter().enumerate() {
+            by_name.entry(Slug::of(&file.model)).or_default().push(at);
+        }
         // A slug names its own file, whatever another's model is called.
         by_name.extend(all.iter().enumerate().map(|(at, it)| (Slug::of(&it.slug), vec![at])));
         Self { all, by_name, has_broken }
@@ -52,8 +50,7 @@ impl DeviceModels {
     }
 
     pub fn get(&self, hint: &str) -> Option<&DeviceModel> {
-        let mut candidates = self.candidates(hint);
-        candidates.next().filter(|_| candidates.next().is_none())
+        sole(self.candidates(hint))
     }
 
     /// The catalogue's name for the device type that `hint` means.

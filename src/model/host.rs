@@ -2,15 +2,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use ipnet::IpNet;
 
-use super::{Cable, CustomValues, HostId, HostReport, IfSet, Interface, Model, Mount, NetworkId, Origin, Vrf};
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::*,
-    },
-    load::{Field, PlainValues, documents::InterfaceSpec},
-    netbox::{HostKind, VM_HOST},
-};
+use super::*;
+use crate::netbox::{HostKind, VM_HOST};
 
 /// A machine with interfaces and addresses. All that follows from those is the same for every kind of host.
 #[derive(Debug)]
@@ -57,11 +50,15 @@ pub struct Host {
 }
 
 impl Host {
+    /// The interfaces that it names under `networks`.
+    pub fn ports(&self) -> impl Iterator<Item = &Port> {
+        self.attachments.iter().filter_map(|attachment| attachment.port.as_ref())
+    }
+
     /// The MACs that its own file gives.
     pub fn declared_macs(&self) -> impl Iterator<Item = Spanned<Mac>> {
-        let ports = self.attachments.iter().filter_map(|attachment| attachment.port.as_ref()?.mac);
         let declared = self.declared.iter().filter_map(|(_, spec)| spec.mac.spanned());
-        self.bootstrap_mac.spanned().into_iter().chain(ports).chain(declared)
+        self.bootstrap_mac.spanned().into_iter().chain(self.ports().filter_map(|port| port.mac)).chain(declared)
     }
 
     pub fn is_vm(&self) -> bool {
@@ -96,8 +93,7 @@ impl Host {
 
     /// Whether its file names the interface, under `interfaces` or under `networks`.
     pub fn names_interface(&self, name: &str) -> bool {
-        let mut ports = self.attachments.iter().filter_map(|attachment| attachment.port.as_ref());
-        self.spec(name).is_some() || ports.any(|port| *port.name == *name)
+        self.spec(name).is_some() || self.ports().any(|port| *port.name == *name)
     }
 
     /// Its first address on a BMC's port.
@@ -181,8 +177,7 @@ pub fn only_of_family(joined: &[Joined], ipv4: bool) -> Option<usize> {
 }
 
 fn only(joined: &[Joined], is_wanted: impl Fn(&Joined) -> bool) -> Option<usize> {
-    let mut wanted = (0..joined.len()).filter(|&index| joined[index].is_candidate && is_wanted(&joined[index]));
-    wanted.next().filter(|_| wanted.next().is_none())
+    sole((0..joined.len()).filter(|&index| joined[index].is_candidate && is_wanted(&joined[index])))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

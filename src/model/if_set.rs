@@ -1,9 +1,7 @@
 //! A value that is ours only where the estate gives it.
 
-use crate::{
-    base::source::Spanned,
-    load::{Clearable, Field, Lasting},
-};
+use super::*;
+use crate::load::{Clearable, Unclearable};
 
 #[derive(Clone, Debug, Default)]
 pub enum IfSet<T> {
@@ -51,8 +49,8 @@ impl<T: Clone> From<&Field<Clearable<T>>> for IfSet<T> {
     }
 }
 
-impl<T: Clone> From<&Field<Lasting<T>>> for IfSet<T> {
-    fn from(field: &Field<Lasting<T>>) -> Self {
+impl<T: Clone> From<&Field<Unclearable<T>>> for IfSet<T> {
+    fn from(field: &Field<Unclearable<T>>) -> Self {
         field.set().map(Spanned::cloned).into()
     }
 }

@@ -1,10 +1,8 @@
 //! The objects of the [simple kinds](crate::kinds), and whatever else has plain keys.
 
-use super::{Model, Origin, in_dc, position};
+use super::*;
 use crate::{
-    base::value::{DcId, Name, Slug},
-    kinds::{SPECS, Spec, site},
-    load::{Plain, PlainValues},
+    kinds::{SPECS, site},
     netbox::{Kind, PREFIX, VLAN},
 };
 
@@ -35,7 +33,7 @@ impl Instance {
 }
 
 /// The plain keys of a host, a subnet, a VLAN's file or an instance.
-pub struct Declaration<'m> {
+pub struct KeyedObject<'m> {
     pub row: &'static Kind,
     pub origin: &'m Origin,
     pub site: Option<&'m Slug>,
@@ -58,8 +56,8 @@ impl Model {
         in_dc(self.instances(&site::SPEC), dc).first()
     }
 
-    pub fn declarations<'m>(&'m self, dc: &'m DcId) -> impl Iterator<Item = Declaration<'m>> {
-        let of = |row, origin, site, plain| Declaration { row, origin, site, plain };
+    pub fn declarations<'m>(&'m self, dc: &'m DcId) -> impl Iterator<Item = KeyedObject<'m>> {
+        let of = |row, origin, site, plain| KeyedObject { row, origin, site, plain };
         let hosts =
             in_dc(&self.hosts, dc).iter().map(move |it| of(it.kind.host, &it.origin, it.site.as_ref(), &it.plain));
         let subnets =
@@ -68,9 +66,7 @@ impl Model {
             in_dc(self.instances(spec), dc).iter().map(move |it| of(spec.row, &it.origin, it.site(), &it.plain))
         });
         let vlans = in_dc(&self.vlans.files, dc).iter();
-        hosts
-            .chain(subnets)
-            .chain(instances)
-            .chain(vlans.map(move |it| of(&VLAN, &it.origin, it.netbox_site(), &it.plain)))
+        let vlans = vlans.map(move |it| of(&VLAN, &it.origin, it.netbox_site(), &it.plain));
+        hosts.chain(subnets).chain(instances).chain(vlans)
     }
 }

@@ -2,14 +2,7 @@
 
 use std::sync::Arc;
 
-use super::HostId;
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::{CableEnd, InterfaceName, Line, Mac},
-    },
-    load::documents::InterfaceSpec,
-};
+use super::*;
 
 #[derive(Clone, Debug)]
 pub struct Interface {

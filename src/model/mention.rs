@@ -2,8 +2,7 @@
 
 use std::{collections::BTreeSet, net::IpAddr};
 
-use super::{Model, Origin, Vrf};
-use crate::{base::source::Spanned, kea::DhcpOption};
+use super::*;
 
 pub struct Mention<'m> {
     pub ip: IpAddr,

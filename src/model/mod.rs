@@ -28,34 +28,22 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub use accepted::*;
-pub use addresses::*;
-pub use device_model::*;
-pub use host::*;
-pub use if_set::*;
-pub use instance::*;
-pub use interface::*;
-pub use mention::*;
-pub use mount::*;
-pub use pulled::*;
-pub use report::*;
-pub use settings::*;
-pub use subnet::*;
-pub use target::*;
-pub use typos::*;
-pub use vlan::*;
-
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::Span,
-        value::{DcId, Line, Name, Title},
-    },
-    kea::KeaMode,
-    kinds::Spec,
-    model::lock::Lock,
+pub use self::lock::{Lock, LockEntry};
+pub use self::{
+    accepted::*, addresses::*, device_model::*, host::*, if_set::*, instance::*, interface::*, mention::*, mount::*,
+    pulled::*, report::*, settings::*, subnet::*, target::*, typos::*, vlan::*,
 };
 pub use crate::{kinds::CatalogKind, load::Origin};
+// What this layer's files share, by `use super::*`.
+use crate::{
+    base::diagnostic::prelude::*,
+    kea::*,
+    kinds::Spec,
+    load::{
+        Field, Plain, PlainValues,
+        documents::{BootFile, Description, InterfaceSpec, VaultKey},
+    },
+};
 
 /// A [`Model`] that breaks no rule. Whatever takes one needs no error paths.
 #[derive(Debug)]
@@ -114,24 +102,30 @@ pub type Vrf = Option<Title>;
 pub type CustomValues = Vec<(Line<50>, Line<2000>)>;
 
 /// An object that a file of some dc declares.
-pub trait Declared {
+pub trait HasOrigin {
     fn origin(&self) -> &Origin;
 }
 
 /// The part of one of a model's lists that belongs to `dc`.
-pub fn in_dc<'a, T: Declared>(objects: &'a [T], dc: &DcId) -> &'a [T] {
+pub fn in_dc<'a, T: HasOrigin>(objects: &'a [T], dc: &DcId) -> &'a [T] {
     let start = objects.partition_point(|object| object.origin().dc < *dc);
     &objects[start..start + objects[start..].partition_point(|object| object.origin().dc == *dc)]
 }
 
+/// The one item, if there is exactly one.
+pub fn sole<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next();
+    if items.next().is_none() { first } else { None }
+}
+
 /// The position of a dc's object in one of the sorted lists.
-pub fn position<T: Declared>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
+pub fn position<T: HasOrigin>(objects: &[T], dc: &DcId, name: &Name) -> Option<usize> {
     objects.binary_search_by(|object| (&object.origin().dc, &object.origin().name).cmp(&(dc, name))).ok()
 }
 
 macro_rules! declared {
     ($($type:ident $(, $id:ident in $list:ident)?;)+) => {$(
-        impl Declared for $type {
+        impl HasOrigin for $type {
             fn origin(&self) -> &Origin {
                 &self.origin
             }
@@ -196,6 +190,7 @@ impl Model {
 
     /// The subnet's scope, if Kea serves it.
     pub fn scope_of<'a>(&self, subnet: &'a Subnet) -> Option<&'a Dhcp> {
-        subnet.dhcp.as_ref().filter(|_| self.settings.dc(&subnet.origin.dc).kea.is_on())
+        let dhcp = subnet.dhcp.as_ref()?;
+        self.settings.dc(&subnet.origin.dc).kea.is_on().then_some(dhcp)
     }
 }

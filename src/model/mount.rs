@@ -1,14 +1,7 @@
 //! Where a device stands in its rack.
 
-use super::{CatalogKind, DeviceModel, Host, IfSet, Instance, Model};
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::{Face, Height, Position, Slug},
-    },
-    kinds::rack,
-    load::Plain,
-};
+use super::*;
+use crate::kinds::rack;
 
 impl Instance {
     /// A rack's height in units, if its file gives one. After a mistake in it, anything fits.
@@ -104,13 +97,8 @@ impl Model {
         let file = self.model_file(host);
         let (bottom, height) = (position.hundredths(), self.height(host));
         let is_on = |face| file.is_some_and(|file| file.is_full_depth) || host.mount.face().get() == Some(&face);
-        Some(Footprint {
-            rack,
-            bottom,
-            top: bottom + height,
-            faces: [Face::Front, Face::Rear].map(is_on),
-            span: position.span,
-        })
+        let faces = [Face::Front, Face::Rear].map(is_on);
+        Some(Footprint { rack, bottom, top: bottom + height, faces, span: position.span })
     }
 
     /// Its rack, if that has a file.

@@ -4,11 +4,8 @@ use std::net::IpAddr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attachment, Host, HostId, NetworkId, Vrf};
-use crate::base::{
-    source::{FileId, Spanned},
-    value::{DcId, IpRange},
-};
+use super::*;
+use crate::base::source::FileId;
 
 #[derive(Debug, Default)]
 pub struct Pulled {

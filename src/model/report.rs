@@ -2,14 +2,7 @@
 
 use ipnet::IpNet;
 
-use super::Origin;
-use crate::{
-    base::{
-        source::Spanned,
-        value::{Line, Mac},
-    },
-    load::documents::InterfaceName,
-};
+use super::*;
 
 #[derive(Debug)]
 pub struct HostReport {

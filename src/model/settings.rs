@@ -2,15 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{CatalogKind, DeviceModels, state::State};
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::*,
-    },
-    kea::KeaMode,
-    load::documents::VaultKey,
-};
+use super::{state::State, *};
 
 /// `config/infragen.yaml`, with its defaults filled in.
 #[derive(Debug, Default)]
@@ -57,15 +49,20 @@ impl Settings {
         self.existing_slugs.contains_key(&(kind, Slug::of(name)))
     }
 
+    /// An entry's model file. Only a device type may have one.
+    pub fn model_file(&self, kind: CatalogKind, name: &Title) -> Option<&DeviceModel> {
+        if kind == CatalogKind::DeviceType { self.models.get(name) } else { None }
+    }
+
     /// What the catalogue calls an entry now. A device type that has gained a model file goes on under that file's slug.
     pub fn entry<'a>(&'a self, kind: CatalogKind, name: &'a Title) -> &'a Title {
-        if kind == CatalogKind::DeviceType { self.models.entry(name) } else { name }
+        self.model_file(kind, name).map_or(name, |file| &file.entry)
     }
 
     /// The slug that a lookup finds an entry by.
     pub fn slug_of(&self, kind: CatalogKind, name: &Title) -> Slug {
         let derived = Slug::of(name);
-        let filed = || Some(self.models.get(name).filter(|_| kind == CatalogKind::DeviceType)?.slug.value.clone());
+        let filed = || Some(self.model_file(kind, name)?.slug.value.clone());
         self.existing_slugs.get(&(kind, derived.clone())).cloned().or_else(filed).unwrap_or(derived)
     }
 

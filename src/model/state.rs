@@ -2,10 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::{
-    source::{Span, Spanned},
-    value::{DcId, Name},
-};
+use super::*;
 
 /// What stands for a unit in a backend's arguments: `au/syd1`, and `au-syd1`.
 pub const UNIT: &str = "{unit}";
@@ -65,17 +62,11 @@ impl State {
 impl Argument {
     /// Whether the backends that are known here take `true` or `false` for it.
     pub fn is_switch(&self) -> bool {
-        const SWITCHES: [&str; 8] = [
-            "encrypt",
-            "force_path_style",
-            "gzip",
-            "in_cluster_config",
-            "insecure",
-            "load_config_file",
-            "lock",
-            "snapshot",
-        ];
-        SWITCHES.contains(&&*self.name) || self.name.starts_with("skip_") || self.name.starts_with("use_")
+        let name = &*self.name;
+        ["encrypt", "gzip", "insecure", "lock", "snapshot"].contains(&name)
+            || ["force_path_style", "in_cluster_config", "load_config_file"].contains(&name)
+            || name.starts_with("skip_")
+            || name.starts_with("use_")
     }
 
     /// Its value on one line, without quotes if it is text.

@@ -14,18 +14,7 @@ pub use self::{
     class::Class,
     reservation::{Reservation, Unreserved},
 };
-use super::{CustomValues, HostId, Model, NetworkId, Origin, SubnetId, Vlan, Vrf};
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::*,
-    },
-    kea::{DhcpOption, KeaMode},
-    load::{
-        PlainValues,
-        documents::{BootFile, Description},
-    },
-};
+use super::*;
 
 #[derive(Debug)]
 pub struct Subnet {

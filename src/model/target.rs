@@ -4,10 +4,8 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use ::hcl::edit::Ident;
 
-use crate::{
-    base::value::{DcId, Invalid, ProviderSource, Version},
-    hcl::File,
-};
+use super::*;
+use crate::hcl::File;
 
 /// What the targets add to each dc that has any.
 pub type Modules = BTreeMap<DcId, Module>;

@@ -4,8 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::Model;
-use crate::base::value::Title;
+use super::*;
 
 impl Model {
     /// Each new role that is one typo away from an older or a commoner one in use, with that one.
@@ -20,7 +19,9 @@ pub fn mistyped<'n>(
     is_new: impl Fn(&Title) -> bool,
 ) -> Vec<(&'n Title, &'n Title)> {
     let mut counts = FxHashMap::<_, usize>::default();
-    uses.for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in uses {
+        *counts.entry(name).or_default() += 1;
+    }
     let mut names: Vec<_> = counts.into_iter().map(|(name, uses)| (is_new(name), Reverse(uses), name)).collect();
     names.sort();
     // Two names that are one typo apart are the same once each has lost a character at most.

@@ -3,14 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Host, Model, Origin, in_dc};
-use crate::{
-    base::{
-        source::Spanned,
-        value::{DcId, Line, Slug},
-    },
-    load::PlainValues,
-};
+use super::*;
 
 /// What one file says of a VLAN.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The kinds that are unique across NetBox, which the catalogue owns and the dcs look up.
 
 use super::{
-    dependents,
+    dependents::*,
     kind::{Shape::*, *},
 };
 use crate::base::value::Version;
@@ -24,7 +24,11 @@ pub static TAG: Kind = Kind {
         COLOR.people(),
         DESCRIPTION.people(),
     ],
-    dependents: dependents::OF_TAG,
+    dependents: &[
+        detached(DEVICES, "tag").one_at_a_time(),
+        detached(VMS, "tag").one_at_a_time(),
+        detached(PREFIXES, "tag").one_at_a_time(),
+    ],
     ..NAMED
 };
 
@@ -41,7 +45,7 @@ pub static DEVICE_ROLE: Kind = Kind {
         DESCRIPTION.people(),
         TAGS.people(),
     ],
-    dependents: dependents::OF_DEVICE_ROLE,
+    dependents: &[blocks(DEVICES, "role_id"), blocks(VMS, "role_id")],
     ..NAMED
 };
 
@@ -51,7 +55,7 @@ pub static IPAM_ROLE: Kind = Kind {
     object_type: "ipam.role",
     noun: "ipam role",
     attrs: &[NAME, FIRST_SLUG, Attr::new("weight", Number).create_only(), DESCRIPTION.people()],
-    dependents: dependents::OF_IPAM_ROLE,
+    dependents: &[detached(PREFIXES, "role_id"), detached(RANGES, "role_id"), detached(VLANS, "role_id")],
     ..NAMED
 };
 
@@ -61,7 +65,11 @@ pub static PLATFORM: Kind = Kind {
     object_type: "dcim.platform",
     noun: "platform",
     attrs: &[NAME, FIRST_SLUG, DESCRIPTION.people().since(5, 8), MANUFACTURER_ID.people(), TAGS.people().since(5, 8)],
-    dependents: dependents::OF_PLATFORM,
+    dependents: &[
+        detached(DEVICES, "platform_id"),
+        detached(VMS, "platform_id"),
+        detached(("device type", "dcim/device-types"), "default_platform_id"),
+    ],
     ..NAMED
 };
 
@@ -71,7 +79,16 @@ pub static TENANT: Kind = Kind {
     object_type: "tenancy.tenant",
     noun: "tenant",
     attrs: &[NAME, FIRST_SLUG, DESCRIPTION.people(), Attr::reference("group_id", "group").people()],
-    dependents: dependents::OF_TENANT,
+    dependents: &[
+        blocks(("site", "dcim/sites"), "tenant_id"),
+        blocks(RACK_LIST, "tenant_id"),
+        blocks(DEVICES, "tenant_id"),
+        blocks(CLUSTERS, "tenant_id"),
+        blocks(VMS, "tenant_id"),
+        blocks(VLANS, "tenant_id"),
+        blocks(PREFIXES, "tenant_id"),
+        blocks(ADDRESSES, "tenant_id"),
+    ],
     ..NAMED
 };
 
@@ -81,7 +98,7 @@ pub static CLUSTER_TYPE: Kind = Kind {
     object_type: "virtualization.clustertype",
     noun: "cluster type",
     attrs: &[NAME, FIRST_SLUG],
-    dependents: dependents::OF_CLUSTER_TYPE,
+    dependents: &[blocks(CLUSTERS, "type_id")],
     ..NAMED
 };
 
@@ -92,7 +109,12 @@ pub static MANUFACTURER: Kind = Kind {
     noun: "manufacturer",
     attrs: &[NAME, FIRST_SLUG],
     looked_up_by: None,
-    dependents: dependents::OF_MANUFACTURER,
+    dependents: &[
+        blocks(("device type", "dcim/device-types"), "manufacturer_id"),
+        blocks(("module type", "dcim/module-types"), "manufacturer_id"),
+        blocks(("platform", "dcim/platforms"), "manufacturer_id"),
+        blocks(("inventory item", "dcim/inventory-items"), "manufacturer_id"),
+    ],
     ..NAMED
 };
 
@@ -123,7 +145,13 @@ pub static DEVICE_TYPE: Kind = Kind {
     ],
     keys: &[&["slug", "manufacturer_id"], &["slug"], &["model"]],
     looked_up_by: Some("slug"),
-    dependents: dependents::OF_DEVICE_TYPE,
+    dependents: &[
+        blocks(DEVICES, "device_type_id"),
+        template(("interface template", "dcim/interface-templates"), "interface_template_count"),
+        template(("power port template", "dcim/power-port-templates"), "power_port_template_count"),
+        template(("console port template", "dcim/console-port-templates"), "console_port_template_count"),
+        JOURNAL,
+    ],
     ..Kind::PLAIN
 };
 
@@ -140,6 +168,6 @@ pub static VRF: Kind = Kind {
         TENANT_ID,
     ],
     keys: &[&["name"]],
-    dependents: dependents::OF_VRF,
+    dependents: &[blocks(PREFIXES, "vrf_id"), blocks(RANGES, "vrf_id"), blocks(ADDRESSES, "vrf_id")],
     ..NAMED
 };

@@ -1,8 +1,8 @@
 //! Devices, and what a device has.
 
 use super::{
-    dependents,
-    kind::{Owner::*, Shape::*, *},
+    dependents::*,
+    kind::{Shape::*, *},
 };
 use crate::base::value::Version;
 
@@ -39,10 +39,10 @@ pub static DEVICE: Kind = Kind {
         ROLE_ID,
         Attr::reference("device_type_id", "device_type"),
         // The provider cannot clear a platform, so a removed one would show as a change for ever.
-        Attr::reference("platform_id", "platform").owner(OursIfSet),
+        Attr::reference("platform_id", "platform").if_set(),
         STATUS,
         DESCRIPTION,
-        Attr::text("serial").owner(OursIfSet),
+        Attr::text("serial").if_set(),
         Attr::text("asset_tag").nullable(),
         LOCATION_ID,
         Attr::reference("rack_id", "rack").if_set(),
@@ -63,7 +63,32 @@ pub static DEVICE: Kind = Kind {
     keys: &[&["site_id", "name"]],
     within: Some("site_id"),
     create_before_destroy: true,
-    dependents: dependents::OF_DEVICE,
+    dependents: &[
+        blocks(VMS, "device_id"),
+        blocks(("virtual device context", "dcim/virtual-device-contexts"), "device_id"),
+        blocks(("virtual chassis", "dcim/virtual-chassis"), "master_id"),
+        detached(CABLES, "device_id"),
+        deleted(ADDRESSES, "device_id"),
+        deleted(SERVICES, "device_id"),
+        Dependent { counted_in: Some("module_bay_count"), ..deleted(("module", "dcim/modules"), "device_id") },
+        part(INTERFACES, "interface_count", "dcim/interface-templates"),
+        part(("inventory item", "dcim/inventory-items"), "inventory_item_count", "dcim/inventory-item-templates"),
+        part(("console port", "dcim/console-ports"), "console_port_count", "dcim/console-port-templates"),
+        part(
+            ("console server port", "dcim/console-server-ports"),
+            "console_server_port_count",
+            "dcim/console-server-port-templates",
+        ),
+        part(("power port", "dcim/power-ports"), "power_port_count", "dcim/power-port-templates"),
+        part(("outlet", "dcim/power-outlets"), "power_outlet_count", "dcim/power-outlet-templates"),
+        part(("front port", "dcim/front-ports"), "front_port_count", "dcim/front-port-templates"),
+        part(("rear port", "dcim/rear-ports"), "rear_port_count", "dcim/rear-port-templates"),
+        part(("device bay", "dcim/device-bays"), "device_bay_count", "dcim/device-bay-templates"),
+        part(("module bay", "dcim/module-bays"), "module_bay_count", "dcim/module-bay-templates"),
+        JOURNAL,
+        CONTACTS,
+        IMAGES,
+    ],
     ..Kind::PLAIN
 };
 
@@ -100,7 +125,17 @@ pub static INTERFACE: Kind = Kind {
         TAGS.people(),
         VRF_ID.since(5, 4).people(),
     ],
-    dependents: dependents::OF_INTERFACE,
+    dependents: &[
+        blocks(INTERFACES, "parent_id"),
+        detached(CABLES, "interface_id"),
+        detached(INTERFACES, "lag_id"),
+        deleted(ADDRESSES, "interface_id"),
+        deleted(MACS, "interface_id"),
+        deleted(L2VPNS, "interface_id"),
+        deleted(TUNNELS, "interface_id"),
+        FHRP,
+        JOURNAL,
+    ],
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,
     ..OF_DEVICE
@@ -128,7 +163,7 @@ pub static CABLE: Kind = Kind {
         Attr::text("type").people(),
     ],
     keys: &[&["a_termination"], &["b_termination"]],
-    dependents: dependents::OF_ANY,
+    dependents: &[JOURNAL],
     ..OF_DEVICE
 };
 
@@ -141,7 +176,7 @@ pub static INVENTORY_ITEM: Kind = Kind {
         NAME,
         DEVICE_ID,
         DESCRIPTION,
-        Attr::text("serial").owner(OursIfSet),
+        Attr::text("serial").if_set(),
         flag("discovered").create_only(),
         Attr::text("asset_tag").people(),
         Attr::new("component_id", Ref).people(),

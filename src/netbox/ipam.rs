@@ -1,8 +1,8 @@
 //! VLANs, prefixes, ranges and addresses.
 
 use super::{
-    dependents,
-    kind::{Owner::*, Shape::*, *},
+    dependents::*,
+    kind::{Shape::*, *},
 };
 use crate::base::value::Version;
 
@@ -38,7 +38,14 @@ pub static VLAN: Kind = Kind {
     keys: &[&["vid", "site_id"]],
     // NetBox will not delete a VLAN until its prefixes have moved on.
     create_before_destroy: true,
-    dependents: dependents::OF_VLAN,
+    dependents: &[
+        blocks(PREFIXES, "vlan_id"),
+        blocks(("wireless LAN", "wireless/wireless-lans"), "vlan_id"),
+        detached(INTERFACES, "vlan_id").one_at_a_time(),
+        detached(VM_INTERFACES, "vlan_id").one_at_a_time(),
+        deleted(L2VPNS, "vlan_id"),
+        JOURNAL,
+    ],
     ..Kind::PLAIN
 };
 
@@ -65,12 +72,12 @@ pub static PREFIX: Kind = Kind {
         TENANT_ID.if_set(),
     ],
     keys: &[&["prefix", "vrf_id"]],
-    dependents: dependents::OF_PREFIX,
+    dependents: &[JOURNAL, CONTACTS],
     ..Kind::PLAIN
 };
 
 /// Keeps allocations out of a range.
-pub const MARK_POPULATED: Attr = flag("mark_populated").since(5, 6).owner(OursIfSet);
+pub const MARK_POPULATED: Attr = flag("mark_populated").since(5, 6).if_set();
 
 pub static RANGE: Kind = Kind {
     resource: "netbox_ip_range",
@@ -92,7 +99,7 @@ pub static RANGE: Kind = Kind {
     ],
     // Ranges cannot overlap, so one that shares an end is this one, resized.
     keys: &[&["start_address", "vrf_id"], &["end_address", "vrf_id"]],
-    dependents: dependents::OF_PREFIX,
+    dependents: &[JOURNAL, CONTACTS],
     ..Kind::PLAIN
 };
 
@@ -111,18 +118,18 @@ pub static ADDRESS: Kind = Kind {
         Attr::new("ip_address", Address).field("address"),
         VRF_ID,
         STATUS.create_only().except(WHEN_MANAGED),
-        Attr::new("role", Choice).owner(OursIfSet).except("ours in `managed-ips.yaml` and on a gateway"),
+        Attr::new("role", Choice).if_set().except("ours in `managed-ips.yaml` and on a gateway"),
         DNS_NAME.except(WHEN_MANAGED),
         DESCRIPTION.create_only().except(WHEN_MANAGED),
-        Attr { read_since: SEES_ASSIGNMENTS, ..OBJECT_TYPE.owner(OursIfSet) },
-        Attr { read_since: SEES_ASSIGNMENTS, ..INTERFACE_ID.owner(OursIfSet) },
+        Attr { read_since: SEES_ASSIGNMENTS, ..OBJECT_TYPE.if_set() },
+        Attr { read_since: SEES_ASSIGNMENTS, ..INTERFACE_ID.if_set() },
         CUSTOM_FIELDS,
         Attr::reference("nat_inside_address_id", "nat_inside").people(),
         TAGS.people(),
         TENANT_ID,
     ],
     keys: &[&["ip_address", "vrf_id"]],
-    dependents: dependents::OF_ADDRESS,
+    dependents: &[detached(ADDRESSES, "nat_inside_id"), detached(SERVICES, "ip_address_id"), JOURNAL, CONTACTS],
     ..Kind::PLAIN
 };
 

@@ -205,20 +205,16 @@ impl Attr {
         Self { field, ..self }
     }
 
-    pub(super) const fn owner(self, owner: Owner) -> Self {
-        Self { owner, ..self }
-    }
-
     pub(super) const fn since(self, major: u32, minor: u32) -> Self {
         Self { since: Version(major, minor, 0), ..self }
     }
 
     pub(super) const fn people(self) -> Self {
-        self.owner(Owner::People)
+        Self { owner: Owner::People, ..self }
     }
 
     pub(super) const fn if_set(self) -> Self {
-        self.owner(Owner::OursIfSet)
+        Self { owner: Owner::OursIfSet, ..self }
     }
 
     /// For a required argument that is ours if set: lowering gives it a first value, or the file's and claims it.
@@ -235,7 +231,7 @@ impl Attr {
     }
 
     pub(super) const fn create_only(self) -> Self {
-        self.owner(Owner::CreateOnly)
+        Self { owner: Owner::CreateOnly, ..self }
     }
 
     pub(super) const fn unset(self, unset: &'static str) -> Self {
@@ -316,9 +312,9 @@ pub(super) const MANUFACTURER_ID: Attr = Attr::reference("manufacturer_id", "man
 pub(super) const LOCATION_ID: Attr = Attr::reference("location_id", "location").if_set();
 pub(super) const ROLE_ID: Attr = Attr::reference("role_id", "role");
 pub(super) const VRF_ID: Attr = Attr::reference("vrf_id", "vrf");
-pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").owner(Owner::People);
+pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").people();
 /// NetBox returns every custom field that anyone defines, which would otherwise show as a change on every plan.
-pub(super) const CUSTOM_FIELDS: Attr = Attr::new("custom_fields", Shape::Json).owner(Owner::People);
+pub(super) const CUSTOM_FIELDS: Attr = Attr::new("custom_fields", Shape::Json).people();
 /// An assignment is this pair, since with `device_interface_id` the provider misses an object detached by hand.
 pub(super) const OBJECT_TYPE: Attr = Attr::text("object_type").field("assigned_object_type");
 pub(super) const INTERFACE_ID: Attr = Attr::reference("interface_id", "assigned_object_id");

@@ -1,7 +1,7 @@
 //! Sites, locations and racks.
 
 use super::{
-    dependents::{self, blocks, deleted, detached},
+    dependents::*,
     kind::{Shape::*, *},
 };
 
@@ -34,7 +34,20 @@ pub static SITE: Kind = Kind {
     ],
     keys: &[&["slug"]],
     looked_up_by: Some("slug"),
-    dependents: dependents::OF_SITE,
+    dependents: &[
+        JOURNAL,
+        CONTACTS,
+        IMAGES,
+        deleted(("circuit termination", "circuits/circuit-terminations"), "site_id"),
+        blocks(DEVICES, "site_id"),
+        blocks(RACK_LIST, "site_id"),
+        blocks(VLANS, "site_id"),
+        blocks(VMS, "site_id"),
+        blocks(("power panel", "dcim/power-panels"), "site_id"),
+        deleted(("location", "dcim/locations"), "site_id"),
+        deleted(CLUSTERS, "site_id"),
+        deleted(PREFIXES, "site_id"),
+    ],
     ..Kind::PLAIN
 };
 
@@ -59,18 +72,18 @@ pub static LOCATION: Kind = Kind {
     // NetBox deletes a location's prefixes with it, so they must move on first.
     create_before_destroy: true,
     dependents: &[
-        blocks(dependents::DEVICES, "location_id"),
+        blocks(DEVICES, "location_id"),
         blocks(("power panel", "dcim/power-panels"), "location_id"),
-        detached(dependents::RACKS, "location_id"),
+        detached(RACK_LIST, "location_id"),
         deleted(("location", "dcim/locations"), "parent_id"),
-        deleted(dependents::PREFIXES, "location_id"),
-        deleted(dependents::CLUSTERS, "location_id"),
+        deleted(PREFIXES, "location_id"),
+        deleted(CLUSTERS, "location_id"),
         deleted(("VLAN group", "ipam/vlan-groups"), "location"),
         deleted(("wireless LAN", "wireless/wireless-lans"), "location_id"),
         deleted(("circuit termination", "circuits/circuit-terminations"), "location_id"),
-        dependents::JOURNAL,
-        dependents::CONTACTS,
-        dependents::IMAGES,
+        JOURNAL,
+        CONTACTS,
+        IMAGES,
     ],
     ..Kind::PLAIN
 };
@@ -110,7 +123,14 @@ pub static RACK: Kind = Kind {
     keys: &[&["site_id", "name"]],
     // NetBox will not delete a rack until its devices have moved on.
     create_before_destroy: true,
-    dependents: dependents::OF_RACK,
+    dependents: &[
+        blocks(DEVICES, "rack_id"),
+        blocks(("power feed", "dcim/power-feeds"), "rack_id"),
+        deleted(("rack reservation", "dcim/rack-reservations"), "rack_id"),
+        JOURNAL,
+        CONTACTS,
+        IMAGES,
+    ],
     ..Kind::PLAIN
 };
 

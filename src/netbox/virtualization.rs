@@ -1,8 +1,8 @@
 //! Clusters, virtual machines, and what a virtual machine has.
 
 use super::{
-    dcim::{ENABLED, HostKind, MODE, MTU, PRIMARY_IP, PRIMARY_MAC, TAGGED_VLANS, UNTAGGED_VLAN},
-    dependents,
+    dcim::*,
+    dependents::*,
     kind::{Shape::*, *},
 };
 use crate::base::value::Version;
@@ -40,7 +40,7 @@ pub static CLUSTER: Kind = Kind {
     looked_up_by: Some("name"),
     // NetBox will not delete a cluster until its VMs have moved on.
     create_before_destroy: true,
-    dependents: dependents::OF_CLUSTER,
+    dependents: &[blocks(VMS, "cluster_id"), detached(DEVICES, "cluster_id"), JOURNAL, CONTACTS],
     ..Kind::PLAIN
 };
 
@@ -70,7 +70,15 @@ pub static VM: Kind = Kind {
     keys: &[&["site_id", "name"]],
     within: Some("site_id"),
     create_before_destroy: true,
-    dependents: dependents::OF_VM,
+    dependents: &[
+        deleted(VM_INTERFACES, "virtual_machine_id"),
+        deleted(ADDRESSES, "virtual_machine_id"),
+        deleted(SERVICES, "virtual_machine_id"),
+        deleted(("virtual disk", "virtualization/virtual-disks"), "virtual_machine_id"),
+        JOURNAL,
+        CONTACTS,
+        IMAGES,
+    ],
     ..Kind::PLAIN
 };
 
@@ -97,7 +105,15 @@ pub static VM_INTERFACE: Kind = Kind {
     within: Some("virtual_machine_id"),
     // NetBox deletes an interface's addresses with it.
     create_before_destroy: true,
-    dependents: dependents::OF_VM_INTERFACE,
+    dependents: &[
+        blocks(VM_INTERFACES, "parent_id"),
+        deleted(ADDRESSES, "vminterface_id"),
+        deleted(MACS, "vminterface_id"),
+        deleted(L2VPNS, "vminterface_id"),
+        deleted(TUNNELS, "vminterface_id"),
+        FHRP,
+        JOURNAL,
+    ],
     ..Kind::PLAIN
 };
 

@@ -2,13 +2,10 @@
 
 use ipnet::IpNet;
 
-use crate::{
-    load::{Config, documents::AcceptedEntry},
-    model::{Acceptance, Assignment, Attachment, Host, Model},
-};
+use super::*;
 
 pub fn resolve(config: &Config, model: &mut Model) {
-    for list in config.accepted.iter().filter_map(|document| document.body.as_deref()) {
+    for (_, list) in readable(&config.accepted) {
         model.accepted.extend(list.0.iter().filter_map(|entry| acceptance(entry)));
     }
     if model.accepted.is_empty() && !model.lock.has_renumberings() {
@@ -24,11 +21,8 @@ pub fn resolve(config: &Config, model: &mut Model) {
 }
 
 fn acceptance(entry: &AcceptedEntry) -> Option<Acceptance> {
-    Some(Acceptance {
-        unit: entry.unit.value()?,
-        danger: entry.danger.value()?.as_str(),
-        subject: entry.subject.value()?,
-    })
+    let danger = entry.danger.value()?.as_str();
+    Some(Acceptance { unit: entry.unit.value()?, danger, subject: entry.subject.value()? })
 }
 
 /// An acceptance moves the allocation, and the lock keeps it there once the acceptance is pruned.

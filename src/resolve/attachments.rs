@@ -2,25 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    names::References,
-    rules::{ip_outside_subnet, no_primary_network, unknown_network},
-};
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, fold},
-        source::Spanned,
-        value::{Domain, Invalid, Name},
-    },
-    load::{
-        Config, DnsName, Field,
-        documents::*,
-        rules::{cannot_clear, invalid_domain, missing_key},
-    },
-    model::{
-        Assignment, Attachment, Host, HostId, IfSet, Model, Network, NetworkId, Origin, Port, Rank, SubnetId, position,
-    },
-};
+use super::{names::References, *};
+use crate::load::DnsName;
 
 /// How the static addresses on one subnet fared.
 #[derive(Default)]
@@ -90,21 +73,19 @@ impl<'c> Joiner<'c> {
         if let Some(blank) = block.dns_name.given().filter(|it| it.0.is_none() && address.fixed().is_none()) {
             self.found.push(cannot_clear::found(blank.span, "dns_name"));
         }
+        let port = |name: Spanned<_>| Port { name: name.value, span: name.span, mac: block.mac.spanned() };
         Some(Attachment {
             network,
             address,
-            port: block.interface.spanned().map(|name| Port {
-                name: name.value,
-                span: name.span,
-                mac: block.mac.spanned(),
-            }),
+            port: block.interface.spanned().map(port),
             rank: Rank::Other,
             interface: Default::default(),
             anycast: false,
             renumbered_to: None,
-            dns_name: match block.dns_name.is_absent() {
-                true => self.name_in_zone(origin, &model[network]).map(|in_zone| name.span.holding(in_zone)).into(),
-                false => IfSet::from(&block.dns_name).map(|name: &DnsName| name.0.clone()),
+            dns_name: if block.dns_name.is_absent() {
+                self.name_in_zone(origin, &model[network]).map(|in_zone| name.span.holding(in_zone)).into()
+            } else {
+                IfSet::from(&block.dns_name).map(|name: &DnsName| name.0.clone())
             },
         })
     }
@@ -123,12 +104,12 @@ impl<'c> Joiner<'c> {
         model: &mut Model,
         host: &Host,
         id: SubnetId,
-        request: &Spanned<Request>,
+        request: &Spanned<AddressRequest>,
     ) -> Option<Assignment> {
         let holder = (HostId(model.hosts.len()), host.attachments.len());
         let subnet = &mut model[id];
         let is_home = subnet.origin.dc == host.origin.dc;
-        let Request::Static(written) = **request else {
+        let AddressRequest::Static(written) = **request else {
             subnet.allocations.extend(is_home.then_some(request.span));
             return Some(Assignment::NextAvailable);
         };
@@ -148,7 +129,8 @@ impl<'c> Joiner<'c> {
         match no_primary_network::choose(file, &model.joined(host), host.intact) {
             Ok((primary, other_family)) => {
                 for (chosen, rank) in [(other_family, Rank::OtherFamily), (primary, Rank::Primary)] {
-                    chosen.into_iter().for_each(|index| host.attachments[index].rank = rank);
+                    let Some(index) = chosen else { continue };
+                    host.attachments[index].rank = rank;
                 }
             }
             Err(mistake) => self.found.push(mistake),

@@ -2,22 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    interfaces::of_model,
-    names::References,
-    rules::{cable_conflict, unknown_host, unknown_interface, unreported_port},
-};
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Guesses},
-        source::Span,
-        value::{CableEnd, InterfaceName},
-    },
-    load::Config,
-    model::{Cable, HostId, InterfaceKind, Model, position},
-};
+use super::{interfaces::of_model, names::References, *};
 
-type End = (HostId, InterfaceName);
+type Plug = (HostId, InterfaceName);
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
     let mut devices = References::new(config, &config.devices);
@@ -38,17 +25,13 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     });
 
     // Each port's cables: where each leads, and where it is written.
-    let mut plugged = FxHashMap::<&End, Vec<(&End, Span)>>::default();
+    let mut plugged = FxHashMap::<&Plug, Vec<(&Plug, Span)>>::default();
     for (near, far, span) in &written {
         if plugged.get(near).is_some_and(|cables| cables.first().is_some_and(|(other, _)| *other == far)) {
             continue;
         }
-        model[near.0].cables.push(Cable {
-            port: near.1.clone(),
-            far_host: far.0,
-            far_port: far.1.clone(),
-            span: *span,
-        });
+        let cable = Cable { port: near.1.clone(), far_host: far.0, far_port: far.1.clone(), span: *span };
+        model[near.0].cables.push(cable);
         for (this, other) in [(near, far), (far, near)] {
             plugged.entry(this).or_default().push((other, *span));
             let peer = spelt(model, other);
@@ -62,18 +45,13 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     }
 }
 
-fn spelt(model: &Model, (host, port): &End) -> CableEnd {
+fn spelt(model: &Model, (host, port): &Plug) -> CableEnd {
     CableEnd { host: model[*host].origin.name.clone(), port: port.clone() }
 }
 
 /// Whether the far host has the port. One that only its model has becomes an interface now.
-fn has_port(
-    model: &mut Model,
-    (id, port): &End,
-    cable: Span,
-    guesses: &mut Guesses,
-    found: &mut Vec<Diagnostic>,
-) -> bool {
+fn has_port(model: &mut Model, far: &Plug, cable: Span, guesses: &mut Guesses, found: &mut Vec<Diagnostic>) -> bool {
+    let (id, port) = far;
     let host = &model[*id];
     match (host.interface_at(port), of_model(model, host, port)) {
         (Ok(_), Some(_)) => return true,

@@ -1,14 +1,6 @@
 //! Which device each VM runs on. NetBox wants that device in the VM's cluster, so it joins.
 
-use super::{
-    names::References,
-    rules::{cluster_conflict, unknown_host},
-};
-use crate::{
-    base::diagnostic::Diagnostic,
-    load::{Config, readable, rules::missing_key},
-    model::{HostId, IfSet, Model, position},
-};
+use super::{names::References, *};
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
     let mut devices = References::new(config, &config.devices);

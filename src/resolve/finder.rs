@@ -2,16 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::looked_up;
+use super::*;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Guesses},
-        source::Span,
-        value::{DcId, Name, Slug, Title},
-    },
     kinds::{Holds, Lookup, SPECS, Spec, site},
-    load::{Config, Plain, PlainValues, readable},
-    model::{Origin, in_dc},
+    load::PlainValues,
 };
 
 /// Finds a dc's files by their own names or NetBox's. Any other name is one to look up.
@@ -56,9 +50,8 @@ impl<'c> Finder<'c> {
         let mut renamed = FxHashMap::default();
         for &spec in SPECS {
             for (origin, file) in readable(config.instances(spec)) {
-                renamed.extend(
-                    file.renamed_from.items().iter().map(|old| ((spec, &origin.dc, &*old.value), &origin.name)),
-                );
+                let earlier = file.renamed_from.items().iter();
+                renamed.extend(earlier.map(|old| ((spec, &origin.dc, &*old.value), &origin.name)));
             }
         }
         let mut guesses = Guesses::default();

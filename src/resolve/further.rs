@@ -3,21 +3,15 @@
 use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 
-use super::rules::ip_outside_subnet;
-use crate::{
-    base::{diagnostic::Diagnostic, source::Spanned, value::Address},
-    load::Config,
-    model::{HostId, LooseAddress, Model, Subnet, Vrf},
-};
+use super::*;
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
-    // With a subnet missing, an address that fits none may be right after all.
-    let all_subnets = model.subnets.len() == config.subnets.len() && config.unread.is_empty();
+    let all_subnets = has_all_subnets(config, model);
     let (mut vrfs, mut placed) = (FxHashMap::default(), Vec::new());
     for (index, host) in model.hosts.iter().enumerate() {
-        for (name, written) in
-            host.declared.iter().flat_map(|(name, spec)| spec.addresses.items().iter().map(move |it| (name, *it)))
-        {
+        let all =
+            host.declared.iter().flat_map(|(name, spec)| spec.addresses.items().iter().map(move |it| (name, *it)));
+        for (name, written) in all {
             let mut joined = host.attachments.iter().map(|own| model.subnet_of(own));
             let vrfs = vrfs.entry(&host.origin.dc).or_insert_with(|| model.vrfs_of(&host.origin.dc));
             let subnet = joined.find(|subnet| subnet.prefix.contains(&written.ip));
@@ -32,12 +26,20 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         }
     }
     placed.sort_by_key(|(host, further)| (*host, further.address.addr()));
-    placed.into_iter().for_each(|(host, further)| model[host].further.push(further));
+    for (host, further) in placed {
+        model[host].further.push(further);
+    }
 }
 
-/// `None` if it has no mask and no subnet to take one from.
-fn place(written: Spanned<Address>, subnet: Option<&Subnet>) -> Result<Option<(IpNet, Vrf)>, Diagnostic> {
+/// With a subnet missing, an address that fits none may be right after all.
+pub fn has_all_subnets(config: &Config, model: &Model) -> bool {
+    model.subnets.len() == config.subnets.len() && config.unread.is_empty()
+}
+
+/// The address with its mask, and its VRF; `None` if it has no mask and no subnet to take one from.
+pub fn place(written: Spanned<Address>, subnet: Option<&Subnet>) -> Result<Option<(IpNet, Vrf)>, Diagnostic> {
     let address = match (written.masked(), subnet) {
+        // A service address is often a /32, whatever subnet it is in.
         (Some(single), _) if single == IpNet::from(written.ip) => single,
         (_, Some(subnet)) => ip_outside_subnet::host(written, subnet)?,
         (Some(own), None) => own,

@@ -1,21 +1,8 @@
 //! A device's or a VM's file to a [`Host`].
 
-use super::{
-    attachments::Joiner,
-    finder::Finder,
-    instances::site,
-    omissions::Omissions,
-    rules::{conflicting_keys, duplicate_model, multicast_mac},
-};
+use super::{attachments::Joiner, instances::site, omissions::Omissions, *};
 use crate::{
-    base::{diagnostic::Diagnostic, value::DeviceStatus},
     kinds::cluster,
-    load::{
-        Config, Field, Plain,
-        documents::*,
-        rules::{invalid_value, missing_key},
-    },
-    model::{CustomValues, Host, IfSet, Model, Mount, Origin},
     netbox::{DEVICE_HOST, VM_HOST},
 };
 
@@ -77,7 +64,7 @@ impl Resolver<'_, '_> {
         // An interface with a mistake in it still has its name.
         let declared = interfaces.iter().flat_map(|all| &all.entries);
         let declared = declared.map(|(name, spec)| (name.clone(), spec.value().map(|it| it.0).unwrap_or_default()));
-        let hint = file.model_hint.given().filter(|_| !is_vm);
+        let hint = if is_vm { None } else { file.model_hint.given() };
         Host {
             kind: if is_vm { &VM_HOST } else { &DEVICE_HOST },
             origin: origin.clone(),
@@ -124,8 +111,8 @@ impl Resolver<'_, '_> {
             self.found.push(invalid_value::RULE.at(status.span, "a VM cannot have the status `inventory`"));
         }
         self.found.extend(file.context.given().and_then(conflicting_keys::context));
-        self.found
-            .extend(file.model_hint.given().and_then(|hint| duplicate_model::ambiguous(&model.settings.models, hint)));
+        let hint = file.model_hint.given();
+        self.found.extend(hint.and_then(|hint| duplicate_model::ambiguous(&model.settings.models, hint)));
     }
 
     fn mount(&mut self, origin: &Origin, file: &HostFile) -> Mount {

@@ -1,14 +1,9 @@
 //! The objects of the simple kinds, and the site that a file is at.
 
-use super::{finder::Finder, rules::rename_conflict};
+use super::*;
 use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        value::{Invalid, Slug},
-    },
     kinds::{Holds, SPECS, Spec},
-    load::{Clearable, Config, Field, Plain, documents::InstanceFile, readable, rules::invalid_name},
-    model::{Instance, Model, Origin, Subnet},
+    load::Clearable,
 };
 
 pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &mut Vec<Diagnostic>) {

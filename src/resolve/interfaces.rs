@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    base::value::{InterfaceName, Line},
-    model::{DeviceModel, Host, Interface, InterfaceKind, Model, ReportedInterface},
-};
+use super::*;
 
 /// Sorted by name.
 pub fn gather(model: &Model, host: &Host) -> Vec<Interface> {
@@ -13,7 +10,7 @@ pub fn gather(model: &Model, host: &Host) -> Vec<Interface> {
     let mut all: Vec<_> = reported
         .map(|nic| Interface::new(nic.name.clone(), reported_kind(nic), nic.mac.map(|mac| mac.value)))
         .collect();
-    for port in host.attachments.iter().filter_map(|attachment| attachment.port.as_ref()) {
+    for port in host.ports() {
         require(&mut all, Interface::new(port.name.clone(), InterfaceKind::Wired, port.mac.map(|mac| mac.value)));
     }
     for (name, spec) in &host.declared {
@@ -24,7 +21,9 @@ pub fn gather(model: &Model, host: &Host) -> Vec<Interface> {
     let file = model.model_file(host);
     if file.is_some() || !host.declared.is_empty() {
         let bonds: FxHashSet<_> = host.declared.iter().filter_map(|(_, spec)| Some(spec.lag.set()?.value)).collect();
-        all.iter_mut().for_each(|interface| give_type(host, interface, file, &bonds));
+        for interface in &mut all {
+            give_type(host, interface, file, &bonds);
+        }
     }
     all
 }
@@ -50,10 +49,9 @@ fn give_type(host: &Host, interface: &mut Interface, file: Option<&DeviceModel>,
     let spec = interface.spec.as_deref();
     let written = spec.and_then(|spec| spec.r#type.set());
     // NetBox allows these only one type each, so one that was created as something else must change.
-    let needed = match spec.is_some_and(|spec| spec.parent.get().is_some()) {
-        true => Some(InterfaceKind::Virtual),
-        false => bonds.contains(&interface.name).then_some(InterfaceKind::Bond),
-    };
+    let has_parent = spec.is_some_and(|spec| spec.parent.get().is_some());
+    let as_bond = bonds.contains(&interface.name).then_some(InterfaceKind::Bond);
+    let needed = if has_parent { Some(InterfaceKind::Virtual) } else { as_bond };
     let modelled = file.and_then(|file| file.ports.get(&*interface.name)).map(|it| it.span.holding(&it.value));
     interface.given_type = written.or(modelled).map(|given| given.span.holding(lower(given.value)));
     let kind = interface.given_type.as_ref().map(|given| InterfaceKind::of_type(given)).or(needed);
@@ -61,11 +59,8 @@ fn give_type(host: &Host, interface: &mut Interface, file: Option<&DeviceModel>,
     interface.owns_type = kind.is_some() && host.names_interface(&interface.name);
 }
 
-fn lower(netbox_type: &Line<50>) -> Line<50> {
-    match netbox_type.contains(char::is_uppercase) {
-        true => Line::composed(&netbox_type.to_ascii_lowercase()),
-        false => netbox_type.clone(),
-    }
+fn lower(name: &Line<50>) -> Line<50> {
+    if name.contains(char::is_uppercase) { Line::composed(&name.to_ascii_lowercase()) } else { name.clone() }
 }
 
 const BONDS: [&str; 3] = ["bond", "team", "lagg"];

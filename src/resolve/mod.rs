@@ -28,26 +28,17 @@ mod subnet;
 mod uses;
 mod vlans;
 
-use self::finder::Finder;
 pub use self::placement::PLACEHOLDER;
+// What this layer's files share, by `use super::*`.
+use self::{finder::Finder, rules::*};
 use crate::{
-    base::diagnostic::{Diagnostic, Rule},
-    load::{Config, rules::duplicate_name},
-    model::{
-        AddressPlan, Assignment, Holder, Holding, HostId, ManagedId, Model, SubnetId,
-        lock::{Lock, nics::KnownNics},
-    },
-    resolve::rules::{ignored_mask, rename_conflict},
+    base::diagnostic::{Rule, prelude::*},
+    load::{Config, Document, Field, List, Plain, documents::*, readable, rules::*},
+    model::{lock::nics::KnownNics, *},
 };
 
 /// `rules` are those that the settings may name.
-pub fn resolve(
-    config: Config,
-    lock: Lock,
-    nics: &KnownNics,
-    rules: &[&'static Rule],
-    found: &mut Vec<Diagnostic>,
-) -> Model {
+pub fn resolve(config: Config, lock: Lock, nics: &KnownNics, rules: &[&Rule], found: &mut Vec<Diagnostic>) -> Model {
     let mut model = Model {
         settings: settings::resolve(&config.settings, rules, found),
         lock,
@@ -67,7 +58,6 @@ pub fn resolve(
     model.classes = config.classes.iter().filter_map(|document| subnet::class(document, found)).collect();
     model.subnets = subnet::resolve(&config, found);
     options::share_definitions(&mut model);
-    config.subnets.iter().filter_map(|it| it.body.as_deref()).for_each(|file| ignored_mask::check(file, found));
     model.addresses = AddressPlan::of(&model.subnets);
     let mut finder = Finder::new(&config);
     instances::resolve(&config, &mut model, &mut finder, found);
@@ -98,12 +88,8 @@ fn intended_addresses(model: &Model) -> Vec<Holding> {
         holdings.extend(subnet.router.map(|ip| Holding::new(&subnet.vrf, subnet.prefix.host(*ip), ip.span, holder)));
     }
     for (index, managed) in model.managed.iter().enumerate() {
-        holdings.push(Holding::new(
-            &managed.vrf,
-            *managed.address,
-            managed.address.span,
-            Holder::Managed(ManagedId(index)),
-        ));
+        let holder = Holder::Managed(ManagedId(index));
+        holdings.push(Holding::new(&managed.vrf, *managed.address, managed.address.span, holder));
     }
     for (index, host) in model.hosts.iter().enumerate() {
         for attachment in &host.attachments {

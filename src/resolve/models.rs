@@ -1,14 +1,6 @@
 //! Model files to the device types that hosts may name.
 
-use super::rules::duplicate_model;
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        value::{Height, Slug, Title},
-    },
-    load::{Config, Document, documents::ModelFile},
-    model::{CatalogKind, DeviceModel, DeviceModels, Settings},
-};
+use super::*;
 
 pub fn resolve(config: &Config, settings: &mut Settings, found: &mut Vec<Diagnostic>) {
     if config.models.is_empty() {
@@ -21,12 +13,13 @@ pub fn resolve(config: &Config, settings: &mut Settings, found: &mut Vec<Diagnos
 
     // `existing` may spell a type in any way that a host may.
     for ((kind, name), span) in settings.existing.clone() {
-        let Some(file) = settings.models.get(&name).filter(|_| kind == CatalogKind::DeviceType) else { continue };
+        let Some(file) = settings.model_file(kind, &name) else { continue };
+        let (entry, slug) = (file.entry.clone(), file.slug.value.clone());
         let derived = Slug::of(&name);
         let given = settings.existing_slugs.remove(&(kind, derived.clone())).filter(|slug| *slug != derived);
-        settings.existing_slugs.insert((kind, Slug::of(&file.entry)), given.unwrap_or(file.slug.value.clone()));
+        settings.existing_slugs.insert((kind, Slug::of(&entry)), given.unwrap_or(slug));
         settings.existing.remove(&(kind, name));
-        settings.existing.insert((kind, file.entry.clone()), span);
+        settings.existing.insert((kind, entry), span);
     }
 }
 

@@ -4,17 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Guesses, Rule, fold},
-        source::{Span, Spanned},
-        value::{DcId, Name},
-    },
-    load::{Config, Document},
-    model::{Declared, Origin, in_dc, position},
-};
+use super::*;
 
-impl<T> Declared for Document<T> {
+impl<T> HasOrigin for Document<T> {
     fn origin(&self) -> &Origin {
         &self.origin
     }
@@ -39,18 +31,12 @@ impl<'c, T> References<'c, T> {
         }
     }
 
-    /// `earlier_names` gives a document's `renamed_from`, the best hint there is.
-    pub fn report(
-        self,
-        rule: &'static Rule,
-        kind: &str,
-        earlier_names: impl Fn(&T) -> Vec<Name>,
-        found: &mut Vec<Diagnostic>,
-    ) {
+    /// `earlier` gives a document's `renamed_from`, the best hint there is.
+    pub fn report(self, rule: &'static Rule, kind: &str, earlier: fn(&T) -> Vec<Name>, found: &mut Vec<Diagnostic>) {
         let mut renamed = FxHashMap::default();
-        for Document { origin, body } in self.documents {
-            for earlier in body.iter().flat_map(|body| earlier_names(body)) {
-                renamed.entry((origin.dc.clone(), earlier)).or_insert(&origin.name);
+        for (origin, file) in readable(self.documents) {
+            for name in earlier(file) {
+                renamed.entry((origin.dc.clone(), name)).or_insert(&origin.name);
             }
         }
         let mut guesses = Guesses::default();

@@ -1,10 +1,7 @@
 //! Knows a NIC by its MAC when its name changes, so that it keeps its ID in NetBox, and with that its cable.
 
-use super::{placement::PLACEHOLDER, rules::renamed_nic};
-use crate::{
-    base::{diagnostic::Diagnostic, value::InterfaceName},
-    model::{Host, Interface, lock::nics::KnownNic},
-};
+use super::{placement::PLACEHOLDER, *};
+use crate::model::lock::nics::KnownNic;
 
 /// Gives a reported NIC the name that intent has for it, so that the two are one interface.
 pub fn keep_declared_names(host: &mut Host, known: &[KnownNic], found: &mut Vec<Diagnostic>) {

@@ -2,14 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::rules::no_primary_network;
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, fold},
-        source::Span,
-    },
-    load::{Record, documents::HostFile, rules::missing_key},
-};
+use super::*;
+use crate::load::FixedKeys;
 
 /// By the preset's key that needs something, and what that is.
 #[derive(Default)]
@@ -31,6 +25,6 @@ impl Omissions {
     }
 
     pub fn report(self, found: &mut Vec<Diagnostic>) {
-        self.0.into_values().for_each(|alike| fold(alike, found));
+        fold_each(self.0, found);
     }
 }

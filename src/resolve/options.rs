@@ -2,16 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::Spanned,
-        value::{DcId, Line},
-    },
-    kea::{DhcpOption, OptionDefinition, OptionId},
-    load::{Field, List, documents::OptionBlock, rules::missing_key},
-    model::Model,
-};
+use super::*;
+use crate::kea::{DhcpOption, OptionDefinition, OptionId};
 
 pub fn options(blocks: &Field<List<OptionBlock>>, found: &mut Vec<Diagnostic>) -> Vec<Spanned<DhcpOption>> {
     blocks.items().iter().filter_map(|block| option(block, found)).collect()

@@ -2,11 +2,9 @@
 
 use ipnet::IpNet;
 
-use super::interfaces::{gather, require};
-use crate::{
-    base::value::{Mac, is_named_like_a_nic},
-    load::documents::InterfaceName,
-    model::{Assignment, Attachment, Host, HostReport, Interface, InterfaceKind, Model, Rank, ReportedInterface},
+use super::{
+    interfaces::{gather, require},
+    *,
 };
 
 pub const PLACEHOLDER: &str = "bootstrap";
@@ -26,7 +24,7 @@ pub fn place(model: &Model, host: &Host) -> (Vec<Interface>, Vec<InterfaceName>)
 
     let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
     let placeholder = placeholder(&interfaces, bootstrap_mac);
-    let unnamed = |attachment| reported(attachment).filter(|_| !awaits_nic);
+    let unnamed = |attachment| if awaits_nic { None } else { reported(attachment) };
     let home = primary.and_then(|primary| named(primary).or_else(|| unnamed(primary))).or(boot_nic.clone());
     // A port that only intent knows may be a BMC's, which carries no other network.
     let is_own = |name: &InterfaceName| {

@@ -2,17 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    load::{Config, readable},
-    model::Preset,
-};
+use super::*;
 
 pub fn resolve(config: &Config) -> Vec<Preset> {
-    let mut presets: Vec<_> = config
-        .presets
-        .iter()
-        .map(|document| Preset { origin: document.origin.clone(), dcs: BTreeSet::new() })
-        .collect();
+    let unreached = |document: &Document<_>| Preset { origin: document.origin.clone(), dcs: BTreeSet::new() };
+    let mut presets: Vec<_> = config.presets.iter().map(unreached).collect();
     let hosts = readable(&config.devices).chain(readable(&config.vms));
     let mut pending: Vec<_> =
         hosts.flat_map(|(origin, file)| file.extends.items().iter().map(|name| (&origin.dc, name))).collect();

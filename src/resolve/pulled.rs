@@ -2,13 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    base::value::{DcId, IpRange, Name},
-    load::{Config, documents::PulledAllocation},
-    model::{ForeignRange, Host, HostId, Model, Origin, Pulled, PulledHolder, PulledIp},
-};
+use super::*;
 
-type Hosts<'m> = FxHashMap<(&'m DcId, &'m Name), HostId>;
+type HostsByName<'m> = FxHashMap<(&'m DcId, &'m Name), HostId>;
 
 pub fn resolve(config: &Config, model: &Model) -> Pulled {
     if config.pulled.is_empty() {
@@ -17,9 +13,9 @@ pub fn resolve(config: &Config, model: &Model) -> Pulled {
     fn names((index, host): (usize, &Host)) -> impl Iterator<Item = ((&DcId, &Name), HostId)> {
         host.renamed_from.iter().chain([&host.origin.name]).map(move |name| ((&host.origin.dc, name), HostId(index)))
     }
-    let hosts: Hosts = model.hosts.iter().enumerate().flat_map(names).collect();
+    let hosts: HostsByName = model.hosts.iter().enumerate().flat_map(names).collect();
     let (mut addresses, mut ranges) = (Vec::new(), Vec::new());
-    for (Origin { dc, .. }, file) in config.pulled.iter().filter_map(|it| Some((&it.origin, it.body.as_deref()?))) {
+    for (Origin { dc, .. }, file) in readable(&config.pulled) {
         addresses.extend(file.allocations.items().iter().filter_map(|entry| allocation(model, &hosts, dc, entry)));
         addresses.extend(file.others.items().iter().filter_map(|entry| {
             let (address, holder) = (entry.address.given()?, PulledHolder::Other(entry.holder.value()));
@@ -35,10 +31,10 @@ pub fn resolve(config: &Config, model: &Model) -> Pulled {
 }
 
 /// `None` for an allocation that has since been pinned, which intent now speaks for.
-fn allocation(model: &Model, hosts: &Hosts, dc: &DcId, entry: &PulledAllocation) -> Option<PulledIp> {
+fn allocation(model: &Model, hosts: &HostsByName, dc: &DcId, entry: &PulledAllocation) -> Option<PulledIp> {
     let (name, network, address) = (entry.host.get()?, entry.network.get()?, entry.address.given()?);
     let attachment = hosts.get(&(dc, name)).and_then(|&id| {
-        let is_named = |own: &&crate::model::Attachment| {
+        let is_named = |own: &&Attachment| {
             model[own.network].origin.name == *network || model[own.network].renamed_from.contains(network)
         };
         Some((id, model[id].attachments.iter().find(is_named)?))
@@ -51,10 +47,6 @@ fn allocation(model: &Model, hosts: &Hosts, dc: &DcId, entry: &PulledAllocation)
     let subnet = attachment
         .map(|(_, own)| model.subnet_of(own))
         .or_else(|| model.subnets_holding(model.vrfs_of(dc), address.ip).next());
-    Some(PulledIp {
-        dc: dc.clone(),
-        vrf: subnet.and_then(|it| it.vrf.clone()),
-        ip: address.span.holding(address.ip),
-        holder,
-    })
+    let vrf = subnet.and_then(|it| it.vrf.clone());
+    Some(PulledIp { dc: dc.clone(), vrf, ip: address.span.holding(address.ip), holder })
 }

@@ -6,15 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    nics,
     placement::{place, stands_for},
-    report,
-};
-use crate::{
-    base::{diagnostic::Diagnostic, source::Span, value::DcId},
-    load::Config,
-    model::{Holder, Holding, Host, HostId, HostReport, LooseAddress, Model, Vrf, lock::nics::KnownNics},
-    resolve::rules::{reported_conflict, reported_lease},
+    *,
 };
 
 pub fn reconcile(config: &Config, model: &mut Model, known: &KnownNics, found: &mut Vec<Diagnostic>) {
@@ -39,11 +32,8 @@ pub fn reconcile(config: &Config, model: &mut Model, known: &KnownNics, found: &
         }
     }
 
-    let judge = Judge {
-        model,
-        allocated: allocated(model),
-        vrfs: model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect(),
-    };
+    let vrfs = model.dcs.iter().map(|dc| (dc, model.vrfs_of(dc))).collect();
+    let judge = Judge { model, allocated: allocated(model), vrfs };
     let judged: Vec<_> = model.hosts.par_iter().map(|host| judge.observed(host)).collect();
     let mut holdings = Vec::new();
     for (index, (host, (observed, warnings))) in model.hosts.iter_mut().zip(judged).enumerate() {
@@ -72,21 +62,15 @@ fn attach_reports(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic
     if config.reality.is_empty() {
         return;
     }
-    let key = |origin: &crate::model::Origin| (origin.dc.clone(), origin.name.folded());
+    let key = |origin: &Origin| (origin.dc.clone(), origin.name.folded());
     let mut hosts: FxHashMap<_, _> =
         config.devices.iter().chain(&config.vms).map(|document| (key(&document.origin), None)).collect();
     hosts.extend(model.hosts.iter().enumerate().map(|(index, host)| (key(&host.origin), Some(HostId(index)))));
-    let reports: Vec<_> = config
-        .reality
-        .par_iter()
-        .map(|document| {
-            let mut warnings = Vec::new();
-            Some((
-                report::resolve(&document.origin, document.body.as_deref()?, &model.settings, &mut warnings),
-                warnings,
-            ))
-        })
-        .collect();
+    let resolve = |Document { origin, body }: &Document<RealityFile>| {
+        let mut warnings = Vec::new();
+        Some((report::resolve(origin, body.as_deref()?, &model.settings, &mut warnings), warnings))
+    };
+    let reports: Vec<_> = config.reality.par_iter().map(resolve).collect();
     for (report, warnings) in reports.into_iter().flatten() {
         match hosts.get(&key(&report.origin)) {
             Some(&Some(id)) => {
@@ -140,9 +124,8 @@ impl<'m> Judge<'m> {
     fn observed(&self, host: &'m Host) -> (Vec<LooseAddress>, Vec<Diagnostic>) {
         let model = self.model;
         let (mut observed, mut found) = (Vec::new(), Vec::new());
-        for (interface, ip) in
-            host.report.as_deref().filter(|_| host.intact).into_iter().flat_map(HostReport::addresses)
-        {
+        let report = if host.intact { host.report.as_deref() } else { None };
+        for (interface, ip) in report.into_iter().flat_map(HostReport::addresses) {
             let vrf = self.vrf_of(host, ip.addr());
             let is_own = host.attachments.iter().any(|attachment| stands_for(model, attachment, ip));
             let is_requested =
@@ -176,11 +159,7 @@ impl<'m> Judge<'m> {
     /// That of the host's own subnet that holds the address, else of one of its dc's, else the global table.
     fn vrf_of(&self, host: &'m Host, ip: IpAddr) -> &'m Vrf {
         let model = self.model;
-        let own = host
-            .attachments
-            .iter()
-            .map(|attachment| model.subnet_of(attachment))
-            .find(|subnet| subnet.prefix.contains(&ip));
+        let own = host.attachments.iter().map(|own| model.subnet_of(own)).find(|subnet| subnet.prefix.contains(&ip));
         let nearby = || model.subnets_holding(self.vrfs.get(&host.origin.dc)?.iter().copied(), ip).next();
         own.or_else(nearby).map_or(&None, |subnet| &subnet.vrf)
     }

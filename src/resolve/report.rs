@@ -6,18 +6,7 @@ use std::str::FromStr;
 
 use ipnet::IpNet;
 
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::Spanned,
-        value::{
-            Address, Invalid, Mac, assignable, is_fitted_disk, is_named_like_a_nic, is_routable, placeholders, quoted,
-        },
-    },
-    load::{Field, documents::*},
-    model::{Drive, HostReport, Origin, ReportedInterface, Settings},
-    resolve::rules::unrecordable_value,
-};
+use super::*;
 
 pub fn resolve(origin: &Origin, file: &RealityFile, settings: &Settings, found: &mut Vec<Diagnostic>) -> HostReport {
     let mut sieve = Sieve(found);

@@ -1,16 +1,7 @@
 use std::{collections::BTreeMap, str::FromStr};
 
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Rule},
-        source::Span,
-        value::{Glob, Slug, Title, TokenSource, Version},
-    },
-    kea::KeaMode,
-    load::{Field, List, documents::*},
-    model::{CatalogKind, DcSettings, Provider, Secret, Settings},
-    resolve::rules::unknown_rule,
-};
+use super::*;
+use crate::kea::KeaMode;
 
 const NETBOX: (&str, Version) = ("e-breuninger/netbox", Version(4, 3, 0));
 const KEA: (&str, Version) = ("artifactapi.k8s.syd1.au.unkin.net/terraform-unkin/kea", Version(0, 0, 1));
@@ -18,7 +9,7 @@ const VAULT: (&str, Version) = ("hashicorp/vault", Version(5, 6, 0));
 
 const DHCP_ROLE: &str = "dhcp";
 
-pub fn resolve(given: &Field<SettingsFile>, rules: &[&'static Rule], found: &mut Vec<Diagnostic>) -> Settings {
+pub fn resolve(given: &Field<SettingsFile>, rules: &[&Rule], found: &mut Vec<Diagnostic>) -> Settings {
     let in_file = |diagnostic: &Diagnostic| given.given().is_some_and(|file| file.span.file == diagnostic.span.file);
     let intact = !given.is_broken() && !found.iter().any(in_file);
     let file = block(given);
@@ -113,7 +104,7 @@ fn existing(lists: &ExistingBlock) -> BTreeMap<(CatalogKind, Title), Span> {
 }
 
 fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {
-    let endpoints = block(&own.endpoints);
+    let (endpoints, targets) = (block(&own.endpoints), own.targets.entries().iter());
     let netbox = own.netbox.value().unwrap_or(true);
     DcSettings {
         netbox,
@@ -122,11 +113,6 @@ fn dc(own: DcBlock, every_dc: &DcSettings) -> DcSettings {
         kea_endpoint: endpoints.kea.value().or(every_dc.kea_endpoint.clone()),
         vault_endpoint: endpoints.vault.value().or(every_dc.vault_endpoint.clone()),
         cluster_ref: own.cluster_ref.value().unwrap_or(every_dc.cluster_ref.clone()),
-        targets: own
-            .targets
-            .entries()
-            .iter()
-            .filter_map(|(name, given)| Some((name.clone(), given.value()?.0)))
-            .collect(),
+        targets: targets.filter_map(|(name, given)| Some((name.clone(), given.value()?.0))).collect(),
     }
 }

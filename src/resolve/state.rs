@@ -1,9 +1,8 @@
 //! The settings' `state`, with what its backend needs and nobody should have to know.
 
-use super::rules::conflicting_keys;
+use super::*;
 use crate::{
-    base::diagnostic::Diagnostic,
-    load::{boolean, documents::SettingsFile},
+    load::boolean,
     model::state::{Argument, LOCAL, State},
 };
 

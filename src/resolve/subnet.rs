@@ -1,31 +1,18 @@
 use rustc_hash::FxHashSet;
 
-use super::{host::custom_values, names::References, options::options};
-use crate::{
-    base::{
-        diagnostic::Diagnostic,
-        source::{Span, Spanned},
-        value::{HostNumber, IpRange, Prefix, PrefixStatus},
-    },
-    kea::KeaName,
-    load::{Config, Document, Field, documents::*, rules::missing_key},
-    model::{Class, Dhcp, Subnet, Vlan},
-    resolve::rules::{
-        conflicting_keys, dhcp_on_ipv6, duplicate_prefix, invalid_range, ip_outside_subnet, unknown_class,
-    },
-};
+use super::{host::custom_values, names::References, options::options, *};
+use crate::kea::KeaName;
 
 pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
     let mut subnets: Vec<_> = config.subnets.iter().filter_map(|document| subnet(document, found)).collect();
     duplicate_prefix::drop_copies(&mut subnets, found);
 
     let mut classes = References::new(config, &config.classes);
-    for document in &config.subnets {
-        let dhcp = document.body.as_ref().and_then(|file| file.dhcp.get());
-        for name in
-            dhcp.iter().flat_map(|dhcp| dhcp.client_classes.items()).filter(|name| !KeaName::needs_no_file(name))
-        {
-            classes.unresolved(&document.origin.dc, name);
+    for (origin, file) in readable(&config.subnets) {
+        ignored_mask::check(file, found);
+        let named = file.dhcp.get().map_or(&[][..], |dhcp| dhcp.client_classes.items());
+        for name in named.iter().filter(|name| !KeaName::needs_no_file(name)) {
+            classes.unresolved(&origin.dc, name);
         }
     }
     classes.report(&unknown_class::RULE, "class", |_| Vec::new(), found);
@@ -35,7 +22,7 @@ pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
 fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Option<Subnet> {
     let file = document.body.as_deref()?;
     let prefix = file.prefix.spanned()?;
-    let mut plan = Plan { prefix, intact: true, found };
+    let mut plan = Numbering { prefix, intact: true, found };
     let router = plan.note(&file.router).and_then(|router| plan.keep(ip_outside_subnet::router(router, prefix)));
     let dhcp = plan.note(&file.dhcp).and_then(|block| plan.dhcp(block));
     let allocate = plan.note(&file.allocate).and_then(|range| plan.range(&range.start, &range.stop));
@@ -73,13 +60,13 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
 }
 
 /// Turns a subnet's host numbers into addresses, and remembers whether any failed.
-struct Plan<'f> {
+struct Numbering<'f> {
     prefix: Spanned<Prefix>,
     intact: bool,
     found: &'f mut Vec<Diagnostic>,
 }
 
-impl Plan<'_> {
+impl Numbering<'_> {
     fn note<'a, T>(&mut self, field: &'a Field<T>) -> Option<&'a Spanned<T>> {
         self.intact &= !field.is_broken();
         field.given()

@@ -1,21 +1,11 @@
 //! Which catalogue entries the estate uses, and where. The catalogue creates them, and each dc looks up its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::{DcId, Title},
-    },
-    kinds::Holds,
-    load::{Config, Plain, readable},
-    model::{
-        CatalogKind::{self, *},
-        Model, in_dc,
-    },
-};
+use super::*;
+use crate::{kinds::Holds, model::CatalogKind::*};
 
 pub fn collect(config: &Config, model: &mut Model) {
     let (mut first, mut by_dc) = (BTreeMap::new(), BTreeMap::new());
@@ -24,10 +14,7 @@ pub fn collect(config: &Config, model: &mut Model) {
         let mut uses = Uses { of_dc: FxHashSet::default(), first: &mut first };
         uses.written(config, model, dc);
         uses.implied(model, dc);
-        by_dc.insert(
-            dc.clone(),
-            uses.of_dc.into_iter().map(|(kind, name)| (kind, name.clone())).collect::<BTreeSet<_>>(),
-        );
+        by_dc.insert(dc.clone(), uses.of_dc.into_iter().map(|(kind, name)| (kind, name.clone())).collect());
     }
     for network in &model.networks {
         let subnet = &model[network.subnet];

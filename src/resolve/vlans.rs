@@ -4,28 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::instances::site;
-use crate::{
-    base::{diagnostic::Diagnostic, source::Spanned, value::Slug},
-    load::{Config, readable},
-    model::{
-        LoneVlan, Model, Vlan, VlanPlace,
-        lock::{Entry, GroupedVlan},
-    },
-};
+use super::{instances::site, *};
+use crate::model::lock::GroupedVlan;
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
     let mut sites = FxHashMap::<_, Vec<_>>::default();
     for (origin, file) in readable(&config.vlans) {
         let Some(id) = file.id.given() else { continue };
         let group = file.group.set().map(|group| group.value.clone());
-        let vlan = Vlan {
-            id: id.0,
-            site: site(origin, &file.site, "VLAN", found),
-            name: file.name.value(),
-            group,
-            apart: None,
-        };
+        let site = site(origin, &file.site, "VLAN", found);
+        let vlan = Vlan { id: id.0, site, name: file.name.value(), group, apart: None };
         sites.entry((&origin.dc, vlan.id)).or_default().push((vlan.site.clone(), vlan.group.clone()));
         model.vlans.files.push(LoneVlan {
             origin: origin.clone(),
@@ -48,12 +36,9 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     }
     tell_apart(model);
 
-    let is_broken = |file: &crate::load::documents::SubnetFile| {
-        file.vlan.is_broken() || file.vlan.get().is_some_and(|vlan| vlan.id.is_broken())
-    };
+    let is_broken = |file: &SubnetFile| file.vlan.is_broken() || file.vlan.get().is_some_and(|it| it.id.is_broken());
     model.vlans.has_broken = model.vlans.files.len() < config.vlans.len()
-        || model.subnets.len() < config.subnets.len()
-        || !config.unread.is_empty()
+        || !further::has_all_subnets(config, model)
         || readable(&config.subnets).any(|(_, file)| is_broken(file));
 }
 
@@ -71,7 +56,7 @@ fn tell_apart(model: &mut Model) {
     for (place, mut mentions) in mentions {
         let groups: BTreeSet<_> = mentions.iter().filter_map(|vlan| vlan.group.clone()).collect();
         let was = |group: &Slug, is_apart| {
-            lock.0.contains(&Entry::Vlan(GroupedVlan { place: place.clone(), group: group.clone(), is_apart }))
+            lock.0.contains(&LockEntry::Vlan(GroupedVlan { place: place.clone(), group: group.clone(), is_apart }))
         };
         let first =
             groups.iter().find(|group| was(group, false)).or_else(|| groups.iter().find(|group| !was(group, true)));

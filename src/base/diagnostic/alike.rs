@@ -1,6 +1,6 @@
 //! Mistakes that come in numbers: finding them, and reporting them as one.
 
-use std::hash::Hash;
+use std::{collections::BTreeMap, hash::Hash};
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,13 @@ pub fn fold(mut alike: Vec<Diagnostic>, found: &mut Vec<Diagnostic>) {
         alike[0].related.extend(rest.iter().map(|other| (other.span, "likewise".to_owned())));
     }
     found.append(&mut alike);
+}
+
+/// Folds the mistakes of each cause.
+pub fn fold_each<K>(by_cause: BTreeMap<K, Vec<Diagnostic>>, found: &mut Vec<Diagnostic>) {
+    for alike in by_cause.into_values() {
+        fold(alike, found);
+    }
 }
 
 /// The groups of two or more items that share a key, each in the order given.
@@ -43,13 +50,8 @@ impl Guesses {
         self.0 <= MOST
     }
 
-    pub fn suggest<'a>(
-        &mut self,
-        mistake: Diagnostic,
-        typed: &str,
-        candidates: impl IntoIterator<Item = &'a str>,
-    ) -> Diagnostic {
-        if self.take() { mistake.suggest(typed, candidates) } else { mistake }
+    pub fn suggest<'a>(&mut self, found: Diagnostic, typed: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+        if self.take() { found.suggest(typed, known) } else { found }
     }
 }
 

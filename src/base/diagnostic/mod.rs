@@ -5,19 +5,20 @@ mod human;
 mod machine;
 mod rule;
 
-/// What the rules' files share.
+/// What the compiler's stages and their rules share.
 pub mod prelude {
     pub(crate) use super::rule::rule;
-    pub use super::{Diagnostic, Guesses, counted, fold, repeats};
+    pub use super::{Diagnostic, Guesses, counted, fold, fold_each, repeats};
     pub use crate::base::{
         source::{Span, Spanned},
         value::*,
     };
 }
 
-pub use alike::{Guesses, fold, repeats};
+pub use alike::{Guesses, fold, fold_each, repeats};
 pub use human::human;
 pub use machine::{Finding, Location, Related, github};
+pub(crate) use rule::rules;
 pub use rule::{Rule, Topic};
 
 use crate::base::{

@@ -15,6 +15,12 @@ macro_rules! rule {
 }
 pub(crate) use rule;
 
+/// Lists the `RULE` of each of a stage's modules.
+macro_rules! rules {
+    ($($module:ident),+ $(,)?) => { &[$(&$module::RULE),+] };
+}
+pub(crate) use rules;
+
 #[derive(Debug)]
 pub struct Rule {
     pub name: &'static str,

@@ -117,13 +117,8 @@ impl Client {
         Self::with_access(base, timeout, authorization, Access { tls: tls.clone(), ..Access::default() })
     }
 
-    pub fn with_access(
-        base: Endpoint,
-        timeout: Duration,
-        authorization: Option<&str>,
-        mut access: Access,
-    ) -> Result<Self> {
-        if let Some(secret) = authorization {
+    pub fn with_access(base: Endpoint, timeout: Duration, secret: Option<&str>, mut access: Access) -> Result<Self> {
+        if let Some(secret) = secret {
             let mut value = HeaderValue::from_str(secret)
                 .map_err(|_| Error::new("the token holds a line break or another character that HTTP cannot send"))?;
             value.set_sensitive(true);
@@ -204,13 +199,8 @@ impl Client {
             }
             body.extend_from_slice(&chunk);
         }
-        Ok(Response {
-            status: answer.status(),
-            headers: answer.headers().clone(),
-            body,
-            place: place.to_owned(),
-            secrets: self.secrets.clone(),
-        })
+        let (status, headers) = (answer.status(), answer.headers().clone());
+        Ok(Response { status, headers, body, place: place.to_owned(), secrets: self.secrets.clone() })
     }
 }
 
@@ -239,7 +229,7 @@ impl Response {
     /// The body of a `200 OK`. Any other answer is an error that shows how it began.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let status = self.status;
-        if let Some(target) = self.headers(LOCATION.as_str()).next().filter(|_| status.is_redirection()) {
+        if let (true, Some(target)) = (status.is_redirection(), self.headers(LOCATION.as_str()).next()) {
             let target = target.split('?').next().unwrap_or_default();
             return Err(self.error(format!("redirects to {target}, which is not followed; give the service's own URL")));
         }

@@ -50,7 +50,7 @@ fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
 
 fn parse_mask(text: &str, ip: IpAddr) -> Result<u8, Invalid> {
     let longest = IpNet::from(ip).prefix_len();
-    let dotted = || text.parse().ok().filter(|_| ip.is_ipv4()).and_then(|mask| ipnet::ipv4_mask_to_prefix(mask).ok());
+    let dotted = || if ip.is_ipv4() { ipnet::ipv4_mask_to_prefix(text.parse().ok()?).ok() } else { None };
     let mask = text.parse().ok().or_else(dotted).filter(|mask| (1..=longest).contains(mask));
     mask.ok_or_else(|| Invalid::not(text, "a mask").help(format!("a mask is a number from 1 to {longest}")))
 }
@@ -94,6 +94,11 @@ impl Prefix {
             (2.., Some(first)) => IpRange { first, ..span },
             _ => span,
         }
+    }
+
+    /// The help for an address that is none of them.
+    pub fn describe_hosts(self) -> String {
+        format!("its hosts run from {} to {}", self.hosts().first, self.hosts().last)
     }
 
     /// `ip` with this network's mask.

@@ -23,8 +23,10 @@ impl<const STEP: u32, const MIN: u32, const MAX: u32> Decimal<STEP, MIN, MAX> {
 
     /// Whole where it can be.
     pub fn number(self) -> serde_json::Number {
-        let fraction = serde_json::Number::from_f64(f64::from(self.0) / 100.0);
-        fraction.filter(|_| !self.0.is_multiple_of(100)).unwrap_or_else(|| (self.0 / 100).into())
+        match serde_json::Number::from_f64(f64::from(self.0) / 100.0) {
+            Some(fraction) if !self.0.is_multiple_of(100) => fraction,
+            _ => (self.0 / 100).into(),
+        }
     }
 }
 

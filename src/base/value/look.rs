@@ -56,21 +56,9 @@ pub fn spreadsheet_artefact(text: &str) -> Option<&'static str> {
         Some("a spreadsheet's formula")
     } else if text.split_once("E+").or(text.split_once("e+")).is_some_and(is_rounded) {
         Some("a number that a spreadsheet has rounded")
-    } else if is_one_of(&[
-        "\"",
-        "''",
-        "”",
-        "“",
-        "„",
-        "〃",
-        "-\"-",
-        "^",
-        "↑",
-        "ditto",
-        "same",
-        "as above",
-        "same as above",
-    ]) {
+    } else if is_one_of(&["\"", "''", "”", "“", "„", "〃", "-\"-", "^", "↑"])
+        || is_one_of(&["ditto", "same", "as above", "same as above"])
+    {
         Some("a ditto mark")
     } else if is_one_of(&["n/a", "n.a.", "null", "nan", "tbd", "tba", "tbc"])
         || !text.is_empty() && text.chars().all(|c| "-–—?.".contains(c))

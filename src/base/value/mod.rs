@@ -41,24 +41,10 @@ pub mod secret;
 mod slug;
 mod text;
 
-pub use address::{Address, HostNumber, Prefix, assignable, is_routable};
-pub use choice::{
-    Acceptable, AddressRole, AddressStatus, CUSTOM_STATUS, DeviceStatus, Face, OptionType, PrefixStatus, TokenSource,
-    none_of,
+pub use self::{
+    address::*, choice::*, decimal::*, disk::*, domain::*, endpoint::*, glob::*, look::*, mac::*, name::*, pattern::*,
+    port::*, range::*, slug::*, text::*,
 };
-pub use decimal::{Decimal, Height, Position, Vcpus};
-pub use disk::{after_numbered, is_fitted_disk};
-pub use domain::Domain;
-pub use endpoint::{Endpoint, ProviderSource, Version};
-pub use glob::Glob;
-pub use look::{as_seen, composed, silhouette, spreadsheet_artefact};
-pub use mac::Mac;
-pub use name::{DcId, Name, SubnetPath};
-pub use pattern::{InterfaceNames, InterfacePattern};
-pub use port::{CableEnd, InterfaceName, is_named_like_a_nic};
-pub use range::IpRange;
-pub use slug::Slug;
-pub use text::{Line, Text, Title, checked_text, trim};
 
 /// Why a piece of text is not a value of some type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,15 +86,11 @@ pub fn quoted(text: &str) -> String {
 
 /// Shows a path or a message whole, with its control characters spelled out: they could drive a terminal or a CI runner.
 pub fn printable(text: &str) -> impl std::fmt::Display {
-    struct Printable<'t>(&'t str);
-    impl std::fmt::Display for Printable<'_> {
-        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            self.0.chars().try_for_each(|c| {
-                if is_unprintable(c) { c.escape_debug().fmt(f) } else { std::fmt::Write::write_char(f, c) }
-            })
-        }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) { shown.extend(c.escape_debug()) } else { shown.push(c) }
     }
-    Printable(text)
+    shown
 }
 
 /// A control character, a line's or a paragraph's end, or one that changes the direction of the text after it.

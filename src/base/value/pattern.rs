@@ -16,12 +16,12 @@ const JOINTS: [&str; 11] = ["...", "..", ":", "-", "‐", "‑", "‒", "–", "
 #[derive(Clone, Debug)]
 pub struct InterfacePattern {
     /// A name takes one value from each part.
-    parts: Vec<Vec<Run>>,
+    parts: Vec<Vec<Series>>,
     count: usize,
 }
 
 #[derive(Clone, Debug)]
-enum Run {
+enum Series {
     Word(String),
     /// With the number of digits that the first was written with.
     Numbers(RangeInclusive<u32>, usize),
@@ -36,7 +36,7 @@ impl InterfacePattern {
     pub fn names(&self) -> Vec<InterfaceName> {
         let mut names = vec![String::new()];
         for part in &self.parts {
-            let endings: Vec<_> = part.iter().flat_map(Run::values).collect();
+            let endings: Vec<_> = part.iter().flat_map(Series::values).collect();
             names = names.iter().flat_map(|name| endings.iter().map(move |end| format!("{name}{end}"))).collect();
         }
         names.iter().filter_map(|name| name.parse().ok()).collect()
@@ -51,26 +51,26 @@ impl FromStr for InterfacePattern {
         while let Some((before, more)) = rest.split_once('[')
             && let Some((inside, after)) = more.split_once(']')
         {
-            let runs = runs(inside).unwrap_or_else(|| vec![Run::Word(format!("[{inside}]"))]);
+            let runs = runs(inside).unwrap_or_else(|| vec![Series::Word(format!("[{inside}]"))]);
             if runs.iter().any(|run| run.count() == 0) {
                 return Err(Invalid::new(format!("a range in {} runs backwards", quoted(pattern))));
             }
-            count = count.saturating_mul(runs.iter().map(Run::count).fold(0, usize::saturating_add));
+            count = count.saturating_mul(runs.iter().map(Series::count).fold(0, usize::saturating_add));
             if count > MOST_NAMES {
                 return Err(Invalid::new(format!("{} stands for more than {MOST_NAMES} names", quoted(pattern))));
             }
-            parts.extend([vec![Run::Word(before.into())], runs]);
+            parts.extend([vec![Series::Word(before.into())], runs]);
             rest = after;
         }
-        parts.push(vec![Run::Word(rest.into())]);
+        parts.push(vec![Series::Word(rest.into())]);
         // If the longest name is sound, all are.
-        let longest = parts.iter().filter_map(|part| part.iter().map(Run::last).max_by_key(String::len));
+        let longest = parts.iter().filter_map(|part| part.iter().map(Series::last).max_by_key(String::len));
         longest.collect::<String>().parse::<InterfaceName>()?;
         Ok(Self { parts, count })
     }
 }
 
-impl Run {
+impl Series {
     fn of(item: &str) -> Option<Self> {
         let Some((first, last)) = JOINTS.iter().find_map(|joint| item.split_once(joint)) else {
             let is_word = item.bytes().all(|c| c.is_ascii_alphanumeric());
@@ -114,10 +114,10 @@ impl Run {
 }
 
 /// What a pair of brackets lists. `None` if they are part of the name, as they are around a lone word or number.
-fn runs(inside: &str) -> Option<Vec<Run>> {
+fn runs(inside: &str) -> Option<Vec<Series>> {
     let items = inside.split(',').map(str::trim).filter(|item| !item.is_empty());
-    let runs: Vec<_> = items.map(Run::of).collect::<Option<_>>()?;
-    if matches!(runs[..], [] | [Run::Word(_)]) { None } else { Some(runs) }
+    let runs: Vec<_> = items.map(Series::of).collect::<Option<_>>()?;
+    if matches!(runs[..], [] | [Series::Word(_)]) { None } else { Some(runs) }
 }
 
 /// The names that a pattern stands for.

@@ -1,11 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::served;
-use crate::{
-    base::diagnostic::prelude::*,
-    kea::{Objection, OptionId},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, kea::*, model::*};
 
 rule! {
     /// Kea takes a DHCP option, and no client gets it as written.

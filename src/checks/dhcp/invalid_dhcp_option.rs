@@ -32,9 +32,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             }
         }
         for twins in repeats(codes) {
-            found.push(
-                RULE.repeated(twins.iter().map(|id| id.span), format!("{} is set more than once", twins[0].value)),
-            );
+            let message = format!("{} is set more than once", twins[0].value);
+            found.push(RULE.repeated(twins.iter().map(|id| id.span), message));
         }
     }
 }

@@ -24,25 +24,9 @@ pub mod unreserved_address;
 
 use super::{Check, checks};
 
-pub static ALL: &[Check] = checks![
-    class_crosses_dcs,
-    conflicting_definitions,
-    dhcp_on_ipv6,
-    duplicate_subnet_id,
-    futile_class_test,
-    ignored_dhcp_option,
-    invalid_boot_field,
-    invalid_class_test,
-    invalid_dhcp_option,
-    needs_kea_file,
-    nested_dhcp,
-    overlapping_classes,
-    pxe_without_dhcp,
-    pxe_without_mac,
-    refused_by_newer_kea,
-    restricted_scope,
-    shadowed_class_option,
-    special_class_name,
-    unknown_to_kea,
-    unreserved_address
-];
+pub static ALL: &[Check] = checks! {
+    class_crosses_dcs, conflicting_definitions, dhcp_on_ipv6, duplicate_subnet_id, futile_class_test,
+    ignored_dhcp_option, invalid_boot_field, invalid_class_test, invalid_dhcp_option, needs_kea_file, nested_dhcp,
+    overlapping_classes, pxe_without_dhcp, pxe_without_mac, refused_by_newer_kea, restricted_scope,
+    shadowed_class_option, special_class_name, unknown_to_kea, unreserved_address,
+};

@@ -14,8 +14,9 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         return;
     }
     let mut lacking = Vec::new();
-    lacking
-        .extend(served::scopes(model).filter_map(|(it, dhcp)| Some((&it.origin, dhcp.reservations?, "reservations"))));
+    for (subnet, dhcp) in served::scopes(model) {
+        lacking.extend(dhcp.reservations.map(|span| (&subnet.origin, span, "reservations")));
+    }
     for (subnet, dhcp) in served::scopes(model) {
         let has_file = |name: &Name| in_dc(&model.classes, &subnet.origin.dc).iter().any(|it| it.origin.name == *name);
         if dhcp.client_classes.iter().any(|name| KeaName::needs_no_file(name) && !has_file(name)) {

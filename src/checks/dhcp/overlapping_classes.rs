@@ -32,10 +32,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             let (name, help) = if served::is_in_file(model, other) {
                 (other.name.to_string(), "give the one that is to win a lower `order`, such as `order: 1`".into())
             } else if other.dc == class.origin.dc {
-                (
-                    other.name.to_string(),
-                    format!("make the tests exclude each other, as with `not member('{}')`", other.name),
-                )
+                let help = format!("make the tests exclude each other, as with `not member('{}')`", other.name);
+                (other.name.to_string(), help)
             } else {
                 let help =
                     "the dcs share a Kea cluster; add each one's relays to its test, as `pkt4.giaddr == ADDRESS`";

@@ -18,5 +18,5 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             by_subnet.entry(subnets().next().map(|subnet| subnet.origin.span)).or_default().push(warning);
         }
     }
-    by_subnet.into_values().for_each(|alike| fold(alike, found));
+    fold_each(by_subnet, found);
 }

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    base::diagnostic::prelude::*,
-    kea::{ClassTest, DhcpOption, KeaMode},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, kea::*, model::*};
 
 /// One Kea cluster. It has one list of classes, whichever dcs they come from.
 #[derive(Default)]
@@ -39,8 +35,12 @@ pub fn is_in_file(model: &Model, origin: &Origin) -> bool {
 pub fn servers(model: &Model) -> impl Iterator<Item = Server<'_>> {
     let key = |origin| server_of(model, origin);
     let mut servers = BTreeMap::<_, Server>::new();
-    scopes(model).for_each(|scope| servers.entry(key(&scope.0.origin)).or_default().scopes.push(scope));
-    classes(model).for_each(|class| servers.entry(key(&class.origin)).or_default().classes.push(class));
+    for scope in scopes(model) {
+        servers.entry(key(&scope.0.origin)).or_default().scopes.push(scope);
+    }
+    for class in classes(model) {
+        servers.entry(key(&class.origin)).or_default().classes.push(class);
+    }
     servers.into_values()
 }
 

@@ -1,11 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::served;
-use crate::{
-    base::diagnostic::prelude::*,
-    kea::{DhcpOption, OptionId},
-    model::*,
-};
+use crate::{base::diagnostic::prelude::*, kea::*, model::*};
 
 rule! {
     /// A class sets an option that a subnet of its dc sets to something else.
@@ -45,5 +41,5 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
 
 /// Without sub-options that travel in a container, which stands for them.
 fn sent(options: &[Spanned<DhcpOption>]) -> impl Iterator<Item = (OptionId<'_>, &Spanned<DhcpOption>)> {
-    options.iter().filter_map(|option| Some((option.id().filter(|_| option.carrier().is_none())?, option)))
+    options.iter().filter(|option| option.carrier().is_none()).filter_map(|option| Some((option.id()?, option)))
 }

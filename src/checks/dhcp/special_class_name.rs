@@ -13,11 +13,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     // One that has no test is `needs-kea-file`.
     let renamed = served::classes(model).filter(|class| !served::is_in_file(model, &class.origin) && class.has_test());
     for Class { origin, .. } in renamed.filter(|class| KeaName::is_special(&class.origin.name)) {
-        let message = format!(
-            "Kea gets this class as `{}`, so it does not act as `{}`",
-            KeaName::of(&origin.dc, &origin.name),
-            origin.name
-        );
+        let sent = KeaName::of(&origin.dc, &origin.name);
+        let message = format!("Kea gets this class as `{sent}`, so it does not act as `{}`", origin.name);
         found.push(RULE.at(origin.span, message).help("define it in the server's own configuration, or rename it"));
     }
 }

@@ -18,13 +18,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for subnet in model.subnets.iter().filter(|subnet| !subnet_full::is_full(model, subnet, false)) {
         if let Some((pool, room)) = reached(model, subnet, false) {
             let (name, wanted) = (&subnet.origin.name, counted(subnet.allocations.len(), "next-available address"));
+            let message = format!("{name} has room for {room} below its pool, and is asked for {wanted}");
             found.push(
-                RULE.at(
-                    pool.range.span,
-                    format!("{name} has room for {room} below its pool, and is asked for {wanted}"),
-                )
-                .also_each(subnet.allocations.iter().copied().skip(room as usize), "this could land in the pool")
-                .help("add `allocate: {start, stop}` clear of the pool, or use NetBox provider 5.6.0 or later"),
+                RULE.at(pool.range.span, message)
+                    .also_each(subnet.allocations.iter().copied().skip(room as usize), "this could land in the pool")
+                    .help("add `allocate: {start, stop}` clear of the pool, or use NetBox provider 5.6.0 or later"),
             );
         }
     }
@@ -41,10 +39,7 @@ pub fn reached<'m>(model: &'m Model, subnet: &'m Subnet, with_reality: bool) -> 
     }
     let window = subnet.window();
     let pool = model.addresses.pools_in(&subnet.vrf, window).next()?;
-    let room = model.addresses.free_in(
-        &subnet.vrf,
-        IpRange { last: pool.range.first.max(window.first), ..window },
-        with_reality,
-    );
+    let below = IpRange { last: pool.range.first.max(window.first), ..window };
+    let room = model.addresses.free_in(&subnet.vrf, below, with_reality);
     (subnet.allocations.len() as u128 > room).then_some((pool, room))
 }

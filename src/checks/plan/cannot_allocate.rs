@@ -15,32 +15,28 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for host in &model.hosts {
-        for attachment in host.attachments.iter().filter(|attachment| *attachment.address == Assignment::NextAvailable)
-        {
+        for attachment in host.attachments.iter().filter(|own| *own.address == Assignment::NextAvailable) {
             let (dc, home) = (&host.origin.dc, &model.subnet_of(attachment).origin);
-            let why = match () {
-                () if home.dc != *dc => {
-                    format!("{} belongs to {}, so it gives {dc} static addresses only", home.name, home.dc)
-                }
-                () if !model.settings.dc(dc).netbox => {
-                    format!("{dc} does not use NetBox, so nothing can allocate an address")
-                }
-                () => continue,
+            let why = if home.dc != *dc {
+                format!("{} belongs to {}, so it gives {dc} static addresses only", home.name, home.dc)
+            } else if !model.settings.dc(dc).netbox {
+                format!("{dc} does not use NetBox, so nothing can allocate an address")
+            } else {
+                continue;
             };
-            found.push(
-                RULE.at(attachment.address.span, why).help("write an address; `infragen ips --next 1` offers one"),
-            );
+            let help = "write an address; `infragen ips --next 1` offers one";
+            found.push(RULE.at(attachment.address.span, why).help(help));
         }
     }
     for subnet in model.subnets.iter().filter(|subnet| subnet.intact && *subnet.status != PrefixStatus::Container) {
         let Some(&request) = subnet.allocations.first() else { continue };
-        let is_pool = subnet.plain.get("is_pool").filter(|given| given.value == Plain::Bool(true));
-        if let Some(is_pool) = is_pool.filter(|_| subnet.allocate.is_none() && !assignable(**subnet.prefix)) {
-            let mistake =
-                RULE.at(is_pool.span, format!("NetBox would allocate {}, which no host can use", subnet.prefix.addr()));
-            found.push(
-                mistake.also(request, "an address is asked for here").help("give the subnet an `allocate` range"),
-            );
+        if let Some(Spanned { value: Plain::Bool(true), span }) = subnet.plain.get("is_pool")
+            && subnet.allocate.is_none()
+            && !assignable(**subnet.prefix)
+        {
+            let message = format!("NetBox would allocate {}, which no host can use", subnet.prefix.addr());
+            let mistake = RULE.at(*span, message).also(request, "an address is asked for here");
+            found.push(mistake.help("give the subnet an `allocate` range"));
         }
         let mut children = model.addresses.children(subnet).map(|child| &model[child]);
         if let Some(child) = children.find(|child| child.prefix.span().overlap(subnet.window()).is_some()) {

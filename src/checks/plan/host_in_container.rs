@@ -20,6 +20,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             .at(subnet.status.span, format!("{} is a container, so it cannot have hosts", subnet.origin.name))
             .also_each(subnet.dhcp.iter().map(|dhcp| dhcp.span), "but it has DHCP")
             .also_each(hosts.remove(&SubnetId(index)).unwrap_or_default(), "but this address is in it");
-        found.extend(Some(diagnostic).filter(|diagnostic| !diagnostic.related.is_empty()));
+        if !diagnostic.related.is_empty() {
+            found.push(diagnostic);
+        }
     }
 }

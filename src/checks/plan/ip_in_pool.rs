@@ -14,11 +14,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             // The subnet's own router is `pool-covers-router`.
             let inside = inside.filter(|held| subnet.router.is_none_or(|router| router.span != held.address.span));
             let mistake = |held: &Holding| {
-                RULE.at(
-                    held.address.span,
-                    format!("{} is in the DHCP pool of {}", held.address.addr(), subnet.origin.name),
-                )
-                .also(pool.span, format!("the pool is {}", **pool))
+                let message = format!("{} is in the DHCP pool of {}", held.address.addr(), subnet.origin.name);
+                RULE.at(held.address.span, message).also(pool.span, format!("the pool is {}", **pool))
             };
             fold(inside.map(mistake).collect(), found);
         }

@@ -16,9 +16,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let held = model.addresses.held_in(&pulled.vrf, ip.into()).iter();
         for held in held.filter(|held| !matches!(held.holder, Holder::Observed(_))) {
             let diagnostic = RULE.at(held.address.span, format!("NetBox has allocated {ip} to {host}"));
-            found.push(
-                diagnostic.also(pulled.ip.span, "as last pulled").help("`infragen ips --next 1` offers a free address"),
-            );
+            let help = "`infragen ips --next 1` offers a free address";
+            found.push(diagnostic.also(pulled.ip.span, "as last pulled").help(help));
         }
         if let Some(pool) = model.addresses.pool_holding(&pulled.vrf, ip) {
             in_pools.entry(pool.range.span).or_default().push((pulled.ip, host));
@@ -28,10 +27,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let ((ip, host), others) = (covered[0], covered.len() - 1);
         let more = if others > 0 { format!(", and {}", counted(others, "other allocation")) } else { String::new() };
         let diagnostic = RULE.at(pool, format!("the pool covers {}, which NetBox has allocated to {host}{more}", *ip));
-        found.push(
-            diagnostic
-                .also(ip.span, "as last pulled")
-                .help("keep the pool clear of it, or give that host a static address outside the pool"),
-        );
+        let help = "keep the pool clear of it, or give that host a static address outside the pool";
+        found.push(diagnostic.also(ip.span, "as last pulled").help(help));
     }
 }

@@ -20,22 +20,8 @@ pub mod unprotected_address;
 
 use super::{Check, checks};
 
-pub static ALL: &[Check] = checks![
-    allocation_reaches_pool,
-    cannot_allocate,
-    duplicate_ip,
-    foreign_ip,
-    gateway_not_router,
-    host_in_container,
-    ip_in_pool,
-    ip_on_allocation,
-    nested_subnet,
-    overlapping_ranges,
-    pool_covers_router,
-    reserved_ip,
-    server_in_pool,
-    similar_role,
-    subnet_full,
-    subnet_nearly_full,
-    unprotected_address
-];
+pub static ALL: &[Check] = checks! {
+    allocation_reaches_pool, cannot_allocate, duplicate_ip, foreign_ip, gateway_not_router, host_in_container,
+    ip_in_pool, ip_on_allocation, nested_subnet, overlapping_ranges, pool_covers_router, reserved_ip,
+    server_in_pool, similar_role, subnet_full, subnet_nearly_full, unprotected_address,
+};

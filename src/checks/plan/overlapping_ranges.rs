@@ -42,11 +42,8 @@ fn check_across_vrfs(sorted: &[Range], found: &mut Vec<Diagnostic>) {
         let next = global.get(global.partition_point(|other| other.addresses.last < range.addresses.first));
         if let Some(other) = next.filter(|other| other.addresses.overlap(*range.addresses).is_some()) {
             let message = format!("{} overlaps {}, which is in no VRF", *range.addresses, *other.addresses);
-            found.push(
-                RULE.at(range.addresses.span, message)
-                    .also(other.addresses.span, "the other range")
-                    .help("the provider creates a range outside its VRF first; put the other subnet in a VRF too"),
-            );
+            let help = "the provider creates a range outside its VRF first; put the other subnet in a VRF too";
+            found.push(RULE.at(range.addresses.span, message).also(other.addresses.span, "the other range").help(help));
         }
     }
 }

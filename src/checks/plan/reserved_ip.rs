@@ -8,17 +8,10 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for address in
-        model.addresses.holdings().iter().map(|held| held.address).filter(|address| !assignable(address.value))
-    {
-        let prefix = Prefix::of(*address);
+    for Holding { address, .. } in model.addresses.holdings().iter().filter(|held| !assignable(*held.address)) {
+        let prefix = Prefix::of(address.value);
         let which = if address.addr() == prefix.network() { "network" } else { "broadcast" };
-        found.push(
-            RULE.at(address.span, format!("{} is the {which} address of {prefix}", address.addr())).help(format!(
-                "its hosts run from {} to {}",
-                prefix.hosts().first,
-                prefix.hosts().last
-            )),
-        );
+        let message = format!("{} is the {which} address of {prefix}", address.addr());
+        found.push(RULE.at(address.span, message).help(prefix.describe_hosts()));
     }
 }

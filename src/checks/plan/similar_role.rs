@@ -1,7 +1,4 @@
-use crate::{
-    base::diagnostic::prelude::*,
-    model::{lock::Entry, *},
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
     /// A new role is one typo away from one that is in use.
@@ -13,7 +10,7 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let is_new = |role: &Title| !model.lock.0.contains(&Entry::Catalog(CatalogKind::Role, role.clone()));
+    let is_new = |role: &Title| !model.lock.0.contains(&LockEntry::Catalog(CatalogKind::Role, role.clone()));
     let span = |role: &Title| model.uses.get(&(CatalogKind::Role, role.clone())).copied();
     for (typed, meant) in model.mistyped_roles(is_new) {
         let message = format!("the new role {} is one typo away from {}", quoted(typed), quoted(meant));

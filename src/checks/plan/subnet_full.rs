@@ -12,13 +12,10 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for subnet in model.subnets.iter().filter(|subnet| is_full(model, subnet, false)) {
         let room = model.addresses.free_in(&subnet.vrf, subnet.window(), false);
         let (name, wanted) = (&subnet.origin.name, counted(subnet.allocations.len(), "next-available address"));
-        found.push(
-            RULE.at(
-                subnet.allocate.map_or(subnet.prefix.span, |range| range.span),
-                format!("{name} has room for {room}, and is asked for {wanted}"),
-            )
-            .also_each(subnet.allocations.iter().copied().skip(room as usize), "there may be none left for this"),
-        );
+        let span = subnet.allocate.map_or(subnet.prefix.span, |range| range.span);
+        let mistake = RULE.at(span, format!("{name} has room for {room}, and is asked for {wanted}"));
+        let surplus = subnet.allocations.iter().copied().skip(room as usize);
+        found.push(mistake.also_each(surplus, "there may be none left for this"));
     }
 }
 

@@ -25,9 +25,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
 
 /// The addresses that allocations could take, with or without being pushed up by those that hosts report.
 pub fn exposed(model: &Model, subnet: &Subnet, with_reality: bool) -> Vec<Spanned<IpAddr>> {
-    let Some(drawn_from) = model.addresses.drawn_from(subnet, with_reality).filter(|_| subnet.intact) else {
-        return Vec::new();
-    };
+    let drawn_from = if subnet.intact { model.addresses.drawn_from(subnet, with_reality) } else { None };
+    let Some(drawn_from) = drawn_from else { return Vec::new() };
     let held = model.addresses.held_in(&subnet.vrf, drawn_from);
     let foreign = held.iter().filter(|held| {
         !matches!(held.holder, Holder::Observed(_)) && model.origin_of(held.holder).dc != subnet.origin.dc

@@ -11,13 +11,7 @@ pub mod unclaimed_address;
 
 use super::{Check, checks};
 
-pub static ALL: &[Check] = checks![
-    address_drift,
-    model_drift,
-    reality_crowds_allocations,
-    reported_conflict,
-    serial_drift,
-    stale_bootstrap_mac,
-    stranded_reality,
-    unclaimed_address
-];
+pub static ALL: &[Check] = checks! {
+    address_drift, model_drift, reality_crowds_allocations, reported_conflict, serial_drift, stale_bootstrap_mac,
+    stranded_reality, unclaimed_address,
+};

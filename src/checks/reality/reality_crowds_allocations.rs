@@ -14,12 +14,18 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for subnet in &model.subnets {
-        let outcome = |with_reality| match () {
-            () if is_full(model, subnet, with_reality) => Some("no longer fit".into()),
-            () if reached(model, subnet, with_reality).is_some() => Some("could reach the DHCP pool".into()),
-            () => exposed(model, subnet, with_reality).first().map(|address| format!("could take {}", **address)),
+        let harm = |with_reality| {
+            if is_full(model, subnet, with_reality) {
+                Some("no longer fit".into())
+            } else if reached(model, subnet, with_reality).is_some() {
+                Some("could reach the DHCP pool".into())
+            } else {
+                exposed(model, subnet, with_reality).first().map(|address| format!("could take {}", **address))
+            }
         };
-        if let Some(outcome) = outcome(true).filter(|_| outcome(false).is_none()) {
+        if let Some(outcome) = harm(true)
+            && harm(false).is_none()
+        {
             let held = model.addresses.held_in(&subnet.vrf, subnet.window()).iter();
             let reported = held.filter(|held| matches!(held.holder, Holder::Observed(_))).map(|held| held.address.span);
             let message =

@@ -9,11 +9,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     if model.reported_hosts().next().is_none() {
         return;
     }
-    let declared: FxHashMap<_, _> = model
-        .hosts
-        .iter()
-        .flat_map(|host| host.declared_macs().map(move |mac| (mac.value, (host, mac.span))))
-        .collect();
+    let macs = model.hosts.iter().flat_map(|host| host.declared_macs().map(move |mac| (mac.value, (host, mac.span))));
+    let declared: FxHashMap<_, _> = macs.collect();
     for (host, report) in model.reported_hosts() {
         for mac in report.interfaces.iter().filter(|interface| interface.physical).filter_map(|nic| nic.mac) {
             if let Some((other, span)) = declared.get(&mac.value).filter(|(other, _)| !std::ptr::eq(*other, host)) {

@@ -20,14 +20,9 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             renamed_from.iter().chain([&origin.name]).find_map(|name| reports_without_host.get(&name.folded()))
         {
             let home = crate::load::Folder::Reality.path(&origin.dc, &origin.name);
-            found.push(
-                RULE.at(
-                    stranded.span,
-                    format!("this reality is not used, though it seems to be that of {}", origin.name),
-                )
-                .also(origin.span, "the device")
-                .help(format!("move it to `{home}`")),
-            );
+            let message = format!("this reality is not used, though it seems to be that of {}", origin.name);
+            let warning = RULE.at(stranded.span, message).also(origin.span, "the device");
+            found.push(warning.help(format!("move it to `{home}`")));
         }
     }
 }

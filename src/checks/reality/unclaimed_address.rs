@@ -28,9 +28,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                     {
                         (address.span, format!("{} is given it", model[*host].origin.name))
                     }
-                    None if reaches[id.0].is_some_and(|likely_allocated| likely_allocated.contains(ip))
-                        && !is_lease() =>
-                    {
+                    None if reaches[id.0].is_some_and(|range| range.contains(ip)) && !is_lease() => {
                         (subnet.allocations[0], "an allocation could take it".into())
                     }
                     _ => continue,

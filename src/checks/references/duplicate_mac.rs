@@ -19,9 +19,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         }
     }
     for host in model.hosts.iter().filter(|host| host.attachments.len() + host.declared.len() > 1) {
-        let ports = host.attachments.iter().filter_map(|attachment| attachment.port.as_ref());
         let declared = host.declared.iter().map(|(name, spec)| (&name.value, spec.mac.spanned()));
-        let named = ports.map(|port| (&port.name, port.mac)).chain(declared);
+        let named = host.ports().map(|port| (&port.name, port.mac)).chain(declared);
         for macs in repeats(named.filter_map(|(name, mac)| Some((name, (name, mac?))))) {
             if macs.iter().any(|(_, mac)| mac.value != macs[0].1.value) {
                 let message = format!("the interface {} is given different MACs", quoted(macs[0].0));

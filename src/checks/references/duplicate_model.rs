@@ -1,10 +1,7 @@
 //! Device types that NetBox takes for one, though their slugs differ.
 
 pub use crate::resolve::rules::duplicate_model::RULE;
-use crate::{
-    base::diagnostic::prelude::*,
-    model::{lock::Lock, *},
-};
+use crate::{base::diagnostic::prelude::*, model::*};
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let (settings, kind) = (&model.settings, CatalogKind::DeviceType);

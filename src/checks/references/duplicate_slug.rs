@@ -18,9 +18,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let ((kind, first, _), (_, second, _)) = (twins[0], twins[1]);
         let (kind, slug) = (kind.word().replace('-', " "), Slug::of(first));
         let message = format!("the {kind}s {} and {} would both have the slug `{slug}`", quoted(first), quoted(second));
-        found.push(
-            RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("spell them alike, or further apart"),
-        );
+        let help = "spell them alike, or further apart";
+        found.push(RULE.repeated(twins.iter().map(|(.., span)| *span), message).help(help));
     }
     let accented = model.uses.iter().filter(|((_, name), _)| !name.is_ascii());
     for twins in repeats(accented.map(|((kind, name), span)| ((*kind, composed(name)), (*kind, name, *span)))) {

@@ -47,11 +47,8 @@ fn twins(names: &[(CatalogKind, &Title, Span)], found: &mut Vec<Diagnostic>) {
 
 /// A name in another Unicode form has another slug, so the catalogue would create it a second time.
 fn respelt(model: &Model, found: &mut Vec<Diagnostic>) {
-    let earlier = model
-        .lock
-        .catalog()
-        .filter(|&(kind, name)| !name.is_ascii() && !model.uses.contains_key(&(kind, name.clone())));
-    for (kind, earlier) in earlier {
+    let is_unused = |kind, name: &Title| !model.uses.contains_key(&(kind, name.clone()));
+    for (kind, earlier) in model.lock.catalog().filter(|&(kind, name)| !name.is_ascii() && is_unused(kind, name)) {
         let is_same = |(of_kind, name): &(CatalogKind, Title)| *of_kind == kind && composed(name) == composed(earlier);
         for (_, span) in model.uses.iter().filter(|(entry, _)| is_same(entry)) {
             let message = format!("infragen.lock has this {} in another Unicode form, {}", noun(kind), quoted(earlier));

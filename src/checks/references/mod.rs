@@ -17,19 +17,8 @@ pub mod vlan_conflict;
 
 use super::{Check, checks};
 
-pub static ALL: &[Check] = checks![
-    duplicate_asset_tag,
-    duplicate_mac,
-    duplicate_model,
-    duplicate_name,
-    duplicate_serial,
-    duplicate_slug,
-    invalid_name,
-    lookalike_name,
-    shared_context,
-    similar_name,
-    unknown_dc,
-    unlikely_name,
-    unsupported_lookup,
-    vlan_conflict
-];
+pub static ALL: &[Check] = checks! {
+    duplicate_asset_tag, duplicate_mac, duplicate_model, duplicate_name, duplicate_serial, duplicate_slug,
+    invalid_name, lookalike_name, shared_context, similar_name, unknown_dc, unlikely_name, unsupported_lookup,
+    vlan_conflict,
+};

@@ -10,13 +10,12 @@ rule! {
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let in_netbox = model.networks.iter().filter(|network| model.settings.dc(&network.origin.dc).netbox);
-    let likely_allocated = in_netbox
+    let selectors = in_netbox
         .flat_map(|network| network.sites.iter().map(move |site| ((&network.tag, site), (&network.origin, site))));
-    for twins in repeats(likely_allocated).filter(|twins| !twins[0].1.is_empty()) {
+    for twins in repeats(selectors).filter(|twins| !twins[0].1.is_empty()) {
         let (origin, site) = twins[0];
         let message = format!("{} networks named `{}` have devices at the site `{site}`", twins.len(), origin.name);
-        found.push(
-            RULE.repeated(twins.iter().map(|(origin, _)| origin.span), message).help("check the devices' `site`"),
-        );
+        let files = twins.iter().map(|(origin, _)| origin.span);
+        found.push(RULE.repeated(files, message).help("check the devices' `site`"));
     }
 }

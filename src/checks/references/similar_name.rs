@@ -1,8 +1,4 @@
-use crate::{
-    base::diagnostic::prelude::*,
-    load::Plain,
-    model::{lock::Entry, *},
-};
+use crate::{base::diagnostic::prelude::*, load::Plain, model::*};
 
 rule! {
     /// A model, a platform or a tenant is close to another's name.
@@ -25,9 +21,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                 settings.models.all().iter().find(|file| is_near(hint, &file.slug) || is_near(hint, &file.model))
         {
             let warning = RULE.at(*span, format!("no model file has {}, so it counts as one unit high", quoted(hint)));
-            found.push(
-                warning.also(file.slug.span, "this one is close").help(format!("did you mean `{}`?", file.slug.value)),
-            );
+            let help = format!("did you mean `{}`?", file.slug.value);
+            found.push(warning.also(file.slug.span, "this one is close").help(help));
             near_a_file.push(hint);
         }
     }
@@ -46,10 +41,9 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     ];
     for (kind, noun, names) in uses {
         let is_new = |name: &Title| {
-            let has_file = kind == CatalogKind::DeviceType && settings.models.get(name).is_some();
-            !has_file
+            settings.model_file(kind, name).is_none()
                 && !settings.is_existing(kind, name)
-                && !model.lock.0.contains(&Entry::Catalog(kind, name.clone()))
+                && !model.lock.0.contains(&LockEntry::Catalog(kind, name.clone()))
         };
         let span = |name: &Title| model.uses.get(&(kind, name.clone())).copied();
         for (typed, meant) in mistyped(names.into_iter().filter(|name| !near_a_file.contains(name)), is_new) {

@@ -1,8 +1,4 @@
-use crate::{
-    base::diagnostic::prelude::*,
-    model::{lock::Lock, *},
-    netbox::MANUFACTURERS,
-};
+use crate::{base::diagnostic::prelude::*, model::*, netbox::MANUFACTURERS};
 
 rule! {
     /// A manufacturer is listed under `existing`, and the NetBox provider cannot look one up.
@@ -22,10 +18,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         if *kind == CatalogKind::Manufacturer && needed.contains(&Slug::of(name)) {
             let message =
                 format!("provider {} cannot look up the manufacturer {}", settings.netbox.version, quoted(name));
-            found.push(
-                RULE.at(*span, message)
-                    .help("use provider 5.7.0; or take it off this list, then import it with `infragen adopt`"),
-            );
+            let help = "use provider 5.7.0; or take it off this list, then import it with `infragen adopt`";
+            found.push(RULE.at(*span, message).help(help));
         }
     }
 }

@@ -12,11 +12,11 @@ rule! {
 }
 
 /// What one file says of a VLAN.
-type Mention<'m> = (&'m Origin, &'m Spanned<Vlan>);
+type VlanUse<'m> = (&'m Origin, &'m Spanned<Vlan>);
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     // A VLAN with no site is told apart by its dc.
-    let mut at_sites = BTreeMap::<_, Vec<Mention>>::new();
+    let mut at_sites = BTreeMap::<_, Vec<VlanUse>>::new();
     for (origin, vlan) in model.dcs.iter().flat_map(|dc| model.vlans_of(dc)) {
         at_sites.entry((vlan.site.as_ref().ok_or(&origin.dc), vlan.id)).or_default().push((origin, vlan));
     }
@@ -51,11 +51,11 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn conflict(mentions: &[Mention], problem: &str) -> Diagnostic {
+fn conflict(mentions: &[VlanUse], problem: &str) -> Diagnostic {
     RULE.repeated(mentions.iter().map(|(_, vlan)| vlan.span), format!("VLAN {} {problem}", mentions[0].1.id))
 }
 
-fn problem(of_one: &[Mention]) -> Option<&'static str> {
+fn problem(of_one: &[VlanUse]) -> Option<&'static str> {
     let names: BTreeSet<_> = of_one.iter().filter_map(|(_, vlan)| vlan.name.as_ref()).collect();
     if of_one.iter().any(|(origin, _)| origin.dc != of_one[0].0.dc) {
         Some("is declared by more than one dc at the same site")
@@ -69,7 +69,7 @@ fn problem(of_one: &[Mention]) -> Option<&'static str> {
 }
 
 /// A VLAN's group and its name in NetBox, with the mention that gives the group.
-fn in_group<'m>(of_one: &[Mention<'m>]) -> Option<(&'m Slug, String, Mention<'m>)> {
+fn in_group<'m>(of_one: &[VlanUse<'m>]) -> Option<(&'m Slug, String, VlanUse<'m>)> {
     let (group, mention) = of_one.iter().find_map(|&mention| Some((mention.1.group.as_ref()?, mention)))?;
     let given = of_one.iter().find_map(|(_, vlan)| vlan.name.as_deref());
     let of_file = of_one.iter().find(|(origin, _)| origin.is_in(Folder::Vlans)).map(|(origin, _)| &*origin.name);

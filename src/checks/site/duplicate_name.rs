@@ -21,7 +21,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             let cluster = if host.is_vm() { host.plain.text("cluster") } else { None };
             ((host.is_vm(), &host.site, cluster, host.plain.text("tenant")), (host.netbox_name().to_lowercase(), span))
         });
-        report("hosts of one site", "the name", hosts, found);
+        report("hosts of one site", "the name", hosts.collect(), found);
     }
 }
 
@@ -46,17 +46,15 @@ fn check_instances(model: &Model, spec: &Spec, found: &mut Vec<Diagnostic>) {
             names.push((scope, (instance.netbox_name().to_owned(), given.map_or(span, |name| name.span))));
         }
     }
-    report(&nouns, "the slug", slugs.into_iter(), found);
-    report(&nouns, "the name", names.into_iter(), found);
+    report(&nouns, "the slug", slugs, found);
+    report(&nouns, "the name", names, found);
 }
 
-fn report<K: Eq + std::hash::Hash>(
-    nouns: &str,
-    what: &str,
-    named: impl Iterator<Item = (K, (String, Span))>,
-    found: &mut Vec<Diagnostic>,
-) {
-    for twins in repeats(named.map(|(scope, (name, span))| ((scope, name.clone()), (name, span)))) {
+/// Names, each with its place and with the scope that it must be unique in.
+type Scoped<K> = Vec<(K, (String, Span))>;
+
+fn report<K: Eq + std::hash::Hash>(nouns: &str, what: &str, named: Scoped<K>, found: &mut Vec<Diagnostic>) {
+    for twins in repeats(named.into_iter().map(|(scope, (name, span))| ((scope, name.clone()), (name, span)))) {
         let message = format!("{} {nouns} have {what} {}", twins.len(), quoted(&twins[0].0));
         found.push(RULE.repeated(twins.iter().map(|(_, span)| *span), message));
     }

@@ -1,6 +1,6 @@
 use crate::{
     base::diagnostic::prelude::*,
-    load::{Record, documents::InterfaceSpec},
+    load::{FixedKeys, documents::InterfaceSpec},
     model::*,
 };
 
@@ -45,7 +45,9 @@ fn of_vm(spec: &InterfaceSpec, found: &mut Vec<Diagnostic>) {
 
 fn of_device(host: &Host, interface: &Interface, spec: &InterfaceSpec, found: &mut Vec<Diagnostic>) {
     let is_virtual = interface.kind == InterfaceKind::Virtual;
-    if let Some(parent) = spec.parent.set().filter(|_| !is_virtual) {
+    if let Some(parent) = spec.parent.set()
+        && !is_virtual
+    {
         let mistake = RULE.at(parent.span, format!("{} can have no parent", described(interface)));
         found.push(mistake.help("a sub-interface has the type `virtual`"));
     }
@@ -60,7 +62,9 @@ fn of_device(host: &Host, interface: &Interface, spec: &InterfaceSpec, found: &m
     // A circle is reported at the first of its names. The walk is short, since real interfaces stack three deep.
     let upwards = std::iter::successors(above(spec), |name| above(host.spec(name)?)).take(64);
     let mut later = upwards.take_while(|name| *name.value >= interface.name);
-    if let Some(first) = above(spec).filter(|_| later.any(|name| *name.value == interface.name)) {
+    if let Some(first) = above(spec)
+        && later.any(|name| *name.value == interface.name)
+    {
         found.push(RULE.at(first.span, format!("{} is its own bond or parent", quoted(&interface.name))));
     }
 }

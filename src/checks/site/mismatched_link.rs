@@ -26,11 +26,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for host in &model.hosts {
         for cable in &host.cables {
-            let (Some(near), Some(far)) =
-                (End::of(host, &cable.port), End::of(&model[cable.far_host], &cable.far_port))
-            else {
-                continue;
-            };
+            let Some(near) = LinkEnd::of(host, &cable.port) else { continue };
+            let Some(far) = LinkEnd::of(&model[cable.far_host], &cable.far_port) else { continue };
             let compared = [("VLANs", vlans(&near, &far)), ("MTU", mtu(&near, &far)), ("medium", media(&near, &far))];
             for (what, disagreement) in compared {
                 let Some([ours, theirs]) = disagreement else { continue };
@@ -42,10 +39,10 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             }
         }
     }
-    alike.into_values().for_each(|alike| fold(alike, found));
+    fold_each(alike, found);
 }
 
-struct End<'m> {
+struct LinkEnd<'m> {
     host: &'m Host,
     port: &'m Interface,
 }
@@ -53,7 +50,7 @@ struct End<'m> {
 /// What each of two ends has, in words, if they disagree.
 type Disagreement = Option<[Spanned<String>; 2]>;
 
-impl<'m> End<'m> {
+impl<'m> LinkEnd<'m> {
     fn of(host: &'m Host, port: &str) -> Option<Self> {
         Some(Self { host, port: host.interface(port)? })
     }
@@ -71,15 +68,15 @@ impl<'m> End<'m> {
     }
 }
 
-impl fmt::Display for End<'_> {
+impl fmt::Display for LinkEnd<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.host.origin.name, self.port.name)
     }
 }
 
-fn vlans(a: &End, b: &End) -> Disagreement {
+fn vlans(a: &LinkEnd, b: &LinkEnd) -> Disagreement {
     // The untagged VLAN, and the tagged ones.
-    let carried = |end: &End| {
+    let carried = |end: &LinkEnd| {
         let (spec, first) = end.specs().find_map(|spec| Some((spec, spec.all_vlans().next()?)))?;
         let tagged: BTreeSet<_> = spec.vlans.items().iter().map(|id| id.0).collect();
         Some(first.span.holding((spec.native_vlan.set().map(|id| id.0), tagged)))
@@ -101,16 +98,17 @@ fn vlans(a: &End, b: &End) -> Disagreement {
     Some([words(&of_a, &of_b), words(&of_b, &of_a)])
 }
 
-fn mtu(a: &End, b: &End) -> Disagreement {
-    let given =
-        |end: &End| end.specs().find_map(|spec| spec.mtu.given()).and_then(|mtu| Some(mtu.span.holding(mtu.whole()?)));
+fn mtu(a: &LinkEnd, b: &LinkEnd) -> Disagreement {
+    let given = |end: &LinkEnd| {
+        end.specs().find_map(|spec| spec.mtu.given()).and_then(|mtu| Some(mtu.span.holding(mtu.whole()?)))
+    };
     let (of_a, of_b) = (given(a)?, given(b)?);
     let is_too_large = a.is_edge(b) && *of_a > *of_b || b.is_edge(a) && *of_b > *of_a;
     let differs = is_too_large || of_a.abs_diff(*of_b) > HEADROOM;
     differs.then(|| [of_a, of_b].map(|mtu| mtu.span.holding(mtu.to_string())))
 }
 
-fn media(a: &End, b: &End) -> Disagreement {
+fn media(a: &LinkEnd, b: &LinkEnd) -> Disagreement {
     let (of_a, of_b) = (a.port.given_type.as_ref()?, b.port.given_type.as_ref()?);
     let differing = |of_type: fn(&str) -> Option<&'static str>| {
         let (ours, theirs) = (of_type(of_a)?, of_type(of_b)?);

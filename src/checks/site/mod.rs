@@ -19,21 +19,8 @@ pub mod unsupported_key;
 
 use super::{Check, checks};
 
-pub static ALL: &[Check] = checks![
-    duplicate_dns_name,
-    duplicate_name,
-    invalid_interface,
-    mismatched_link,
-    newer_interface_type,
-    outside_rack,
-    parent_cycle,
-    rack_conflict,
-    shared_short_name,
-    similar_interface,
-    site_mismatch,
-    unexpanded_range,
-    unknown_interface,
-    unknown_interface_type,
-    unknown_vlan,
-    unsupported_key
-];
+pub static ALL: &[Check] = checks! {
+    duplicate_dns_name, duplicate_name, invalid_interface, mismatched_link, newer_interface_type, outside_rack,
+    parent_cycle, rack_conflict, shared_short_name, similar_interface, site_mismatch, unexpanded_range,
+    unknown_interface, unknown_interface_type, unknown_vlan, unsupported_key,
+};

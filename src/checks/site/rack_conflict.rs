@@ -18,20 +18,14 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         for device @ (footprint, host) in rack {
             let faces = || (0..2).filter(|&face| footprint.faces[face]);
             if let Some((below, other)) = faces().filter_map(|face| highest[face]).find(|(it, _)| it.meets(footprint)) {
-                let message = format!(
-                    "{} and {} both take up unit {} of the rack {}",
-                    other.origin.name,
-                    host.origin.name,
-                    footprint.bottom / 100,
-                    quoted(footprint.rack.1)
-                );
-                let part = format!("{} takes up {}", other.origin.name, below.units());
+                let (lower, upper) = (&other.origin.name, &host.origin.name);
+                let (unit, rack) = (footprint.bottom / 100, quoted(footprint.rack.1));
+                let message = format!("{lower} and {upper} both take up unit {unit} of the rack {rack}");
+                let part = format!("{lower} takes up {}", below.units());
                 let mut conflict = RULE.at(footprint.span, message).also(below.span, part);
                 if below.bottom < footprint.bottom && model.model_file(other).is_none() {
-                    conflict = conflict.help(format!(
-                        "if {} is half a unit high, give its model a file with `u_height: 0.5`",
-                        other.origin.name
-                    ));
+                    let help = format!("if {lower} is half a unit high, give its model a file with `u_height: 0.5`");
+                    conflict = conflict.help(help);
                 }
                 found.push(conflict);
             }

@@ -28,7 +28,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             }
         };
         let is_new = |name: &str| host.spec(name).is_none() && !model.is_known_port(host, name);
-        for port in host.attachments.iter().filter_map(|own| own.port.as_ref()) {
+        for port in host.ports() {
             // Of `bnod0.15`, it is the parent that is misspelt.
             let (typed, vlan) = port.name.split_at(port.name.rfind('.').unwrap_or(port.name.len()));
             if is_new(&port.name) && is_new(typed) && guesses.take() {

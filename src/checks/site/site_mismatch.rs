@@ -20,7 +20,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             found.push(RULE.at(span, message).of_host(origin.span));
         }
     };
-    for Declaration { row, origin, site, plain } in model.dcs.iter().flat_map(|dc| model.declarations(dc)) {
+    for KeyedObject { row, origin, site, plain } in model.dcs.iter().flat_map(|dc| model.declarations(dc)) {
         for (key, given) in plain.given() {
             // A subnet that names no site is at that of its scope.
             if let Holds::Reference(spec) = key.holds

@@ -12,8 +12,7 @@ rule! {
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for host in &model.hosts {
         let declared = host.declared.iter().map(|(name, _)| name.span.holding(&*name.value));
-        let ports = host.attachments.iter().filter_map(|own| own.port.as_ref());
-        let mut names: Vec<_> = declared.chain(ports.map(|port| port.span.holding(&*port.name))).collect();
+        let mut names: Vec<_> = declared.chain(host.ports().map(|port| port.span.holding(&*port.name))).collect();
         names.retain(|name| has_odd_brackets(name) || has_bare_range(host, name));
         names.retain(|name| !model.is_known_port(host, name));
         names.dedup_by_key(|name| name.span);

@@ -23,9 +23,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             let warning = RULE.at(face.span, "the provider takes no `face` without a `position`, so it is left out");
             faces.push(warning.help("add `position`; for a device in no unit, set the face in NetBox"));
         }
-        for given in
-            host.interfaces.iter().filter_map(|it| it.given_type.as_ref()).filter(|given| ****given == *CHANNEL)
-        {
+        let types = host.interfaces.iter().filter_map(|it| it.given_type.as_ref());
+        for given in types.filter(|given| *given.value == *CHANNEL) {
             let warning = RULE.at(given.span, "the provider cannot create a channel, since it cannot give its ID");
             channels.push(warning.help("make it in NetBox, then run `infragen adopt`"));
         }

@@ -52,9 +52,10 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let places = units.into_iter().map(|unit| (state.place().map(|it| stored(it, unit)).collect::<Vec<_>>(), unit));
     for twins in repeats(places) {
         let message = format!("{} and {} would have the same state", twins[0], twins[1]);
-        let help = match varying.of_unit(twins[0]) == varying.of_unit(twins[1]) {
-            true => "write `{unit}`, which keeps the `/`, or rename a dc",
-            false => "shorten it: PostgreSQL keeps 63 bytes of a name",
+        let help = if varying.of_unit(twins[0]) == varying.of_unit(twins[1]) {
+            "write `{unit}`, which keeps the `/`, or rename a dc"
+        } else {
+            "shorten it: PostgreSQL keeps 63 bytes of a name"
         };
         found.push(RULE.at(varying.span, message).help(help));
     }

@@ -58,8 +58,8 @@ use crate::{
     kea::KeaMode,
     kinds::{SPECS, Spec},
     model::{
-        Declared, Estate, Host, Instance, Network, Subnet, in_dc,
-        lock::{Entry, Lock},
+        Estate, HasOrigin, Host, Instance, Network, Subnet, in_dc,
+        lock::{Lock, LockEntry},
     },
     plan::{EstatePlan, LockedEstate},
 };
@@ -136,8 +136,8 @@ fn locks(old: &Estate, new: &Estate) -> (Lock, Lock) {
     if old.lock.0.is_empty() && new.lock.0.is_empty() {
         // Neither was rendered, so nothing was pruned: the new lock keeps each old entry that it does not spell anew.
         let slugs: FxHashSet<_> = new_lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
-        let is_respelt = |entry: &Entry| match entry {
-            Entry::Catalog(kind, name) => slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))),
+        let is_respelt = |entry: &LockEntry| match entry {
+            LockEntry::Catalog(kind, name) => slugs.contains(&(*kind, Slug::of(new.settings.entry(*kind, name)))),
             _ => false,
         };
         new_lock.0.extend(old_lock.0.iter().filter(|entry| !is_respelt(entry)).cloned());
@@ -161,12 +161,12 @@ struct Review<'e> {
 }
 
 impl Review<'_> {
-    fn is_in_removed_dc(&self, object: &impl Declared) -> bool {
+    fn is_in_removed_dc(&self, object: &impl HasOrigin) -> bool {
         self.removed_dcs.contains(&object.origin().dc)
     }
 
     /// The removed objects whose dcs stay.
-    fn removed<'p, T: Declared>(&self, pairs: &Pairs<'p, T>) -> Vec<&'p T> {
+    fn removed<'p, T: HasOrigin>(&self, pairs: &Pairs<'p, T>) -> Vec<&'p T> {
         pairs.removed.iter().copied().filter(|object| !self.is_in_removed_dc(*object)).collect()
     }
 
@@ -194,7 +194,7 @@ impl Review<'_> {
     /// Whether the dc renders to resources or to Kea's file before the change, or to NetBox's resources after it.
     fn has_output(&self, dc: &DcId) -> bool {
         let had_kea =
-            self.old.settings.dc(dc).kea == KeaMode::File || self.old.lock.0.contains(&Entry::Kea(dc.clone()));
+            self.old.settings.dc(dc).kea == KeaMode::File || self.old.lock.0.contains(&LockEntry::Kea(dc.clone()));
         had_kea || self.hosts_take_effect(dc) || !self.removed_dcs.contains(dc) && self.is_in_netbox(dc)
     }
 }

@@ -8,7 +8,7 @@ use super::{ObjectChange, prelude::*};
 use crate::{hcl::TfAddress, plan::ResourceId};
 
 /// An object that a change or a danger can be about.
-pub trait Subject: Declared {
+pub trait Subject: HasOrigin {
     /// What is printed before its name.
     const PREFIX: &str = "";
 

@@ -15,7 +15,7 @@ pub struct Pairs<'e, T> {
     successors: Vec<Option<usize>>,
 }
 
-impl<'e, T: Declared> Pairs<'e, T> {
+impl<'e, T: HasOrigin> Pairs<'e, T> {
     pub fn of(old: &'e [T], new: &'e [T], renamed_from: impl Fn(&T) -> &[Name]) -> Self {
         let key = |object: &'e T| (&object.origin().dc, &object.origin().name);
         let old_positions: FxHashMap<_, _> = old.iter().map(key).zip(0..).collect();
@@ -52,7 +52,7 @@ pub struct Unpaired<'e, T> {
     pub added: Vec<&'e T>,
 }
 
-impl<'e, T: Declared> Unpaired<'e, T> {
+impl<'e, T: HasOrigin> Unpaired<'e, T> {
     /// Makes lookalikes of a removed and an added object that share a key which no other removed or added one has.
     pub fn pair_by<K: Hash + Eq>(
         &mut self,

@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{pairs::apply_in_turn, prelude::*};
-use crate::{
-    model::lock::{Entry, Lock},
-    netbox::{CABLE, Kind},
-};
+use crate::netbox::{CABLE, Kind};
 
 pub fn review(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;
@@ -16,7 +13,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.change(Mark::Added, Some(dc), format!("dc {dc}"), Vec::new());
     }
     for dc in old.lock.dcs() {
-        let is_pruned = !new.lock.0.contains(&Entry::Dc(dc.clone()));
+        let is_pruned = !new.lock.0.contains(&LockEntry::Dc(dc.clone()));
         if review.removed_dcs.contains(dc) {
             removed_dc(review, dc, is_pruned, notes);
         } else if is_pruned {
@@ -37,17 +34,17 @@ fn pruned_early(unit: &DcId, subject: impl ToString, message: impl Into<String>)
 }
 
 /// The danger, if there is one, in pruning a gateway or a provider that the old estate uses.
-fn pruned_in_use(review: &Review, entry: &Entry) -> Option<Danger> {
+fn pruned_in_use(review: &Review, entry: &LockEntry) -> Option<Danger> {
     let (dc, provider) = match entry {
-        Entry::Gateway(dc, subnet) if has_router_without_host(review, dc, subnet) => {
+        LockEntry::Gateway(dc, subnet) if has_router_without_host(review, dc, subnet) => {
             let message = format!(
                 "drops the gateway of {subnet} as its host lets go of it; NetBox may delete it with the interface"
             );
             return Some(pruned_early(dc, "infragen.lock", message));
         }
-        Entry::Kea(dc) => (dc, "Kea"),
-        Entry::Netbox(dc) => (dc, "NetBox"),
-        Entry::Provider(dc, pin) if !review.new.lock.pins().any(|(of, kept)| of == dc && kept.name == pin.name) => {
+        LockEntry::Kea(dc) => (dc, "Kea"),
+        LockEntry::Netbox(dc) => (dc, "NetBox"),
+        LockEntry::Provider(dc, pin) if !review.new.lock.pins().any(|(of, kept)| of == dc && kept.name == pin.name) => {
             (dc, &*pin.name)
         }
         _ => return None,

@@ -110,7 +110,7 @@ impl<'a> Pass<'a> {
     }
 
     /// The same for a file whose keys are each written or silent as a whole.
-    pub fn over_record<R: load::Record>(&self, origin: &Origin, file: &'a R, subject: Part) -> FileDraft<'a> {
+    pub fn over_record<R: load::FixedKeys>(&self, origin: &Origin, file: &'a R, subject: Part) -> FileDraft<'a> {
         let has = |path: &[&str]| path.first().is_some_and(|key| file.span_of(key).is_some());
         self.over(origin.span, Some(subject), R::KEYS, has)
     }

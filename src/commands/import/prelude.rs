@@ -11,7 +11,7 @@ pub(super) use super::{
 pub(super) use crate::{
     base::value::*,
     kinds::Key,
-    load::{Folder, Record as _, documents::*},
+    load::{FixedKeys as _, Folder, documents::*},
     model::{CatalogKind, Estate},
     netbox::{api::Record, *},
 };

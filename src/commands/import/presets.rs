@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::{draft::text_of, names::Names, prelude::*};
-use crate::load::{Config, Record, in_key_order};
+use crate::load::{Config, FixedKeys, in_key_order};
 
 /// Fewer hosts than this are easier to read without a preset.
 const FEWEST_HOSTS: usize = 4;

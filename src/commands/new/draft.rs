@@ -8,7 +8,7 @@ use crate::{
     base::value::{CableEnd, DcId, InterfaceName, Mac, Name},
     edit::{Attempt, Edit, EditRefusal, Join, Qualified, names},
     load::{
-        Record,
+        FixedKeys,
         documents::{HostFile, HostForm},
         in_key_order, to_yaml, without_blanks,
     },

@@ -1,7 +1,4 @@
-use std::net::Ipv4Addr;
-
 use super::*;
-use crate::load::scalars::Architecture;
 
 /// A DHCP packet has 128 bytes for the name and its terminator.
 pub type BootFile = Line<127>;

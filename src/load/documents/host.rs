@@ -1,10 +1,8 @@
 //! Devices, VMs and the presets that they extend. One record has the keys of all three.
 
-use serde_json::{Value, json};
-
 use super::*;
 use crate::{
-    load::{DnsName, Folder, decode::Fields, record::Record, untyped::Reading},
+    load::untyped::Reading,
     netbox::{HostKind, VM},
 };
 
@@ -118,10 +116,12 @@ impl HostForm {
     }
 
     pub(in crate::load) fn decode(&self, node: &Node, found: &mut Vec<Diagnostic>) -> Option<HostFile> {
-        let fields = Fields::among(node, "", HostFile::KEYS, self.lacks, found)?;
+        let fields = Fields::of(node, "", HostFile::KEYS, self.lacks, found)?;
         let mut file = HostFile::take(&fields, found);
         if file.extends.is_absent() {
-            self.missing(&mut file).for_each(|(key, field)| *field = fields.take(key, true, found));
+            for (key, field) in self.missing(&mut file) {
+                *field = fields.take(key, true, found);
+            }
         }
         Some(file)
     }
@@ -191,7 +191,7 @@ record! {
     /// An address, with the interface that holds it or its DNS name.
     PortBlock {
         /// An address, or "" for the next available one. It is required, here or in a preset.
-        optional address: Request,
+        optional address: AddressRequest,
         /// The interface that holds the address.
         optional interface: InterfaceName,
         /// That interface's MAC.
@@ -203,16 +203,16 @@ record! {
 
 /// What a host asks of one network.
 #[derive(Clone, Copy, Debug)]
-pub enum Request {
+pub enum AddressRequest {
     Static(Address),
     NextAvailable,
 }
 
-impl Decode for Request {
+impl Decode for AddressRequest {
     const MAY_BE_BARE: bool = false;
 
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        if matches!(node.kind, Kind::Null) {
+        if matches!(node.kind, Yaml::Null) {
             let diagnostic = mismatch(node, key, "an address");
             found.push(diagnostic.help(format!("write an address, or `{key}: \"\"` for the next available one")));
             return None;
@@ -234,17 +234,15 @@ pub struct NetworkEntry(pub PortBlock);
 
 impl Decode for NetworkEntry {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        if matches!(node.kind, Kind::Map(_)) {
+        if matches!(node.kind, Yaml::Map(_)) {
             return PortBlock::decode(node, key, found).map(Self);
         }
-        Some(Self(PortBlock {
-            address: Field::of(Request::decode(node, key, found), node, node.span),
-            ..PortBlock::default()
-        }))
+        let address = Field::of(AddressRequest::decode(node, key, found), node, node.span);
+        Some(Self(PortBlock { address, ..PortBlock::default() }))
     }
 
     fn schema() -> Value {
-        json!({"anyOf": [Request::schema(), PortBlock::schema()]})
+        json!({"anyOf": [AddressRequest::schema(), PortBlock::schema()]})
     }
 
     fn inherit(&mut self, preset: &Self) {

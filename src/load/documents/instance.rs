@@ -1,15 +1,6 @@
 //! The file of an object of a [simple kind](crate::kinds).
 
-use serde_json::Value;
-
 use super::*;
-use crate::{
-    kinds::Spec,
-    load::{
-        decode::Fields,
-        record::{Property, object},
-    },
-};
 
 const RENAMED_FROM: &str = "renamed_from";
 
@@ -30,7 +21,7 @@ impl InstanceFile {
     }
 
     pub(in crate::load) fn decode(spec: &Spec, node: &Node, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let fields = Fields::of(node, "", &Self::keys(spec), found)?;
+        let fields = Fields::of(node, "", &Self::keys(spec), &[], found)?;
         let values: Vec<_> = spec.keys.iter().map(|key| fields.take_plain(key, found)).collect();
         let renamed_from = if spec.folder.is_some() { fields.take(RENAMED_FROM, false, found) } else { Field::Absent };
         Some(Self { plain: PlainValues::new(spec.keys, &values), renamed_from })

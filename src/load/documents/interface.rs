@@ -2,10 +2,7 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use serde_json::{Value, json};
-
 use super::*;
-use crate::{base::source::Spanned, load::rules::limit_exceeded};
 
 pub type VlanId = Number<1, 4094>;
 
@@ -13,7 +10,7 @@ record! {
     /// An interface. If reality reports one of its name, the two are one.
     InterfaceSpec {
         /// NetBox's name for its type, such as 25gbase-x-sfp28. Default: the model's for its name, else judged by its name.
-        optional r#type: Lasting<Line<50>>,
+        optional r#type: Unclearable<Line<50>>,
         /// Its description in NetBox.
         optional description: Plain => Key::DESCRIPTION.unclearable(),
         /// Whether it is enabled.
@@ -23,13 +20,13 @@ record! {
         /// Its MAC.
         optional mac: Mac,
         /// The bond that it is a member of.
-        optional lag: Lasting<InterfaceName>,
+        optional lag: Unclearable<InterfaceName>,
         /// The interface that it is a sub-interface of.
-        optional parent: Lasting<InterfaceName>,
+        optional parent: Unclearable<InterfaceName>,
         /// The IDs of the VLANs that it carries tagged.
         optional vlans: List<VlanId>,
         /// The ID of the VLAN that it carries untagged.
-        optional native_vlan: Lasting<VlanId>,
+        optional native_vlan: Unclearable<VlanId>,
         /// Whether it is a BMC's port: management only, and its address is the device's out-of-band one.
         optional bmc: bool,
         /// The far end of its cable: a device's file name, then the port, such as tor1/Ethernet1. "" is none.
@@ -59,7 +56,7 @@ pub struct SharedSpec(pub Arc<InterfaceSpec>);
 
 impl Decode for SharedSpec {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let is_bare = matches!(node.kind, Kind::Null);
+        let is_bare = matches!(node.kind, Yaml::Null);
         let spec = if is_bare { InterfaceSpec::default() } else { InterfaceSpec::decode(node, key, found)? };
         Some(Self(spec.into()))
     }

@@ -12,33 +12,19 @@ mod reality;
 mod settings;
 mod subnet;
 
-pub use accepted::*;
-pub use dhcp::*;
-pub use host::*;
-pub use instance::*;
-pub use interface::*;
-pub use model::*;
-pub use network::*;
-pub use pulled::*;
-pub use reality::*;
-pub use settings::*;
-pub use subnet::*;
+use std::net::{IpAddr, Ipv4Addr};
 
-use super::{
-    Clearable, Field, Lasting, List, Map, Number,
-    decode::{Decode, mismatch, text},
-    plain::{Plain, PlainValues},
-    record::record,
-    yaml::{Kind, Node},
+use serde_json::{Value, json};
+
+pub use self::{
+    accepted::*, dhcp::*, host::*, instance::*, interface::*, model::*, network::*, pulled::*, reality::*, settings::*,
+    subnet::*,
 };
+use super::*;
 pub use crate::base::value::InterfaceName;
-use crate::{
-    base::{diagnostic::Diagnostic, value::*},
-    kinds::{self, CatalogKind, Holds, Key},
-};
 
 /// NetBox's limit for a description.
 pub type Description = Text<200>;
 
 /// The values of text custom fields, by name.
-pub type CustomFields = Map<Line<50>, Lasting<Line<2000>>>;
+pub type CustomFields = Map<Line<50>, Unclearable<Line<2000>>>;

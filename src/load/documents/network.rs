@@ -1,5 +1,3 @@
-use std::net::IpAddr;
-
 use super::*;
 
 record! {
@@ -14,7 +12,7 @@ record! {
         /// The devices' DNS search domains, in order.
         optional search: List<Domain>,
         /// A DNS zone. Each host's address on the network gets the name <host>.<zone>.
-        optional zone: Lasting<Domain>,
+        optional zone: Unclearable<Domain>,
         /// The network's earlier names, oldest first.
         optional renamed_from: List<Name>,
     }

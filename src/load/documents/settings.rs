@@ -1,5 +1,3 @@
-use serde_json::{Value, json};
-
 use super::*;
 use crate::{kea::KeaMode, load::untyped::Reading};
 
@@ -112,15 +110,15 @@ record! {
         /// The backend's name, such as local, s3, pg, http or consul.
         required backend: Name,
         /// Its arguments, without secrets. In text, {unit} stands for au/syd1, and {unit_slug} for au-syd1.
-        optional config: Map<String, Argument>,
+        optional config: Map<String, AnyValue>,
     }
 }
 
 /// A value of any shape, which is handed on as it is.
 #[derive(Clone, Debug)]
-pub struct Argument(pub Value);
+pub struct AnyValue(pub Value);
 
-impl Decode for Argument {
+impl Decode for AnyValue {
     fn decode(node: &Node, _: &str, _: &mut Vec<Diagnostic>) -> Option<Self> {
         Some(Self(Reading::AsWritten.read(node)))
     }
@@ -180,13 +178,11 @@ pub struct ExistingType(pub SluggedType);
 
 impl Decode for ExistingType {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        if matches!(node.kind, Kind::Map(_)) {
+        if matches!(node.kind, Yaml::Map(_)) {
             return SluggedType::decode(node, key, found).map(Self);
         }
-        Some(Self(SluggedType {
-            name: Field::of(Title::decode(node, key, found), node, node.span),
-            slug: Field::Absent,
-        }))
+        let name = Field::of(Title::decode(node, key, found), node, node.span);
+        Some(Self(SluggedType { name, slug: Field::Absent }))
     }
 
     fn schema() -> Value {
@@ -229,8 +225,8 @@ pub struct Parameters(pub Value);
 impl Decode for Parameters {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         match node.kind {
-            Kind::Null => Some(Self(json!({}))),
-            Kind::Map(_) => Some(Self(Reading::AsWritten.read(node))),
+            Yaml::Null => Some(Self(json!({}))),
+            Yaml::Map(_) => Some(Self(Reading::AsWritten.read(node))),
             _ => {
                 found.push(mismatch(node, key, "a mapping of parameters"));
                 None

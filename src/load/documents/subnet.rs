@@ -1,7 +1,4 @@
-use std::net::{IpAddr, Ipv4Addr};
-
 use super::*;
-use crate::load::scalars::DnsName;
 
 record! {
     /// A subnet: a NetBox prefix and, with `dhcp`, a Kea scope.
@@ -57,7 +54,7 @@ record! {
         /// The VLAN's name. Default: vlan and the ID, such as vlan15.
         optional name: Line<64>,
         /// The slug of its VLAN group, which NetBox must have.
-        optional group: Lasting<Slug>,
+        optional group: Unclearable<Slug>,
     }
 }
 
@@ -69,7 +66,7 @@ record! {
         /// The VLAN's name. Default: the file's name.
         optional name: Line<64>,
         /// The slug of its VLAN group, which NetBox must have.
-        optional group: Lasting<Slug>,
+        optional group: Unclearable<Slug>,
         /// The slug of its NetBox site, or "" for none. Default: the dc's name.
         optional site: Clearable<Slug>,
         /// Its status. Default: active.

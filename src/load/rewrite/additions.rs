@@ -3,17 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{
-    Ends, Entangled, Kind, Node, Outcome, Rewrite, Splice, insert, line_around, line_ending, meaning, parse, trim,
-};
-use crate::{
-    base::source::without_bom,
-    load::write::{as_block, inline},
-};
+use super::*;
+use crate::load::as_block;
 
 impl Rewrite {
     /// Mappings merge and lists grow. A value that is written stays.
-    pub fn extend(&mut self, additions: &Value) -> Outcome {
+    pub fn extend(&mut self, additions: &Value) -> Rewritten {
         let entangled = || Entangled { key: String::new(), offset: 0 };
         let root = parse(&self.0).ok_or_else(entangled)?;
         let mut extension =
@@ -38,7 +33,7 @@ impl Extension<'_> {
     /// `meant` is the node's meaning, and gains what the node does. `depth` is how many keys lead to it.
     fn merge(&mut self, node: &Node, meant: &mut Value, addition: &Value, depth: usize) {
         match (&node.kind, &mut *meant, addition) {
-            (Kind::Map(pairs), Value::Object(meant), Value::Object(entries)) => {
+            (Yaml::Map(pairs), Value::Object(meant), Value::Object(entries)) => {
                 let written: FxHashMap<_, _> = pairs.iter().map(|pair| (trim(&pair.key), &pair.value)).collect();
                 let mut lacking = serde_json::Map::new();
                 for (key, value) in entries {
@@ -54,16 +49,16 @@ impl Extension<'_> {
                     self.append(node, pairs.is_empty(), &lacking.into(), depth);
                 }
             }
-            (Kind::List(old), Value::Array(meant), Value::Array(new)) if !new.is_empty() => {
+            (Yaml::List(old), Value::Array(meant), Value::Array(new)) if !new.is_empty() => {
                 meant.extend(new.iter().map(as_read));
                 self.append(node, old.is_empty(), addition, depth);
             }
-            (Kind::Scalar { .. }, _, Value::Array(new)) if !new.is_empty() => {
+            (Yaml::Scalar { .. }, _, Value::Array(new)) if !new.is_empty() => {
                 *meant = [meant.take()].into_iter().chain(new.iter().map(as_read)).collect();
                 let bytes = node.span.bytes();
                 self.splices.push((bytes.clone(), format!("[{}, {}]", &self.text[bytes], without_brackets(addition))));
             }
-            (Kind::Null, ..) if addition.as_object().is_none_or(|entries| !entries.is_empty()) => {
+            (Yaml::Null, ..) if addition.as_object().is_none_or(|entries| !entries.is_empty()) => {
                 *meant = as_read(addition);
                 self.fill(node, addition, depth);
             }

@@ -1,6 +1,6 @@
 //! Which key or item an offset into a file belongs to.
 
-use super::{Kind, Node, Pair, Rewrite, parse, trim};
+use super::{Node, Pair, Rewrite, Yaml, parse, trim};
 
 /// Where something is in a file: the keys that lead to it, and if those end at a list, how many items follow it.
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ impl Rewrite {
 /// `spots` are sorted by their offsets.
 fn descend(node: &Node, mut spots: &mut [&mut (usize, Spot)]) {
     match &node.kind {
-        Kind::Map(pairs) if !spots.is_empty() => {
+        Yaml::Map(pairs) if !spots.is_empty() => {
             let mut pairs: Vec<&Pair> = pairs.iter().collect();
             pairs.sort_by_key(|pair| pair.key_span);
             for pair in pairs.into_iter().rev() {
@@ -38,7 +38,7 @@ fn descend(node: &Node, mut spots: &mut [&mut (usize, Spot)]) {
                 spots = before;
             }
         }
-        Kind::List(items) => {
+        Yaml::List(items) => {
             for (offset, spot) in spots {
                 let begun = items.partition_point(|item| item.span.bytes().start <= *offset);
                 spot.items_after = (begun > 0).then(|| items.len() - begun);

@@ -27,9 +27,10 @@ pub fn drop_twin_files<T>(documents: &mut Vec<Document<T>>, found: &mut Vec<Diag
 
 pub fn check_hosts<'o>(hosts: impl Iterator<Item = &'o Origin>, found: &mut Vec<Diagnostic>) {
     for twins in repeats(hosts.map(|origin| (origin.name.folded(), origin))) {
-        let message = match twins.iter().all(|origin| origin.is_in(Folder::Devices)) {
-            true => format!("the device `{}` is declared in {} dcs", twins[0].name, twins.len()),
-            false => format!("{} hosts are named `{}`", twins.len(), twins[0].name),
+        let message = if twins.iter().all(|origin| origin.is_in(Folder::Devices)) {
+            format!("the device `{}` is declared in {} dcs", twins[0].name, twins.len())
+        } else {
+            format!("{} hosts are named `{}`", twins.len(), twins[0].name)
         };
         found.push(RULE.repeated(twins.iter().map(|origin| origin.span), message));
     }

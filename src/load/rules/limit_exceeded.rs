@@ -45,11 +45,14 @@ pub fn nesting(at: Span) -> Diagnostic {
 pub fn check_tree(at: Span, depth: usize, nodes: usize, bytes: usize, room: usize) -> Result<(), Diagnostic> {
     let too_much =
         |what: String| Err(RULE.at(at, format!("with its aliases expanded, the file holds more than {what}")));
-    match () {
-        () if depth > DEPTH => Err(nesting(at)),
-        () if nodes > NODES * room => too_much(format!("{} keys and values", NODES * room)),
-        () if bytes > EXPANDED_BYTES * room => too_much(format!("{} MiB of text", (EXPANDED_BYTES * room) >> 20)),
-        () => Ok(()),
+    if depth > DEPTH {
+        Err(nesting(at))
+    } else if nodes > NODES * room {
+        too_much(format!("{} keys and values", NODES * room))
+    } else if bytes > EXPANDED_BYTES * room {
+        too_much(format!("{} MiB of text", (EXPANDED_BYTES * room) >> 20))
+    } else {
+        Ok(())
     }
 }
 
@@ -65,22 +68,17 @@ pub fn check_interfaces(last: Span, count: usize) -> Result<(), Diagnostic> {
     if count > MOST { Err(RULE.at(last, format!("the file declares more than {MOST} interfaces"))) } else { Ok(()) }
 }
 
-/// `heaviest` gives the file that adds most to one of the weight's counts.
-pub fn check_estate(
-    total: Weight,
-    hosts: usize,
-    heaviest: impl Fn(fn(Weight) -> usize) -> Span,
-) -> Result<(), Diagnostic> {
-    let too_many = |most: usize, what: &str, count| {
-        let message = format!("with their ranges and presets, the hosts have more than {most} {what}");
-        Err(RULE.at(heaviest(count), message).help("this file has the most"))
-    };
+/// `shares` says what each file adds.
+pub fn check_estate(shares: &[(Span, Weight)], hosts: usize) -> Result<(), Diagnostic> {
     let (interfaces, items) = (500_000 + 128 * hosts, 5_000_000 + 1_024 * hosts);
-    if total.interfaces > interfaces {
-        return too_many(interfaces, "interfaces", |weight| weight.interfaces);
-    }
-    if total.items > items {
-        return too_many(items, "items in lists and mappings", |weight| weight.items);
-    }
-    Ok(())
+    let check = |most: usize, what: &str, count: fn(Weight) -> usize| {
+        if shares.iter().map(|&(_, share)| count(share)).fold(0, usize::saturating_add) <= most {
+            return Ok(());
+        }
+        let heaviest = shares.iter().max_by_key(|(_, share)| count(*share)).map(|(file, _)| *file).unwrap_or_default();
+        let message = format!("with their ranges and presets, the hosts have more than {most} {what}");
+        Err(RULE.at(heaviest, message).help("this file has the most"))
+    };
+    check(interfaces, "interfaces", |weight| weight.interfaces)?;
+    check(items, "items in lists and mappings", |weight| weight.items)
 }

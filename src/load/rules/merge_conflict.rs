@@ -15,8 +15,6 @@ pub fn find(text: &str, file: FileId) -> Option<Diagnostic> {
     let mut start = 0;
     let line = text.split_inclusive('\n').inspect(|line| start += line.len()).find(|line| is_conflict_marker(line))?;
     let span = Span::new(file, start - line.len()..start);
-    Some(
-        RULE.at(span, "the file holds an unresolved merge conflict")
-            .help("keep the right lines and remove the markers"),
-    )
+    let conflict = RULE.at(span, "the file holds an unresolved merge conflict");
+    Some(conflict.help("keep the right lines and remove the markers"))
 }

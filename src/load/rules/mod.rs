@@ -30,36 +30,12 @@ pub mod unknown_provider_version;
 pub mod unsupported_provider;
 pub mod wrong_type;
 
-use crate::base::diagnostic::Rule;
+use crate::base::diagnostic::{Rule, rules};
 
-pub static ALL: &[&Rule] = &[
-    &ambiguous_value::RULE,
-    &cannot_clear::RULE,
-    &duplicate_key::RULE,
-    &duplicate_name::RULE,
-    &empty_file::RULE,
-    &ignored_file::RULE,
-    &invalid_address::RULE,
-    &invalid_domain::RULE,
-    &invalid_encoding::RULE,
-    &invalid_mac::RULE,
-    &invalid_name::RULE,
-    &invalid_prefix::RULE,
-    &invalid_sheet::RULE,
-    &invalid_text::RULE,
-    &invalid_value::RULE,
-    &invalid_yaml::RULE,
-    &limit_exceeded::RULE,
-    &list_without_brackets::RULE,
-    &merge_conflict::RULE,
-    &misplaced_file::RULE,
-    &missing_key::RULE,
-    &multiple_documents::RULE,
-    &preset_cycle::RULE,
-    &redacted_mac::RULE,
-    &unknown_key::RULE,
-    &unknown_preset::RULE,
-    &unknown_provider_version::RULE,
-    &unsupported_provider::RULE,
-    &wrong_type::RULE,
-];
+pub static ALL: &[&Rule] = rules! {
+    ambiguous_value, cannot_clear, duplicate_key, duplicate_name, empty_file, ignored_file, invalid_address,
+    invalid_domain, invalid_encoding, invalid_mac, invalid_name, invalid_prefix, invalid_sheet, invalid_text,
+    invalid_value, invalid_yaml, limit_exceeded, list_without_brackets, merge_conflict, misplaced_file, missing_key,
+    multiple_documents, preset_cycle, redacted_mac, unknown_key, unknown_preset, unknown_provider_version,
+    unsupported_provider, wrong_type,
+};

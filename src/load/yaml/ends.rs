@@ -3,13 +3,13 @@
 use granit_parser::{Event, Parser};
 use rustc_hash::FxHashMap;
 
-use super::{Kind, Node};
+use super::{Node, Yaml};
 
 /// By each collection's start, and whether it is a mapping.
-pub struct Ends(FxHashMap<(usize, bool), End>);
+pub struct Ends(FxHashMap<(usize, bool), Offsets>);
 
 #[derive(Clone, Copy)]
-struct End {
+struct Offsets {
     /// Before a closing bracket, and before the comments and blank lines that lead up to the next key.
     content: usize,
     whole: usize,
@@ -36,7 +36,7 @@ impl Ends {
                     if has_brackets {
                         reached = bytes.start + 1;
                     }
-                    ends.insert((start, is_map), End { content, whole: reached });
+                    ends.insert((start, is_map), Offsets { content, whole: reached });
                 }
                 _ => {}
             }
@@ -53,13 +53,13 @@ impl Ends {
         self.get(node).whole
     }
 
-    fn get(&self, node: &Node) -> End {
+    fn get(&self, node: &Node) -> Offsets {
         let bytes = node.span.bytes();
-        let own = End { content: bytes.end, whole: bytes.end };
+        let own = Offsets { content: bytes.end, whole: bytes.end };
         match node.kind {
-            Kind::Map(_) => self.0.get(&(bytes.start, true)).copied().unwrap_or(own),
-            Kind::List(_) => self.0.get(&(bytes.start, false)).copied().unwrap_or(own),
-            Kind::Null | Kind::Scalar { .. } => own,
+            Yaml::Map(_) => self.0.get(&(bytes.start, true)).copied().unwrap_or(own),
+            Yaml::List(_) => self.0.get(&(bytes.start, false)).copied().unwrap_or(own),
+            Yaml::Null | Yaml::Scalar { .. } => own,
         }
     }
 }

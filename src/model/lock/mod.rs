@@ -11,17 +11,14 @@ use rustc_hash::FxHashSet;
 
 use self::nics::KnownNics;
 pub use self::vlans::GroupedVlan;
+use super::*;
 use crate::{
     Result,
     base::{
-        diagnostic::Diagnostic,
-        source::{Source, Sources, Span, is_conflict_marker, without_bom},
+        source::{Source, Sources, is_conflict_marker, without_bom},
         tree::Tree,
-        value::{DcId, Invalid, Line, Name, Slug, Title},
     },
-    kea::KeaMode,
     load::read_text_within,
-    model::{CatalogKind, Model, Origin, Pin, Settings, in_dc},
 };
 
 pub const PATH: &str = "infragen.lock";
@@ -31,7 +28,7 @@ const LOCK_BYTES: usize = 1 << 30;
 
 /// One line of the lock.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Entry {
+pub enum LockEntry {
     /// An object that the catalogue's unit owns.
     Catalog(CatalogKind, Title),
     Dc(DcId),
@@ -61,7 +58,7 @@ pub enum Setter {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Lock(pub BTreeSet<Entry>);
+pub struct Lock(pub BTreeSet<LockEntry>);
 
 impl Lock {
     /// Both sides of a merge conflict are kept, which is how a render mends one.
@@ -73,7 +70,8 @@ impl Lock {
         let file = sources.next_id();
         let (text, readable) = read_text_within(tree, PATH, LOCK_BYTES, file, found)?;
         let mut end = 0;
-        for raw in text.split_inclusive('\n').filter(|_| readable) {
+        let lines = if readable { &*text } else { "" };
+        for raw in lines.split_inclusive('\n') {
             end += raw.len();
             let line = without_bom(raw).trim();
             if line.is_empty() || line.starts_with('#') || is_conflict_marker(line) {
@@ -92,43 +90,43 @@ impl Lock {
     /// What the estate uses now. This is the lock after `--prune`.
     pub fn in_use(model: &Model) -> Self {
         let owned = model.uses.keys().filter(|(kind, name)| !model.settings.is_existing(*kind, name));
-        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| Entry::Catalog(*kind, name.clone())).collect();
+        let mut entries: BTreeSet<_> = owned.map(|(kind, name)| LockEntry::Catalog(*kind, name.clone())).collect();
         for dc in &model.dcs {
             let settings = model.settings.dc(dc);
             let subnets = in_dc(&model.subnets, dc);
             let has_dhcp = subnets.iter().any(|subnet| subnet.dhcp.is_some()) || !in_dc(&model.classes, dc).is_empty();
             let held = subnets.iter().filter(|subnet| settings.netbox && subnet.gateway_host.is_some());
-            entries.extend(held.map(|subnet| Entry::Gateway(dc.clone(), subnet.origin.name.clone())));
-            entries.insert(Entry::Dc(dc.clone()));
-            entries.extend((settings.netbox && model.own_site(dc).is_some()).then(|| Entry::Site(dc.clone())));
-            entries.extend(settings.netbox.then(|| Entry::Netbox(dc.clone())));
-            entries.extend((settings.kea == KeaMode::Provider && has_dhcp).then(|| Entry::Kea(dc.clone())));
+            entries.extend(held.map(|subnet| LockEntry::Gateway(dc.clone(), subnet.origin.name.clone())));
+            entries.insert(LockEntry::Dc(dc.clone()));
+            entries.extend((settings.netbox && model.own_site(dc).is_some()).then(|| LockEntry::Site(dc.clone())));
+            entries.extend(settings.netbox.then(|| LockEntry::Netbox(dc.clone())));
+            entries.extend((settings.kea == KeaMode::Provider && has_dhcp).then(|| LockEntry::Kea(dc.clone())));
         }
         for (dc, module) in model.targets.iter().filter(|(dc, _)| model.dcs.contains(dc)) {
-            entries.extend(module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
+            entries.extend(module.pins.iter().map(|pin| LockEntry::Provider(dc.clone(), pin.clone())));
         }
         for host in &model.hosts {
             let (dc, name) = (&host.origin.dc, &host.origin.name);
             for own in &host.attachments {
                 if let Some(prefix) = own.renumbered_to {
                     let network = model[own.network].origin.name.clone();
-                    entries.insert(Entry::Renumbered(dc.clone(), name.clone(), network, prefix));
+                    entries.insert(LockEntry::Renumbered(dc.clone(), name.clone(), network, prefix));
                 }
             }
             for (field, _) in &host.custom_fields {
-                entries.insert(Entry::CustomField(dc.clone(), Setter::Host(name.clone()), field.clone()));
+                entries.insert(LockEntry::CustomField(dc.clone(), Setter::Host(name.clone()), field.clone()));
             }
         }
         for subnet in &model.subnets {
             for (field, _) in &subnet.custom_fields {
                 let setter = Setter::Subnet(subnet.origin.name.clone());
-                entries.insert(Entry::CustomField(subnet.origin.dc.clone(), setter, field.clone()));
+                entries.insert(LockEntry::CustomField(subnet.origin.dc.clone(), setter, field.clone()));
             }
         }
         for (place, vlans) in model.vlans.all.iter().filter(|((dc, ..), _)| model.settings.dc(dc).netbox) {
             for vlan in vlans {
                 let grouped = |group| GroupedVlan { place: place.clone(), group, is_apart: vlan.apart.is_some() };
-                entries.extend(vlan.group.clone().map(grouped).map(Entry::Vlan));
+                entries.extend(vlan.group.clone().map(grouped).map(LockEntry::Vlan));
             }
         }
         Self(entries)
@@ -139,24 +137,22 @@ impl Lock {
         let mut lock = Self::in_use(model);
         // A slug is an entry's identity: a new spelling renames the object, and does not stand beside it.
         let mut slugs: FxHashSet<_> = lock.catalog().map(|(kind, name)| (kind, Slug::of(name))).collect();
-        let makers = model
-            .lock
-            .makers(&model.settings)
-            .filter(|maker| !model.settings.is_existing(CatalogKind::Manufacturer, maker));
+        let makers = model.lock.makers(&model.settings);
+        let makers = makers.filter(|maker| !model.settings.is_existing(CatalogKind::Manufacturer, maker));
         // A provider is known by its name. A deleted dc follows its targets for as long as it keeps their settings.
         let mut providers = BTreeSet::new();
         let declared = (model.targets.iter())
-            .flat_map(|(dc, module)| module.pins.iter().map(|pin| Entry::Provider(dc.clone(), pin.clone())));
-        let makers = makers.map(|maker| Entry::Catalog(CatalogKind::Manufacturer, maker));
+            .flat_map(|(dc, module)| module.pins.iter().map(|pin| LockEntry::Provider(dc.clone(), pin.clone())));
+        let makers = makers.map(|maker| LockEntry::Catalog(CatalogKind::Manufacturer, maker));
         let earlier = model.lock.0.iter().map(|entry| match entry {
-            Entry::Catalog(kind, name) => Entry::Catalog(*kind, model.settings.entry(*kind, name).clone()),
+            LockEntry::Catalog(kind, name) => LockEntry::Catalog(*kind, model.settings.entry(*kind, name).clone()),
             other => other.clone(),
         });
         for entry in declared.chain(earlier).chain(makers) {
             let is_new = match &entry {
-                Entry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
-                Entry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
-                Entry::Renumbered(..) | Entry::Vlan(_) => false,
+                LockEntry::Catalog(kind, name) => slugs.insert((*kind, Slug::of(name))),
+                LockEntry::Provider(dc, pin) => providers.insert((dc.clone(), pin.name.clone())),
+                LockEntry::Renumbered(..) | LockEntry::Vlan(_) => false,
                 _ => true,
             };
             lock.0.extend(is_new.then_some(entry));
@@ -166,7 +162,7 @@ impl Lock {
 
     pub fn catalog(&self) -> impl Iterator<Item = (CatalogKind, &Title)> {
         self.0.iter().filter_map(|entry| match entry {
-            Entry::Catalog(kind, name) => Some((*kind, name)),
+            LockEntry::Catalog(kind, name) => Some((*kind, name)),
             _ => None,
         })
     }
@@ -180,21 +176,21 @@ impl Lock {
 
     pub fn pins(&self) -> impl Iterator<Item = (&DcId, &Pin)> {
         self.0.iter().filter_map(|entry| match entry {
-            Entry::Provider(dc, pin) => Some((dc, pin)),
+            LockEntry::Provider(dc, pin) => Some((dc, pin)),
             _ => None,
         })
     }
 
     pub fn has_renumberings(&self) -> bool {
-        self.0.iter().any(|entry| matches!(entry, Entry::Renumbered(..)))
+        self.0.iter().any(|entry| matches!(entry, LockEntry::Renumbered(..)))
     }
 
     pub fn renumberings(&self, dc: &DcId, host: &Name, network: &Name) -> Vec<IpNet> {
-        let first = Entry::Renumbered(dc.clone(), host.clone(), network.clone(), IpNet::default());
+        let first = LockEntry::Renumbered(dc.clone(), host.clone(), network.clone(), IpNet::default());
         let mut prefixes = Vec::new();
         for entry in self.0.range(first..) {
             match entry {
-                Entry::Renumbered(a, b, c, prefix) if (a, b, c) == (dc, host, network) => prefixes.push(*prefix),
+                LockEntry::Renumbered(a, b, c, prefix) if (a, b, c) == (dc, host, network) => prefixes.push(*prefix),
                 _ => break,
             }
         }
@@ -206,9 +202,11 @@ impl Lock {
         let mut fields = Vec::new();
         for name in renamed_from.iter().chain([&file.name]) {
             let wanted = setter(name.clone());
-            for entry in self.0.range(Entry::CustomField(file.dc.clone(), wanted.clone(), Line::default())..) {
+            for entry in self.0.range(LockEntry::CustomField(file.dc.clone(), wanted.clone(), Line::default())..) {
                 match entry {
-                    Entry::CustomField(dc, setter, field) if *dc == file.dc && *setter == wanted => fields.push(field),
+                    LockEntry::CustomField(dc, setter, field) if *dc == file.dc && *setter == wanted => {
+                        fields.push(field)
+                    }
                     _ => break,
                 }
             }
@@ -218,7 +216,7 @@ impl Lock {
 
     pub fn dcs(&self) -> impl Iterator<Item = &DcId> {
         self.0.iter().filter_map(|entry| match entry {
-            Entry::Dc(dc) => Some(dc),
+            LockEntry::Dc(dc) => Some(dc),
             _ => None,
         })
     }
@@ -227,12 +225,12 @@ impl Lock {
 /// The entries, one a line, in byte order.
 impl fmt::Display for Lock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: BTreeSet<_> = self.0.iter().map(Entry::to_string).collect();
+        let lines: BTreeSet<_> = self.0.iter().map(LockEntry::to_string).collect();
         lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for LockEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Catalog(kind, name) => write!(f, "{} {name}", kind.word()),
@@ -250,7 +248,7 @@ impl fmt::Display for Entry {
     }
 }
 
-impl std::str::FromStr for Entry {
+impl std::str::FromStr for LockEntry {
     type Err = Invalid;
 
     fn from_str(line: &str) -> Result<Self, Invalid> {
@@ -267,12 +265,8 @@ impl std::str::FromStr for Entry {
             }
             ("renumbered", rest) => {
                 let [dc, host, network, prefix] = four_words(rest).ok_or_else(unknown)?;
-                Ok(Self::Renumbered(
-                    dc.parse()?,
-                    host.parse()?,
-                    network.parse()?,
-                    prefix.parse().map_err(|_| unknown())?,
-                ))
+                let prefix = || prefix.parse().map_err(|_| unknown());
+                Ok(Self::Renumbered(dc.parse()?, host.parse()?, network.parse()?, prefix()?))
             }
             ("custom-field", rest) => {
                 let [dc, sort, name, field] = four_words(rest).ok_or_else(unknown)?;

@@ -4,10 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    base::value::{InterfaceName, Invalid, Mac, Name},
-    model::Model,
-};
+use crate::model::*;
 
 pub const WORD: &str = "nic ";
 

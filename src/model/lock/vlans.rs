@@ -2,10 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    base::value::{Invalid, Slug},
-    model::VlanPlace,
-};
+use crate::model::*;
 
 /// Stands for no site. It is no slug.
 const NO_SITE: &str = "(none)";

@@ -4,15 +4,7 @@ use std::net::Ipv4Addr;
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    base::{
-        source::{Span, Spanned},
-        value::{DcId, Invalid, Line, Name},
-    },
-    kea::{ClassTest, DhcpOption, KeaMode, KeaName},
-    load::documents::BootFile,
-    model::{Model, Origin, in_dc},
-};
+use crate::model::*;
 
 /// Bounds on a test once the classes that it names are written into it.
 const LONGEST: usize = 65_536;

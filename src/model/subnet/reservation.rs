@@ -4,14 +4,7 @@ use std::{collections::BTreeMap, net::IpAddr};
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    base::{
-        source::Span,
-        value::{InterfaceName, Mac, is_named_like_a_nic},
-    },
-    kea::KeaMode,
-    model::{Attachment, Host, Interface, InterfaceKind, Model, Rank, SubnetId},
-};
+use crate::model::*;
 
 /// One of a host's addresses in a subnet that has `reservations`.
 pub struct Reservation<'m> {
@@ -79,7 +72,9 @@ impl Model {
                 }
             }
         }
-        all.values_mut().for_each(|list| settle(list));
+        for list in all.values_mut() {
+            settle(list);
+        }
         all
     }
 

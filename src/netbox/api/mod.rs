@@ -17,12 +17,8 @@ use reqwest::StatusCode;
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
-pub use self::access::client_builder;
-use self::{
-    access::TOKEN,
-    paging::{Ids, Page},
-};
-pub use self::{lists::Lists, query::Query, record::Record};
+use self::{access::TOKEN, paging::*};
+pub use self::{access::client_builder, lists::Lists, query::Query, record::Record};
 use crate::{
     Error, Result,
     base::{
@@ -79,7 +75,7 @@ impl NetBox {
         if matches!(response.status, StatusCode::FORBIDDEN | StatusCode::NOT_FOUND) {
             return Ok(None);
         }
-        decode(&response).map(|page: Page| Some(page.results))
+        decode(&response).map(|page: ListPage| Some(page.results))
     }
 
     /// The lists of one part of NetBox, such as `dcim/devices` of `dcim`.
@@ -98,8 +94,9 @@ impl NetBox {
                 async move { (client.get(&format!("/api/{list}/"), &[("fields", "id"), ("limit", "1")]).await, list) }
             };
             for (response, list) in batch.iter().map(ask).collect::<JoinSet<_>>().join_all().await {
-                let page = Some(response?).filter(|it| it.status != StatusCode::FORBIDDEN).map(|it| decode(&it));
-                lengths.push((list, page.transpose()?.map(|page: Page| page.count)));
+                let response = response?;
+                let page = if response.status == StatusCode::FORBIDDEN { None } else { Some(decode(&response)?) };
+                lengths.push((list, page.map(|page: ListPage| page.count)));
                 self.progress.inc(1);
             }
         }
@@ -132,7 +129,7 @@ impl NetBox {
             let Some(joined) = running.join_next().await else { break };
             let (index, ids, response) = joined.map_err(Error::new)?;
             let response = response?;
-            let page: Page = decode(&response)?;
+            let page: ListPage = decode(&response)?;
             let rest = ids.rest(&page, AT_ONCE as u64).ok_or_else(|| response.error(INCOMPLETE))?;
             self.progress.inc_length(rest.len() as u64);
             waiting.extend(rest.into_iter().map(|ids| (index, ids)));

@@ -10,7 +10,7 @@ pub struct Ids {
 }
 
 #[derive(serde::Deserialize)]
-pub struct Page {
+pub struct ListPage {
     /// Of all the objects that the filters select.
     pub count: usize,
     pub results: Vec<Record>,
@@ -26,7 +26,7 @@ impl Ids {
     ///
     /// A long list is cut into up to `readers` ranges, by how closely its first IDs lie. The last range has no end, so
     /// a wrong guess costs only time.
-    pub fn rest(self, page: &Page, readers: u64) -> Option<Vec<Self>> {
+    pub fn rest(self, page: &ListPage, readers: u64) -> Option<Vec<Self>> {
         let (Some(first), Some(last)) = (page.results.first(), page.results.last()) else {
             return (page.count == 0).then(Vec::new);
         };
@@ -73,7 +73,7 @@ mod tests {
                 let selected: Vec<_> =
                     all.into_iter().filter(|&id| Some(id) > ids.after && id <= ids.up_to.unwrap_or(u64::MAX)).collect();
                 let results = selected.iter().take(length).map(|&id| Record { id, fields: ().into() }).collect();
-                let page = Page { count: selected.len(), results };
+                let page = ListPage { count: selected.len(), results };
                 waiting.extend(ids.rest(&page, 4).unwrap());
                 read.extend(page.results.iter().map(|record| record.id).filter(|id| stay.contains(id)));
                 go.pop();

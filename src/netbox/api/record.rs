@@ -70,10 +70,11 @@ impl Record {
 
     /// Its title with its host's, such as `web1 eth0`; for a cable, its ends.
     pub fn full_title(&self) -> String {
-        let ends = self.shown("a_terminations").zip(self.shown("b_terminations"));
-        let is_part = self.fields.get("cluster").is_none();
-        let title = ends.map(|(a, b)| format!("{a} to {b}")).or_else(|| with_host(&self.fields).filter(|_| is_part));
-        title.unwrap_or_else(|| self.title())
+        if let Some((a, b)) = self.shown("a_terminations").zip(self.shown("b_terminations")) {
+            return format!("{a} to {b}");
+        }
+        let of_part = if self.fields.get("cluster").is_none() { with_host(&self.fields) } else { None };
+        of_part.unwrap_or_else(|| self.title())
     }
 
     /// A field as people would say it; `None` if it is empty.
@@ -96,8 +97,9 @@ impl Record {
             match value {
                 Value::Array(items) => values.extend(items),
                 Value::Object(fields) => {
-                    let is_of_list = value["url"].as_str().is_some_and(|url| url.contains(&marker));
-                    mentioned.extend(value["id"].as_u64().filter(|_| is_of_list));
+                    if value["url"].as_str().is_some_and(|url| url.contains(&marker)) {
+                        mentioned.extend(value["id"].as_u64());
+                    }
                     values.extend(fields.values());
                 }
                 _ => {}

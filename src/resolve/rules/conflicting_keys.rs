@@ -22,10 +22,8 @@ pub fn pools(short_form: Span, pools: Span) -> Diagnostic {
 
 pub fn context(given: &Spanned<Context>) -> Option<Diagnostic> {
     let ours = ["pxe", "provision", "hardware"].into_iter().find(|key| given.0.get(key).is_some())?;
-    Some(
-        RULE.at(given.span, format!("`context` cannot have `{ours}`, which infragen writes there"))
-            .help("use another key"),
-    )
+    let message = format!("`context` cannot have `{ours}`, which infragen writes there");
+    Some(RULE.at(given.span, message).help("use another key"))
 }
 
 pub fn location(of_device: Span, of_rack: Span) -> Diagnostic {

@@ -1,7 +1,4 @@
-use crate::{
-    base::diagnostic::prelude::*,
-    load::documents::{RangeBlock, SubnetFile},
-};
+use crate::{base::diagnostic::prelude::*, load::documents::*};
 
 rule! {
     /// A subnet's `router`, or an end of one of its ranges, is written with another mask than the subnet's.
@@ -22,11 +19,8 @@ pub fn check(file: &SubnetFile, found: &mut Vec<Diagnostic>) {
             && mask != right
             && prefix.contains(&ip)
         {
-            found.push(
-                RULE.at(number.span, format!("{ip} has the mask /{mask}, but its subnet is a /{right}"))
-                    .also(prefix.span, "the subnet")
-                    .help(format!("write `{ip}`")),
-            );
+            let message = format!("{ip} has the mask /{mask}, but its subnet is a /{right}");
+            found.push(RULE.at(number.span, message).also(prefix.span, "the subnet").help(format!("write `{ip}`")));
         }
     }
 }

@@ -13,20 +13,20 @@ rule! {
 pub fn end(number: &Spanned<HostNumber>, prefix: Spanned<Prefix>) -> Result<Spanned<IpAddr>, Diagnostic> {
     let hosts = prefix.hosts();
     number.within(*prefix).filter(|&ip| hosts.contains(ip)).map(|ip| number.span.holding(ip)).ok_or_else(|| {
-        RULE.at(number.span, format!("`{}` is not a host of {}", number.value, prefix.value))
-            .help(format!("its hosts run from {} to {}", hosts.first, hosts.last))
+        RULE.at(number.span, format!("`{}` is not a host of {}", **number, *prefix)).help(prefix.describe_hosts())
     })
 }
 
 pub fn between(start: Spanned<IpAddr>, stop: Spanned<IpAddr>) -> Result<Spanned<IpRange>, Diagnostic> {
     let range = IpRange { first: *start, last: *stop };
-    let problem = match () {
-        () if range.first > range.last => format!("the range starts at {}, above its stop", range.first),
-        () if range.size() == 1 => "the range holds one address, and NetBox wants at least two".into(),
-        () if range.size() > i32::MAX as u128 => {
-            format!("the range holds more than the {} addresses that NetBox can count", i32::MAX)
-        }
-        () => return Ok(start.span.holding(range)),
+    let problem = if range.first > range.last {
+        format!("the range starts at {}, above its stop", range.first)
+    } else if range.size() == 1 {
+        "the range holds one address, and NetBox wants at least two".into()
+    } else if range.size() > i32::MAX as u128 {
+        format!("the range holds more than the {} addresses that NetBox can count", i32::MAX)
+    } else {
+        return Ok(start.span.holding(range));
     };
     Err(RULE.at(start.span, problem).also(stop.span, format!("it stops at {}", range.last)))
 }

@@ -23,11 +23,8 @@ pub fn host(written: Spanned<Address>, subnet: &Subnet) -> Result<IpNet, Diagnos
 
 pub fn router(number: &Spanned<HostNumber>, prefix: Spanned<Prefix>) -> Result<Spanned<IpAddr>, Diagnostic> {
     number.within(*prefix).map(|ip| number.span.holding(ip)).ok_or_else(|| {
-        RULE.at(number.span, format!("the router `{}` is outside {}", number.value, prefix.value)).help(format!(
-            "its hosts run from {} to {}",
-            prefix.hosts().first,
-            prefix.hosts().last
-        ))
+        let message = format!("the router `{}` is outside {}", number.value, prefix.value);
+        RULE.at(number.span, message).help(prefix.describe_hosts())
     })
 }
 

@@ -27,33 +27,12 @@ pub mod unknown_subnet;
 pub mod unrecordable_value;
 pub mod unreported_port;
 
-use crate::base::diagnostic::Rule;
+use crate::base::diagnostic::{Rule, rules};
 
-pub static ALL: &[&Rule] = &[
-    &cable_conflict::RULE,
-    &cluster_conflict::RULE,
-    &conflicting_keys::RULE,
-    &dhcp_on_ipv6::RULE,
-    &duplicate_model::RULE,
-    &duplicate_prefix::RULE,
-    &gateway_outside_subnet::RULE,
-    &ignored_mask::RULE,
-    &invalid_range::RULE,
-    &ip_outside_subnet::RULE,
-    &looked_up::RULE,
-    &mask_mismatch::RULE,
-    &multicast_mac::RULE,
-    &no_primary_network::RULE,
-    &rename_conflict::RULE,
-    &renamed_nic::RULE,
-    &reported_conflict::RULE,
-    &reported_lease::RULE,
-    &unknown_class::RULE,
-    &unknown_host::RULE,
-    &unknown_interface::RULE,
-    &unknown_network::RULE,
-    &unknown_rule::RULE,
-    &unknown_subnet::RULE,
-    &unrecordable_value::RULE,
-    &unreported_port::RULE,
-];
+pub static ALL: &[&Rule] = rules! {
+    cable_conflict, cluster_conflict, conflicting_keys, dhcp_on_ipv6, duplicate_model, duplicate_prefix,
+    gateway_outside_subnet, ignored_mask, invalid_range, ip_outside_subnet, looked_up, mask_mismatch, multicast_mac,
+    no_primary_network, rename_conflict, renamed_nic, reported_conflict, reported_lease, unknown_class,
+    unknown_host, unknown_interface, unknown_network, unknown_rule, unknown_subnet, unrecordable_value,
+    unreported_port,
+};

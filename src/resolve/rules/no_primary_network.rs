@@ -19,13 +19,13 @@ pub fn choose(
 ) -> Result<(Option<usize>, Option<usize>), Diagnostic> {
     let listed = || file.networks.entries().iter().map(|(name, _)| &*name.value);
     let named = |wanted: &str| joined.iter().position(|it| &**it.network == wanted);
-    let given = |wanted: &Spanned<Name>| match listed().any(|name| name == &*wanted.value) {
-        // The network's own misspelling is the mistake, and is reported.
-        false if all_joined => Err(RULE
-            .at(wanted.span, format!("the device does not join `{}`", wanted.value))
-            .help("name one of the keys under `networks`")
-            .suggest(wanted, listed())),
-        _ => Ok(named(wanted)),
+    let given = |wanted: &Spanned<Name>| {
+        // If a network did not resolve, its own misspelling is the mistake, and is reported.
+        if !all_joined || listed().any(|name| name == &*wanted.value) {
+            return Ok(named(wanted));
+        }
+        let mistake = RULE.at(wanted.span, format!("the device does not join `{}`", wanted.value));
+        Err(mistake.help("name one of the keys under `networks`").suggest(wanted, listed()))
     };
     let only = |ipv4| only_of_family(joined, ipv4);
 

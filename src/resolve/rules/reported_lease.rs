@@ -11,9 +11,6 @@ rule! {
 }
 
 pub fn found(host: &Host, reported: &Spanned<IpNet>, pool: &Pool) -> Diagnostic {
-    RULE.at(
-        reported.span,
-        format!("{} reports {}, a DHCP lease, which is not recorded", host.origin.name, reported.addr()),
-    )
-    .also(pool.range.span, format!("the pool is {}", *pool.range))
+    let message = format!("{} reports {}, a DHCP lease, which is not recorded", host.origin.name, reported.addr());
+    RULE.at(reported.span, message).also(pool.range.span, format!("the pool is {}", *pool.range))
 }

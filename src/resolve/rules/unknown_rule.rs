@@ -7,7 +7,7 @@ rule! {
     Error in References "unknown-rule"
 }
 
-pub fn warning_named(name: &Spanned<String>, rules: &[&'static Rule]) -> Result<&'static str, Diagnostic> {
+pub fn warning_named(name: &Spanned<String>, rules: &[&Rule]) -> Result<&'static str, Diagnostic> {
     let warnings = rules.iter().filter(|rule| rule.severity == Severity::Warning).map(|rule| rule.name);
     match rules.iter().find(|rule| rule.name == **name) {
         Some(rule) if rule.severity == Severity::Warning => Ok(rule.name),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{preferring, settle};
 use crate::{
     lower::names,
-    model::{Attachment, allocation::Candidate},
+    model::{Attachment, allocation::HeldAddress},
     survey::{hosts::host_id_of, prelude::*},
 };
 
@@ -44,7 +44,7 @@ fn find(survey: &Survey, resource: &Declaration, attachment: &Attachment, all: &
 
     let candidates = unclaimed.iter().filter(|record| record.id_in("vrf") == vrf).filter_map(|record| {
         let (role, is_primary) = (record.text("/role/value").parse().ok(), Some(record.id) == primary);
-        Some((Candidate { address: record.address()?, role, is_primary }, record.clone()))
+        Some((HeldAddress { address: record.address()?, role, is_primary }, record.clone()))
     });
     let mut likely = estate.allocations_among(attachment, candidates);
     if survey.purpose == Purpose::Import {

@@ -3,7 +3,7 @@ use crate::{
         diagnostic::prelude::*,
         source::{FileId, Sources},
     },
-    model::{lock::Entry, *},
+    model::{lock::LockEntry, *},
 };
 
 rule! {
@@ -23,7 +23,7 @@ pub fn check(model: &Model, sources: &Sources, lock: FileId, found: &mut Vec<Dia
     for (dc, pin) in model.lock.pins() {
         if !model.targets.get(dc).is_some_and(|module| module.pins.iter().any(|live| live.name == pin.name)) {
             let message = format!("no target of {dc} configures `{}` now, so it will use the environment", pin.name);
-            let line = Entry::Provider(dc.clone(), pin.clone()).to_string();
+            let line = LockEntry::Provider(dc.clone(), pin.clone()).to_string();
             let at = sources[lock].text.find(&line).map_or(0..0, |start| start..start + line.len());
             found.push(RULE.at(Span::new(lock, at), message).help(
                 "if its resources are destroyed, run `infragen render --prune`; \
