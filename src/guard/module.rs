@@ -80,7 +80,11 @@ impl<'e> Module<'e> {
 
     fn add_hand_written(&mut self, tree: &dyn Tree) -> Result<()> {
         let folder = format!("generated/{}", self.unit);
-        for entry in tree.list(&folder)?.iter().filter(|entry| !entry.is_folder && entry.name.ends_with(".tf")) {
+        for entry in tree
+            .list(&folder)?
+            .iter()
+            .filter(|entry| !entry.is_folder && [".tf", ".tofu"].iter().any(|end| entry.name.ends_with(end)))
+        {
             let path = format!("{folder}/{}", entry.name);
             if header::opens(&tree.read(&path, header::REACH)?.unwrap_or_default()) {
                 continue;

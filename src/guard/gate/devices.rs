@@ -13,7 +13,7 @@ const MOUNT: [&str; 4] = ["rack_id", "rack_position", "rack_face", "device_type_
 
 /// The part of a rack that a device fills.
 #[derive(Clone)]
-struct Mount {
+struct RackSpace {
     rack: Value,
     bottom: f64,
     top: f64,
@@ -21,7 +21,7 @@ struct Mount {
     face: Option<Value>,
 }
 
-impl Mount {
+impl RackSpace {
     /// `None` if it has no unit, or if the catalogue has yet to make its type.
     fn new([rack, position, face, device_type]: [Value; 4], types: &Found) -> Option<Self> {
         let (bottom, device_type) = (position.as_f64()?, &get(types, &device_type)?.fields);
@@ -94,7 +94,7 @@ impl Gate<'_> {
             let message = format!("it is in the rack {}, which is at another site", rack.title());
             self.refuse("blocked", device, message, "Give it a `rack` at its site, or `rack: \"\"`.");
         }
-        let Some(mount) = Mount::planned(device, types) else { return };
+        let Some(mount) = RackSpace::planned(device, types) else { return };
         let first = rack.fields["starting_unit"].as_f64().unwrap_or(1.0);
         let height =
             planned_rack.map_or(rack.fields["u_height"].clone(), |it| it.new_value("u_height")).as_f64().unwrap_or(0.0);
@@ -111,16 +111,16 @@ impl Gate<'_> {
 
     /// `earlier` are other devices that the apply places.
     fn units(&mut self, device: &PlannedChange, racked: &Found, earlier: &[&PlannedChange], types: &Found) {
-        let Some(wanted) = Mount::planned(device, types) else { return };
-        let clashes = |mount: Option<Mount>| mount.is_some_and(|mount| mount.overlaps(&wanted));
+        let Some(wanted) = RackSpace::planned(device, types) else { return };
+        let clashes = |mount: Option<RackSpace>| mount.is_some_and(|mount| mount.overlaps(&wanted));
         let unit = format!("unit {} of that rack", wanted.bottom);
         for holder in racked.values().filter(|it| wanted.rack == it.fields["rack"]["id"]) {
-            if clashes(Mount::held(holder, types)) && (device.creates() || device.old_id() != holder.id) {
-                self.contend(device, (&DEVICE, holder), &unit, |it| !clashes(Mount::planned(it, types)));
+            if clashes(RackSpace::held(holder, types)) && (device.creates() || device.old_id() != holder.id) {
+                self.contend(device, (&DEVICE, holder), &unit, |it| !clashes(RackSpace::planned(it, types)));
             }
         }
         for other in earlier.iter().filter(|it| it.after["rack_id"] == device.after["rack_id"]) {
-            if clashes(Mount::planned(other, types)) {
+            if clashes(RackSpace::planned(other, types)) {
                 let message =
                     format!("at the heights that NetBox has for their types, it overlaps {}", self.plan.subject(other));
                 self.refuse("taken", device, message, "Give one of them another `position`.");
@@ -135,7 +135,7 @@ impl Gate<'_> {
         };
         let top = held.fields["starting_unit"].as_f64().unwrap_or(1.0) + height;
         for device in racked.values() {
-            if Mount::held(device, types).is_some_and(|mount| mount.rack == held.id && mount.top > top) {
+            if RackSpace::held(device, types).is_some_and(|mount| mount.rack == held.id && mount.top > top) {
                 let message = format!("the device {} stands above its new height", device.title());
                 self.refuse("blocked", rack, message, "Move the device first, and shrink the rack in the next change.");
             }

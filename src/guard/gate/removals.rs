@@ -34,16 +34,20 @@ impl Gate<'_> {
             let Some(parent) = plan.of_object(kind, &(*id).into()) else { continue };
             let own = Kind::of_list(dependent.list).and_then(|kind| plan.of_object(kind, &record.id.into()));
             let leaves = |it: &PlannedChange| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
-            let is_scoped_to = |it: &PlannedChange| {
-                it.kind
-                    .attrs
-                    .iter()
-                    .any(|attr| attr.shape == Shape::Scope(kind.object_type) && it.new_value(attr.name) == *id)
-            };
             let what = format!("{} {}", dependent.noun, record.full_title());
             match (dependent.fate, own) {
-                (_, Some(own)) if own.deletes() || leaves(own) => {}
-                (Fate::Deleted | Fate::Detached, Some(own)) if own.action == Action::Update && !is_scoped_to(own) => {}
+                (_, Some(own)) if own.deletes() => {}
+                // NetBox deletes what is scoped to it, so that must be sure to have moved first.
+                (_, Some(own)) if is_scoped_to(own, parent) => {
+                    if !own.changed_attrs().any(|attr| own.kind.is_scope(attr.name)) {
+                        lose(parent, what);
+                    } else if !self.is_deleted_after(parent, own) {
+                        let message = format!("Terraform may delete it before {what} has left, and that would go too");
+                        self.refuse("order", parent, message, "Move that in one change, and remove this in the next.");
+                    }
+                }
+                (_, Some(own)) if leaves(own) => {}
+                (Fate::Deleted | Fate::Detached, Some(own)) if own.action == Action::Update => {}
                 (Fate::Blocks, _) => {
                     let message = format!("NetBox will not delete it while {what} is on it");
                     self.refuse(
@@ -80,4 +84,16 @@ impl Gate<'_> {
         }
         Ok(())
     }
+
+    /// Whether `create_before_destroy` has the delete wait for the update of a resource that depended on it.
+    fn is_deleted_after(&self, deleted: &PlannedChange, updated: &PlannedChange) -> bool {
+        let recorded = |change: &PlannedChange| self.plan.state.get(&change.address);
+        recorded(deleted).is_some_and(|it| it.is_destroyed_last)
+            && recorded(updated).is_some_and(|it| it.dependencies.contains(&deleted.address))
+    }
+}
+
+fn is_scoped_to(object: &PlannedChange, parent: &PlannedChange) -> bool {
+    let scope = Shape::Scope(parent.kind.object_type);
+    object.kind.attrs.iter().any(|attr| attr.shape == scope && object.old_value(attr.name) == parent.old_id())
 }

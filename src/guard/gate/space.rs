@@ -17,13 +17,13 @@ use crate::{
 
 /// A run of addresses in one VRF.
 #[derive(Clone)]
-struct Span {
+struct AddressRun {
     vrf: Value,
     first: IpAddr,
     last: IpAddr,
 }
 
-impl Span {
+impl AddressRun {
     fn new(vrf: Value, first: &Value, last: &Value) -> Option<Self> {
         let address = |text: &Value| Some(text.as_str()?.parse::<IpNet>().ok()?.addr());
         Some(Self { vrf, first: address(first)?, last: address(last)? })
@@ -49,23 +49,24 @@ impl Gate<'_> {
         let plan = self.plan;
         let ranges = plan.written(&RANGE).filter(|it| it.sets_any(&["start_address", "end_address", "vrf_id"]));
         let addresses = plan.written(&ADDRESS).filter(|it| it.creates());
-        let takers: Vec<_> = ranges.chain(addresses).filter_map(|it| Some((it, Span::planned(it)?))).collect();
+        let takers: Vec<_> = ranges.chain(addresses).filter_map(|it| Some((it, AddressRun::planned(it)?))).collect();
         if takers.is_empty() {
             return Ok(());
         }
         let fields = ["start_address", "end_address", "vrf", "mark_populated"];
         let queries = Vec::from_iter(RANGE.api.map(|list| Query::of(list).fields(fields)));
         for holder in self.netbox.read(queries).await?.into_values().flatten() {
-            let Some(held) = Span::held(&holder) else { continue };
+            let Some(held) = AddressRun::held(&holder) else { continue };
             for (taker, wanted) in &takers {
                 let is_range = taker.kind == &RANGE;
                 // The provider makes a range in the global table, and only then moves it to its VRF.
-                let on_the_way = Span { vrf: Value::Null, ..wanted.clone() };
-                let clashes =
-                    |span: &Span| span.overlaps(wanted) || is_range && taker.creates() && span.overlaps(&on_the_way);
+                let on_the_way = AddressRun { vrf: Value::Null, ..wanted.clone() };
+                let clashes = |span: &AddressRun| {
+                    span.overlaps(wanted) || is_range && taker.creates() && span.overlaps(&on_the_way)
+                };
                 let is_itself = is_range && !taker.creates() && taker.old_id() == holder.id;
                 if clashes(&held) && !is_itself && (is_range || holder.fields["mark_populated"] == true) {
-                    let gives_up = |it: &PlannedChange| Span::planned(it).is_some_and(|span| !clashes(&span));
+                    let gives_up = |it: &PlannedChange| AddressRun::planned(it).is_some_and(|span| !clashes(&span));
                     self.contend(taker, (&RANGE, &holder), "that part of the subnet", gives_up);
                 }
             }

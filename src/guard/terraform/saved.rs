@@ -23,11 +23,11 @@ struct SavedPlan {
 #[derive(Message)]
 struct Resource {
     #[prost(message, tag = "9")]
-    change: Option<Change>,
+    change: Option<SavedChange>,
 }
 
 #[derive(Message)]
-struct Change {
+struct SavedChange {
     /// 0 for none.
     #[prost(int32, tag = "1")]
     action: i32,

@@ -50,9 +50,22 @@ fn a_halls_life(s: &Scenario) {
     s.apply();
     assert_eq!([scope(), s.netbox.one("dcim/locations/?slug=b1")["parent"].clone()], [json!("syd1"), Value::Null]);
 
+    // Once an apply has seen the key gone, Terraform no longer knows that the prefix must leave first.
+    write("locations", "cage", "{}\n");
+    for keys in ["location: cage\n", ""] {
+        s.subnet("lan", &format!("prefix: 198.18.15.0/24\n{keys}"));
+        s.apply();
+    }
+    s.subnet("lan", "prefix: 198.18.15.0/24\nlocation: \"\"\n");
+    s.remove(&Estate::path("locations", "cage"));
+    s.refused("order").says("location cage");
+    write("locations", "cage", "{}\n");
+    s.apply();
+    assert_eq!(scope(), Value::Null);
+
     s.infragen(&["import"]).succeeds().says("Written: 1 location");
     s.infragen(&["adopt"]).succeeds();
     assert_eq!(s.apply().destroyed_addresses(), [""; 0]);
-    assert_eq!(s.netbox.list("dcim/locations/").len(), 3);
+    assert_eq!(s.netbox.list("dcim/locations/").len(), 4);
     s.infragen(&["drift"]).succeeds();
 }
