@@ -39,7 +39,9 @@ fn stale() -> (Sandbox, Files, Files) {
 
 fn holding(files: &Files) -> Sandbox {
     let estate = Sandbox::empty();
-    files.iter().for_each(|(path, bytes)| estate.write(path, bytes));
+    for (path, bytes) in files.iter() {
+        estate.write(path, bytes);
+    }
     estate
 }
 

@@ -107,7 +107,9 @@ fn an_annotation_names_its_file_from_the_top_of_the_repository() {
     for has_git in [true, false] {
         let top = Sandbox::empty();
         let estate = Sandbox::small_with(include_str!("mistakes/duplicate-ip.txt"));
-        estate.files().iter().for_each(|(path, bytes)| top.write(&format!("infra/{path}"), bytes));
+        for (path, bytes) in estate.files().iter() {
+            top.write(&format!("infra/{path}"), bytes);
+        }
         let mut check = top.command(&["-C", "infra", "check", "--format", "github"]);
         match has_git {
             true => top.write(".git/HEAD", ""),

@@ -54,11 +54,15 @@ fn orphans_go_and_hand_written_files_stay() {
         ("environments/au/syd1/.terraform.lock.hcl", String::new()),
         ("environments/au/syd1/.terragrunt-cache/x/device.old.tf", estate.read(DEVICE_TF)),
     ];
-    kept.iter().for_each(|(path, text)| estate.write(path, text));
+    for (path, text) in kept.iter() {
+        estate.write(path, text);
+    }
     estate.remove(DEVICE);
     assert!(estate.run(&["render"]).exits(0).stdout.contains(&format!("- {DEVICE_TF}\n")));
     assert!(!estate.exists(DEVICE_TF));
-    kept.iter().for_each(|(path, text)| assert_eq!(&estate.read(path), text));
+    for (path, text) in kept.iter() {
+        assert_eq!(&estate.read(path), text);
+    }
 }
 
 #[test]

@@ -35,7 +35,9 @@ pub fn write(root: &Path, shape: Shape, devices: u32) {
     };
     let zone = if shape == Shape::WithPreset { "zone: main.example.net\n" } else { "" };
     if shape == Shape::WithPreset {
-        PRESETS.iter().for_each(|(name, text)| put(format!("../global/catalog/presets/{name}.yaml"), text.to_string()));
+        for (name, text) in PRESETS.iter() {
+            put(format!("../global/catalog/presets/{name}.yaml"), text.to_string());
+        }
     }
     let is_flat = matches!(shape, Shape::OneSubnet | Shape::AllAllocate);
     let (per_dc, per_subnet, mask, top) =

@@ -187,12 +187,16 @@ fn shuffle(value: &mut Value, seed: u64) {
     match value {
         Value::Array(items) => {
             items.sort_by_cached_key(rank);
-            items.iter_mut().for_each(|item| shuffle(item, seed));
+            for item in items.iter_mut() {
+                shuffle(item, seed);
+            }
         }
         Value::Object(object) => {
             let mut entries: Vec<_> = std::mem::take(object).into_iter().collect();
             entries.sort_by_cached_key(|(key, _)| rank(&key.as_str().into()));
-            entries.iter_mut().for_each(|(_, item)| shuffle(item, seed));
+            for (_, item) in entries.iter_mut() {
+                shuffle(item, seed);
+            }
             object.extend(entries);
         }
         _ => {}

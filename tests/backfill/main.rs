@@ -46,7 +46,9 @@ fn host(serial: &str) -> Value {
 fn estate(files: &[(&str, &str)]) -> Sandbox {
     let estate = Sandbox::empty();
     fs::create_dir_all(estate.path("config/au/syd1")).unwrap();
-    files.iter().for_each(|(path, text)| estate.write(&format!("config/{path}"), text));
+    for (path, text) in files.iter() {
+        estate.write(&format!("config/{path}"), text);
+    }
     estate
 }
 

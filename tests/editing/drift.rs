@@ -190,7 +190,9 @@ fn fields_that_are_slow_to_serve_are_asked_for_only_where_they_are_needed() {
 fn racks_cables_vms_and_custom_fields_are_compared() {
     let (estate, it) = (Sandbox::empty(), filled::tidy());
     let drift = || it.netbox.run(&estate, "drift").exits(1).stdout;
-    ["import", "adopt"].iter().for_each(|command| _ = it.netbox.run(&estate, command).exits(0));
+    for command in ["import", "adopt"] {
+        _ = it.netbox.run(&estate, command).exits(0);
+    }
     let before = drift();
     let id = |list, name| it.netbox.id(list, name);
     it.netbox.set(id("dcim/devices", "sw1"), json!({"position": 12.0, "custom_fields": {"owner": "ops", "new": "x"}}));

@@ -64,7 +64,9 @@ fn what_is_untidy_is_expressed_or_passed_over_with_its_reason() {
     {
         it.prefix(prefix, json!({"vrf": vrf}));
     }
-    ["10.1.0.0/24"; 2].iter().for_each(|prefix| _ = it.prefix(prefix, json!({})));
+    for prefix in ["10.1.0.0/24"; 2] {
+        _ = it.prefix(prefix, json!({}));
+    }
     it.prefix("10.7.0.0/24", json!({"vrf": blue}));
     let shared = it.add("ipam/vlans", json!({"vid": 7, "name": "Everywhere"}), json!({}));
     it.prefix("10.2.0.0/24", json!({"vlan": shared}));

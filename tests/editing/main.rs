@@ -45,7 +45,9 @@ fn assert_stops(estate: &Sandbox, code: i32, message: &str, command: impl FnOnce
 
 #[track_caller]
 fn assert_holds(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+    for part in parts.iter() {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
 }
 
 #[track_caller]

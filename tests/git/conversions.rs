@@ -3,7 +3,9 @@
 use crate::*;
 
 fn check_out_afresh(e: &Sandbox) {
-    ["config", "generated", "environments", "infragen.lock"].iter().for_each(|path| e.remove(path));
+    for path in ["config", "generated", "environments", "infragen.lock"] {
+        e.remove(path);
+    }
     git(e, "checkout .").exits(0);
 }
 

@@ -5,7 +5,9 @@ use crate::*;
 /// Moves a folder's files to a repository of their own, which becomes a submodule in their place.
 fn split_off(e: &Sandbox, folder: &str) {
     let own = Sandbox::empty();
-    support::sandbox::files_under(&e.path(folder)).iter().for_each(|(path, bytes)| own.write(path, bytes));
+    for (path, bytes) in support::sandbox::files_under(&e.path(folder)).iter() {
+        own.write(path, bytes);
+    }
     commit(&own);
     git(e, &format!("rm -r {folder}")).exits(0);
     git(e, &format!("submodule add {} {folder}", own.root().display())).exits(0);

@@ -95,7 +95,9 @@ fn a_restored_lock_puts_the_prune_off() {
 fn the_address_on_offer_is_clear_of_the_allocations() {
     goes_once_followed(Hazard::MayBeAllocated, "take a safe one", |case, danger, _| {
         let sandbox = Sandbox::empty();
-        case.after.0.iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+        for (path, bytes) in case.after.0.iter() {
+            sandbox.write(path, bytes);
+        }
         let offered = sandbox.run(&danger.commands[0].split(' ').skip(1).collect::<Vec<_>>()).exits(0).stdout;
         let taken = format!("{}}}", danger.subject);
         for file in case.after.0.values_mut() {
@@ -122,7 +124,9 @@ fn an_accepted_renumbering_moves_the_allocations_and_is_still_one_danger() {
                 continue;
             }
             let sandbox = Sandbox::empty();
-            after.0.iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+            for (path, bytes) in after.0.iter() {
+                sandbox.write(path, bytes);
+            }
             for command in &danger.commands {
                 let words = shlex::split(command).unwrap();
                 sandbox.run(&Vec::from_iter(words.iter().skip(1).map(String::as_str))).exits(0);

@@ -4,7 +4,9 @@ use crate::{case::Case, support::sandbox::Sandbox};
 
 fn sandbox(case: &Case) -> Sandbox {
     let sandbox = Sandbox::empty();
-    case.after.0.iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+    for (path, bytes) in case.after.0.iter() {
+        sandbox.write(path, bytes);
+    }
     sandbox
 }
 

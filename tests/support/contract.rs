@@ -192,7 +192,9 @@ impl<'b> Module<'b> {
             }
             Expression::Bool(_) => kind == "bool",
             Expression::Array(items) => {
-                items.iter().for_each(|item| self.value(subject, item, &kind[1], &Value::Null));
+                for item in items.iter() {
+                    self.value(subject, item, &kind[1], &Value::Null);
+                }
                 !items.is_empty() && (kind[0] == "list" || kind[0] == "set")
             }
             Expression::Object(_) => kind.is_null() || kind[0] == "object" || kind[0] == "map",

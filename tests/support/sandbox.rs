@@ -41,7 +41,9 @@ impl Sandbox {
     /// A copy of a folder of the repository.
     pub fn copy_of(folder: &str) -> Self {
         let sandbox = Self::empty();
-        files_under(&Path::new(REPOSITORY).join(folder)).iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+        for (path, bytes) in files_under(&Path::new(REPOSITORY).join(folder)).iter() {
+            sandbox.write(path, bytes);
+        }
         sandbox
     }
 
@@ -53,7 +55,9 @@ impl Sandbox {
     /// The small estate, with the files of an [archive](super::archive) laid over it.
     pub fn small_with(archive: &str) -> Self {
         let estate = Self::small();
-        super::archive::unpack(archive).iter().for_each(|(path, bytes)| estate.write(path, bytes));
+        for (path, bytes) in super::archive::unpack(archive).iter() {
+            estate.write(path, bytes);
+        }
         estate
     }
 
