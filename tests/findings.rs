@@ -156,8 +156,11 @@ fn an_import_may_name_what_a_target_or_a_hand_declares() {
         estate.write("config/infragen.yaml", "dcs: {au/syd1: {targets: {extra: {}}}}");
         estate.write("templates/targets/extra/main.tf.j2", "locals {}\n");
         estate.write("generated/au/syd1/imports.tf", "import {\n  to = netbox_tenant.acme\n  id = \"7\"\n}\n");
-        estate.run(&["check"]).exits(1);
         estate.write(path, text);
-        estate.run(&["check"]).exits(0);
+        estate.run(&["render", "--prune"]).exits(0);
+        assert!(estate.exists("generated/au/syd1/imports.tf"));
+        estate.remove(path);
+        estate.run(&["render"]).exits(0);
+        assert!(!estate.exists("generated/au/syd1/imports.tf"));
     }
 }

@@ -40,6 +40,10 @@ impl Seen {
         }
     }
 
+    pub fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// Whether the file was read, and held these bytes then.
     pub fn holds(&self, path: &str, bytes: &[u8]) -> bool {
         let files = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -67,6 +67,11 @@ impl Disk {
         self.seen.holds(path, bytes)
     }
 
+    /// For a command that goes on from what it has itself written.
+    pub fn forget_readings(&self) {
+        self.seen.clear();
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -61,26 +61,28 @@ impl Args {
                 (false, true) => "Nothing was written.",
                 (false, false) => "An apply imports what is matched, and creates what is missing.",
             });
-            let next = "run `infragen render`, read the plan, apply, then delete each imports.tf.";
+            let next = "run `infragen render`, read the plan, and apply.";
             Ok(Done { outcome, ..Done::new(summary, if is_ambiguous { "" } else { next }) })
         })
     }
 }
 
-fn report(Adoption { unit, resources }: &Adoption) -> String {
-    let (mut lines, mut matched, mut missing, mut ambiguous) = (String::new(), 0, 0, 0);
-    for Adopted { resource, status, overwrites } in resources {
+fn report(adoption: &Adoption) -> String {
+    let count = |is_so: fn(&Status) -> bool| adoption.resources.iter().filter(|it| is_so(&it.status)).count();
+    let matched = count(|it| matches!(it, Status::Matched { .. }));
+    let (missing, ambiguous) =
+        (count(|it| matches!(it, Status::Missing)), count(|it| matches!(it, Status::Ambiguous { .. })));
+    format!("{}: {matched} matched, {missing} missing, {ambiguous} ambiguous\n{}", adoption.unit, lines(adoption))
+}
+
+/// One for each resource that is not simply matched, and for each value that an apply overwrites.
+pub(super) fn lines(adoption: &Adoption) -> String {
+    let mut lines = String::new();
+    for Adopted { resource, status, overwrites } in &adoption.resources {
         match status {
-            Status::Matched { .. } => matched += 1,
-            Status::Missing => {
-                missing += 1;
-                _ = writeln!(lines, "  {YELLOW}missing{YELLOW:#}    {resource}");
-            }
-            Status::Ambiguous { why } => {
-                ambiguous += 1;
-                _ = writeln!(lines, "  {RED}ambiguous{RED:#}  {resource}: {}", printable(why));
-            }
-            Status::Set => {}
+            Status::Missing => _ = writeln!(lines, "  {YELLOW}missing{YELLOW:#}    {resource}"),
+            Status::Ambiguous { why } => _ = writeln!(lines, "  {RED}ambiguous{RED:#}  {resource}: {}", printable(why)),
+            Status::Matched { .. } | Status::Set => {}
         }
         for change in overwrites {
             let [old, new] =
@@ -89,5 +91,5 @@ fn report(Adoption { unit, resources }: &Adoption) -> String {
             _ = writeln!(lines, "  {RED}overwrites{RED:#} {resource}: {}", printable(&what));
         }
     }
-    format!("{unit}: {matched} matched, {missing} missing, {ambiguous} ambiguous\n{lines}")
+    lines
 }

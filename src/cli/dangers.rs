@@ -32,7 +32,7 @@ impl Dangers {
 /// `new` is the estate in `after`. It gives `None` if the one in `before` is not valid.
 pub fn between(before: &dyn Tree, new: &Estate, after: &dyn Tree) -> Result<Option<Dangers>> {
     let Some(old) = &compile(before)?.estate else { return Ok(None) };
-    let report = diff::review(old, new, after)?;
+    let report = diff::review((old, before), (new, after))?;
     let mut refusals = Vec::new();
     for dc in Lock::extended(old).dcs() {
         let name = dc.to_string();

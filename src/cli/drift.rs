@@ -73,6 +73,10 @@ fn human(report: &DriftReport) -> String {
         }
         out.push('\n');
     }
+    let commands = report.commands();
+    if !commands.is_empty() {
+        _ = writeln!(out, "{commands}");
+    }
     out + &report.summary() + "\n"
 }
 

@@ -13,15 +13,17 @@ pub struct Done {
     pub is_json: bool,
     /// How many of the changed files are named.
     pub most_listed: usize,
+    /// Whether the output is rendered too, so that a plan can follow at once.
+    pub renders: bool,
 }
 
 impl Done {
     pub fn new(summary: String, next: &'static str) -> Self {
-        Self { summary, next, outcome: Outcome::Fine, is_json: false, most_listed: usize::MAX }
+        Self { summary, next, outcome: Outcome::Fine, is_json: false, most_listed: usize::MAX, renders: false }
     }
 
     pub fn json(summary: String, outcome: Outcome) -> Self {
-        Self { summary, next: "", outcome, is_json: true, most_listed: 0 }
+        Self { summary, next: "", outcome, is_json: true, most_listed: 0, renders: false }
     }
 }
 
@@ -34,8 +36,8 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
         terminal::note("Nothing was changed: the estate has to be valid first.");
         return Ok(Outcome::Findings);
     };
-    let mut edit = Edit::new(disk, &before.sources).under(&writer);
-    let (Done { summary, next, outcome, is_json, most_listed }, after) =
+    let mut edit = Edit::new(disk).under(&writer);
+    let (Done { summary, next, mut outcome, is_json, most_listed, renders }, after) =
         match gather(estate, &mut edit).and_then(|done| Ok((done, edit.validate()?))) {
             Ok(sound) => sound,
             Err(refusal) => return refuse(refusal, &edit.passed_over),
@@ -46,9 +48,17 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
     terminal::diagnostics(&after);
     terminal::notes(&edit.passed_over);
     terminal::notes(&edit.notes);
+    let mut rendered = String::new();
+    if renders && !changes.is_empty() {
+        match super::render::after_edit(disk, &writer)? {
+            Some(counts) if !is_json => rendered = format!("Output: {counts}"),
+            Some(_) => {}
+            None => outcome = Outcome::Findings,
+        }
+    }
     let next = if changes.is_empty() || next.is_empty() { String::new() } else { format!("Next: {next}\n") };
     let files = if is_json { String::new() } else { terminal::list_changes(&changes, most_listed) };
-    terminal::print(&format!("{files}{summary}\n{next}"))?;
+    terminal::print(&format!("{files}{summary}\n{rendered}{next}"))?;
     Ok(outcome)
 }
 

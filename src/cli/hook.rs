@@ -5,11 +5,12 @@ use std::{collections::BTreeSet, fmt::Write};
 use super::{dangers, prelude::*};
 use crate::{
     base::source::Sources,
-    commands::diff,
+    commands::diff::{self, Hazard},
     compile::render,
     guard,
+    load::RELEASED,
     model::lock::{self, Lock},
-    output::Comparison,
+    output::{Comparison, imports, text_at},
 };
 
 const LISTED: usize = 20;
@@ -65,7 +66,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
     terminal::diagnostics(&compilation);
     let Some(Changes { unstaged, written }) = changes else { return Ok(Outcome::Findings) };
     let is_refused = match &compilation.estate {
-        Some(estate) => print_dangers(estate, &index, repository)?,
+        Some(estate) => print_dangers(estate, &index, disk, repository)?,
         None => false,
     };
     if unstaged.is_empty() {
@@ -85,7 +86,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
 }
 
 /// Those of this commit. It says whether the gate is known to refuse one.
-fn print_dangers(staged: &Estate, index: &dyn Tree, repository: &Repository) -> Result<bool> {
+fn print_dangers(staged: &Estate, index: &dyn Tree, disk: &Disk, repository: &Repository) -> Result<bool> {
     let Some(found) = dangers::between(&repository.at("HEAD")?, staged, index)? else { return Ok(false) };
     let mut text = diff::dangers(&found.dangers);
     let mut is_refused = false;
@@ -102,6 +103,12 @@ fn print_dangers(staged: &Estate, index: &dyn Tree, repository: &Repository) -> 
         }
         is_refused = !found.refusals.is_empty() || found.has_unordered();
     }
+    let destroys = found.dangers.iter().any(|danger| [Hazard::Destroyed, Hazard::DcRemoved].contains(&danger.code));
+    if destroys && !is_staged(RELEASED, index, disk) {
+        let path = repository.path(RELEASED);
+        text += &format!("{path} is not staged, and without it what was released is destroyed. Stage it too.\n");
+        is_refused = true;
+    }
     terminal::print(&text)?;
     Ok(is_refused)
 }
@@ -117,12 +124,24 @@ struct Changes {
 fn changes(staged: &mut Compilation, index: &dyn Tree, disk: &Disk, git: &Repository) -> Result<Option<Changes>> {
     let Some(estate) = &staged.estate else { return Ok(None) };
     let lock = without_drafts(estate, disk, git)?;
-    let Some(Comparison { changes: unstaged, .. }) = render::compare(staged, &lock, index)? else { return Ok(None) };
+    let mut upkeep = imports::upkeep(index, estate, &lock, false)?;
+    let Some(Comparison { changes: mut unstaged, .. }) = render::compare(staged, &lock, index)? else {
+        return Ok(None);
+    };
+    unstaged.extend(upkeep.iter().cloned());
     if unstaged.is_empty() {
         return Ok(Some(Changes::default()));
     }
     // All of the output follows the index, so that whole folders can be staged without a draft's files.
-    Ok(render::compare(staged, &lock, disk)?.map(|on_disk| Changes { unstaged, written: on_disk.changes }))
+    let Some(on_disk) = render::compare(staged, &lock, disk)? else { return Ok(None) };
+    // An `imports.tf` that is not as it was staged may hold a draft's imports.
+    upkeep.retain(|change| is_staged(change.path(), index, disk));
+    Ok(Some(Changes { unstaged, written: [on_disk.changes, upkeep].concat() }))
+}
+
+fn is_staged(path: &str, index: &dyn Tree, disk: &Disk) -> bool {
+    let lines = |tree| text_at(tree, path).ok().flatten().map(|text| text.replace("\r\n", "\n"));
+    lines(index) == lines(disk)
 }
 
 /// The lock never forgets, so a render with a draft in the work tree leaves the draft's role or dc in it.

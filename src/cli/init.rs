@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use super::prelude::*;
 use crate::{
     commands::init::{
-        self, SETTINGS, Starter,
+        self, Starter,
         choices::{self, Choices},
     },
+    edit::SETTINGS,
     kea::KeaMode,
     load::kea_mode,
     model::state::Backend,
@@ -24,6 +25,12 @@ Exit status is 1 if settings that exist lack what the flags ask for.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    choices: ChoiceFlags,
+}
+
+#[derive(clap::Args)]
+pub struct ChoiceFlags {
     /// Terraform's backend, such as local, s3, pg or http [default: consul]
     #[arg(long, value_name = "BACKEND", value_parser = choices::backend)]
     state: Option<&'static Backend>,
@@ -33,9 +40,30 @@ pub struct Args {
     /// Where tokens come from: env or vault [default: vault]
     #[arg(long, value_name = "SOURCE")]
     tokens: Option<TokenSource>,
-    /// Your NetBox's version, which picks the provider [default: 4.2]
+    /// Your NetBox's version, which picks the provider [default: 4.2; `import` asks NetBox]
     #[arg(long, value_name = "VERSION", value_parser = choices::provider)]
     netbox_version: Option<Version>,
+}
+
+impl ChoiceFlags {
+    pub fn choices(&self) -> Choices {
+        Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version }
+    }
+}
+
+/// What to say where the settings lack what the flags ask for, or have a gap to fill. Only the first is a finding.
+pub fn judge_settings(choices: &Choices, settings: &str) -> (Option<String>, Outcome) {
+    let unmet = choices.unmet_by(settings).join("\n");
+    if !unmet.is_empty() {
+        return (
+            Some(format!("the settings were kept. For the flags to hold, they need:\n{unmet}")),
+            Outcome::Findings,
+        );
+    }
+    (
+        settings.contains("CHANGE-ME").then(|| format!("{SETTINGS} has CHANGE-ME where it needs the state's place.")),
+        Outcome::Fine,
+    )
 }
 
 impl Args {
@@ -43,22 +71,17 @@ impl Args {
         let disk = Disk::new(root.unwrap_or(".".into()));
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
         let writer = super::estate::lock(&disk)?;
-        let choices = Choices { state: self.state, kea: self.kea, tokens: self.tokens, provider: self.netbox_version };
-        let Starter { missing, kept, has_sample } = init::plan(&disk, &choices)?;
+        let choices = self.choices.choices();
+        let Starter { missing, kept, has_sample } = init::plan(&disk, &choices, false)?;
         let changes: Vec<_> = missing.into_iter().map(FileChange::Create).collect();
         writer.apply(&changes)?;
         let kept = kept.iter().filter(|path| *path != SETTINGS);
         terminal::notes(
             kept.map(|path| format!("{path} was kept, and differs from what `init` writes in an empty folder.")),
         );
-        let settings = text_at(&disk, SETTINGS)?.unwrap_or_default();
-        let mut unmet = choices.made();
-        unmet.retain(|yaml| !yaml.lines().all(|line| settings.lines().any(|written| written == line)));
-        if !unmet.is_empty() {
-            let lines = unmet.join("\n");
-            terminal::note(format_args!("note: the settings were kept. For the flags to hold, they need:\n{lines}"));
-        } else if settings.contains("CHANGE-ME") {
-            terminal::note(format_args!("note: {SETTINGS} has CHANGE-ME where it needs the state's place."));
+        let (note, outcome) = judge_settings(&choices, &text_at(&disk, SETTINGS)?.unwrap_or_default());
+        if let Some(note) = note {
+            terminal::note(format_args!("note: {note}"));
         }
         let next = if changes.is_empty() {
             "Nothing to add.\n"
@@ -67,7 +90,6 @@ impl Args {
         } else {
             "Next: run `infragen render` and `pre-commit install`.\n"
         };
-        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next))
-            .map(|()| Outcome::findings_if(!unmet.is_empty()))
+        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next)).map(|()| outcome)
     }
 }

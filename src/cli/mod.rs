@@ -23,6 +23,7 @@ mod new;
 mod pin;
 mod prelude;
 mod pull;
+mod release;
 mod rename;
 mod render;
 mod schema;
@@ -66,6 +67,7 @@ enum Command {
     Pin(pin::Args),
     Import(import::Args),
     Adopt(adopt::Args),
+    Release(release::Args),
     Drift(drift::Args),
     Pull(pull::Args),
     Init(init::Args),
@@ -108,6 +110,7 @@ pub fn main() -> ExitCode {
         Command::Rename(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Pin(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Adopt(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Release(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Drift(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Pull(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Import(args) => args.run(root),

@@ -35,7 +35,7 @@ impl Args {
             let line = |Pinned { host, network, address }: &Pinned| format!("Pinned {host} to {address} on {network}.");
             let lines: Vec<_> = pinned.iter().map(line).collect();
             let summary = if lines.is_empty() { "Nothing to pin.".into() } else { lines.join("\n") };
-            Ok(Done::new(summary, "run `infragen render`, commit it with imports.tf, apply, then delete imports.tf."))
+            Ok(Done::new(summary, "run `infragen render`, commit it with imports.tf, and apply."))
         })
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     commands::rename,
     edit::{Join, Qualified},
     kinds::SPECS,
+    model::EstateObject,
 };
 
 const EXAMPLES: &str = "\
@@ -45,7 +46,7 @@ impl Args {
             return Err(crate::Error::new("`--network` is for a device that moves to another dc"));
         }
         editing::run(disk, |estate, edit| {
-            match (kind.as_str(), SPECS.iter().find(|spec| spec.noun() == kind)) {
+            match (kind.as_str(), EstateObject::spec_of(kind)) {
                 (_, Some(spec)) => rename::instance(estate, edit, spec, old, new),
                 ("subnet", _) => rename::subnet(estate, edit, old, new),
                 ("network", _) => rename::network(estate, edit, old, new),

@@ -28,7 +28,7 @@ pub struct Args {
     /// Render the staged config/, and exit 1 unless the output is staged too. Untracked drafts play no part
     #[arg(long, conflicts_with_all = ["check", "staged", "prune"])]
     hook: bool,
-    /// Drop unused catalogue entries, deleted dcs and accepted dangers. Apply the change that left them unused first
+    /// Drop unused catalogue entries, deleted dcs, imports and accepted dangers. Apply the change that left them unused first
     #[arg(long)]
     prune: bool,
 }
@@ -52,7 +52,11 @@ impl Args {
         std::mem::forget(compilation);
         let Some(comparison) = comparison else { return Ok(Outcome::Findings) };
         match writer {
-            Some(writer) => write(disk, &writer, &comparison),
+            Some(writer) => {
+                let counts = write(disk, &writer, &comparison)?;
+                terminal::print(&(terminal::list_changes(&comparison.changes, LISTED) + &counts))
+                    .map(|()| Outcome::Fine)
+            }
             None => report_stale(&comparison, "`infragen render`")
                 .map(|stale| if is_unsettled { Outcome::Findings } else { stale }),
         }
@@ -85,18 +89,29 @@ fn is_unsettled(compilation: &Compilation) -> bool {
     compilation.diagnostics.iter().any(|found| found.rule.name == unsettled_import::RULE.name)
 }
 
-fn write(disk: &Disk, writer: &Writer, comparison: &Comparison) -> Result<Outcome> {
-    let Comparison { changes, unchanged, .. } = comparison;
+/// Renders, and says how many files that touched. `None` if something is in the way, which it prints.
+pub(super) fn after_edit(disk: &Disk, writer: &Writer) -> Result<Option<String>> {
+    disk.forget_readings();
+    let (mut compilation, comparison) = render::plan(disk, false)?;
+    let (Some(estate), Some(comparison)) = (&compilation.estate, comparison) else {
+        compilation.diagnostics.retain(|found| found.is_error());
+        terminal::diagnostics(&compilation);
+        return Ok(None);
+    };
+    writer.apply(local_state::ignore(disk, &estate.settings)?.as_slice())?;
+    write(disk, writer, &comparison).map(Some)
+}
+
+/// Gives a line that counts the changes.
+fn write(disk: &Disk, writer: &Writer, Comparison { changes, unchanged, .. }: &Comparison) -> Result<String> {
     disk.check_writable(changes.iter().map(FileChange::path))?;
     writer.apply(changes)?;
     let created = changes.iter().filter(|change| matches!(change, FileChange::Create(_))).count();
     let removed = changes.iter().filter(|change| matches!(change, FileChange::Remove(_))).count();
-    let summary = match changes.len() - created - removed {
+    Ok(match changes.len() - created - removed {
         _ if changes.is_empty() => up_to_date(*unchanged),
         changed => format!("{created} created, {changed} changed, {removed} removed, {unchanged} unchanged.\n"),
-    };
-    terminal::print(&(terminal::list_changes(changes, LISTED) + &summary))?;
-    Ok(Outcome::Fine)
+    })
 }
 
 fn report_stale(Comparison { changes, unchanged, has_crlf, .. }: &Comparison, remedy: &str) -> Result<Outcome> {

@@ -10,4 +10,6 @@ pub mod init;
 pub mod ips;
 pub mod new;
 pub mod pull;
+pub mod release;
 pub mod rename;
+pub mod update;

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// Compiles `tree`, and checks that each `imports.tf` in it fits the result.
+/// Compiles `tree`, and checks the hand-written files beside its output.
 pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
     validate_with(tree, false).map(|(compilation, _)| compilation)
 }
@@ -27,6 +27,10 @@ pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
 pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
     let (mut compilation, lock) = validate_with(tree, prune)?;
     let mut comparison = compare(&mut compilation, &lock, tree)?;
+    if let (Some(estate), Some(Comparison { changes, .. })) = (&compilation.estate, &mut comparison) {
+        changes.extend(imports::upkeep(tree, estate, &lock, prune)?);
+        changes.sort_by(|a, b| a.path().cmp(b.path()));
+    }
     if prune
         && tree.read(ACCEPTED, 0)?.is_some()
         && let Some(comparison) = &mut comparison
@@ -53,7 +57,7 @@ fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
     let mut compilation = compile(tree)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
-    let mut found = imports::check(tree, estate, &lock, &mut compilation.sources)?;
+    let mut found = imports::check(tree, &lock, &mut compilation.sources)?;
     let ignored = ignored_remote_state::check(tree, &mut compilation.sources)?;
     let of_state = ignored.into_iter().chain(unignored_state::check(tree, estate)?);
     found.extend(of_state.filter(|it| !estate.settings.silenced.contains(it.rule.name)));

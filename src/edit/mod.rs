@@ -3,6 +3,7 @@
 mod join;
 pub mod names;
 mod overlay;
+pub mod references;
 
 use std::collections::BTreeMap;
 
@@ -15,19 +16,25 @@ use crate::{
     Error,
     base::{
         http,
-        source::{Source, Sources, Span},
+        source::{Source, Span},
         tree::{Disk, Tree},
         value::Invalid,
     },
     compile::{Compilation, compile, render},
-    load::rewrite::{Entangled, Rewrite},
-    model::{Origin, lock::Lock},
+    load::{
+        items_of, place_of,
+        rewrite::{Entangled, Rewrite},
+    },
+    model::{CatalogKind, Estate, Origin, lock::Lock},
     output::{
         FileChange, Writer,
         by_hand::{self, Dangling, HandWritten},
         rules::dangling_reference,
+        text_at,
     },
 };
+
+pub const SETTINGS: &str = "config/infragen.yaml";
 
 /// Why an edit is not made.
 #[derive(Debug)]
@@ -60,8 +67,6 @@ pub type Attempt<T = ()> = Result<T, EditRefusal>;
 pub struct Edit<'e> {
     disk: &'e Disk,
     writer: Option<&'e Writer>,
-    /// The estate's files as they were compiled.
-    sources: &'e Sources,
     /// Each touched file's new text; `None` if it goes.
     files: BTreeMap<String, Option<String>>,
     /// The sheet that new files were made from, and each file's row in it.
@@ -77,9 +82,9 @@ pub struct Edit<'e> {
 }
 
 impl<'e> Edit<'e> {
-    pub fn new(disk: &'e Disk, sources: &'e Sources) -> Self {
+    pub fn new(disk: &'e Disk) -> Self {
         let (files, notes, passed_over, moves) = Default::default();
-        Self { disk, writer: None, sources, files, sheet: None, notes, passed_over, is_dry_run: false, moves }
+        Self { disk, writer: None, files, sheet: None, notes, passed_over, is_dry_run: false, moves }
     }
 
     /// For an edit that is to be written, and not only tried out.
@@ -94,6 +99,23 @@ impl<'e> Edit<'e> {
 
     pub fn disk(&self) -> &'e Disk {
         self.disk
+    }
+
+    /// The estate's files as the edit leaves them so far.
+    pub fn tree(&self) -> impl Tree {
+        Overlay { base: self.disk, files: &self.files }
+    }
+
+    /// The same, compiled.
+    pub fn estate(&self) -> Attempt<Estate> {
+        let mut compilation = compile(&self.tree())?;
+        compilation.diagnostics.retain(|found| found.is_error());
+        compilation.estate.take().ok_or_else(|| EditRefusal::Invalid(compilation.into()))
+    }
+
+    /// A copy to try further changes on.
+    pub fn trial(&self) -> Self {
+        Self { files: self.files.clone(), ..Self::new(self.disk) }
     }
 
     /// Asks the file system, since on one that ignores case another spelling is the same file.
@@ -116,25 +138,42 @@ impl<'e> Edit<'e> {
 
     /// Changes an object's file where it is.
     pub fn rewrite(&mut self, origin: &Origin, change: impl FnOnce(&mut Rewrite) -> Rewritten) -> Attempt {
-        self.rewritten(origin, change)?.map_or(Ok(()), |text| self.write(&origin.path, Some(text)))
+        self.rewrite_at(&origin.path, change)
+    }
+
+    /// The same for any file. One that is missing counts as empty.
+    pub fn rewrite_at(&mut self, path: &str, change: impl FnOnce(&mut Rewrite) -> Rewritten) -> Attempt {
+        self.rewritten(path, change)?.map_or(Ok(()), |text| self.write(path, Some(text)))
+    }
+
+    pub fn rewrite_settings(&mut self, change: impl FnOnce(&mut serde_json::Value)) -> Attempt {
+        let path = if is_taken(self.disk, "config/infragen.yml") { "config/infragen.yml" } else { SETTINGS };
+        self.rewrite_at(path, |file| file.edit(change))
+    }
+
+    /// Adds an item to one of the lists under `existing`.
+    pub fn list_as_existing(&mut self, kind: CatalogKind, item: serde_json::Value) -> Attempt {
+        self.rewrite_settings(|settings| {
+            let list = place_of(settings, &["existing", &kind.existing_key()]);
+            let items = items_of(list);
+            if !items.contains(&item) {
+                *list = items.into_iter().chain([item]).collect();
+            }
+        })
     }
 
     /// The file's text after a change; `None` if that is as before.
-    pub fn rewritten(
-        &self,
-        origin: &Origin,
-        change: impl FnOnce(&mut Rewrite) -> Rewritten,
-    ) -> Attempt<Option<String>> {
-        let mut file = Rewrite(self.text(origin));
+    fn rewritten(&self, path: &str, change: impl FnOnce(&mut Rewrite) -> Rewritten) -> Attempt<Option<String>> {
+        let before = self.text(path)?;
+        let mut file = Rewrite(before.clone());
         if let Err(Entangled { key, offset }) = change(&mut file) {
-            let (line, _) = Source::new(origin.path.clone(), file.0).line_at(offset);
+            let (line, _) = Source::new(path.into(), file.0).line_at(offset);
             return Err(EditRefusal::Because(format!(
-                "{}:{line}: `{key}` cannot be changed alone, as when it takes part in an anchor, an alias or a merge; \
-                 write it out plainly first",
-                origin.path
+                "{path}:{line}: `{key}` cannot be changed alone, as when it takes part in an anchor, an alias or a merge; \
+                 write it out plainly first"
             )));
         }
-        Ok(if file.0 == self.text(origin) { None } else { Some(file.0) })
+        Ok(if file.0 == before { None } else { Some(file.0) })
     }
 
     /// Moves an object's file, with the changes made to it so far, to `path` with the file's own extension.
@@ -146,16 +185,17 @@ impl<'e> Edit<'e> {
         }
         // Where the file system ignores case, it is the file itself that answers to the new name.
         if path.eq_ignore_ascii_case(&origin.path) {
-            self.files.insert(path.clone(), Some(self.text(origin)));
+            self.files.insert(path.clone(), Some(self.text(&origin.path)?));
         } else {
-            self.create(path.clone(), self.text(origin))?;
+            self.create(path.clone(), self.text(&origin.path)?)?;
         }
         self.moves.insert(path, origin.path.to_string());
         self.write(&origin.path, None)
     }
 
-    fn text(&self, origin: &Origin) -> String {
-        self.files.get(&*origin.path).cloned().flatten().unwrap_or_else(|| self.sources[origin.span.file].text.clone())
+    /// Empty for a file that is missing.
+    pub fn text(&self, path: &str) -> Attempt<String> {
+        Ok(text_at(&self.tree(), path)?.unwrap_or_default())
     }
 
     /// Has the hand-written HCL beside the output follow the resources that the edit renames.

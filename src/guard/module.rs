@@ -13,10 +13,7 @@ use crate::{
     base::{tree::Tree, value::DcId},
     hcl::{self, Block, Expr, Moves, Statement, TfAddress, header},
     lower::{self, names},
-    model::{
-        Assignment, Attachment, Estate, Host, in_dc,
-        lock::{Lock, Setter},
-    },
+    model::{Assignment, Attachment, Estate, Host, Lock, in_dc},
     netbox::{Kind, Shape},
 };
 
@@ -37,8 +34,6 @@ pub struct Module<'e> {
 pub struct Generated {
     pub kind: &'static Kind,
     pub block: Block,
-    /// The custom fields that the lock knows its file to have set.
-    recorded_fields: Vec<String>,
 }
 
 impl<'e> Module<'e> {
@@ -51,26 +46,19 @@ impl<'e> Module<'e> {
         let uses_netbox = units.iter().any(|unit| unit.netbox);
         let mut module = Self { estate, unit: unit.clone(), uses_netbox, declared, allocations, moves, imports };
 
-        let mut recorded = HashMap::new();
         for host in in_dc(&estate.hosts, unit) {
-            recorded.insert(&host.origin.path, lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host));
             for own in host.attachments.iter().filter(|own| matches!(*own.address, Assignment::NextAvailable)) {
                 module.allocations.insert(names::attachment(estate, host, own).to_string(), (host, own));
             }
         }
-        for subnet in in_dc(&estate.subnets, unit) {
-            let fields = lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet);
-            recorded.insert(&subnet.origin.path, fields);
-        }
         for file in lower::files_of(estate, &lock, &units, |file| file) {
-            let fields: Vec<_> = recorded.get(&file.source).into_iter().flatten().map(ToString::to_string).collect();
             for block in file.blocks {
                 module.moves.read(&block);
                 if let Some(address) = block.address()
                     && let Some(kind) = Kind::of(address)
                 {
                     let address = address.to_string();
-                    module.declared.insert(address, Generated { kind, block, recorded_fields: fields.clone() });
+                    module.declared.insert(address, Generated { kind, block });
                 }
             }
         }
@@ -183,7 +171,7 @@ impl<'e> Module<'e> {
         }
         if let Some(given) = configured("custom_fields") {
             let mut fields = BTreeMap::new();
-            for name in &declared.recorded_fields {
+            for name in &declared.block.fields_once_set {
                 if given.get(name).is_some() || stored["custom_fields"].get(name).is_some() {
                     fields.insert(name.clone(), given[name].as_str().map(String::from));
                 }

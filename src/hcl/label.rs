@@ -23,6 +23,13 @@ impl Label {
         Self(label.into())
     }
 
+    /// A label as it has been printed.
+    pub fn read(label: &str) -> Option<Self> {
+        let starts_well = label.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        (starts_well && label.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)))
+            .then(|| Self(label.into()))
+    }
+
     pub fn and(&self, part: &str) -> Self {
         Self::extending(&self.0, "_", |label| spell(part, label))
     }

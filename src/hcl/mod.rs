@@ -176,6 +176,8 @@ pub struct Block {
     /// Printed above the block. Never a user's text.
     pub comment: Option<&'static str>,
     pub items: Vec<Item>,
+    /// The custom fields that the estate has given its object, now or earlier. They are not printed.
+    pub fields_once_set: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -199,11 +201,11 @@ pub enum Item {
 impl Block {
     /// The block that declares a resource or data source.
     pub fn declare(address: &TfAddress) -> Self {
-        Self { head: Head::Object(address.clone()), comment: None, items: Vec::with_capacity(12) }
+        Self { head: Head::Object(address.clone()), items: Vec::with_capacity(12), ..Self::new("") }
     }
 
     pub fn new(keyword: &'static str) -> Self {
-        Self { head: Head::Other(keyword, None), comment: None, items: Vec::new() }
+        Self { head: Head::Other(keyword, None), comment: None, items: Vec::new(), fields_once_set: Vec::new() }
     }
 
     pub fn named(keyword: &'static str, name: Label) -> Self {
@@ -279,9 +281,9 @@ impl Block {
         names.iter().filter_map(|name| if let Expr::Verbatim(name) = name { Some(*name) } else { None }).collect()
     }
 
-    /// The resource that an attribute refers to.
+    /// The resource that an attribute, or a cable's end, refers to.
     pub fn referent(&self, key: &str) -> Option<&TfAddress> {
-        match self.attribute(key)? {
+        match self.argument(key)? {
             Expr::Reference(address, _) => Some(address),
             _ => None,
         }

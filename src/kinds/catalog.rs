@@ -43,6 +43,11 @@ impl CatalogKind {
         }
     }
 
+    /// Its list under `existing` in the settings.
+    pub fn existing_key(self) -> String {
+        self.word().replace('-', "_") + "s"
+    }
+
     /// Its word in the lock and in labels, so a stored format.
     pub fn word(self) -> &'static str {
         match self {

@@ -18,5 +18,5 @@ pub static SPEC: Spec = Spec {
     ],
     // Unlike `one`, an index fails the plan when NetBox has no such rack.
     lookup: Lookup::InList { row: &RACKS, id: "racks[0].id" },
-    is_imported: false,
+    is_imported: true,
 };

@@ -13,6 +13,9 @@ pub const PULLED: &str = "netbox-ips";
 /// The file that `infragen accept` writes.
 pub const ACCEPTED: &str = "config/accepted.yaml";
 
+/// The file that `infragen release` writes.
+pub const RELEASED: &str = "config/released.yaml";
+
 /// Where the models and presets are.
 pub const CATALOG: &str = "config/global/catalog";
 
@@ -26,6 +29,7 @@ pub struct Scanned {
 pub enum Input {
     Settings,
     Accepted,
+    Released,
     Model,
     Preset,
     Managed,
@@ -77,6 +81,8 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Scanned>> {
                 scan.add(&path, Role::NotAFolder);
             } else if path == ACCEPTED {
                 scan.add(&path, Input::Accepted.of_estate());
+            } else if path == RELEASED {
+                scan.add(&path, Input::Released.of_estate());
             } else {
                 scan.single(&path, &region.name, "infragen", Input::Settings.of_estate());
             }

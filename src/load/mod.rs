@@ -27,12 +27,12 @@ pub use self::{
     blank::{Clearable, Unclearable},
     decode::{Field, List, Map},
     folders::Folder,
-    layout::{ACCEPTED, CATALOG, PULLED},
+    layout::{ACCEPTED, CATALOG, PULLED, RELEASED},
     plain::{Plain, PlainValues},
     record::FixedKeys,
     scalars::{DnsName, Number, boolean, kea_mode},
     schema::{Schema, schemas},
-    write::{as_block, in_key_order, inline, is_blank_value, to_yaml, without_blanks},
+    write::{as_block, in_key_order, inline, is_blank_value, items_of, place_of, take_out, to_yaml, without_blanks},
 };
 // What this layer's files share, by `use super::*`.
 use self::{
@@ -75,6 +75,8 @@ pub struct Config {
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// At most one file.
     pub accepted: Vec<Document<List<AcceptedEntry>>>,
+    /// At most one file.
+    pub released: Vec<Document<List<ReleasedEntry>>>,
     /// Stems of the files that are misplaced or misnamed. A reference to one is not a second mistake.
     pub unread: FxHashSet<String>,
 }
@@ -186,6 +188,7 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     }
     config.managed = reader.documents(files(Input::Managed), Some(List(Vec::new())), &whole)?;
     config.accepted = reader.documents(files(Input::Accepted), Some(List(Vec::new())), &whole)?;
+    config.released = reader.documents(files(Input::Released), Some(List(Vec::new())), &whole)?;
     config.pulled = reader.documents(files(Input::Pulled), Some(PulledFile::default()), &whole)?;
     config.models = reader.read(files(Input::Model), None, &whole)?;
     config.presets = reader.documents(files(Input::Preset), None, &|root, found| PRESET_FORM.decode(root, found))?;

@@ -3,6 +3,7 @@
 //! Each change is read back, and stands only if the file now means what was asked for and nothing else.
 
 mod additions;
+mod reshape;
 mod spots;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use serde_json::Value;
 pub use self::spots::Spot;
 use super::{
     inline,
+    rules::limit_exceeded,
     yaml::{self, Ends, Node, Pair, Yaml},
 };
 use crate::base::{
@@ -19,7 +21,7 @@ use crate::base::{
     value::trim,
 };
 
-/// A file that holds one mapping. What is written into it is a name, a port or an address.
+/// A file's text.
 #[derive(Debug)]
 pub struct Rewrite(pub String);
 
@@ -70,29 +72,6 @@ impl Rewrite {
         })
     }
 
-    /// Changes `key` in each entry of the mapping `entries`, wherever `change` gives its text another.
-    pub fn change_in_each(&mut self, entries: &str, key: &str, change: impl Fn(&str) -> Option<String>) -> Rewritten {
-        let Some(root) = parse(&self.0) else { return Ok(()) };
-        let Some(Yaml::Map(pairs)) = find(&root, &[entries]).map(|pair| &pair.value.kind) else { return Ok(()) };
-        let (mut wanted, mut splices, mut first) = (meaning(&root), Vec::new(), None);
-        for entry in pairs.iter() {
-            let Some(pair) = find(&entry.value, &[key]) else { continue };
-            let Yaml::Scalar { text: old, .. } = &pair.value.kind else { continue };
-            let Some(new) = change(trim(old)) else { continue };
-            splices.push(respell(&self.0, &pair.value, &new));
-            wanted[entries][trim(&entry.key)][key] = new.into();
-            first.get_or_insert_with(|| Entangled {
-                key: [entries, trim(&entry.key), key].join("."),
-                offset: pair.key_span.bytes().start,
-            });
-        }
-        drop(root);
-        match first {
-            Some(entangled) => self.splice_all(splices, &wanted).ok_or(entangled),
-            None => Ok(()),
-        }
-    }
-
     pub fn rename_key(&mut self, path: &[&str], new: &str) -> Rewritten {
         let intent = |map: &mut Mapping, key: &str| {
             let value = map.remove(key).unwrap_or_default();
@@ -107,75 +86,9 @@ impl Rewrite {
         })
     }
 
-    /// Adds an item to the end of a list of the top level, which may be missing or a single value.
-    pub fn push(&mut self, key: &str, item: &str) -> Rewritten {
-        let intent = |map: &mut Mapping, key: &str| {
-            let mut items = match map.remove(key).unwrap_or_default() {
-                Value::Array(items) => items,
-                Value::Null => Vec::new(),
-                single => vec![single],
-            };
-            items.push(item.into());
-            map.insert(key.into(), items.into());
-        };
-        let item = scalar(item);
-        self.change(&[key], intent, |text, root, pair| match pair.map(|pair| (&pair.value.kind, pair.value.span)) {
-            Some((Yaml::Scalar { .. }, span)) => vec![(span.bytes(), format!("[{}, {item}]", &text[span.bytes()]))],
-            Some((Yaml::List(items), span)) => {
-                let Some(last) = items.last().map(|last| last.span.bytes()) else {
-                    return vec![insert(span.bytes().end, item)];
-                };
-                let line = line_around(text, last.start);
-                let dash = &text[line.start..last.start];
-                let below = insert(line.end, format!("{}{dash}{item}", line_ending(text)));
-                vec![if dash.trim() == "-" { below } else { insert(last.end, format!(", {item}")) }]
-            }
-            _ => fill(text, root, &[key], pair, &format!("[{item}]")).into_iter().collect(),
-        })
-    }
-
-    /// Takes an item, which is not the last, out of a list of the top level.
-    pub fn remove_item(&mut self, key: &str, index: usize) -> Rewritten {
-        let intent = |map: &mut Mapping, key: &str| {
-            if let Some(Value::Array(items)) = map.get_mut(key).filter(|items| items.get(index).is_some()) {
-                items.remove(index);
-            }
-        };
-        self.change(&[key], intent, |text, _, pair| {
-            let Some(Yaml::List(items)) = pair.map(|pair| &pair.value.kind) else { return Vec::new() };
-            let Some([item, next]) = items.get(index..index + 2) else { return Vec::new() };
-            let (start, next) = (item.span.bytes().start, next.span.bytes().start);
-            let whole_line = line_around(text, start).start..after_line(text, start);
-            vec![(whole_line, String::new()), (start..next.max(start), String::new())]
-        })
-    }
-
-    /// Takes a key of the top level out, with its value.
-    pub fn remove(&mut self, key: &str) -> Rewritten {
-        let intent = |map: &mut Mapping, key: &str| _ = map.remove(key);
-        self.change(&[key], intent, |text, root, pair| {
-            let Some(Pair { key_span, value, .. }) = pair else { return Vec::new() };
-            // An alias has the span of its anchor, which comes earlier.
-            let (start, end) = (key_span.bytes().start, Ends::of(text).of_node(value).max(key_span.bytes().end));
-            if !is_flow(text, root) {
-                return vec![(line_around(text, start).start..after_line(text, end), String::new())];
-            }
-            let Some(mark) = text[end..].find([',', '}']).map(|at| end + at) else { return Vec::new() };
-            vec![(start..mark + usize::from(text[mark..].starts_with(',')), String::new())]
-        })
-    }
-
     /// Makes all of `splices`, unless they overlap or the file would then mean something else than `wanted`.
-    fn splice_all(&mut self, mut splices: Vec<Splice>, wanted: &Value) -> Option<()> {
-        splices.sort_by_key(|(bytes, _)| bytes.start);
-        // What an alias shares is changed once.
-        splices.dedup();
-        let (mut text, mut kept_from) = (String::with_capacity(self.0.len()), 0);
-        for (bytes, new) in splices {
-            text.extend([self.0.get(kept_from..bytes.start)?, &new]);
-            kept_from = bytes.end;
-        }
-        text.push_str(self.0.get(kept_from..)?);
+    fn splice_all(&mut self, splices: Vec<Splice>, wanted: &Value) -> Option<()> {
+        let text = spliced(&self.0, splices)?;
         if meaning(&parse(&text)?) != *wanted {
             return None;
         }
@@ -200,9 +113,7 @@ impl Rewrite {
         let holder = parents.iter().try_fold(&mut wanted, |map, key| map.get_mut(key));
         intent(holder.and_then(Value::as_object_mut).ok_or(entangled(offset))?, key);
 
-        let spliced =
-            |(bytes, new): Splice| Some([self.0.get(..bytes.start)?, &new, self.0.get(bytes.end..)?].concat());
-        let mut candidates = splices(&self.0, &root, pair).into_iter().filter_map(spliced);
+        let mut candidates = splices(&self.0, &root, pair).into_iter().filter_map(|it| spliced(&self.0, vec![it]));
         let changed = candidates.find(|text| parse(text).is_some_and(|root| meaning(&root) == wanted));
         drop(root);
         self.0 = changed.ok_or(entangled(offset))?;
@@ -212,9 +123,23 @@ impl Rewrite {
 
 type Mapping = serde_json::Map<String, Value>;
 
+/// `None` if two of them overlap.
+fn spliced(old: &str, mut splices: Vec<Splice>) -> Option<String> {
+    splices.sort_by_key(|(bytes, _)| bytes.start);
+    // What an alias shares is changed once.
+    splices.dedup();
+    let (mut text, mut kept_from) = (String::with_capacity(old.len()), 0);
+    for (bytes, new) in splices {
+        text.extend([old.get(kept_from..bytes.start)?, &new]);
+        kept_from = bytes.end;
+    }
+    text.push_str(old.get(kept_from..)?);
+    Some(text)
+}
+
 fn parse(text: &str) -> Option<Node<'_>> {
     let mut mistakes = Vec::new();
-    let root = yaml::parse(text, FileId::default(), 1, &mut mistakes);
+    let root = yaml::parse(text, FileId::default(), limit_exceeded::MOST_ROOM, &mut mistakes);
     if mistakes.is_empty() { root } else { None }
 }
 

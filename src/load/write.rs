@@ -34,6 +34,33 @@ pub fn without_blanks(mut mapping: Value) -> Value {
     mapping
 }
 
+/// The items of a key that takes a list, which a file may give as a single value, or not at all.
+pub fn items_of(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) => items.clone(),
+        Value::Null => Vec::new(),
+        single => vec![single.clone()],
+    }
+}
+
+/// Takes out the key at the end of a path, and gives its value.
+pub fn take_out(data: &mut Value, path: &[impl AsRef<str>]) -> Option<Value> {
+    let (last, above) = path.split_last()?;
+    let holder = above.iter().try_fold(data, |mapping, key| mapping.get_mut(key.as_ref()))?;
+    holder.as_object_mut()?.shift_remove(last.as_ref())
+}
+
+/// The value at a path. What stands in its way becomes a mapping.
+pub fn place_of<'d>(mut data: &'d mut Value, path: &[impl AsRef<str>]) -> &'d mut Value {
+    for key in path {
+        if !data.is_object() {
+            *data = json!({});
+        }
+        data = &mut data[key.as_ref()];
+    }
+    data
+}
+
 /// A value on one line, in a form that may stand anywhere, and that YAML 1.1 reads as YAML 1.2 does.
 pub fn inline(value: &Value) -> String {
     match value {
@@ -64,6 +91,7 @@ fn string(text: &str) -> String {
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
             '\t' => quoted.push_str("\\t"),
             '\u{feff}' | '\u{fffe}' | '\u{ffff}' => _ = write!(quoted, "\\u{:04x}", u32::from(c)),
             _ if is_unprintable(c) => _ = write!(quoted, "\\u{:04x}", u32::from(c)),
@@ -110,9 +138,15 @@ pub fn as_block(value: &Value, depth: usize) -> String {
         }
         as_block(value, depth + 1).lines().fold(format!("{key}:\n"), |block, line| block + "  " + line + "\n")
     };
+    let item = |item: &Value| match inline(item) {
+        flow if item.is_object() && flow.len() > SHORT => {
+            format!("- {}\n", as_block(item, depth + 1).trim_end().replace('\n', "\n  "))
+        }
+        flow => format!("- {flow}\n"),
+    };
     match value {
         Value::Object(entries) => entries.iter().map(entry).collect(),
-        Value::Array(items) => items.iter().map(|item| format!("- {}\n", inline(item))).collect(),
+        Value::Array(items) => items.iter().map(item).collect(),
         scalar => inline(scalar) + "\n",
     }
 }

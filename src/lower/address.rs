@@ -25,7 +25,9 @@ pub fn on_interface(object: Object, host: &Host, interface: &str) -> Object {
     object.set("object_type", host.kind.object_type).set("interface_id", names::interface(host, interface).id())
 }
 
-/// Gives the address of a host on a network its interface and its DNS name.
-pub fn attached(object: Object, host: &Host, attachment: &Attachment) -> Object {
-    on_interface(object, host, &attachment.interface).if_set("dns_name", &attachment.dns_name, |name| &**name)
+/// Gives the address of a host on a network its interface, its DNS name and its custom fields.
+pub fn attached(object: Object, estate: &Estate, lock: &Lock, host: &Host, attachment: &Attachment) -> Object {
+    on_interface(object, host, &attachment.interface)
+        .if_set("dns_name", &attachment.dns_name, |name| &**name)
+        .custom_fields(estate, lock, &Setter::attachment(estate, host, attachment))
 }

@@ -12,24 +12,41 @@ fn ends<'e>(estate: &'e Estate, host: &'e Host, cable: &'e Cable) -> [(&'e Host,
     ends
 }
 
-/// What all of a dc's cables wait for.
-pub fn list(estate: &Estate, dc: &DcId) -> Vec<Block> {
+/// A line for each of a dc's cables, sorted.
+fn lines(estate: &Estate, dc: &DcId) -> Vec<String> {
     let cables =
         in_dc(&estate.hosts, dc).iter().flat_map(|host| host.cables.iter().map(move |it| ends(estate, host, it)));
     let mut lines: Vec<_> = cables
         .map(|[(a, a_port), (b, b_port)]| format!("{}/{a_port} - {}/{b_port}", a.origin.name, b.origin.name))
         .collect();
+    lines.sort();
+    lines
+}
+
+/// The lock's entry for a dc whose present cables are being imported. `None` if it has none.
+pub fn as_imported(estate: &Estate, dc: &DcId) -> Option<LockEntry> {
+    let lines = lines(estate, dc);
+    (!lines.is_empty()).then(|| LockEntry::Cables(dc.clone(), fnv1a(&lines.join("\n"))))
+}
+
+/// What all of a dc's cables wait for.
+///
+/// Terraform imports such a resource with no input. So it has none while the cables are those that were imported, and
+/// the plan of a takeover has nothing to add or to change.
+pub(super) fn list(estate: &Estate, lock: &Lock, dc: &DcId) -> Vec<Block> {
+    let lines = lines(estate, dc);
     if lines.is_empty() {
         return Vec::new();
     }
-    lines.sort();
-    let object = order()
-        .headed("Changes with the cables, so that old ones go before new ones come: a port takes only one.")
-        .set("input", Expr::Column(lines.into_iter().map(Expr::Text).collect()));
+    let mut object =
+        order().headed("Changes with the cables, so that old ones go before new ones come: a port takes only one.");
+    if !lock.0.contains(&LockEntry::Cables(dc.clone(), fnv1a(&lines.join("\n")))) {
+        object = object.set("input", Expr::Column(lines.into_iter().map(Expr::Text).collect()));
+    }
     vec![object.into_block(estate.settings.netbox.version)]
 }
 
-pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
+pub(super) fn add(estate: &Estate, lock: &Lock, host: &Host, family: &mut Family) {
     for cable in &host.cables {
         let [a, b] = ends(estate, host, cable);
         let (of_a, of_b) = (spellings(a), spellings(b));
@@ -43,6 +60,7 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
             // The end that declares it is A, so that a cable that NetBox has can be adopted as it lies.
             .set("a_termination", names::interface(host, &cable.port).id())
             .set("b_termination", names::interface(&estate[cable.far_host], &cable.far_port).id())
+            .custom_fields(estate, lock, &Setter::cable(host, cable))
             .after(Expr::list(waits_for));
         family.add_moved(object, &chain);
     }

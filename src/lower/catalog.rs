@@ -11,7 +11,7 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     let file = |kind: CatalogKind| {
         let names = || lock.catalog().filter(|(of_kind, _)| *of_kind == kind).map(|(_, name)| name);
         let block = |name| {
-            if estate.settings.is_existing(kind, name) { release(kind, name) } else { entry(estate, kind, name) }
+            if estate.settings.is_existing(kind, name) { release(kind, name) } else { entry(estate, lock, kind, name) }
         };
         let moves = names().filter_map(|name| moved(estate, kind, name));
         unit.file(&format!("{}s.tf", kind.word()), names().map(block).chain(moves).collect())
@@ -24,7 +24,7 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     CatalogKind::ALL.into_iter().map(file).chain([unit.file("lookups.tf", lookups.collect())]).collect()
 }
 
-fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
+fn entry(estate: &Estate, lock: &Lock, kind: CatalogKind, name: &Title) -> Block {
     let (object, slug) = (Object::new(kind.row(), names::catalog_entry(kind, name).label), Slug::of(name));
     let named = |object: Object| object.set("name", &**name).set("slug", &*slug);
     let object = match kind {
@@ -52,6 +52,7 @@ fn entry(estate: &Estate, kind: CatalogKind, name: &Title) -> Block {
                     .maybe("part_number", file.part_number.as_deref())
                     .set("u_height", &file.height.number())
                     .set("is_full_depth", file.is_full_depth)
+                    .custom_fields(estate, lock, &Setter::model(file))
                     .claim(&["model", "slug"]),
                 None => object.set("model", &**name).set("slug", &*slug),
             }

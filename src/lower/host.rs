@@ -4,14 +4,14 @@ use super::{
     address::{attached, on_interface},
     *,
 };
-use crate::{load::documents::HostForm, model::lock::Setter};
+use crate::load::documents::HostForm;
 
 pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     let family = Family::new(estate, &host.origin, &host.renamed_from);
-    let mut file = HostFile { estate, host, address: names::host(host), family };
-    file.host(lock);
+    let mut file = HostFile { estate, lock, host, address: names::host(host), family };
+    file.host();
     interface::add(estate, host, &mut file.family);
-    cables::add(estate, host, &mut file.family);
+    cables::add(estate, lock, host, &mut file.family);
     for attachment in &host.attachments {
         file.attachment(attachment);
     }
@@ -33,22 +33,22 @@ pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
 
 struct HostFile<'e> {
     estate: &'e Estate,
+    lock: &'e Lock,
     host: &'e Host,
     address: TfAddress,
     family: Family<'e>,
 }
 
 impl HostFile<'_> {
-    fn host(&mut self, lock: &Lock) {
+    fn host(&mut self) {
         let (estate, host) = (self.estate, self.host);
-        let recorded = lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host);
         let object = Object::new(host.kind.host, self.address.label.clone())
             .plain(estate, &host.origin.dc, &host.plain)
             .set("name", host.netbox_name())
             .maybe("site_id", host.site.as_ref().map(|site| names::site(estate, &host.origin.dc, site).id()))
             .maybe("role_id", host.role.as_ref().map(|role| names::lookup(CatalogKind::Role, role).id()))
             .maybe("platform_id", host.platform.as_ref().map(|name| names::lookup(CatalogKind::Platform, name).id()))
-            .custom_fields(estate, &host.custom_fields, &recorded)
+            .custom_fields(estate, self.lock, &Setter::host(host))
             .maybe("tags", lookups::tags(&host.tags))
             .maybe("local_context_data", self.context().map(Expr::jsonencode));
         let object = if host.is_vm() {
@@ -84,7 +84,13 @@ impl HostFile<'_> {
                 ("uuid", text(report.uuid.as_deref())),
             ])
         });
-        let ours = [("pxe", Some(host.pxe.value.into())), ("provision", provision), ("hardware", hardware)];
+        let annotates = self.estate.settings.annotate;
+        let mut ours = vec![
+            ("pxe", (annotates || host.says_pxe).then_some(host.pxe.value.into())),
+            ("provision", if annotates || host.profile.is_some() { provision } else { None }),
+            ("hardware", hardware),
+        ];
+        ours.retain(|(key, _)| host.context.as_ref().is_none_or(|given| given.get(key).is_none()));
         let given = host.context.iter().filter_map(|context| context.as_object()).flatten();
         Expr::object(ours.into_iter().chain(given.map(|(key, value)| (key.as_str(), Some(value.into())))))
     }
@@ -93,7 +99,7 @@ impl HostFile<'_> {
         match *attachment.address {
             Assignment::Static(address) => {
                 let object = self.fixed_ip(address, &self.estate.subnet_of(attachment).vrf, attachment.anycast);
-                self.family.add(attached(object, self.host, attachment));
+                self.family.add(attached(object, self.estate, self.lock, self.host, attachment));
             }
             Assignment::NextAvailable => self.allocation(attachment),
             // It stands in its subnet's file.
@@ -123,7 +129,7 @@ impl HostFile<'_> {
             .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
             .set("status", "active")
             .after(Expr::List(vec![names::barrier(subnet).into()]));
-        self.family.add_renamed(attached(object, self.host, attachment), &earlier);
+        self.family.add_renamed(attached(object, estate, self.lock, self.host, attachment), &earlier);
 
         let anchor = Object::new(&TERRAFORM_DATA, address.label.clone())
             .headed("Keeps an old interface alive until the address has left it, even when a failed apply is retried.")

@@ -11,19 +11,20 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
         files.push(unit.file("site.tf", vec![Block::forget(SITE.at(Label::of(&dc.name))).headed(comment)]));
     }
     for spec in SPECS {
-        files.extend(in_dc(estate.instances(spec), dc).iter().map(|instance| file(estate, spec, instance)));
+        files.extend(in_dc(estate.instances(spec), dc).iter().map(|instance| file(estate, lock, spec, instance)));
     }
     files
 }
 
-fn file(estate: &Estate, spec: &Spec, Instance { origin, renamed_from, slug, plain }: &Instance) -> TfFile {
+fn file(estate: &Estate, lock: &Lock, spec: &Spec, instance: &Instance) -> TfFile {
+    let Instance { origin, renamed_from, slug, plain, .. } = instance;
     let mut family = Family::new(estate, origin, renamed_from);
     let mut object =
         Object::new(spec.row, family.label.clone()).plain(estate, &origin.dc, plain).set("name", &*origin.name);
     if spec.row.attr("slug").is_some() {
         object = object.set("slug", &**slug);
     }
-    family.add(object);
+    family.add(object.custom_fields(estate, lock, &Setter::instance(spec, instance)));
     let file = family.into_file(spec.noun());
     if spec.folder.is_some() { file } else { TfFile { name: format!("{}.tf", spec.noun()), ..file } }
 }

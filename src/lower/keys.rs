@@ -50,22 +50,47 @@ impl Object {
         }
     }
 
-    /// `recorded` are the fields that the lock knows the file to have set.
-    ///
     /// The guard hides people's fields from the provider. Without it, each has to be ignored by name.
-    pub(super) fn custom_fields(self, estate: &Estate, values: &CustomValues, recorded: &[&Line<50>]) -> Self {
+    pub(super) fn custom_fields(self, estate: &Estate, lock: &Lock, setter: &Setter) -> Self {
         const MAP: &str = "custom_fields";
-        let recorded = if estate.settings.guard { recorded } else { &[] };
-        if values.is_empty() && recorded.is_empty() {
+        let (values, once_set) = (setter.values, lock.custom_fields(setter));
+        let recorded = if estate.settings.guard { &once_set[..] } else { &[] };
+        if values.0.is_empty() && recorded.is_empty() {
             return self;
         }
-        let map = Expr::object(values.iter().map(|(name, value)| (&**name, Some(Expr::from(&**value)))));
+        let map = Expr::object(values.iter().map(|(name, value)| (&**name, Some(Expr::from(value)))));
         let mut object = self.maybe(MAP, map).claim(&[MAP]);
         for name in &estate.settings.custom_fields {
-            if !recorded.contains(&name) && values.iter().all(|(ours, _)| ours != name) {
+            if !recorded.contains(&name) && values.get(name).is_none() {
                 object = object.ignore_key(MAP, name);
             }
         }
+        object.fields_once_set = once_set.iter().map(ToString::to_string).collect();
         object
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{kinds::SPECS, load::documents::*};
+
+    /// `drift` and `import` read only the fields that a row says can be ours.
+    #[test]
+    fn no_key_sets_a_field_that_its_row_leaves_to_people() {
+        let mut rows = vec![
+            (&DEVICE, HostFile::PLAIN_KEYS),
+            (&VM, HostFile::PLAIN_KEYS),
+            (&INTERFACE, InterfaceSpec::PLAIN_KEYS),
+            (&PREFIX, SubnetFile::PLAIN_KEYS),
+            (&VLAN, VlanFile::PLAIN_KEYS),
+        ];
+        rows.extend(SPECS.iter().map(|spec| (spec.row, spec.keys)));
+        for (row, keys) in rows {
+            for attr in keys.iter().filter_map(|key| row.attr(key.attribute)) {
+                let can_be_ours = matches!(attr.owner, Owner::Ours | Owner::OursIfSet) || !attr.exception.is_empty();
+                assert!(can_be_ours, "{} of a {}", attr.name, row.noun);
+            }
+        }
     }
 }

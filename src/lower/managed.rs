@@ -2,7 +2,7 @@
 
 use super::{address::fixed, *};
 
-pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
+pub fn file(estate: &Estate, lock: &Lock, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
     let origin = &of_one_dc.first()?.origin;
     let block = |managed: &ManagedIp| {
         fixed(estate, &origin.dc, names::managed_ip(managed), *managed.address, &managed.vrf)
@@ -11,6 +11,7 @@ pub fn file(estate: &Estate, of_one_dc: &[ManagedIp]) -> Option<TfFile> {
             .maybe("role", managed.role.map(AddressRole::as_str))
             .maybe("dns_name", managed.dns_name.as_deref())
             .maybe("description", managed.description.as_deref())
+            .custom_fields(estate, lock, &Setter::managed(managed))
             .into_block(estate.settings.netbox.version)
     };
     let moves = of_one_dc.chunk_by(|a, b| a.address.addr() == b.address.addr()).filter_map(moved);

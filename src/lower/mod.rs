@@ -1,7 +1,7 @@
 //! An [`Estate`] to Terraform's blocks. The estate is valid, so nothing here can fail.
 
 mod address;
-mod cables;
+pub mod cables;
 mod catalog;
 mod dhcp;
 mod family;
@@ -15,6 +15,7 @@ mod managed;
 pub mod names;
 mod network;
 mod providers;
+mod released;
 mod subnet;
 mod vlans;
 
@@ -108,10 +109,14 @@ pub fn files_of<R: Send>(estate: &Estate, lock: &Lock, units: &[Unit], then: imp
             parts.extend(in_dc(&estate.hosts, &unit.id).iter().map(Job::Host));
         }
     }
+    let to_forget = released::ToForget::of(estate);
     let made = |part: Job| -> Vec<_> {
-        part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty()).map(&then).collect()
+        let files = part.files(estate, lock).into_iter().filter(|file| !file.blocks.is_empty());
+        files.inspect(|file| to_forget.strike(file)).map(&then).collect()
     };
-    parts.into_par_iter().flat_map_iter(made).collect()
+    let mut results: Vec<_> = parts.into_par_iter().flat_map_iter(made).collect();
+    results.extend(units.iter().filter_map(|unit| to_forget.file(unit)).map(&then));
+    results
 }
 
 /// One job for a thread.
@@ -142,10 +147,10 @@ fn shared_files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
         files.extend(catalog::files(estate, lock, unit));
     } else if estate.settings.dc(&unit.id).netbox {
         files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
-        files.push(unit.file("vlans.tf", vlans::blocks(estate, &unit.id)));
-        files.push(unit.file("cables.tf", cables::list(estate, &unit.id)));
+        files.push(unit.file("vlans.tf", vlans::blocks(estate, lock, &unit.id)));
+        files.push(unit.file("cables.tf", cables::list(estate, lock, &unit.id)));
         files.extend(instances::files(estate, lock, unit));
-        files.extend(managed::file(estate, in_dc(&estate.managed, &unit.id)));
+        files.extend(managed::file(estate, lock, in_dc(&estate.managed, &unit.id)));
     }
     files
 }

@@ -1,7 +1,6 @@
 //! A subnet's prefix, gateway and ranges, and the barrier that its allocations wait behind.
 
 use super::{family::moves, *};
-use crate::model::lock::Setter;
 
 pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
@@ -9,7 +8,7 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     if is_in_netbox {
         family.add(prefix(estate, lock, subnet));
         family.add(gateway(estate, lock, subnet));
-        add_ranges(estate, subnet, &mut family);
+        add_ranges(estate, lock, subnet, &mut family);
         family.add(closed_pools(estate, subnet));
     }
     family.add(dhcp::scope(estate, subnet));
@@ -22,7 +21,6 @@ pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
 }
 
 fn prefix(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Object {
-    let recorded = lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet);
     Object::new(&PREFIX, names::prefix(subnet).label)
         .plain(estate, &subnet.origin.dc, &subnet.plain)
         .set("prefix", Expr::text(*subnet.prefix))
@@ -31,7 +29,7 @@ fn prefix(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Object {
         .maybe("vlan_id", names::vlan(subnet).map(|vlan| vlan.id()))
         .set("status", subnet.status.as_str())
         .maybe("tags", lookups::tags(&subnet.tags))
-        .custom_fields(estate, &subnet.custom_fields, &recorded)
+        .custom_fields(estate, lock, &Setter::subnet(subnet))
 }
 
 fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
@@ -44,7 +42,7 @@ fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
     let was_held = names.any(|name| lock.0.contains(&LockEntry::Gateway(subnet.origin.dc.clone(), name.clone())));
     let gateway = gateway.claim(if was_held { &["role", "object_type", "interface_id"] } else { &["role"] });
     Some(match subnet.gateway_host {
-        Some((id, index)) => address::attached(gateway, &estate[id], &estate[id].attachments[index]),
+        Some((id, index)) => address::attached(gateway, estate, lock, &estate[id], &estate[id].attachments[index]),
         None => gateway,
     })
 }
@@ -76,7 +74,7 @@ fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<Object> {
     Some(object.after(Expr::list(names::pools(subnet).map(Expr::from))))
 }
 
-fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
+fn add_ranges(estate: &Estate, lock: &Lock, subnet: &Subnet, family: &mut Family) {
     let range = |at: &TfAddress, range: IpRange, purpose: &str| {
         Object::new(&RANGE, at.label.clone())
             .set("start_address", Expr::text(subnet.prefix.host(range.first)))
@@ -94,9 +92,12 @@ fn add_ranges(estate: &Estate, subnet: &Subnet, family: &mut Family) {
     for (index, ((at, pool), label)) in addresses.iter().zip(subnet.pools()).zip(names::pool_labels(subnet)).enumerate()
     {
         let after = (index > 0).then(|| Expr::List(vec![addresses[0].clone().into(), order.clone().into()]));
-        let object = range(at, **pool, "DHCP pool")
+        let mut object = range(at, **pool, "DHCP pool")
             .set("role_id", names::lookup(CatalogKind::IpamRole, &estate.settings.dhcp_role).id())
             .set(MARK_POPULATED.name, true);
+        if let Some(dhcp) = &subnet.dhcp {
+            object = object.custom_fields(estate, lock, &Setter::pools(subnet, dhcp));
+        }
         family.add_renamed(object.after(after), &before_vrf(label));
     }
     if addresses.len() > 1 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 
-pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
+pub fn blocks(estate: &Estate, lock: &Lock, dc: &DcId) -> Vec<Block> {
     let mut vlans = BTreeMap::<_, (Vlan, Option<&LoneVlan>)>::new();
     for (_, given) in estate.vlans_of(dc) {
         let (vlan, _) = vlans.entry((&given.site, given.id, &given.apart)).or_insert((given.value.clone(), None));
@@ -19,12 +19,14 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
         let Vlan { id, site, name, group, .. } = vlan;
         let name = name.as_deref().or(file.map(|file| &*file.origin.name));
         let own_site = file.map_or(site.as_ref(), LoneVlan::netbox_site);
-        let object = Object::new(&VLAN, label)
+        let mut object = Object::new(&VLAN, label)
             .set("vid", id)
             .set("name", name.map_or_else(|| Expr::Text(Vlan::usual_name(id)), Expr::from))
             .maybe("site_id", own_site.map(|site| names::site(estate, dc, site).id()))
             .maybe("group_id", group.map(|group| names::vlan_group(&group).id()));
-        let object = file.into_iter().fold(object, |object, file| object.plain(estate, dc, &file.plain));
+        if let Some(file) = file {
+            object = object.plain(estate, dc, &file.plain).custom_fields(estate, lock, &Setter::vlan(file));
+        }
         object.set("status", "active").into_block(estate.settings.netbox.version)
     };
     vlans.into_values().map(block).collect()

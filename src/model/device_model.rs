@@ -15,6 +15,7 @@ pub struct DeviceModel {
     pub part_number: Option<Text<50>>,
     pub height: Height,
     pub is_full_depth: bool,
+    pub custom_fields: CustomValues,
     /// Each port's type, by its name.
     pub ports: FxHashMap<String, Spanned<Line<50>>>,
 }

@@ -30,6 +30,8 @@ pub struct Host {
     pub profile: Option<Line<200>>,
     pub platform: Option<Title>,
     pub pxe: Spanned<bool>,
+    /// Whether its file or a preset has that key.
+    pub says_pxe: bool,
     pub bootstrap_mac: Field<Mac>,
     /// Sorted by network name.
     pub attachments: Vec<Attachment>,
@@ -126,6 +128,7 @@ pub struct Attachment {
     pub interface: InterfaceName,
     pub anycast: bool,
     pub dns_name: IfSet<Domain>,
+    pub custom_fields: CustomValues,
     /// For an allocation: the prefix that an accepted renumbering last moved it to. It is part of its label.
     pub renumbered_to: Option<IpNet>,
 }

@@ -14,6 +14,7 @@ pub struct Instance {
     /// For the kinds that have one in NetBox.
     pub slug: Slug,
     pub plain: PlainValues,
+    pub custom_fields: CustomValues,
 }
 
 impl Instance {

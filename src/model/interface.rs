@@ -83,5 +83,6 @@ pub struct Cable {
     pub port: InterfaceName,
     pub far_host: HostId,
     pub far_port: InterfaceName,
+    pub custom_fields: CustomValues,
     pub span: Span,
 }

@@ -4,6 +4,7 @@
 mod accepted;
 mod addresses;
 pub mod allocation;
+mod custom;
 mod device_model;
 mod host;
 mod if_set;
@@ -12,7 +13,9 @@ mod interface;
 pub mod lock;
 mod mention;
 mod mount;
+mod objects;
 mod pulled;
+mod released;
 mod report;
 mod settings;
 pub mod state;
@@ -30,8 +33,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::lock::{Lock, LockEntry};
 pub use self::{
-    accepted::*, addresses::*, device_model::*, host::*, if_set::*, instance::*, interface::*, mention::*, mount::*,
-    pulled::*, report::*, settings::*, subnet::*, target::*, typos::*, vlan::*,
+    accepted::*, addresses::*, custom::*, device_model::*, host::*, if_set::*, instance::*, interface::*, mention::*,
+    mount::*, objects::*, pulled::*, released::*, report::*, settings::*, subnet::*, target::*, typos::*, vlan::*,
 };
 pub use crate::{kinds::CatalogKind, load::Origin};
 // What this layer's files share, by `use super::*`.
@@ -74,6 +77,7 @@ pub struct Model {
     /// The lock as it was read.
     pub lock: Lock,
     pub accepted: Accepted,
+    pub released: Vec<Released>,
     pub dcs: Vec<DcId>,
     pub presets: Vec<Preset>,
     pub instances: FxHashMap<&'static Spec, Vec<Instance>>,
@@ -97,9 +101,6 @@ pub struct Model {
 
 /// The VRF that an address lives in; `None` is the global table.
 pub type Vrf = Option<Title>;
-
-/// The values of custom fields, sorted by name.
-pub type CustomValues = Vec<(Line<50>, Line<2000>)>;
 
 /// An object that a file of some dc declares.
 pub trait HasOrigin {

@@ -33,6 +33,7 @@ pub struct Settings {
     pub inventory: bool,
     pub outputs: bool,
     pub guard: bool,
+    pub annotate: bool,
     pub every_dc: DcSettings,
     pub dcs: BTreeMap<DcId, Spanned<DcSettings>>,
     /// Whether the file could be read without error. Rules that turn on a setting stay quiet otherwise.

@@ -82,6 +82,8 @@ pub struct Dhcp {
     pub client_classes_span: Span,
     /// Where reservations are asked for.
     pub reservations: Option<Span>,
+    /// Those of its pools.
+    pub custom_fields: CustomValues,
 }
 
 impl Model {
@@ -108,7 +110,7 @@ pub struct Network {
     pub zone: Option<Spanned<Domain>>,
     /// The tag that marks its prefix and its devices.
     pub tag: Title,
-    /// The sites of its devices.
+    /// The sites that its config context is for: those of its devices, and none with `annotate: false`.
     pub sites: BTreeSet<Slug>,
 }
 
@@ -123,4 +125,14 @@ pub struct ManagedIp {
     pub dns_name: Option<Domain>,
     pub status: AddressStatus,
     pub role: Option<AddressRole>,
+    pub custom_fields: CustomValues,
+}
+
+impl ManagedIp {
+    /// Whether it is this entry of its file, whose values are all text.
+    pub fn is_written_as(&self, entry: &serde_json::Value) -> bool {
+        let written = entry["address"].as_str().and_then(|text| text.parse::<Address>().ok());
+        let has_its_vrf = entry["vrf"].as_str().map_or(!self.needs_vrf, |vrf| self.vrf.as_deref() == Some(vrf));
+        written.is_some_and(|written| written.ip == self.address.addr()) && has_its_vrf
+    }
 }

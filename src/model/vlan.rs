@@ -34,6 +34,7 @@ pub struct LoneVlan {
     /// Whether its group stands for its site in NetBox, so that it has none of its own there.
     pub is_placed_by_group: bool,
     pub plain: PlainValues,
+    pub custom_fields: CustomValues,
 }
 
 impl LoneVlan {

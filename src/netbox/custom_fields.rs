@@ -16,10 +16,10 @@ pub fn typed(field_type: &str, text: &str) -> Result<Value, &'static str> {
         "boolean" => boolean(text).map(Value::Bool).ok_or("`true` or `false`"),
         "json" => require(!parsed.is_null(), parsed.clone(), "JSON"),
         "object" => require(parsed.is_u64(), parsed.clone(), "an object's ID"),
-        "multiobject" => require(is_list_of(Value::is_u64), parsed.clone(), "a list of IDs, as in '[1, 2]'"),
-        "multiselect" => require(is_list_of(Value::is_string), parsed.clone(), r#"a list, as in '["a", "b"]'"#),
+        "multiobject" => require(is_list_of(Value::is_u64), parsed.clone(), "a list of IDs, as in [1, 2]"),
+        "multiselect" => require(is_list_of(Value::is_string), parsed.clone(), r#"a list of texts, as in [a, "1"]"#),
         // NetBox takes other spellings of the last three, but gives them back changed, and then no plan is empty.
-        "date" => require(has_form(text, "0000-00-00"), text.into(), "a date, as in 2030-01-31"),
+        "date" => require(is_date(text), text.into(), "a date, as in 2030-01-31"),
         "datetime" => require(is_datetime(text), text.into(), "a time, as in 2030-01-31T09:00:00Z"),
         "url" => require(text.contains(':'), text.into(), "a URL with its scheme"),
         _ => Ok(text.into()),
@@ -36,9 +36,26 @@ fn has_form(text: &str, form: &str) -> bool {
     text.len() == form.len() && text.bytes().zip(form.bytes()).all(fits)
 }
 
+fn is_date(text: &str) -> bool {
+    let number = |digits| text.get(digits).and_then(|digits: &str| digits.parse::<u32>().ok()).unwrap_or_default();
+    let (year, month, day) = (number(0..4), number(5..7), number(8..10));
+    let days = match month {
+        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
+        2 => 28,
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    };
+    has_form(text, "0000-00-00") && year > 0 && (1..=12).contains(&month) && (1..=days).contains(&day)
+}
+
 fn is_datetime(text: &str) -> bool {
     let has_zone = |zone: &&str| has_form(text, &format!("0000-00-00T00:00:00{zone}"));
-    ["", "Z", "+00:00", "-00:00"].iter().any(has_zone) && !(text.len() == 25 && text.ends_with("00:00"))
+    let is_on_the_clock = |at: usize, limit| text.get(at..at + 2).is_some_and(|digits| digits < limit);
+    let is_real = text.get(..10).is_some_and(is_date)
+        && is_on_the_clock(11, "24")
+        && is_on_the_clock(14, "60")
+        && is_on_the_clock(17, "60");
+    is_real && ["", "Z", "+00:00", "-00:00"].iter().any(has_zone) && !(text.len() == 25 && text.ends_with("00:00"))
 }
 
 /// A value of NetBox's as text. Where `configured` means the same, as `1.50` does for 1.5, it is that spelling.
@@ -68,7 +85,7 @@ fn means(text: &str, held: &Value) -> bool {
 }
 
 /// An object becomes its ID, and a choice its value.
-fn plain(value: &Value) -> Value {
+pub fn plain(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(plain).collect(),
         Value::Object(fields) if ["id", "url", "display"].iter().all(|key| fields.contains_key(*key)) => {
@@ -123,6 +140,8 @@ mod tests {
             ("boolean", "maybe"),
             ("object", "syd1"),
             ("date", "31/01/2030"),
+            ("date", "2030-02-29"),
+            ("datetime", "2030-01-31T25:00:00Z"),
             ("datetime", "2030-01-31 09:00"),
             ("datetime", "2030-01-31T09:00:00+00:00"),
         ] {

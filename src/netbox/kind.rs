@@ -314,7 +314,7 @@ pub(super) const ROLE_ID: Attr = Attr::reference("role_id", "role");
 pub(super) const VRF_ID: Attr = Attr::reference("vrf_id", "vrf");
 pub(super) const TENANT_ID: Attr = Attr::reference("tenant_id", "tenant").people();
 /// NetBox returns every custom field that anyone defines, which would otherwise show as a change on every plan.
-pub(super) const CUSTOM_FIELDS: Attr = Attr::new("custom_fields", Shape::Json).people();
+pub(super) const CUSTOM_FIELDS: Attr = Attr::new("custom_fields", Shape::Json).if_set();
 /// An assignment is this pair, since with `device_interface_id` the provider misses an object detached by hand.
 pub(super) const OBJECT_TYPE: Attr = Attr::text("object_type").field("assigned_object_type");
 pub(super) const INTERFACE_ID: Attr = Attr::reference("interface_id", "assigned_object_id");

@@ -20,6 +20,8 @@ pub struct Object {
     claimed: u64,
     /// Single keys of a map that are people's.
     ignored_keys: Vec<Expr>,
+    /// See [`Block::fields_once_set`].
+    pub fields_once_set: Vec<String>,
     comment: Option<&'static str>,
     depends_on: Option<Expr>,
     /// The comment above `depends_on`.
@@ -35,6 +37,7 @@ impl Object {
             values: Vec::with_capacity(8),
             claimed: 0,
             ignored_keys: Vec::new(),
+            fields_once_set: Vec::new(),
             comment: None,
             depends_on: None,
             reason: None,
@@ -140,7 +143,12 @@ impl Object {
             items.extend(self.reason.map(Item::Comment));
             items.push(Item::Attribute("depends_on", resources));
         }
-        let mut block = Block { head: Head::Object(self.address), comment: self.comment, items };
+        let mut block = Block {
+            head: Head::Object(self.address),
+            comment: self.comment,
+            items,
+            fields_once_set: self.fields_once_set,
+        };
 
         let is_ignored = |&position: &usize| {
             let (attr, bit) = (&attrs[position], 1 << position);

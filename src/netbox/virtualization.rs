@@ -64,7 +64,7 @@ pub static VM: Kind = Kind {
         TENANT_ID.if_set(),
         TAGS,
         Attr::new("local_context_data", Json).after_gap(),
-        CUSTOM_FIELDS.if_set(),
+        CUSTOM_FIELDS,
         COMMENTS,
     ],
     keys: &[&["site_id", "name"]],

@@ -1,28 +1,34 @@
-//! A unit's `imports.tf`: blocks for one apply, which `adopt` and `pin` write and people may edit.
+//! A unit's `imports.tf`: blocks for one apply, which `import`, `adopt` and `pin` write and people may edit.
 //!
-//! It has no generated header, so `render` leaves it alone, and only checks that it still fits.
+//! It has no generated header. A render only keeps its blocks from failing a plan, and a prune clears them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use rustc_hash::FxHashSet;
 
 use crate::{
     Error, Result,
     base::{
-        diagnostic::{Diagnostic, fold},
+        diagnostic::Diagnostic,
         source::{Source, Sources, Span},
         tree::Tree,
         value::DcId,
     },
-    hcl::{self, Outline, Statement, header},
+    hcl::{self, Moves, Outline, Statement, header},
     lower,
     model::{Estate, lock::Lock},
     netbox,
     output::{
+        FileChange,
         rules::{stale_import, unsettled_import},
         text_at,
     },
 };
+
+pub const PREFACE: &str = "# For one apply. It is harmless after that, and `infragen render --prune` clears it.\n";
 
 pub fn path(unit: &DcId) -> String {
     format!("generated/{unit}/imports.tf")
@@ -76,44 +82,86 @@ impl Waiting {
 
 /// Any other, such as a module's or another provider's, is for its author to keep right.
 pub fn is_ours(address: &str) -> bool {
-    netbox::is_of_provider(address) && !address.contains('[')
+    let is_ordering = address.split('.').next() == Some(netbox::TERRAFORM_DATA.resource);
+    (netbox::is_of_provider(address) || is_ordering) && !address.contains('[')
 }
 
-/// Reports the blocks that would fail a plan of the output that `estate` renders to.
-pub fn check(tree: &dyn Tree, estate: &Estate, lock: &Lock, sources: &mut Sources) -> Result<Vec<Diagnostic>> {
-    let files = read_all(tree, lock)?;
-    if files.is_empty() {
-        return Ok(Vec::new());
-    }
-    let addresses = lower::files(estate, lock, |file| -> Vec<_> {
-        let blocks = if files.contains_key(&file.unit) { &file.blocks[..] } else { &[] };
-        blocks.iter().filter_map(|block| Some((file.unit.clone(), block.address()?.to_string()))).collect()
-    });
-    let declared: FxHashSet<_> = addresses.flatten().collect();
-
+/// Reports the files that cannot be read, and those that are not to be applied yet.
+pub fn check(tree: &dyn Tree, lock: &Lock, sources: &mut Sources) -> Result<Vec<Diagnostic>> {
     let mut found = Vec::new();
-    for (unit, text) in files {
-        let (blocks, mut stale) = (hcl::outline(&text), Vec::new());
+    for (unit, text) in read_all(tree, lock)? {
+        let mistake = hcl::outline(&text).err();
         let file = sources.add(Source::new(path(&unit).into(), text));
         found.extend(unsettled_import::find(&sources[file].text, file));
-        let blocks = blocks.unwrap_or_else(|(at, why)| {
-            stale.push(stale_import::unreadable(Span::new(file, at..at), &why));
-            Vec::new()
-        });
-        let mut others = declared_by_hand(tree, &unit)?;
-        others.extend(declared_by_targets(estate, &unit));
-        for Outline { address, statement, address_bytes, .. } in blocks {
-            let exists = others.contains(&address) || declared.contains(&(unit.clone(), address.clone()));
-            let span = Span::new(file, address_bytes);
+        found.extend(mistake.map(|(at, why)| stale_import::unreadable(Span::new(file, at..at), &why)));
+    }
+    Ok(found)
+}
+
+/// What each file needs so that it fits the output. Terraform refuses to import a resource that is gone, and to forget
+/// one that is back, so those blocks go; and an import follows its resource's rename. With `prune`, all of ours go.
+pub fn upkeep(tree: &dyn Tree, estate: &Estate, lock: &Lock, prune: bool) -> Result<Vec<FileChange>> {
+    let (mut changes, units) = (Vec::new(), lower::units(lock));
+    for (dc, before) in read_all(tree, &Lock::extended(estate))? {
+        let unit = Vec::from_iter(units.iter().find(|unit| unit.id == dc).cloned());
+        let (mut declared, mut moves) = (FxHashSet::default(), Moves::<String>::default());
+        for block in lower::files_of(estate, lock, &unit, |file| file.blocks).iter().flatten() {
+            declared.extend(block.address().map(ToString::to_string));
+            moves.read(block);
+        }
+        let mut others = declared_by_hand(tree, &dc)?;
+        others.extend(declared_by_targets(estate, &dc));
+        let clears = prune && !unsettled_import::is_marked(&before);
+
+        let blocks = outline(&dc, &before)?;
+        let mut imported = Waiting::of(&blocks).imported;
+        let mut splices = Vec::new();
+        for Outline { address, statement, bytes, address_bytes } in &blocks {
+            if !is_ours(address) || others.contains(address) {
+                continue;
+            }
+            let (latest, whole) = (moves.follow(address), before[..bytes.start].trim_end().len()..bytes.end);
             match statement {
-                Statement::Import(_) if is_ours(&address) && !exists => stale.push(stale_import::gone(span, &address)),
-                Statement::Remove { .. } if exists => stale.push(stale_import::back(span, &address)),
+                Statement::Import(_) if clears || !declared.contains(latest) => splices.push((whole, "")),
+                Statement::Import(_) if latest == address => {}
+                Statement::Import(_) if imported.insert(latest.clone()) => {
+                    splices.push((address_bytes.clone(), latest.as_str()))
+                }
+                Statement::Import(_) => splices.push((whole, "")),
+                Statement::Remove { .. }
+                    if clears || declared.contains(latest) || moves.forgotten.contains(address) =>
+                {
+                    splices.push((whole, ""));
+                }
                 _ => {}
             }
         }
-        fold(stale, &mut found);
+        if splices.is_empty() {
+            continue;
+        }
+        let text = spliced(&before, splices);
+        changes.push(if says_nothing(&text) {
+            FileChange::Remove(path(&dc))
+        } else {
+            FileChange::write(&path(&dc), text, true)
+        });
     }
-    Ok(found)
+    Ok(changes)
+}
+
+/// `splices` are in the order of the text.
+pub fn spliced(text: &str, splices: Vec<(Range<usize>, &str)>) -> String {
+    let (mut new, mut kept_from) = (String::new(), 0);
+    for (bytes, replacement) in splices {
+        new.extend([&text[kept_from..bytes.start], replacement]);
+        kept_from = bytes.end;
+    }
+    new + &text[kept_from..]
+}
+
+/// Whether nothing is left in a file but its first line of comment.
+pub fn says_nothing(text: &str) -> bool {
+    text.lines().all(|line| line.trim().is_empty() || line.starts_with("# For one apply"))
 }
 
 /// What the hand-written files beside a unit's output declare.

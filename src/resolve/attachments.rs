@@ -29,9 +29,11 @@ impl<'c> Joiner<'c> {
         host.attachments.reserve_exact(entries.len());
         for (name, entry) in entries {
             let Some(attachment) = self.attachment(model, host, name, entry) else { continue };
-            let network = &mut model[attachment.network];
-            host.tags.insert(network.tag.clone());
-            network.sites.extend(host.site.clone());
+            if model.settings.annotate {
+                let network = &mut model[attachment.network];
+                host.tags.insert(network.tag.clone());
+                network.sites.extend(host.site.clone());
+            }
             host.attachments.push(attachment);
         }
         let all_named = !file.networks.is_broken() && file.networks.get().is_none_or(|map| map.complete);
@@ -82,6 +84,7 @@ impl<'c> Joiner<'c> {
             interface: Default::default(),
             anycast: false,
             renumbered_to: None,
+            custom_fields: (&block.custom_fields).into(),
             dns_name: if block.dns_name.is_absent() {
                 self.name_in_zone(origin, &model[network]).map(|in_zone| name.span.holding(in_zone)).into()
             } else {

@@ -10,27 +10,40 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     let mut devices = References::new(config, &config.devices);
     let mut written = Vec::new();
     for (index, host) in model.hosts.iter().enumerate().filter(|(_, host)| !host.is_vm()) {
-        for (port, far) in host.declared.iter().filter_map(|(port, spec)| Some((port, spec.cable.set()?))) {
+        for (port, cable) in host.declared.iter().filter_map(|(port, spec)| Some((port, spec.cable.set()?))) {
+            let (near, far) = ((HostId(index), port.value.clone()), &cable.far);
             match position(&model.hosts, &host.origin.dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
-                Some(id) => written.push(((HostId(index), port.value.clone()), (id, far.port.clone()), far.span)),
-                None => devices.unresolved(&host.origin.dc, &far.span.holding(far.host.clone())),
+                Some(id) => {
+                    written.push((near, (id, far.port.clone()), cable.span, CustomValues::from(&cable.custom_fields)))
+                }
+                None => devices.unresolved(&host.origin.dc, &cable.span.holding(far.host.clone())),
             }
         }
     }
     devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);
     let mut guesses = Guesses::default();
-    written.retain(|(near, far, span)| {
+    written.retain(|(near, far, span, _)| {
         found.extend((near == far).then(|| cable_conflict::to_itself(*span)));
         near != far && has_port(model, far, *span, &mut guesses, found)
     });
 
     // Each port's cables: where each leads, and where it is written.
     let mut plugged = FxHashMap::<&Plug, Vec<(&Plug, Span)>>::default();
-    for (near, far, span) in &written {
+    for (near, far, span, custom_fields) in &written {
         if plugged.get(near).is_some_and(|cables| cables.first().is_some_and(|(other, _)| *other == far)) {
+            // Its far end has declared it already.
+            if !custom_fields.0.is_empty()
+                && let Some(cable) = model[far.0].cables.iter_mut().find(|cable| cable.port == far.1)
+            {
+                if !cable.custom_fields.0.is_empty() && !cable.custom_fields.iter().eq(custom_fields.iter()) {
+                    found.push(conflicting_keys::cable(*span, cable.span));
+                }
+                cable.custom_fields.clone_from(custom_fields);
+            }
             continue;
         }
-        let cable = Cable { port: near.1.clone(), far_host: far.0, far_port: far.1.clone(), span: *span };
+        let (port, far_port, custom_fields) = (near.1.clone(), far.1.clone(), custom_fields.clone());
+        let cable = Cable { port, far_host: far.0, far_port, custom_fields, span: *span };
         model[near.0].cables.push(cable);
         for (this, other) in [(near, far), (far, near)] {
             plugged.entry(this).or_default().push((other, *span));

@@ -1,6 +1,6 @@
 //! Follows references to objects of the simple kinds.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 use crate::{
@@ -45,7 +45,7 @@ impl<'c> Finder<'c> {
     }
 
     /// Speaks of the names that are looked up though they seem meant for a file.
-    pub fn report(self, found: &mut Vec<Diagnostic>) {
+    pub fn report(self, released: &[Released], found: &mut Vec<Diagnostic>) {
         let Self { config, looked_up, .. } = self;
         let mut renamed = FxHashMap::default();
         for &spec in SPECS {
@@ -54,6 +54,7 @@ impl<'c> Finder<'c> {
                 renamed.extend(earlier.map(|old| ((spec, &origin.dc, &*old.value), &origin.name)));
             }
         }
+        let released: FxHashSet<_> = released.iter().map(|it| (&it.dc, &*it.kind, &*it.known_as)).collect();
         let mut guesses = Guesses::default();
         for ((spec, dc, name), span) in looked_up.iter().filter(|((.., name), _)| !config.unread.contains(&**name)) {
             let files = in_dc(config.instances(spec), dc);
@@ -61,7 +62,7 @@ impl<'c> Finder<'c> {
             let has_broken_file = files.binary_search_by(|file| (*file.origin.name).cmp(name)).is_ok();
             if let Some(present) = renamed.get(&(*spec, dc, &**name)) {
                 found.push(looked_up::under_old_name(*span, spec.noun(), name, present));
-            } else if is_expected && !has_broken_file {
+            } else if is_expected && !has_broken_file && !released.contains(&(dc, spec.noun(), &**name)) {
                 let names = files.iter().map(|file| &*file.origin.name);
                 found.push(guesses.suggest(looked_up::found(*span, spec.noun(), name), name, names));
             }

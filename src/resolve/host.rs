@@ -37,10 +37,6 @@ fn follow_rack(model: &Model, host: &mut Host, found: &mut Vec<Diagnostic>) {
     }
 }
 
-pub fn custom_values(given: &Field<CustomFields>) -> CustomValues {
-    given.entries().iter().filter_map(|(name, value)| Some((name.value.clone(), value.value()?.0))).collect()
-}
-
 struct Resolver<'r, 'c> {
     finder: &'r mut Finder<'c>,
     /// The mistakes of the host in hand.
@@ -77,12 +73,13 @@ impl Resolver<'_, '_> {
             serial: (&file.serial).into(),
             mount: if is_vm { Mount::default() } else { self.mount(origin, file) },
             runs_on: IfSet::Silent,
-            custom_fields: custom_values(&file.custom_fields),
+            custom_fields: (&file.custom_fields).into(),
             context: file.context.value().map(|context| context.0),
             tags: file.tags.values().into_iter().collect(),
             profile: provision.and_then(|provision| provision.profile.value()),
             platform: provision.and_then(|provision| provision.platform.value()),
             pxe: file.pxe.spanned().unwrap_or_default(),
+            says_pxe: !file.pxe.is_absent(),
             bootstrap_mac: file.bootstrap_mac.clone(),
             attachments: Vec::new(),
             intact: true,
@@ -110,7 +107,7 @@ impl Resolver<'_, '_> {
         {
             self.found.push(invalid_value::RULE.at(status.span, "a VM cannot have the status `inventory`"));
         }
-        self.found.extend(file.context.given().and_then(conflicting_keys::context));
+        self.found.extend(conflicting_keys::context(file, model.settings.annotate));
         let hint = file.model_hint.given();
         self.found.extend(hint.and_then(|hint| duplicate_model::ambiguous(&model.settings.models, hint)));
     }

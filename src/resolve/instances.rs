@@ -41,7 +41,8 @@ fn instance(spec: &Spec, origin: &Origin, file: &InstanceFile, found: &mut Vec<D
             Slug::default()
         }
     };
-    Instance { origin: origin.clone(), renamed_from: file.renamed_from.values(), slug, plain }
+    let custom_fields = (&file.custom_fields).into();
+    Instance { origin: origin.clone(), renamed_from: file.renamed_from.values(), slug, plain, custom_fields }
 }
 
 /// The site of an object that may have none. After a mistake it is the empty slug, about which rules stay quiet.

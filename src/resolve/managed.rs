@@ -30,6 +30,7 @@ pub fn resolve(config: &Config, model: &Model, found: &mut Vec<Diagnostic>) -> V
                         dns_name: entry.dns_name.value().map(|name| name.0),
                         status: entry.status.value().unwrap_or(AddressStatus::Active),
                         role: entry.role.value(),
+                        custom_fields: (&entry.custom_fields).into(),
                     });
                 }
                 Ok(None) if has_all_subnets(config, model) => found.push(ip_outside_subnet::in_no_subnet(written)),

@@ -20,6 +20,7 @@ mod placement;
 mod presets;
 mod pulled;
 mod reconcile;
+mod released;
 mod report;
 pub mod rules;
 mod settings;
@@ -44,6 +45,7 @@ pub fn resolve(config: Config, lock: Lock, nics: &KnownNics, rules: &[&Rule], fo
         lock,
         dcs: config.dcs.iter().cloned().collect(),
         presets: presets::resolve(&config),
+        released: released::resolve(&config),
         ..Model::default()
     };
 
@@ -64,7 +66,7 @@ pub fn resolve(config: Config, lock: Lock, nics: &KnownNics, rules: &[&Rule], fo
     vlans::resolve(&config, &mut model, found);
     network::resolve(&config, &mut model, found);
     host::resolve(&config, &mut model, &mut finder, found);
-    finder.report(found);
+    finder.report(&model.released, found);
     clusters::resolve(&config, &mut model, found);
     further::resolve(&config, &mut model, found);
     model.managed = managed::resolve(&config, &model, found);

@@ -36,6 +36,7 @@ fn model(Document { origin, body }: &Document<ModelFile>) -> Option<DeviceModel>
         // NetBox's defaults, which the library's older files rely on.
         height: file.u_height.value().unwrap_or(Height::ONE),
         is_full_depth: file.is_full_depth.value().unwrap_or(true),
+        custom_fields: (&file.custom_fields).into(),
         ports: ports.collect(),
     })
 }

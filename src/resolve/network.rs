@@ -23,7 +23,9 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         };
         let network_id = NetworkId(model.networks.len());
         model[id].networks.push(network_id);
-        model[id].tags.insert(network.tag.clone());
+        if model.settings.annotate {
+            model[id].tags.insert(network.tag.clone());
+        }
         model.networks.push(network);
     }
     subnets.report(&unknown_subnet::RULE, "subnet", |file| file.renamed_from.values(), found);

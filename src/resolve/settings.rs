@@ -60,6 +60,7 @@ pub fn resolve(given: &Field<SettingsFile>, rules: &[&Rule], found: &mut Vec<Dia
         anycast_interfaces: patterns(&reality.anycast_interfaces, &["kube-lb*"]),
         inventory: reality.inventory.value().unwrap_or(true),
         guard: file.guard.value().unwrap_or(true),
+        annotate: file.annotate.value().unwrap_or(true),
         outputs: file.outputs.value().unwrap_or(true),
         dcs: (file.dcs.entries().iter())
             .map(|(id, own)| (id.value.clone(), id.span.holding(dc(block(own), &every_dc))))

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::{host::custom_values, names::References, options::options, *};
+use super::{names::References, options::options, *};
 use crate::kea::KeaName;
 
 pub fn resolve(config: &Config, found: &mut Vec<Diagnostic>) -> Vec<Subnet> {
@@ -39,7 +39,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
         site: file.site.value(),
         status: file.status.spanned().unwrap_or(prefix.span.holding(PrefixStatus::Active)),
         vrf: file.vrf.value(),
-        custom_fields: custom_values(&file.custom_fields),
+        custom_fields: (&file.custom_fields).into(),
         vlan: file.vlan.given().and_then(|vlan| {
             let (site, name, group) = (file.site.value(), vlan.name.value(), vlan.group.value().map(|group| group.0));
             Some(vlan.span.holding(Vlan { id: vlan.id.get()?.0, site, name, group, apart: None }))
@@ -94,6 +94,7 @@ impl Numbering<'_> {
         Some(Dhcp {
             span: block.span,
             pools: self.pools(block),
+            custom_fields: (&block.custom_fields).into(),
             lease_time: block.lease_time.get().map(|seconds| seconds.0),
             boot_file: block.boot_file.value(),
             boot_file_span: span_of(&block.boot_file),

@@ -19,7 +19,9 @@ pub fn collect(config: &Config, model: &mut Model) {
     for network in &model.networks {
         let subnet = &model[network.subnet];
         if in_netbox(&subnet.origin.dc) || in_netbox(&network.origin.dc) {
-            first.entry((Tag, network.tag.clone())).or_insert(network.origin.span);
+            if model.settings.annotate {
+                first.entry((Tag, network.tag.clone())).or_insert(network.origin.span);
+            }
             if let Some(vrf) = &subnet.vrf {
                 first.entry((Vrf, vrf.clone())).or_insert(subnet.prefix.span);
             }

@@ -20,6 +20,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             is_placed_by_group: vlan.group.is_some() && file.site.is_absent(),
             vlan: id.span.holding(vlan),
             plain: file.plain(),
+            custom_fields: (&file.custom_fields).into(),
         });
     }
     // A subnet that names no site has a VLAN with none, unless a file gives that ID.

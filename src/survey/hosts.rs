@@ -28,12 +28,25 @@ pub fn netbox_names(host: &Host) -> impl Iterator<Item = &str> {
 }
 
 /// Every name that NetBox may have some hosts under.
+#[derive(Default)]
 pub struct HostNames(FxHashSet<(&'static str, String)>);
 
 impl HostNames {
     pub fn of<'e>(hosts: impl IntoIterator<Item = &'e Host>) -> Self {
         let names = |host: &'e Host| netbox_names(host).map(|name| (host.kind.object_type, name.to_lowercase()));
         Self(hosts.into_iter().flat_map(names).collect())
+    }
+
+    pub fn insert(&mut self, kind: &HostKind, name: &str) {
+        self.0.insert((kind.object_type, name.to_lowercase()));
+    }
+
+    /// Whether an address is on one of these hosts.
+    pub fn hold(&self, address: &Record) -> bool {
+        HOST_KINDS.iter().any(|kind| {
+            let name = address.fields["assigned_object"][host_field(kind)]["name"].as_str();
+            name.is_some_and(|name| self.0.contains(&(kind.object_type, name.to_lowercase())))
+        })
     }
 
     pub fn contains(&self, kind: &HostKind, host: &Record) -> bool {

@@ -11,10 +11,13 @@ mod contents;
 mod hosts;
 mod matches;
 mod matching;
+pub mod owners;
 pub mod ownership;
 pub mod prelude;
 pub mod pulled;
 pub mod ranges;
+pub mod released;
+pub mod renames;
 mod servers;
 mod view;
 pub mod wording;
@@ -112,7 +115,7 @@ impl Survey<'_> {
     }
 
     /// Whether there is an earlier estate, and it lacks this resource.
-    fn is_new(&self, at: &TfAddress) -> bool {
+    pub fn is_new(&self, at: &TfAddress) -> bool {
         self.earlier.is_some() && self.earlier_version(at).is_none()
     }
 }

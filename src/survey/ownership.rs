@@ -39,7 +39,7 @@ impl HostMarks {
 pub fn is_foreign(survey: &Survey, at: &TfAddress) -> bool {
     let matches = &survey.matches;
     let (Some(record), Some(resource)) = (matches.record(at), survey.view.declarations.get(at)) else { return false };
-    if resource.is_host() {
+    if resource.is_host() && survey.view.estate.settings.annotate {
         return HostMarks::of(record) == HostMarks::Unmarked;
     }
     if ADDRESS.is(at) && resource.host.is_some_and(|host| matches.record(&names::host(host)).is_none()) {

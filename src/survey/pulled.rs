@@ -1,5 +1,6 @@
 //! A dc's `netbox-ips.yaml`, which `pull` writes and `import` adds to.
 
+use ipnet::IpNet;
 use serde::Serialize;
 use serde_json::json;
 
@@ -11,8 +12,9 @@ use crate::{
         tree::Memory,
         value::{DcId, Name, Title, printable},
     },
+    edit::{Attempt, Edit},
     hcl::File,
-    load::{self, PULLED, inline},
+    load::{self, PULLED, inline, rewrite::Rewrite, without_blanks},
     model::Vrf,
 };
 
@@ -45,6 +47,10 @@ pub struct Other {
 }
 
 impl Other {
+    pub fn new(address: IpNet, vrf: &Vrf, holder: String) -> Self {
+        Self { address: address.to_string(), vrf: vrf.clone(), holder: Some(holder) }
+    }
+
     pub fn of(record: &Record, vrf: &Vrf) -> Option<Self> {
         let holder = record.holder().or_else(|| record.shown("dns_name")).or_else(|| record.shown("description"));
         let holder = holder.map(|holder| printable(&holder).to_string());
@@ -76,6 +82,21 @@ impl PulledDc {
             pulled.others.extend(Other::of(record, &subnet.vrf));
         }
         pulled
+    }
+
+    /// Adds its other addresses and its ranges to the dc's file.
+    pub fn add_to(&self, edit: &mut Edit) -> Attempt {
+        let mut file = Rewrite(edit.text(&self.path)?);
+        if file.0.is_empty() {
+            return edit.write(&self.path, Some(self.file()?.text));
+        }
+        match file.extend(&without_blanks(json!({"others": self.others, "ranges": self.ranges}))) {
+            Ok(()) => edit.write(&self.path, Some(file.0))?,
+            Err(_) => {
+                edit.notes.push(format!("{} lacks some addresses that are taken; run `infragen pull`.", self.path))
+            }
+        }
+        Ok(())
     }
 
     /// One line for each address, so that a change to one is a one-line diff.

@@ -1,6 +1,6 @@
 //! One unit's blocks, as the commands that read NetBox need them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,10 +9,7 @@ use crate::{
     base::value::DcId,
     hcl::{Block, Mode, Moves},
     lower::{self, names},
-    model::{
-        Attachment, CatalogKind, Estate, Host, in_dc,
-        lock::{Lock, Setter},
-    },
+    model::{Attachment, CatalogKind, Estate, Host, Lock, in_dc},
     netbox,
 };
 
@@ -20,6 +17,8 @@ pub struct View<'e> {
     pub estate: &'e Estate,
     pub unit: DcId,
     pub declarations: BTreeMap<TfAddress, Declaration<'e>>,
+    /// Its `terraform_data`, and whether each has an `input`.
+    pub orderings: BTreeMap<TfAddress, bool>,
     pub moves: Moves,
 }
 
@@ -30,8 +29,8 @@ pub struct Declaration<'e> {
     pub block: Block,
     /// The host whose file makes it.
     pub host: Option<&'e Host>,
-    /// The custom fields that the lock knows its file to have set, now or earlier.
-    pub(super) recorded_fields: Vec<String>,
+    /// The path of the input that it is made from.
+    pub source: Arc<str>,
 }
 
 impl<'e> View<'e> {
@@ -40,33 +39,30 @@ impl<'e> View<'e> {
         let (lock, mut views) = (Lock::extended(estate), Vec::new());
         for unit in lower::units(&lock) {
             if unit.netbox && (unit.is_catalog() || is_wanted(&unit.id)) {
-                views.push(Self { estate, unit: unit.id, declarations: BTreeMap::new(), moves: Moves::default() });
+                let (declarations, orderings, moves) = Default::default();
+                views.push(Self { estate, unit: unit.id, declarations, orderings, moves });
             }
         }
         let hosts: FxHashMap<_, _> = estate.hosts.iter().map(|host| (&host.origin.path, host)).collect();
-        let subnets: FxHashMap<_, _> = estate.subnets.iter().map(|subnet| (&subnet.origin.path, subnet)).collect();
         let positions: FxHashMap<_, _> = views.iter().enumerate().map(|(at, view)| (view.unit.clone(), at)).collect();
         for (position, file) in lower::files(estate, &lock, |file| Some((*positions.get(&file.unit)?, file))).flatten()
         {
             let host = hosts.get(&file.source).copied();
-            let recorded = match (host, subnets.get(&file.source)) {
-                (Some(host), _) => lock.custom_fields(&host.origin, &host.renamed_from, Setter::Host),
-                (_, Some(subnet)) => lock.custom_fields(&subnet.origin, &subnet.renamed_from, Setter::Subnet),
-                (None, None) => Vec::new(),
-            };
             for block in file.blocks {
-                views[position].add(block, host, recorded.iter().map(ToString::to_string).collect());
+                views[position].add(block, host, file.source.clone());
             }
         }
         views
     }
 
-    fn add(&mut self, block: Block, host: Option<&'e Host>, recorded_fields: Vec<String>) {
+    fn add(&mut self, block: Block, host: Option<&'e Host>, source: Arc<str>) {
         let Some(at) = block.address().cloned() else { return self.moves.read(&block) };
-        if let Some(kind) = Kind::of(&at)
+        if TERRAFORM_DATA.is(&at) {
+            self.orderings.insert(at, block.attribute("input").is_some());
+        } else if let Some(kind) = Kind::of(&at)
             && netbox::is_of_provider(kind.resource)
         {
-            self.declarations.insert(at.clone(), Declaration { at, kind, block, host, recorded_fields });
+            self.declarations.insert(at.clone(), Declaration { at, kind, block, host, source });
         }
     }
 

@@ -107,7 +107,7 @@ fn lone_vlan(file: &LoneVlan) -> Value {
 }
 
 fn custom_fields(values: &CustomValues) -> Value {
-    Value::from_object(InOrder(values.iter().map(|(name, value)| ((**name).into(), (**value).into())).collect()))
+    Value::from_object(InOrder(values.iter().map(|(name, value)| ((**name).into(), value.into())).collect()))
 }
 
 fn range(range: IpRange) -> Value {

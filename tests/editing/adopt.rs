@@ -154,7 +154,7 @@ fn an_answer_that_cannot_be_trusted_writes_nothing() {
 }
 
 #[test]
-fn render_reports_an_import_whose_target_is_gone() {
+fn a_render_keeps_the_imports_in_step_and_a_prune_clears_them() {
     let (estate, netbox) = (Sandbox::small(), NetBox::start());
     netbox.host("prodnxsr0015", &["198.18.15.7/24"]);
     let by_hand = format!("# Mine.\n{}{}", import("netbox_rack.r1", 8), import("hcloud_server.web1", 9));
@@ -164,9 +164,29 @@ fn render_reports_an_import_whose_target_is_gone() {
     assert!(estate.read(IMPORTS).starts_with(&by_hand));
     run(&estate, "render").exits(0);
 
-    assert_refused(&estate, "rename device prodnxsr0015 web1", "stale-import");
-    estate.remove(&syd1("devices/prodnxsr0015"));
-    assert_refused(&estate, "render", &format!("`{ALLOCATION}` is to be imported, but the estate no longer has it"));
+    let imports_of = |label: &str| {
+        estate.read(IMPORTS).lines().filter(|line| line.contains("netbox_") && line.contains(label)).count()
+    };
+    let count = imports_of("prodnxsr0015");
+    run(&estate, "rename device prodnxsr0015 web1").exits(0);
+    run(&estate, "render --check").exits(1);
+    run(&estate, "render").exits(0);
+    assert_eq!((imports_of("prodnxsr0015"), imports_of("web1"), count), (0, count, 3));
+    let (imports, device) = (estate.read(IMPORTS), estate.read(&syd1("devices/web1")));
+
+    estate.remove(&syd1("devices/web1"));
+    run(&estate, "render").exits(0);
+    assert_eq!(imports_of("web1"), 0);
+
+    estate.write(IMPORTS, &imports);
+    estate.write(&syd1("devices/web1"), device);
+    run(&estate, "render --prune").exits(0);
+    assert_eq!(estate.read(IMPORTS), by_hand);
+    estate.remove(IMPORTS);
+    netbox.run(&estate, "adopt").exits(0);
+    run(&estate, "render --prune").exits(0);
+    assert!(!estate.exists(IMPORTS));
+
     estate.write(IMPORTS, "import {\n");
     assert_refused(&estate, "render", "this is not valid HCL");
     estate.remove(IMPORTS);

@@ -189,11 +189,8 @@ fn fields_that_are_slow_to_serve_are_asked_for_only_where_they_are_needed() {
 #[test]
 fn racks_cables_vms_and_custom_fields_are_compared() {
     let (estate, it) = (Sandbox::empty(), filled::tidy());
-    let drift = || it.netbox.run(&estate, "drift").exits(1).stdout;
-    for command in ["import", "adopt"] {
-        _ = it.netbox.run(&estate, command).exits(0);
-    }
-    let before = drift();
+    it.netbox.run(&estate, "import").exits(0);
+    let before = it.netbox.run(&estate, "drift").exits(0).stdout;
     let id = |list, name| it.netbox.id(list, name);
     it.netbox.set(id("dcim/devices", "sw1"), json!({"position": 12.0, "custom_fields": {"owner": "ops", "new": "x"}}));
     it.netbox.set(id("virtualization/virtual-machines", "vm2"), json!({"vcpus": 2.5}));
@@ -202,7 +199,7 @@ fn racks_cables_vms_and_custom_fields_are_compared() {
     let spare = it.port(&json!({"id": id("dcim/devices", "sw1"), "name": "sw1"}), "Gi1/0/7", json!({}));
     let end = json!([{"object_type": "dcim.interface", "object_id": spare["id"], "object": spare}]);
     it.netbox.set(id("dcim/cables", "connected"), json!({"b_terminations": end}));
-    let after = drift();
+    let after = it.netbox.run(&estate, "drift").exits(1).stdout;
     let new: Vec<_> = after.lines().filter(|line| line.starts_with(' ') && !before.contains(line)).collect();
     insta::assert_snapshot!("drift-of-a-site", new.join("\n"));
 }
@@ -287,7 +284,7 @@ fn a_tag_a_context_key_or_a_custom_field_counts_while_the_estate_or_its_base_has
     let bare: Vec<_> = imported.lines().filter(|line| bare.iter().any(|key| line.starts_with(key))).collect();
     let removals = [
         "tags is `ours` in NetBox, and empty here",
-        "local_context_data.ntp is `\"a\"` in NetBox, and empty here",
+        r#"local_context_data is `{"pxe":false,"ntp":"a"}` in NetBox, and empty here"#,
         "custom_fields.port is `161` in NetBox, and empty here",
     ];
     estate.write(&path, bare.join("\n"));
@@ -306,19 +303,21 @@ fn custom_fields_are_imported_and_compared_by_their_types() {
     let site = |id: u64| json!({"id": id, "url": format!("/api/dcim/sites/{id}/"), "display": "syd1"});
     let mut fields = json!({
         "backup": false, "code": "007", "load": 1.5, "notes": "One\nTwo", "peers": [site(7), site(8)], "port": 161,
-        "site": site(7), "spec": {"a": [1], "b": null}, "tiers": ["a", "b"], "unset": null,
+        "site": site(7), "spec": {"a": [1], "b": null}, "tiers": ["a", "b"], "unset": null, "wide": " x ",
     });
     let device = it.device("sw1", json!({"local_context_data": {"pxe": false}, "custom_fields": fields}));
     assert_holds(
         &it.netbox.run(&estate, "import").exits(0).stdout,
-        &["`custom_fields` of 1 device (sw1): a value that is not one line"],
+        &["`custom_fields` of 1 device (sw1): a value with spaces"],
     );
+    let written = [r#"code: "007""#, r#"notes: "One\nTwo""#, "peers: [7, 8]", "port: 161", "spec: {a: [1], b: null}"];
+    assert_holds(&estate.read(&syd1("devices/sw1")), &written);
     assert!(!estate.read("config/infragen.yaml").contains("custom_fields"));
     assert_eq!(changes(&it, &estate), [""; 0]);
 
     for (name, value) in [
         ("backup", json!(true)),
-        ("notes", json!("")),
+        ("wide", json!("")),
         ("peers", json!([site(8), site(7)])),
         ("port", Value::Null),
         ("site", site(8)),

@@ -18,8 +18,11 @@ impl Filled {
         netbox.set(1, json!({"region": {"slug": "au"}}));
         netbox.spoil("status", 200, "\r\n{\"netbox-version\": \"4.4.1\"}");
         let role = netbox.nested("dcim/device-roles", json!({"name": "Access Switch"}));
-        let model = netbox.nested("dcim/device-types", json!({"model": "C9200", "slug": "C9200_48P"}));
-        Self { netbox, role, model, syd1: json!({"id": 1}) }
+        let model = netbox.nested(
+            "dcim/device-types",
+            json!({"model": "C9200", "slug": "C9200_48P", "manufacturer": {"name": "Acme"}, "u_height": 1.0}),
+        );
+        Self { netbox, role, model, syd1: json!({"id": 1, "slug": "syd1"}) }
     }
 
     pub fn add(&self, list: &str, defaults: Value, more: Value) -> Value {
@@ -52,10 +55,14 @@ impl Filled {
         self.add("ipam/ip-addresses", defaults, more)
     }
 
-    pub fn cable(&self, a: &Value, b: &Value) {
+    pub fn cable(&self, a: &Value, b: &Value) -> Value {
         let end = |port: &Value| json!([{"object_type": "dcim.interface", "object_id": port["id"], "object": port}]);
-        self.netbox
-            .add("dcim/cables", json!({"status": "connected", "a_terminations": end(a), "b_terminations": end(b)}));
+        let cable = json!({"status": "connected", "a_terminations": end(a), "b_terminations": end(b)});
+        let cable = self.netbox.nested("dcim/cables", cable);
+        for port in [a, b] {
+            self.set(port, json!({"cable": {"id": cable["id"]}}));
+        }
+        cable
     }
 
     pub fn set(&self, object: &Value, fields: Value) {
@@ -79,7 +86,10 @@ pub fn tidy() -> Filled {
     let pool = json!({"start_address": "198.18.15.200/24", "end_address": "198.18.15.220/24"});
     it.add("ipam/ip-ranges", pool, json!({"role": named("ipam/roles", "DHCP")}));
     it.address("198.18.15.254/24", &Value::Null, json!({"role": {"value": "vrrp"}, "dns_name": "gw.example.net"}));
-    it.netbox.add("dcim/interface-templates", json!({"name": "Gi1/0/2", "device_type": it.model}));
+    it.netbox.add(
+        "dcim/interface-templates",
+        json!({"name": "Gi1/0/2", "device_type": it.model, "type": {"value": "1000base-t"}}),
+    );
     it.netbox.add("dcim/power-feeds", json!({}));
 
     let place =
@@ -92,7 +102,8 @@ pub fn tidy() -> Filled {
     it.cable(&it.port(&sw2, "Gi1/0/1", json!({"enabled": false})), &it.port(&sw1, "Gi1/0/1", json!({"lag": bond})));
     let bmc = it.port(&sw1, "mgmt0", json!({"mgmt_only": true}));
     let mac = json!({"mac_address": "A4:BB:6D:00:00:01", "assigned_object_type": "dcim.interface"});
-    it.add("dcim/mac-addresses", mac, json!({"assigned_object_id": bmc["id"]}));
+    let mac = it.add("dcim/mac-addresses", mac, json!({"assigned_object_id": bmc["id"]}));
+    it.set(&bmc, json!({"primary_mac_address": mac}));
     let primary = it.address("198.18.15.1/24", &bmc, json!({"dns_name": "sw1.example.net"}));
     it.set(&sw1, json!({"primary_ip4": primary, "oob_ip": primary}));
     it.address("198.18.255.1/32", &it.port(&sw1, "Lo0", json!({"type": {"value": "virtual"}})), json!({}));

@@ -14,25 +14,96 @@ impl Filled {
         let files = estate.files();
         assert_holds(&self.netbox.run(estate, line).exits(0).stdout, &["Written: nothing."]);
         assert!(estate.files() == files, "a second import changed files");
-        let shown = |(path, text): (&String, &Vec<u8>)| format!("\n-- {path}\n{}", String::from_utf8_lossy(text));
+        let shown = |(path, text): (String, String)| format!("\n-- {path}\n{text}");
         let lines = report.lines().filter(|line| !line.starts_with(['+', '~']) && !line.ends_with(" more"));
-        lines.map(|line| format!("{line}\n")).chain(files.iter().map(shown)).collect()
+        lines.map(|line| format!("{line}\n")).chain(config_of(estate).into_iter().map(shown)).collect()
     }
 }
 
 #[test]
-fn an_empty_folder_becomes_an_estate_that_adopts_with_nothing_overwritten() {
+fn an_empty_folder_becomes_an_estate_that_is_ready_for_a_plan() {
     let (estate, it) = (Sandbox::empty(), tidy());
     insta::assert_snapshot!("import", it.import(&estate, "import"));
+    run(&estate, "render --check").exits(0);
+    assert!(estate.exists("Makefile") && !estate.exists("config/au/lab1"));
+    let hcl: String = estate
+        .files()
+        .into_iter()
+        .filter(|(path, _)| path.ends_with(".tf"))
+        .map(|it| String::from_utf8(it.1).unwrap())
+        .collect();
+    assert!(!["pxe", "net:", "netbox_config_context"].iter().any(|annotation| hcl.contains(annotation)), "{hcl}");
+
+    // The separate commands find nothing left to do.
+    let files = estate.files();
     run(&estate, "init").exits(0);
-    assert!(!estate.exists("config/au/lab1"));
     let adopted = it.netbox.run(&estate, "adopt").exits(0).stdout;
-    // Only what a network adds is missing.
-    let missing: Vec<_> =
-        adopted.lines().filter_map(|line| line.trim().strip_prefix("missing")).map(str::trim).collect();
-    assert_eq!(missing, ["netbox_tag.net-data", "netbox_config_context.data"]);
-    assert!(!adopted.contains("overwrites"), "{adopted}");
+    assert!(!adopted.contains("overwrites") && !adopted.contains("  missing"), "{adopted}");
     run(&estate, "render").exits(0);
+    assert!(estate.files() == files);
+}
+
+#[test]
+fn a_new_estate_takes_the_choices_of_init_and_an_old_one_keeps_its_annotations() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    it.netbox.run(&estate, "import --state local --kea file --tokens env --netbox-version 4.2").exits(0);
+    let choices =
+        ["\nstate: {backend: local}", "\nkea: file", "\ntokens: env", "version: 4.3.0}}", "\nannotate: false"];
+    assert_holds(&estate.read("config/infragen.yaml"), &choices);
+    assert_holds(&estate.read(".gitignore"), &["/state/"]);
+    assert_holds(&it.netbox.run(&estate, "import --kea false").exits(1).stderr, &["they need:", "kea: false"]);
+
+    let old = Sandbox::empty();
+    old.write(&syd1("subnets/other"), "prefix: 10.9.0.0/24\n");
+    it.netbox.run(&old, "import").exits(0);
+    assert!(!old.read("config/infragen.yaml").contains("annotate") && !old.exists("Makefile"));
+    assert_holds(&old.read("generated/au/syd1/device.sw2.tf"), &["pxe"]);
+    assert!(!old.read(IMPORTS).contains("netbox_prefix.other"));
+}
+
+#[test]
+fn an_imported_estate_knows_its_ports_its_heights_and_its_racks() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    it.set(&it.model, json!({"u_height": 2.0}));
+    it.netbox.set(it.netbox.id("dcim/devices", "sw2"), json!({"position": 20.0}));
+    it.netbox.set(it.netbox.id("dcim/racks", "Comms closet"), json!({"u_height": 24}));
+    it.netbox.run(&estate, "import").exits(0);
+    let server = |keys: &str| estate.write(&syd1("devices/web1"), format!("{BASICS}rack: Comms-closet\n{keys}"));
+    server("position: 12\ninterfaces: {eth0: {cable: sw1/Gi1/0/2}}\n");
+    run(&estate, "check").exits(0);
+    server("position: 11\n");
+    assert_refused(&estate, "check", "rack-conflict");
+    server("position: 25\n");
+    assert_refused(&estate, "check", "outside-rack");
+}
+
+#[test]
+fn an_object_is_imported_alone_by_its_name() {
+    let (estate, it) = (Sandbox::empty(), tidy());
+    it.netbox.run(&estate, "import").exits(0);
+    let sw2 = json!({"id": it.netbox.id("dcim/devices", "sw2")});
+    it.set(&sw2, json!({"serial": "S2"}));
+    it.cable(
+        &it.port(&sw2, "Gi1/0/9", json!({"mtu": 1400})),
+        &it.port(&it.device("web7", json!({})), "eth0", json!({})),
+    );
+    it.port(&sw2, "Gi1/0/10", json!({"mtu": 1400}));
+    it.device("web8", json!({}));
+    it.prefix("10.8.0.0/24", json!({}));
+    it.address("198.18.15.253/24", &Value::Null, json!({}));
+
+    let before = config_of(&estate);
+    assert_holds(
+        &it.netbox.run(&estate, "import web7").exits(0).stdout,
+        &["Written: 1 cable, 1 device, 2 interfaces."],
+    );
+    let after = config_of(&estate);
+    let changed: Vec<_> = after.keys().filter(|path| before.get(*path) != after.get(*path)).cloned().collect();
+    assert_eq!(changed, [syd1("devices/sw2"), syd1("devices/web7")]);
+    assert_holds(&estate.read(&syd1("devices/sw2")), &["Gi1/0/9: {type: 1000base-t, cable: web7/eth0}"]);
+    assert_holds(&estate.read(IMPORTS), &["netbox_device.web7", "netbox_cable.sw2_Gi1-slash-0-slash-9_web7_eth0"]);
+    assert_holds(&it.netbox.run(&estate, "import 10.8.0.0/24").exits(0).stdout, &["Written: 1 prefix."]);
+    assert_stops(&estate, 1, "nothing released is called `web9`", || it.netbox.run(&estate, "import web9"));
 }
 
 #[test]
@@ -108,13 +179,13 @@ fn a_later_import_adds_what_is_new_and_keeps_what_people_wrote() {
     it.netbox.set(it.netbox.id("dcim/interfaces", "Gi1/0/1"), json!({"mtu": 1500}));
     it.address("198.18.15.253/24", &Value::Null, json!({}));
 
-    let before = estate.files();
+    let before = config_of(&estate);
     assert_holds(
         &it.import(&estate, "import"),
         &["Written: 1 address, 1 cable, 1 device, 2 interfaces, 2 silent keys."],
     );
     let changed: Vec<_> =
-        estate.files().into_iter().filter(|(path, text)| before.get(path) != Some(text)).map(|it| it.0).collect();
+        config_of(&estate).into_iter().filter(|(path, text)| before.get(path) != Some(text)).map(|it| it.0).collect();
     assert_eq!(changed, [sw2.clone(), syd1("devices/sw3"), syd1("managed-ips")]);
     assert_eq!(estate.read(&subnet), scope);
     insta::assert_snapshot!("import-again", estate.read(&sw2));

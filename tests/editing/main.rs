@@ -11,12 +11,16 @@ mod netbox;
 mod new;
 mod pin;
 mod pull;
+mod release;
 mod rename;
 mod round_trip;
 mod sheet;
 mod site;
 #[path = "../support/mod.rs"]
 mod support;
+mod update;
+
+use std::collections::BTreeMap;
 
 use support::sandbox::{Run, Sandbox};
 
@@ -26,6 +30,12 @@ const BASICS: &str = "role: r\nmodel_hint: m\n";
 /// The path of a file of au/syd1, such as `devices/web1`.
 fn syd1(file: &str) -> String {
     format!("config/au/syd1/{file}.yaml")
+}
+
+/// The files that people keep: those under `config/`.
+fn config_of(estate: &Sandbox) -> BTreeMap<String, String> {
+    let files = estate.files().into_iter().filter(|(path, _)| path.starts_with("config/"));
+    files.map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect()
 }
 
 /// Runs a command line that has no spaces in its arguments.

@@ -32,7 +32,9 @@ fn each_pin_adds_to_the_blocks_of_the_last() {
     }
 
     estate.write(&syd1("devices/a"), file("\"\"", "198.18.16.9"));
-    assert_refused(&estate, "render", "`netbox_available_ip_address.a_mgmt` is to be forgotten");
+    run(&estate, "render").exits(0);
+    let kept = [forget("a_mgmt"), imported[0].clone(), forget("a_storage"), imported[1].clone()];
+    assert_eq!(kept.map(|block| estate.read(IMPORTS).contains(&block)), [false, false, true, true]);
 }
 
 #[test]

@@ -46,8 +46,8 @@ fn a_file_keeps_the_form_that_it_was_saved_in() {
     let check = |before: &str, after: &str| check_file("device a b", "devices/b", before, after);
     check("\u{feff}role: é\r\nmodel_hint: m\r\n", "\u{feff}role: é\r\nmodel_hint: m\r\nrenamed_from: [a]\r\n");
     check("role: r\rmodel_hint: m\r", "role: r\rmodel_hint: m\rrenamed_from: [a]\r");
-    check("\u{feff}{role: r, model_hint: m}", "\u{feff}{renamed_from: [a], role: r, model_hint: m}");
-    check("{\n  role: r,\n  model_hint: m\n}\n", "{\n  renamed_from: [a],\n  role: r,\n  model_hint: m\n}\n");
+    check("\u{feff}{role: r, model_hint: m}", "\u{feff}{role: r, model_hint: m, renamed_from: [a]}");
+    check("{\n  role: r,\n  model_hint: m\n}\n", "{\n  role: r,\n  model_hint: m, renamed_from: [a]\n}\n");
     check("---\n  role: r\n  model_hint: m\n...\n", "---\n  role: r\n  model_hint: m\n  renamed_from: [a]\n...\n");
     check_history("description: |\n  one\n  two", "description: |\n  one\n  two\nrenamed_from: [a]");
 }
@@ -122,7 +122,7 @@ fn a_device_moves_to_another_dc_without_moved_blocks() {
 
     estate.write(&syd1("devices/c"), "{role: r, renamed_from: [y, z], model_hint: m}");
     run(&estate, "rename device c au/mel1/c").exits(0);
-    assert_eq!(estate.read("config/au/mel1/devices/c.yaml"), "{role: r,  model_hint: m}");
+    assert_eq!(estate.read("config/au/mel1/devices/c.yaml"), "{role: r, model_hint: m}");
 }
 
 #[test]

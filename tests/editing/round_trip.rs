@@ -9,17 +9,17 @@ use crate::{filled::Filled, support::keys, *};
 #[test]
 fn every_key_comes_back_or_has_a_reason() {
     let (estate, it) = (Sandbox::empty(), netbox_with_everything());
-    // These get no new files, so import can only fill theirs in.
+    // A site gets no new file, so import can only fill one in.
     estate.write(&syd1("site"), "{}\n");
-    estate.write(&syd1("racks/r1"), "{}\n");
+    estate.write("config/infragen.yaml", "providers: {netbox: {version: 5.7.0}}\n");
     let report = it.netbox.run(&estate, "import").exits(0).stdout;
     assert!(!report.contains("Passed over:"), "{report}");
     run(&estate, "check").exits(0);
 
     let (mut written, mut shown) = (BTreeSet::new(), String::new());
-    for (path, bytes) in estate.files() {
-        add_paths(&serde_saphyr::from_slice(&bytes).unwrap(), vec![keys::record_at(&path).into()], &mut written);
-        shown += &format!("-- {path}\n{}\n", String::from_utf8_lossy(&bytes));
+    for (path, text) in config_of(&estate) {
+        add_paths(&serde_saphyr::from_str(&text).unwrap(), vec![keys::record_at(&path).into()], &mut written);
+        shown += &format!("-- {path}\n{text}\n");
     }
     insta::assert_snapshot!("everything", shown);
 
@@ -73,14 +73,18 @@ fn netbox_with_everything() -> Filled {
     let (tenant, tag, vrf) =
         (named("tenancy/tenants", "Acme"), named("extras/tags", "PCI"), named("ipam/vrfs", "Blue"));
     let status = |word| json!({"value": word});
-    let common = json!({"description": "Ours", "tenant": tenant, "status": status("planned")});
+    let owned = json!({"owner": "noc"});
+    let common = json!({"description": "Ours", "tenant": tenant, "status": status("planned"), "custom_fields": owned});
 
     it.set(&it.syd1, json!({"name": "Sydney", "facility": "Hall 2", "time_zone": "Australia/Sydney"}));
     it.set(&it.syd1, common.clone());
     let hall = with_site("dcim/locations", json!({"name": "Hall A", "slug": "hall-a", "description": "Ours"}));
-    let row = with_site("dcim/locations", json!({"name": "row", "slug": "row", "parent": hall}));
+    let row =
+        with_site("dcim/locations", json!({"name": "row", "slug": "row", "parent": hall, "custom_fields": owned}));
     // A file must name a site whose slug cannot be a dc's name.
-    with_site("dcim/locations", json!({"name": "yard", "slug": "yard", "site": named("dcim/sites", "subnets")}));
+    let odd = named("dcim/sites", "subnets");
+    with_site("dcim/locations", json!({"name": "yard", "slug": "yard", "site": odd}));
+    with_site("dcim/racks", json!({"name": "Rack 2", "site": odd}));
     let rack = with_site("dcim/racks", json!({"name": "r1", "u_height": 24, "location": row}));
     it.set(&rack, common.clone());
     let cluster = named("virtualization/clusters", "pve");
@@ -92,7 +96,10 @@ fn netbox_with_everything() -> Filled {
     let lan = it.prefix("198.18.15.0/24", json!({"vlan": data, "is_pool": true, "custom_fields": {"owner": "noc"}}));
     it.set(&lan, json!({"role": named("ipam/roles", "Lab"), "tags": [tag, named("extras/tags", "net:lan")]}));
     for object in [&voice, &lan] {
-        it.set(object, json!({"description": "Ours", "tenant": tenant, "status": status("reserved")}));
+        it.set(
+            object,
+            json!({"description": "Ours", "tenant": tenant, "status": status("reserved"), "custom_fields": owned}),
+        );
     }
     let network = json!({"gateway": "198.18.15.254", "dns": ["198.18.19.16"], "search": ["example.net"]});
     it.netbox.add("extras/config-contexts", json!({"name": "au-syd1-lan", "data": {"networks": {"lan": network}}}));
@@ -104,7 +111,10 @@ fn netbox_with_everything() -> Filled {
         it.add("ipam/ip-ranges", ends, json!({"role": dhcp, "vrf": vrf}));
     }
     let vip = json!({"vrf": vrf, "role": status("vip"), "status": status("reserved"), "description": "Ours"});
-    it.set(&it.address("198.18.16.9/24", &Value::Null, vip), json!({"dns_name": "vip.example.net"}));
+    it.set(
+        &it.address("198.18.16.9/24", &Value::Null, vip),
+        json!({"dns_name": "vip.example.net", "custom_fields": owned}),
+    );
 
     it.set(&it.model, json!({"u_height": 2.0, "is_full_depth": true, "manufacturer": {"name": "Acme"}}));
     let hardware = json!({"manufacturer": "Acme", "model": "C9200", "uuid": "u1"});
@@ -118,11 +128,17 @@ fn netbox_with_everything() -> Filled {
     let bond = it.port(&device, "Po1", json!({"type": status("lag"), "mtu": 9000, "description": "Ours"}));
     it.set(&bond, json!({"mode": status("tagged"), "tagged_vlans": [voice], "untagged_vlan": data}));
     let member = it.port(&device, "Et1", json!({"lag": bond, "enabled": false}));
-    it.cable(&member, &it.port(&it.device("edge", json!({"location": hall})), "Et1", json!({"mgmt_only": true})));
+    let edge = it.port(&it.device("edge", json!({"location": hall})), "Et1", json!({"mgmt_only": true}));
+    it.set(&it.cable(&member, &edge), json!({"custom_fields": owned}));
+    it.add(
+        "dcim/interface-templates",
+        json!({"name": "Et9", "type": status("1000base-t")}),
+        json!({"device_type": it.model}),
+    );
     let mac = json!({"mac_address": "A4:BB:6D:00:00:01", "assigned_object_type": "dcim.interface"});
     it.add("dcim/mac-addresses", mac, json!({"assigned_object_id": member["id"]}));
     let child = it.port(&device, "Po1.16", json!({"type": status("virtual"), "parent": bond}));
-    let v4 = it.address("198.18.15.1/24", &bond, json!({"dns_name": "core.example.net"}));
+    let v4 = it.address("198.18.15.1/24", &bond, json!({"dns_name": "core.example.net", "custom_fields": owned}));
     it.set(&device, json!({"primary_ip4": v4, "primary_ip6": it.address("2001:db8::1/64", &bond, json!({}))}));
     it.address("198.18.16.1/24", &child, json!({"vrf": vrf}));
     it.address("198.18.255.1/32", &child, json!({}));

@@ -35,7 +35,7 @@ impl Slug {
 }
 
 /// Spelled out because its value is stored, and no hasher in `std` promises to stay the same.
-fn fnv1a(text: &str) -> u32 {
+pub fn fnv1a(text: &str) -> u32 {
     text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -8,6 +8,7 @@ pub mod duplicate_serial;
 pub mod duplicate_slug;
 pub mod invalid_name;
 pub mod lookalike_name;
+pub mod released_object;
 pub mod shared_context;
 pub mod similar_name;
 pub mod unknown_dc;
@@ -19,6 +20,6 @@ use super::{Check, checks};
 
 pub static ALL: &[Check] = checks! {
     duplicate_asset_tag, duplicate_mac, duplicate_model, duplicate_name, duplicate_serial, duplicate_slug,
-    invalid_name, lookalike_name, shared_context, similar_name, unknown_dc, unlikely_name, unsupported_lookup,
-    vlan_conflict,
+    invalid_name, lookalike_name, released_object, shared_context, similar_name, unknown_dc, unlikely_name,
+    unsupported_lookup, vlan_conflict,
 };

@@ -4,6 +4,7 @@ pub mod duplicate_dns_name;
 pub mod duplicate_name;
 pub mod invalid_interface;
 pub mod mismatched_link;
+pub mod needs_newer_provider;
 pub mod newer_interface_type;
 pub mod outside_rack;
 pub mod parent_cycle;
@@ -20,7 +21,7 @@ pub mod unsupported_key;
 use super::{Check, checks};
 
 pub static ALL: &[Check] = checks! {
-    duplicate_dns_name, duplicate_name, invalid_interface, mismatched_link, newer_interface_type, outside_rack,
-    parent_cycle, rack_conflict, shared_short_name, similar_interface, site_mismatch, unexpanded_range,
-    unknown_interface, unknown_interface_type, unknown_vlan, unsupported_key,
+    duplicate_dns_name, duplicate_name, invalid_interface, mismatched_link, needs_newer_provider,
+    newer_interface_type, outside_rack, parent_cycle, rack_conflict, shared_short_name, similar_interface,
+    site_mismatch, unexpanded_range, unknown_interface, unknown_interface_type, unknown_vlan, unsupported_key,
 };

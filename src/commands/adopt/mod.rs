@@ -4,14 +4,17 @@
 mod imports;
 pub mod pin;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use self::imports::Imports;
 use crate::{
     base::value::{DcId, quoted},
     edit::{Attempt, Edit},
-    lower::names,
-    model::{Assignment, Estate},
+    hcl::header,
+    lower::{self, names},
+    model::{Assignment, Estate, Lock, LockEntry, lock},
     output,
     survey::{
         self, Servers,
@@ -57,24 +60,109 @@ fn as_text<S: serde::Serializer>(at: &TfAddress, serializer: S) -> Result<S::Ok,
 }
 
 /// Looks for every resource of the wanted dcs and of the catalogue, and writes the imports of those that are found.
-pub fn adopt(estate: &Estate, edit: &mut Edit, mut servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
-    let views = View::all(estate, |dc| dcs.contains(dc));
-    let surveys = edit.wait_for(survey::survey(&mut servers, &views, &[], Purpose::Import))?;
-    let mut adoptions: Vec<_> = surveys.iter().map(adoption).collect();
+pub fn adopt(estate: &Estate, edit: &mut Edit, servers: Servers, dcs: &[DcId]) -> Attempt<Vec<Adoption>> {
+    take_over(&View::all(estate, |dc| dcs.contains(dc)), edit, servers, None)
+}
+
+/// For an edit that only describes what NetBox has: imports the resources that it has added to the estate `before`, and
+/// forgets those that it has taken out. Any other resource may stand for an object that is yet to be made.
+pub fn hand_over(before: &Estate, edit: &mut Edit, servers: Servers) -> Attempt<Vec<Adoption>> {
+    let mut after = edit.estate()?;
+    let new_dcs = after.dcs.iter().filter(|dc| !before.lock.0.contains(&LockEntry::Dc((*dc).clone())));
+    let entries = Lock(new_dcs.filter_map(|dc| lower::cables::as_imported(&after, dc)).collect());
+    if !entries.0.is_empty() {
+        let text = edit.text(lock::PATH)?;
+        let text = if text.is_empty() { header::line("config") } else { text };
+        edit.write(lock::PATH, Some(format!("{}\n{entries}", text.trim_end())))?;
+        after = edit.estate()?;
+    }
+
+    let earlier: BTreeMap<_, _> =
+        View::all(before, |_| true).into_iter().map(|view| (view.unit.clone(), view)).collect();
+    let (mut views, mut added) = (View::all(&after, |_| true), BTreeMap::new());
+    for view in &views {
+        let earlier = earlier.get(&view.unit);
+        let is_new = |at: &&TfAddress| {
+            !view
+                .moves
+                .history(at)
+                .any(|at| earlier.is_some_and(|it| it.declarations.contains_key(at) || it.orderings.contains_key(at)))
+        };
+        let new: BTreeSet<_> =
+            view.resources().map(|it| &it.at).chain(view.orderings.keys()).filter(is_new).cloned().collect();
+        if !new.is_empty() {
+            added.insert(view.unit.clone(), new);
+        }
+        if let Some(earlier) = earlier {
+            add(edit, &view.unit, &Imports { forgotten: dropped(earlier, view), ..Imports::default() })?;
+        }
+    }
+    views.retain(|view| added.contains_key(&view.unit) || view.is_catalog() && !added.is_empty());
+    take_over(&views, edit, servers, Some(&added))
+}
+
+/// What the state may have from the `earlier` view, and the later one neither keeps nor forgets.
+fn dropped(earlier: &View, later: &View) -> BTreeSet<TfAddress> {
+    let declared = later.declarations.keys().chain(later.orderings.keys());
+    let kept: BTreeSet<_> = declared.flat_map(|at| later.moves.history(at)).chain(&later.moves.forgotten).collect();
+    let released = earlier.estate.released.iter().filter(|it| it.dc == earlier.unit).flat_map(|it| &it.resources);
+    let resources = earlier.resources().flat_map(|resource| earlier.moves.history(&resource.at));
+    resources
+        .chain(released)
+        .filter(|at| !kept.contains(at) && output::imports::is_ours(&at.to_string()))
+        .cloned()
+        .collect()
+}
+
+/// `only` has the resources of each unit that are wanted, where not all are.
+fn take_over(
+    views: &[View],
+    edit: &mut Edit,
+    mut servers: Servers,
+    only: Option<&BTreeMap<DcId, BTreeSet<TfAddress>>>,
+) -> Attempt<Vec<Adoption>> {
+    let surveys = edit.wait_for(survey::survey(&mut servers, views, &[], Purpose::Import))?;
     edit.notes.extend(servers.notes);
-    for (survey, Adoption { resources, .. }) in surveys.iter().zip(&adoptions) {
-        note_missing(survey, &mut edit.notes);
-        let mut imports = Imports::default();
-        for Adopted { resource, status, .. } in resources {
-            if let Status::Matched { id } = status {
-                imports.imported.insert(resource.clone(), *id);
+    let mut adoptions = Vec::new();
+    for survey in &surveys {
+        let (unit, mut adoption) = (&survey.view.unit, adoption(survey));
+        let is_wanted = |at: &TfAddress| only.is_none_or(|only| only.get(unit).is_some_and(|new| new.contains(at)));
+        adoption.resources.retain(|it| is_wanted(&it.resource));
+        if only.is_none() {
+            note_missing(survey, &mut edit.notes);
+        }
+        let mut imports = Imports { is_whole: only.is_none(), ..Imports::default() };
+        for Adopted { resource, status, .. } in &adoption.resources {
+            match status {
+                Status::Matched { id } => _ = imports.imported.insert(resource.clone(), *id),
+                Status::Ambiguous { .. } => imports.ambiguous += 1,
+                Status::Missing | Status::Set => {}
             }
         }
-        imports.ambiguous = Some(resources.iter().filter(|it| matches!(it.status, Status::Ambiguous { .. })).count());
-        add(edit, &survey.view.unit, &imports)?;
+        if !imports.imported.is_empty() {
+            imports.imported.extend(plumbing(survey).filter(|(at, _)| is_wanted(at)));
+        }
+        add(edit, unit, &imports)?;
+        if !adoption.resources.is_empty() {
+            adoptions.push(adoption);
+        }
     }
-    adoptions.retain(|adoption| !adoption.resources.is_empty());
     Ok(adoptions)
+}
+
+/// The resources that are no objects, and that can be imported as they are wanted, so that no plan shows them as new.
+///
+/// A primary address cannot: the provider reads it by its IP version, which an import does not give.
+fn plumbing<'s>(survey: &'s Survey) -> impl Iterator<Item = (TfAddress, u64)> + 's {
+    let links = survey.view.resources().filter(|link| *link.kind == OOB_IP || *link.kind == PRIMARY_MAC);
+    let links = links.filter(|link| compare::field_of_owner(survey, link).is_none()).filter_map(|link| {
+        let owner = survey.matches.record(link.block.referent(link.kind.field_of?)?)?;
+        survey.matches.record(link.block.referent("ip_address_id").or(link.block.referent("mac_address_id"))?)?;
+        Some((link.at.clone(), owner.id))
+    });
+    // Terraform takes any ID for these.
+    let orderings = survey.view.orderings.iter().filter(|(_, has_input)| !**has_input).map(|(at, _)| (at.clone(), 0));
+    links.chain(orderings)
 }
 
 fn adoption(survey: &Survey) -> Adoption {
@@ -133,7 +221,10 @@ fn note_missing(Survey { view, matches, .. }: &Survey, notes: &mut Vec<String>) 
 }
 
 fn add(edit: &mut Edit, unit: &DcId, imports: &Imports) -> Attempt {
-    let before = output::imports::read(edit.disk(), unit)?;
+    if imports.imported.is_empty() && imports.forgotten.is_empty() && imports.ambiguous == 0 && !imports.is_whole {
+        return Ok(());
+    }
+    let before = output::imports::read(&edit.tree(), unit)?;
     let after = imports.merged(edit.disk(), unit, before.as_deref())?;
     if after == before { Ok(()) } else { edit.write(&output::imports::path(unit), after) }
 }

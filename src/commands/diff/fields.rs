@@ -10,7 +10,7 @@ use crate::{
     kea::DhcpOption,
     kinds::Key,
     load::{Origin, Plain, PlainValues},
-    netbox::{DEVICE, Kind, Owner},
+    netbox::{Kind, Owner},
 };
 
 pub const KEPT: &str = " (NetBox keeps it until cleared by hand)";
@@ -80,10 +80,12 @@ impl FieldDiff {
         }
     }
 
-    pub fn custom_fields(&mut self, old: &CustomValues, new: &CustomValues) {
-        for name in old.iter().chain(new).map(|(name, _)| name).collect::<BTreeSet<_>>() {
-            let value = |values: &CustomValues| values.iter().find(|(it, _)| it == name).and_then(|(_, it)| prose(it));
-            self.attribute(&format!("custom field {name}"), (&DEVICE, "custom_fields"), value(old), value(new));
+    /// `of` names the object, where that is only a part of what the change is listed under.
+    pub fn custom_fields(&mut self, of: &str, old: &CustomValues, new: &CustomValues) {
+        for name in old.iter().chain(new.iter()).map(|(name, _)| name).collect::<BTreeSet<_>>() {
+            let key = format!("{of} custom field {name}");
+            let [from, to] = [old, new].map(|values| values.get(name).map(|text| format!("{text:?}")));
+            self.optional(key.trim_start(), from, to);
         }
     }
 

@@ -27,6 +27,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         placing(review, old, new, &mut fields);
         reality::report(old, new, &mut fields);
         interfaces::review(review, old, new, &mut fields, notes);
+        custom_fields_of_parts(review, old, new, &mut fields);
         reality::addresses(old, new, &mut fields);
         notes.object(Mark::Changed, new, fields.0);
     }
@@ -52,7 +53,7 @@ fn unpaired_dangers(review: &Review, notes: &mut Notes) {
             Assignment::NextAvailable => format!("its allocation on {}", review.old[it.network].origin.name),
         });
         let with = if old.attachments.is_empty() { "" } else { ", with " };
-        let help = "To retire it but keep its record, keep the file with `status: decommissioning`.";
+        let help = "To retire it but keep its record, keep the file with `status: decommissioning`, or use `infragen release`.";
         notes.dangers.push(Hazard::Destroyed.about(old, format!("destroyed{with}{}", joined(addresses))).help(help));
     }
     // A lookalike is not among these: its own danger says what becomes of its address.
@@ -121,6 +122,22 @@ fn in_service_dangers(review: &Review, old: &Host, new: &Host, notes: &mut Notes
     }
 }
 
+fn custom_fields_of_parts(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
+    let none = CustomValues::default();
+    for to in &new.attachments {
+        let network = &review.new[to.network].origin.name;
+        let from = old.attachments.iter().find(|from| review.old[from.network].origin.name == *network);
+        fields.custom_fields(network, from.map_or(&none, |from| &from.custom_fields), &to.custom_fields);
+    }
+    let has_any = |host: &Host| host.cables.iter().any(|cable| !cable.custom_fields.0.is_empty());
+    if has_any(old) || has_any(new) {
+        for to in &new.cables {
+            let from = old.cables.iter().find(|from| from.port == to.port).map_or(&none, |from| &from.custom_fields);
+            fields.custom_fields(&format!("{} cable", to.port), from, &to.custom_fields);
+        }
+    }
+}
+
 /// Where it stands, or what it runs on.
 fn placing(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     // What it stood in or ran on goes by its new name, so that its rename is not listed for each host in it.
@@ -159,7 +176,7 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     fields.optional("name", old.name.as_deref(), new.name.as_deref());
     fields.if_set("serial", &old.serial, &new.serial);
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "tenant");
-    fields.custom_fields(&old.custom_fields, &new.custom_fields);
+    fields.custom_fields("", &old.custom_fields, &new.custom_fields);
     if old.context != new.context {
         fields.json_keys("context", old.context.as_ref(), new.context.as_ref());
     }

@@ -28,6 +28,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
                 }
                 notes.change(Mark::Changed, Some(dc), subject, differences(old, new));
             }
+            (Some(old), None) if review.is_released(EstateObject::Address(old)) => {}
             (Some(old), None) => notes.change(Mark::Removed, Some(dc), subject, summary(old)),
             (None, Some(new)) => notes.change(Mark::Added, Some(dc), subject, summary(new)),
             (None, None) => {}
@@ -56,5 +57,6 @@ fn differences(old: &ManagedIp, new: &ManagedIp) -> Vec<String> {
     fields.attribute("role", (&ADDRESS, "role"), old.role.map(|it| it.as_str()), new.role.map(|it| it.as_str()));
     let [from, to] = [old, new].map(|ip| ip.description.as_deref().and_then(prose));
     fields.attribute("description", (&ADDRESS, "description"), from, to);
+    fields.custom_fields("", &old.custom_fields, &new.custom_fields);
     fields.0
 }

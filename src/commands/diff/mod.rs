@@ -26,6 +26,7 @@ mod print;
 mod races;
 mod racking;
 mod reality;
+mod released;
 mod renumbering;
 mod report;
 mod routes;
@@ -58,7 +59,7 @@ use crate::{
     kea::KeaMode,
     kinds::{SPECS, Spec},
     model::{
-        Estate, HasOrigin, Host, Instance, Network, Subnet, in_dc,
+        Estate, HasOrigin, Host, Instance, Network, Released, Subnet, in_dc,
         lock::{Lock, LockEntry},
     },
     plan::{EstatePlan, LockedEstate},
@@ -78,22 +79,22 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     let (old, new) = (old?, new?);
     let Some(new_estate) = &new.estate else { return Ok(Compared::InvalidAfter(Box::new(new))) };
     let Some(old_estate) = &old.estate else { return Ok(Compared::InvalidBefore(Box::new(old))) };
-    let diff = review(old_estate, new_estate, after)?;
+    let diff = review((old_estate, before), (new_estate, after))?;
     // Freeing two large estates need not hold up the output.
     rayon::spawn(move || drop((old, new)));
     Ok(Compared::Diff(diff))
 }
 
-/// The same for estates that have been compiled. `after` is the tree of the new one.
-pub fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Diff> {
+/// The same for estates that have been compiled. Each comes with its tree.
+pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn Tree)) -> Result<Diff> {
     let (old_lock, new_lock) = locks(old, new);
     let (old, new) = (LockedEstate { estate: old, lock: &old_lock }, LockedEstate { estate: new, lock: &new_lock });
-    let imports = imports::read(after, new.lock)?;
+    let imports = imports::added(before, after, new.lock)?;
     let mut plan = EstatePlan::between(old, new, &imports);
     let mut units = std::mem::take(&mut plan.units);
     let catalog = units.of(&DcId::catalog());
     let instances = |spec| Pairs::of(old.estate.instances(spec), new.estate.instances(spec), |it| &it.renamed_from);
-    let review = Review {
+    let mut review = Review {
         old,
         new,
         plan: &plan,
@@ -103,11 +104,14 @@ pub fn review(old: &Estate, new: &Estate, after: &dyn Tree) -> Result<Diff> {
         instances: SPECS.iter().map(|&spec| (spec, instances(spec))).collect(),
         catalog_grows: !catalog.add.is_empty() || !catalog.import.is_empty(),
         removed_dcs: old.estate.dcs.iter().filter(|dc| new.estate.dcs.binary_search(dc).is_err()).collect(),
+        released: new.estate.released.iter().map(Released::key).collect(),
     };
+    released::set_aside(&mut review);
     // Wide causes come before their effects: once a subnet's danger has explained an address, its host raises none.
     let mut notes = Notes::default();
     settings::review(&review, &mut notes);
     units::review(&review, &mut notes);
+    released::review(&review, &mut notes);
     places::review(&review, &mut notes);
     subnets::review(&review, &mut notes);
     networks::review(&review, &mut notes);
@@ -158,6 +162,8 @@ struct Review<'e> {
     catalog_grows: bool,
     /// Each is one danger, so their objects go unmentioned.
     removed_dcs: FxHashSet<&'e DcId>,
+    /// What the new estate lists as released.
+    released: FxHashSet<(&'e DcId, &'e str, String)>,
 }
 
 impl Review<'_> {

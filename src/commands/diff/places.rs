@@ -42,6 +42,7 @@ fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
         let mut fields = FieldDiff::default();
         fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
         fields.plain(spec.row, &after_renames(review, &old.origin, &old.plain), &new.plain, |_| true);
+        fields.custom_fields("", &old.custom_fields, &new.custom_fields);
         notes.change(Mark::Changed, Some(&new.origin.dc), subject(&new.origin), fields.0);
     }
 }
@@ -91,6 +92,7 @@ fn model(old: &DeviceModel, new: &DeviceModel) -> FieldDiff {
     fields.text("part_number", old.part_number.as_deref(), new.part_number.as_deref());
     fields.value("u_height", old.height, new.height);
     fields.value("is_full_depth", old.is_full_depth, new.is_full_depth);
+    fields.custom_fields("", &old.custom_fields, &new.custom_fields);
     let [from, to] = [old, new]
         .map(|file| file.ports.iter().map(|(name, kind)| format!("{} ({})", name.escape_debug(), kind.value)));
     fields.set("port", from, to);
@@ -100,7 +102,7 @@ fn model(old: &DeviceModel, new: &DeviceModel) -> FieldDiff {
 fn vlans(review: &Review, notes: &mut Notes) {
     let files = Pairs::of(&review.old.vlans.files, &review.new.vlans.files, |_| &[]);
     let id = |file: &LoneVlan| vec![format!("ID {}", file.vlan.id)];
-    for file in review.removed(&files) {
+    for file in review.removed(&files).into_iter().filter(|file| !review.is_released(EstateObject::Vlan(file))) {
         notes.object(Mark::Removed, file, id(file));
     }
     for file in files.added {
@@ -113,6 +115,7 @@ fn vlans(review: &Review, notes: &mut Notes) {
         fields.optional("site", from.site.as_ref(), to.site.as_ref());
         fields.attribute("group", (&VLAN, "group_id"), from.group.as_ref(), to.group.as_ref());
         fields.plain(&VLAN, &old.plain, &new.plain, |_| true);
+        fields.custom_fields("", &old.custom_fields, &new.custom_fields);
         notes.object(Mark::Changed, new, fields.0);
     }
 }

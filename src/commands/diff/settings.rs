@@ -40,6 +40,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
     fields.optional("pdbmux endpoint", old.pdbmux_endpoint.as_ref(), new.pdbmux_endpoint.as_ref());
     reality(old, new, &mut fields);
     fields.value("guard", old.guard, new.guard);
+    fields.value("annotate", old.annotate, new.annotate);
     fields.value("outputs", old.outputs, new.outputs);
     unused_entries(review, &mut fields);
     fields.set("existing custom field", &old.custom_fields, &new.custom_fields);

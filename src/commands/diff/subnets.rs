@@ -137,7 +137,10 @@ impl KeptSubnet<'_> {
         fields.attribute("vlan", (&PREFIX, "vlan_id"), old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));
         fields.optional("vrf", old.vrf.as_ref(), new.vrf.as_ref());
         fields.plain(&PREFIX, &after_renames(self.review, &old.origin, &old.plain), &new.plain, |_| true);
-        fields.custom_fields(&old.custom_fields, &new.custom_fields);
+        fields.custom_fields("", &old.custom_fields, &new.custom_fields);
+        if let (Some(from), Some(to)) = (&old.dhcp, &new.dhcp) {
+            fields.custom_fields("pool", &from.custom_fields, &to.custom_fields);
+        }
         let own_tags = |model: &Model, subnet: &Subnet| {
             &subnet.tags - &subnet.networks.iter().map(|&network| model[network].tag.clone()).collect()
         };

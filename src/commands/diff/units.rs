@@ -14,7 +14,9 @@ pub fn review(review: &Review, notes: &mut Notes) {
     }
     for dc in old.lock.dcs() {
         let is_pruned = !new.lock.0.contains(&LockEntry::Dc(dc.clone()));
-        if review.removed_dcs.contains(dc) {
+        if review.is_released_dc(dc) && !is_pruned {
+            continue;
+        } else if review.removed_dcs.contains(dc) {
             removed_dc(review, dc, is_pruned, notes);
         } else if is_pruned {
             notes.change(Mark::Removed, Some(dc), format!("dc {dc}"), vec!["its empty unit".into()]);
@@ -53,10 +55,13 @@ fn pruned_in_use(review: &Review, entry: &LockEntry) -> Option<Danger> {
     (!review.removed_dcs.contains(dc)).then(|| pruned_early(dc, "infragen.lock", message))
 }
 
-/// Whether an old subnet still has a router afterwards, whose address no host holds.
+/// Whether an old subnet still has a router afterwards, whose address no host holds. A released host keeps it.
 fn has_router_without_host(review: &Review, dc: &DcId, name: &Name) -> bool {
     let kept = review.subnets.kept.iter().find(|(old, _)| old.origin.dc == *dc && old.origin.name == *name);
-    kept.is_some_and(|(_, new)| new.router.is_some() && new.gateway_host.is_none())
+    let Some((old, new)) = kept else { return false };
+    let is_released =
+        old.gateway_host.is_some_and(|(host, _)| review.is_released(EstateObject::Host(&review.old[host])));
+    new.router.is_some() && new.gateway_host.is_none() && !is_released
 }
 
 fn removed_dc(review: &Review, dc: &DcId, is_pruned: bool, notes: &mut Notes) {
@@ -168,7 +173,7 @@ pub fn unexplained(review: &Review, notes: &mut Notes) {
         let help = if *dc == DcId::catalog() {
             "Nothing here uses it. Check that nothing made by hand in NetBox does."
         } else {
-            "What was added to it by hand goes too. To keep it, `terragrunt state rm` it before the apply."
+            "What was added to it by hand goes too. To keep it in NetBox, put it back and use `infragen release`."
         };
         notes.dangers.push(Hazard::Destroyed.at(Some(dc), subject, format!("destroys {}", some(&lost))).help(help));
     }

@@ -10,25 +10,59 @@ use crate::{
     output::imports::Waiting,
     survey::{
         compare::{self, Difference},
+        owners::Owners,
         ownership,
         prelude::*,
+        renames::Renames,
         wording,
     },
 };
 
 const UNSEEN_ADVICE: &str = "; once that has been applied the provider does not notice, so set it by hand";
 
-pub fn entries(survey: &Survey, waiting: &Waiting) -> Vec<DriftEntry> {
+pub fn entries<'e>(survey: &Survey<'e>, waiting: &Waiting, renames: &Renames, owners: &Owners<'e>) -> Vec<DriftEntry> {
     let mut entries = Vec::new();
     for declaration in survey.view.declarations.values() {
         if declaration.is_lookup() {
             let why = why_lookup_fails(survey, declaration);
             entries.extend(why.map(|why| entry(survey, declaration, DriftCode::NotFound, why)));
-        } else {
-            entries.extend(of_resource(survey, declaration, waiting));
+            continue;
         }
+        let mut own = match renames.get(&declaration.at) {
+            Some(record) => vec![renamed(survey, declaration, record)],
+            None if touches_a_renamed_host(survey, declaration, renames) => continue,
+            None => of_resource(survey, declaration, waiting),
+        };
+        // A field that has never had our value waits for an apply, and is no edit of anyone's.
+        for entry in own.iter_mut().filter(|entry| !entry.applied.is_empty() && declaration.kind.api.is_some()) {
+            if let (Some(owner), Some(difference)) = (owners.owner(&survey.view.unit, declaration), &entry.difference) {
+                let words = ["infragen", "import", "--update", &owners.spelling(owner), "--field", &difference.field];
+                entry.command = shlex::try_join(words).ok();
+            }
+        }
+        entries.append(&mut own);
     }
     entries
+}
+
+/// Its parts, and the cables that lead to them, are not compared until the rename is settled.
+fn touches_a_renamed_host(survey: &Survey, resource: &Declaration, renames: &Renames) -> bool {
+    let far_end = resource.block.referent("b_termination").and_then(|port| survey.view.declarations.get(port));
+    let mut hosts = [Some(resource), far_end].into_iter().filter_map(|it| it?.host);
+    !renames.is_empty() && hosts.any(|host| renames.contains_key(&names::host(host)))
+}
+
+/// A host that has kept its name has been moved to another site.
+fn renamed(survey: &Survey, resource: &Declaration, record: &Record) -> DriftEntry {
+    let ours = resource.block.title().unwrap_or_default();
+    let difference = if record.text("/name") == ours {
+        let site = resource.host.and_then(|host| host.site.as_ref()).map(ToString::to_string);
+        Difference::new("site", record.shown("site"), site, None)
+    } else {
+        Difference::new("name", record.shown("name"), Some(ours.clone()), Some(ours.into()))
+    };
+    let entry = entry(survey, resource, DriftCode::Changed, describe(&difference)).in_netbox(resource.kind, record.id);
+    DriftEntry { applied: vec![difference.wanted.clone().unwrap_or_default()], difference: Some(difference), ..entry }
 }
 
 fn entry(survey: &Survey, declaration: &Declaration, code: DriftCode, message: impl Into<String>) -> DriftEntry {

@@ -12,7 +12,7 @@ mod report;
 use std::collections::BTreeMap;
 
 pub use self::report::{DriftCode, DriftReport};
-use self::{removals::Removals, report::DriftEntry};
+use self::{foreign::Accounted, removals::Removals, report::DriftEntry};
 use crate::{
     Result,
     base::{
@@ -22,7 +22,7 @@ use crate::{
     model::Estate,
     netbox,
     output::imports::Waiting,
-    survey::{self, HostNames, Purpose, Servers, View},
+    survey::{self, Purpose, Servers, View, owners::Owners},
 };
 
 /// `earlier` is the estate as it was last applied, where that is known. `tree` holds the imports that are waiting.
@@ -35,16 +35,21 @@ pub async fn drift(
 ) -> Result<DriftReport> {
     let views = View::all(estate, |dc| dcs.contains(dc));
     let earlier = earlier.map(|earlier| View::all(earlier, |dc| dcs.contains(dc))).unwrap_or_default();
-    // Of every dc, since another may have hosts at the same site.
-    let host_names = HostNames::of(&estate.hosts);
-    let (mut report, mut by_server) = (DriftReport::default(), BTreeMap::<_, Vec<_>>::new());
-    for survey in survey::survey(&mut servers, &views, &earlier, Purpose::Inspect).await? {
+    let surveys = survey::survey(&mut servers, &views, &earlier, Purpose::Inspect).await?;
+    let mut renames = Vec::new();
+    for survey in &surveys {
+        renames.push(survey::renames::find(survey, servers.of(&estate.settings, &survey.view.unit)?).await?);
+    }
+    let accounted = Accounted::of(estate, &renames);
+    let (mut report, mut by_server, owners) =
+        (DriftReport::default(), BTreeMap::<_, Vec<_>>::new(), Owners::of(estate));
+    for (survey, renames) in surveys.iter().zip(&renames) {
         let unit = &survey.view.unit;
         let (url, waiting) = (servers.url_of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
-        let removals = Removals::find(&survey, &waiting, &host_names);
-        let mut entries = changes::entries(&survey, &waiting);
-        entries.extend(consequences::entries(&survey, &removals, servers.at(&url)?).await?);
-        entries.extend(foreign::entries(&survey, &removals, &host_names));
+        let removals = Removals::find(survey, &waiting, &accounted);
+        let mut entries = changes::entries(survey, &waiting, renames, &owners);
+        entries.extend(consequences::entries(survey, &removals, servers.at(&url)?).await?);
+        entries.extend(foreign::entries(survey, &removals, &accounted));
         let entries = entries.into_iter().map(|entry| DriftEntry { unit: Some(unit.to_string()), ..entry });
         by_server.entry(url).or_default().extend(entries);
         report.compared += survey.view.resources().filter(|resource| resource.kind.api.is_some()).count();

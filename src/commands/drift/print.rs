@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use super::{DriftEntry, DriftReport};
-use crate::base::{diagnostic::counted, markdown::escape_for_comment};
+use crate::base::{diagnostic::counted, markdown::escape_for_comment, value::printable};
 
 /// Foreign objects that are shown. A shared NetBox may have thousands.
 const FOREIGN_SHOWN: usize = 20;
+const COMMANDS_SHOWN: usize = 20;
 /// GitHub refuses a comment of more than 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
 
@@ -17,6 +18,25 @@ impl DriftReport {
         let mut entries: Vec<_> = self.findings.iter().chain(&self.warnings).chain(foreign).collect();
         entries.sort_by_key(|entry| (&entry.unit, entry.code));
         entries
+    }
+
+    /// The commands that take people's edits in, under a heading. Empty if there is none.
+    pub fn commands(&self) -> String {
+        let mut commands: Vec<_> =
+            self.findings.iter().chain(&self.warnings).filter_map(|it| it.command.as_deref()).collect();
+        commands.sort();
+        commands.dedup();
+        let mut out = String::new();
+        if !commands.is_empty() {
+            out.push_str("An apply puts the estate's values back. To keep one of NetBox's instead:\n");
+        }
+        for command in commands.iter().take(COMMANDS_SHOWN) {
+            _ = writeln!(out, "  {}", printable(command));
+        }
+        if commands.len() > COMMANDS_SHOWN {
+            _ = writeln!(out, "  and {} more, which --format json lists", commands.len() - COMMANDS_SHOWN);
+        }
+        out
     }
 
     pub fn summary(&self) -> String {
@@ -52,6 +72,13 @@ impl DriftReport {
                 break;
             }
             out.push_str(&row);
+        }
+        // Lines that are indented by four spaces are code, whatever they hold.
+        if let Some((heading, commands)) = self.commands().split_once('\n')
+            && out.len() + commands.len() < COMMENT_BYTES
+        {
+            _ = writeln!(out, "\n{heading}\n");
+            out.extend(commands.lines().map(|line| format!("  {line}\n")));
         }
         out
     }

@@ -6,11 +6,12 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use rustc_hash::FxHashSet;
 
+use super::Accounted;
 use crate::{
     output::imports::Waiting,
     resolve::PLACEHOLDER,
     survey::{
-        HostNames, RecordKey, host_field, interface_of,
+        RecordKey, host_field, interface_of,
         ownership::{self, HostMarks},
         prelude::*,
         wording,
@@ -35,12 +36,15 @@ pub struct Removal {
 }
 
 impl<'s> Removals<'s> {
-    pub fn find(survey: &'s Survey, waiting: &Waiting, host_names: &HostNames) -> Self {
+    pub fn find(survey: &'s Survey, waiting: &Waiting, accounted: &Accounted) -> Self {
         let mut removals = Self { survey, by_key: BTreeMap::new() };
         removals.add_earlier_resources(waiting);
-        removals.add_interfaces_that_look_ours();
+        removals.add_interfaces_that_look_ours(accounted);
         for kind in HOST_KINDS {
-            removals.add_hosts_that_look_ours(kind, host_names);
+            // Without annotations, nothing in NetBox marks a host as ours.
+            if survey.view.estate.settings.annotate {
+                removals.add_hosts_that_look_ours(kind, accounted);
+            }
             removals.add_parts_of_hosts(kind);
         }
         removals
@@ -75,21 +79,21 @@ impl<'s> Removals<'s> {
         }
     }
 
-    fn add_hosts_that_look_ours(&mut self, kind: &HostKind, host_names: &HostNames) {
+    fn add_hosts_that_look_ours(&mut self, kind: &HostKind, accounted: &Accounted) {
         let survey = self.survey;
         for host in survey.records(kind.host).iter().filter(|host| survey.contents.is_at_our_site(host)) {
-            if HostMarks::of(host) == HostMarks::OnlyOurs && !host_names.contains(kind, host) {
+            if HostMarks::of(host) == HostMarks::OnlyOurs && !accounted.has_host(kind, host) {
                 self.add(kind.host, host, format!("{} {}", kind.host.noun, host.title()));
             }
         }
     }
 
     /// On our devices: a placeholder, or a cabled NIC that is as we make one that a host has reported.
-    fn add_interfaces_that_look_ours(&mut self) {
+    fn add_interfaces_that_look_ours(&mut self, accounted: &Accounted) {
         let survey = self.survey;
         let macs = survey.records(&MAC).iter().filter(|it| it.text("/assigned_object_type") == INTERFACE.object_type);
         let with_mac: FxHashSet<_> = macs.filter_map(|mac| mac.id_at("/assigned_object_id")).collect();
-        for interface in survey.records(&INTERFACE) {
+        for interface in survey.records(&INTERFACE).iter().filter(|it| !accounted.has(&INTERFACE, it)) {
             let is_on_our_device =
                 interface.id_in("device").is_some_and(|id| !survey.matches.is_unclaimed(&DEVICE, id));
             let is_placeholder = interface.text("/name") == PLACEHOLDER;

@@ -87,6 +87,8 @@ pub struct DriftEntry {
     /// Who last changed the field, and when, by NetBox's change log.
     pub changed_by: Option<String>,
     pub changed_at: Option<String>,
+    /// The command that writes NetBox's value in the estate.
+    pub command: Option<String>,
     #[serde(skip)]
     pub(super) object_type: &'static str,
     /// The values that an apply may have given the field, the likeliest first.

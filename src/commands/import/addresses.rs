@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{
     fetched::tally,
-    hosts::ImportedHost,
+    hosts::{HostDrafts, ImportedHost},
     networks::{self, tag_of},
     pass::{WrittenAddress, status},
     ports::{Ports, assigned_to},
@@ -50,7 +50,7 @@ pub struct Addresses<'a>(FxHashMap<usize, Vec<NewAddress<'a>>>);
 
 impl<'a> Addresses<'a> {
     /// Also drafts the addresses that no host holds.
-    pub fn of(pass: &mut Pass<'a>, subnets: &Subnets<'a>, ports: &mut Ports<'a>) -> Self {
+    pub fn of(pass: &mut Pass<'a>, subnets: &Subnets<'a>, hosts: &HostDrafts, ports: &mut Ports<'a>) -> Self {
         let (fetched, mut of_hosts, mut managed) =
             (pass.fetched, Self(FxHashMap::default()), BTreeMap::<_, Vec<_>>::new());
         let key = |record: &Record| (record.id_in("vrf"), record.address().map(|address| address.addr()));
@@ -68,7 +68,15 @@ impl<'a> Addresses<'a> {
             let holder = port.and_then(|port| ports.usable.get(&port));
             let subnet = subnets.smallest_holding(record.text("/vrf/name"), address.addr());
             let is_known = !pass.estate.addresses.held_in(&new.vrf, address.addr().into()).is_empty();
-            let is_asked_for = fetched.is_all() || holder.is_some() || subnet.is_some_and(|it| it.draft.is_some());
+            let is_asked_for = if let Some(&(host, interface)) = holder {
+                hosts.all[host].is_wanted(pass) || pass.scope.wants(Part::of(hosts.all[host].kind.interface, interface))
+            } else if pass.scope.is_by_name() {
+                let with_subnet =
+                    subnet.and_then(|it| it.draft.as_ref()?.subject).is_some_and(|it| pass.scope.wants(it));
+                port.is_none() && (with_subnet || pass.scope.wants(new.part()))
+            } else {
+                fetched.is_all() || subnet.is_some_and(|it| it.draft.is_some())
+            };
             if is_known || !is_asked_for || !pass.ledger.admits(new.part()) {
                 continue;
             }
@@ -118,10 +126,17 @@ impl<'a> Addresses<'a> {
                 let part = new.part().key("dns_name");
                 let dns_name = pass.ledger.or_pass_over(part, dns_name(record));
                 pass.ledger.offer(&mut host.draft, part, &["networks", &network, "dns_name"], dns_name);
+                let (part, values) = (new.part().key("custom_fields"), pass.custom_values(&ADDRESS, record));
+                if !values.is_empty() {
+                    host.draft.set(&["networks", &network, "custom_fields"], values, Some(part));
+                }
                 first.get_or_insert_with(|| network.to_string());
                 host.joined.push(network);
             } else {
                 host.draft.push(&["interfaces", interface, "addresses"], address.to_string().into(), Some(new.part()));
+                if !pass.custom_values(&ADDRESS, record).is_empty() {
+                    pass.ledger.pass_over(new.part().key("custom_fields"), "an interface's `addresses` take none");
+                }
             }
             pass.out.addresses.push(new.written_in(&host.draft));
         }
@@ -133,7 +148,7 @@ impl<'a> Addresses<'a> {
         }
 
         let is_given = |tag: &String| {
-            host.joined.iter().any(|network| tag_of(network) == *tag)
+            pass.estate.settings.annotate && host.joined.iter().any(|network| tag_of(network) == *tag)
                 || host.known.is_some_and(|known| known.tags.iter().any(|own| **own == **tag))
         };
         let tags: Vec<_> = host.tags.iter().filter(|tag| !is_given(tag)).cloned().collect();
@@ -163,6 +178,7 @@ fn draft_managed(pass: &mut Pass, dc: &DcId, mut addresses: Vec<NewAddress>) {
             "role": record.text("/role/value"),
             "dns_name": dns_name,
             "description": record.text("/description"),
+            "custom_fields": pass.custom_values(&ADDRESS, record),
         });
         draft.push(&[], without_blanks(entry), Some(new.part()));
         pass.out.addresses.push(new.written_in(&draft));

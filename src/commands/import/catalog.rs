@@ -8,15 +8,14 @@ use serde_json::{Value, json};
 use super::prelude::*;
 use crate::model::lock::Lock;
 
-/// Each with its list under `existing`.
-const KINDS: [(CatalogKind, &str); 7] = [
-    (CatalogKind::DeviceType, "device_types"),
-    (CatalogKind::IpamRole, "ipam_roles"),
-    (CatalogKind::Platform, "platforms"),
-    (CatalogKind::Role, "roles"),
-    (CatalogKind::Tag, "tags"),
-    (CatalogKind::Tenant, "tenants"),
-    (CatalogKind::Vrf, "vrfs"),
+const KINDS: [CatalogKind; 7] = [
+    CatalogKind::DeviceType,
+    CatalogKind::IpamRole,
+    CatalogKind::Platform,
+    CatalogKind::Role,
+    CatalogKind::Tag,
+    CatalogKind::Tenant,
+    CatalogKind::Vrf,
 ];
 
 pub struct Catalog<'a> {
@@ -34,7 +33,7 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn of(fetched: &'a Fetched, estate: &'a Estate) -> Self {
         let mut found_by = FxHashMap::<_, Vec<_>>::default();
-        for (kind, _) in KINDS {
+        for kind in KINDS {
             for entry in fetched.of(kind.row()) {
                 found_by.entry((kind, key_of(kind, entry))).or_default().push(&**entry);
             }
@@ -71,9 +70,9 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn list_existing(&self, settings: &mut FileDraft) {
-        for (kind, list) in KINDS {
+        for kind in KINDS {
             for (_, item) in self.existing.iter().filter(|((of, _), _)| *of == kind) {
-                settings.push(&["existing", list], item.clone(), None);
+                settings.push(&["existing", &kind.existing_key()], item.clone(), None);
             }
         }
     }

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use crate::netbox::api::Record;
 
 pub struct LocalContext {
-    pub pxe: bool,
+    /// `None` where a file's silence means the same.
+    pub pxe: Option<bool>,
     pub profile: Value,
     /// What reality calls `identity`.
     pub hardware: Option<Value>,
@@ -13,18 +14,23 @@ pub struct LocalContext {
 }
 
 impl LocalContext {
-    /// It fails unless the apply would put our three keys back as they are.
-    pub fn of(host: &Record, platform: Option<&str>) -> Result<Self, &'static str> {
+    /// One of our three keys that the apply would not put back as it is stays among the `rest`. An estate that
+    /// `annotates` cannot have it there, so then this fails.
+    pub fn of(host: &Record, platform: Option<&str>, annotates: bool) -> Result<Self, &'static str> {
         let mut rest = host.fields["local_context_data"].as_object().cloned().unwrap_or_default();
-        let [pxe, provision, hardware] = ["pxe", "provision", "hardware"].map(|key| rest.shift_remove(key));
-        let fits = pxe.as_ref().is_none_or(Value::is_boolean)
-            && provision.as_ref().is_none_or(|provision| is_our_provision(provision, platform))
-            && hardware.as_ref().is_none_or(is_our_hardware);
-        if !fits {
+        let mut take =
+            |key: &str, fits: &dyn Fn(&Value) -> bool| if fits(rest.get(key)?) { rest.shift_remove(key) } else { None };
+        // Without annotations, `provision` is written only for a profile, and then with the platform.
+        let is_whole =
+            |provision: &Value| provision["profile"].is_string() && provision["platform"].as_str() == platform;
+        let pxe = take("pxe", &Value::is_boolean).and_then(|pxe| pxe.as_bool()).filter(|&pxe| pxe || !annotates);
+        let provision = take("provision", &|it| is_our_provision(it, platform) && (annotates || is_whole(it)));
+        let hardware = take("hardware", &is_our_hardware);
+        if annotates && ["pxe", "provision", "hardware"].iter().any(|key| rest.contains_key(*key)) {
             return Err("its local context has a `pxe`, a `provision` or a `hardware` that infragen's would replace");
         }
         let profile = provision.map(|mut provision| provision["profile"].take()).unwrap_or_default();
-        Ok(Self { pxe: pxe == Some(true.into()), profile, hardware, rest })
+        Ok(Self { pxe, profile, hardware, rest })
     }
 }
 
@@ -40,5 +46,5 @@ fn is_our_provision(provision: &Value, platform: Option<&str>) -> bool {
 fn is_our_hardware(hardware: &Value) -> bool {
     let is_ours =
         |(key, value): (&String, &Value)| ["manufacturer", "model", "uuid"].contains(&&**key) && value.is_string();
-    hardware.as_object().is_some_and(|keys| keys.iter().all(is_ours))
+    hardware.as_object().is_some_and(|keys| !keys.is_empty() && keys.iter().all(is_ours))
 }

@@ -15,18 +15,18 @@ pub const TEMPLATES: &str = "dcim/interface-templates";
 /// The parts of NetBox that describe infrastructure. What import has no key for in them is counted.
 const APPS: [&str; 7] = ["circuits", "dcim", "ipam", "tenancy", "virtualization", "vpn", "wireless"];
 
-/// What is written, with its plain keys. Their fields are read, and those that its row says are ours, and those named here.
-static WRITTEN: [(&Kind, &[Key], &[&str]); 10] = [
-    (&DEVICE, HostFile::PLAIN_KEYS, &["primary_ip4", "primary_ip6", "oob_ip"]),
-    (&VM, HostFile::PLAIN_KEYS, &["primary_ip4", "primary_ip6", "virtual_disk_count"]),
-    (&INTERFACE, InterfaceSpec::PLAIN_KEYS, &["primary_mac_address", "module"]),
-    (&VM_INTERFACE, InterfaceSpec::PLAIN_KEYS, &["primary_mac_address", "parent"]),
-    (&CABLE, &[], &[]),
-    (&MAC, &[], &[]),
-    (&VLAN, VlanFile::PLAIN_KEYS, &["group"]),
-    (&PREFIX, SubnetFile::PLAIN_KEYS, &[]),
-    (&RANGE, &[], &["role"]),
-    (&ADDRESS, &[], &["role", "dns_name", "description"]),
+/// What is written. The fields that its row says can be ours are read, and those named here.
+static WRITTEN: [(&Kind, &[&str]); 10] = [
+    (&DEVICE, &["primary_ip4", "primary_ip6", "oob_ip"]),
+    (&VM, &["primary_ip4", "primary_ip6", "virtual_disk_count"]),
+    (&INTERFACE, &["primary_mac_address", "module"]),
+    (&VM_INTERFACE, &["primary_mac_address", "parent"]),
+    (&CABLE, &[]),
+    (&MAC, &[]),
+    (&VLAN, &["group"]),
+    (&PREFIX, &[]),
+    (&RANGE, &["role"]),
+    (&ADDRESS, &["role", "dns_name", "description"]),
 ];
 
 /// What is only looked up. The simple kinds are read too.
@@ -42,10 +42,9 @@ static LOOKED_UP: [(&Kind, &[&str]); 9] = [
     (&CONFIG_CONTEXT, &[]),
 ];
 
-fn query(kind: &Kind, keys: &[Key], further: &[&'static str]) -> Query {
+fn query(kind: &Kind, further: &[&'static str]) -> Query {
     let mut fields = further.to_vec();
-    let is_ours = |attr: &&Attr| attr.owner != Owner::People || keys.iter().any(|key| key.attribute == attr.name);
-    for attr in kind.attrs.iter().filter(is_ours) {
+    for attr in kind.attrs.iter().filter(|attr| attr.owner != Owner::People) {
         fields.push(attr.field);
         if matches!(attr.shape, Shape::Scope(_)) {
             fields.extend(["scope_type", "scope_id"]);
@@ -73,10 +72,18 @@ impl std::ops::Deref for Fetched {
 impl Fetched {
     pub async fn read(netbox: &mut NetBox, slugs: &[Slug]) -> Result<Self> {
         let (mut lists, version) = (Lists::default(), netbox.version().await?);
-        let mut queries: Vec<_> = LOOKED_UP.iter().map(|(kind, further)| query(kind, &[], further)).collect();
-        // A site's region gives its dc's.
-        let further = |row: &Kind| if *row == SITE { &["region"][..] } else { &[] };
-        queries.extend(SPECS.iter().map(|spec| query(spec.row, spec.keys, further(spec.row))));
+        let mut queries: Vec<_> = LOOKED_UP.iter().map(|(kind, further)| query(kind, further)).collect();
+        // A site's region gives its dc's, and a rack's first unit says whether a file can describe it.
+        let further = |row: &Kind| {
+            if *row == SITE {
+                &["region"][..]
+            } else if *row == RACK {
+                &["starting_unit"][..]
+            } else {
+                &[]
+            }
+        };
+        queries.extend(SPECS.iter().map(|spec| query(spec.row, further(spec.row))));
         let mut read: Vec<_> = queries.iter().map(|query| query.list).collect();
         lists.add(netbox.read(queries).await?);
         let site = |slug: &Slug| {
@@ -86,12 +93,12 @@ impl Fetched {
         };
         let sites = slugs.iter().map(site).collect::<Result<Vec<_>>>()?;
 
-        let mut queries = vec![Query::of(TEMPLATES).fields(["name", "device_type"])];
-        for (kind, keys, further) in WRITTEN {
+        let mut queries = vec![Query::of(TEMPLATES).fields(["name", "type", "device_type"])];
+        for (kind, further) in WRITTEN {
             if !sites.is_empty() && [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind) {
-                queries.extend(query(kind, keys, further).any_of("site_id", &sites));
+                queries.extend(query(kind, further).any_of("site_id", &sites));
             } else {
-                queries.push(query(kind, keys, further));
+                queries.push(query(kind, further));
             }
             read.extend(kind.api);
         }

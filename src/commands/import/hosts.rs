@@ -10,7 +10,7 @@ use super::{
     fetched::tally,
     models,
     names::tidy,
-    pass::{WrittenContext, whole},
+    pass::{WrittenContext, has_custom_field},
     prelude::*,
 };
 use crate::{
@@ -32,6 +32,13 @@ pub struct ImportedHost<'a> {
     /// The networks that the import has it join.
     pub joined: Vec<Name>,
     pub draft: FileDraft<'a>,
+}
+
+impl ImportedHost<'_> {
+    /// One that is not is only there for the cables and the VMs that lead to it.
+    pub fn is_wanted(&self, pass: &Pass) -> bool {
+        pass.scope.wants(Part::of(self.kind.host, self.record))
+    }
 }
 
 #[derive(Default)]
@@ -87,8 +94,10 @@ impl<'a> HostDrafts<'a> {
                 pass.ledger.pass_over(part, "another at its site has the same name");
             } else if pass.ledger.admits(part) {
                 let known = at_site.remove(&key).or_else(|| elsewhere.remove(&key.1));
-                let drafted = self.draft_one(pass, kind, record, known);
-                pass.ledger.or_pass_over(part, drafted);
+                if known.is_some() || pass.scope.wants(part) {
+                    let drafted = self.draft_one(pass, kind, record, known);
+                    pass.ledger.or_pass_over(part, drafted);
+                }
             }
         }
     }
@@ -102,7 +111,8 @@ impl<'a> HostDrafts<'a> {
     ) -> Result<(), String> {
         let part = Part::of(kind.host, record);
         let platform = pass.catalog.name_in(record, "platform", CatalogKind::Platform);
-        let context = LocalContext::of(record, platform.as_ref().ok().and_then(Option::as_deref))?;
+        let named = platform.as_ref().ok().and_then(Option::as_deref);
+        let context = LocalContext::of(record, named, pass.estate.settings.annotate)?;
         let mut host = start(pass, kind, record, known)?;
         let ImportedHost { draft, home, name, .. } = &mut host;
 
@@ -114,8 +124,8 @@ impl<'a> HostDrafts<'a> {
         }
         let keys = HostFile::PLAIN_KEYS.iter().filter(|key| is_wanted(key, kind, record));
         pass.plain_keys(draft, &home.dc, (kind.host, record), keys)?;
-        pass.custom_fields(draft, record);
-        pass.ledger.needed(draft, "pxe", context.pxe.then_some(true));
+        pass.custom_fields(draft, (kind.host, record));
+        pass.ledger.needed(draft, "pxe", context.pxe);
         if !draft.has(&["provision"]) {
             let platform = pass.ledger.or_pass_over(part.key("provision"), platform).flatten();
             let provision = json!({"profile": context.profile, "platform": platform});
@@ -123,6 +133,7 @@ impl<'a> HostDrafts<'a> {
         }
         if let Some(identity) = context.hardware
             && !self.reported.contains(name)
+            && pass.scope.wants(part)
         {
             let mut reality = FileDraft::new(Folder::Reality.path(&home.dc, name), None, &[]);
             pass.ledger.offer(&mut reality, part.key("identity"), &["identity"], identity);
@@ -151,11 +162,11 @@ impl<'a> HostDrafts<'a> {
             pass.ledger.optional(draft, "serial", Ok(record.text("/serial")));
         }
         let (part, position) = (Part::of(&DEVICE, record), whole(&record.fields["position"]));
+        if pass.scope.wants(part) && self.modelled.insert(record.id_in("device_type")) {
+            models::draft_that_of(pass, record);
+        }
         if !position.is_number() {
             return;
-        }
-        if self.modelled.insert(record.id_in("device_type")) {
-            models::draft_that_of(pass, record);
         }
         let is_rack_named = matches!(pass.instances.name(&rack::SPEC, record.id_in("rack"), &home.dc), Ok(Some(_)));
         // A face goes only with its position, since a position alone means the front.
@@ -244,6 +255,7 @@ fn has_value(file: &HostFile, path: &[&str]) -> bool {
             spec.is_some_and(|spec| rest.first().is_none_or(|key| spec.0.span_of(key).is_some()))
         }
         ["context", key] => file.context.get().is_some_and(|context| context.0.get(key).is_some()),
+        ["custom_fields", name] => has_custom_field(&file.custom_fields, name),
         [key, ..] => file.span_of(key).is_some(),
         [] => true,
     }

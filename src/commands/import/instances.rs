@@ -80,7 +80,10 @@ pub fn draft(pass: &mut Pass) {
             if let Some(Instance { origin, .. }) = own {
                 pass.instances.files.insert((spec, record.id), (origin.dc.clone(), origin.name.clone()));
             }
-            if fetched.covers(site) && (own.is_some() || spec.is_imported) && pass.ledger.admits(part) {
+            if fetched.covers(site)
+                && (own.is_some() || spec.is_imported && pass.scope.wants(part))
+                && pass.ledger.admits(part)
+            {
                 let drafted = draft_one(pass, spec, record, &home, own.copied());
                 pass.ledger.or_pass_over(part, drafted);
             }
@@ -97,11 +100,20 @@ fn draft_one<'a>(
 ) -> Result<(), String> {
     let (part, title, order) = (Part::of(spec.row, record), record.text("/name"), InstanceFile::keys(spec));
     let (dc, name, mut draft) = match own {
-        Some(Instance { origin, plain, .. }) => {
-            let has = |path: &[&str]| path.first().is_some_and(|key| plain.get(key).is_some());
+        Some(Instance { origin, plain, custom_fields, .. }) => {
+            let has = |path: &[&str]| match path {
+                ["custom_fields", name] => custom_fields.get(name).is_some(),
+                _ => path.first().is_some_and(|key| plain.get(key).is_some()),
+            };
             (origin.dc.clone(), origin.name.clone(), pass.over(origin.span, Some(part), &order, has))
         }
         None => {
+            if spec.parent_key().is_none() && pass.instances.namesakes.get(&lookup(spec, record)) != Some(&1) {
+                return Err("another at its site has the same name".into());
+            }
+            if record.id_at("/starting_unit").is_some_and(|unit| unit != 1) {
+                return Err("its units do not start at 1, so it is looked up, and only the gate knows its size".into());
+            }
             let folder = Folder::Of(spec);
             let name =
                 pass.names.pick(Namespace::Files(folder, home.dc.clone()), &[record.text("/slug"), title], record.id);
@@ -114,6 +126,7 @@ fn draft_one<'a>(
     };
     let is_wanted = |key: &&Key| key.holds != Holds::Site && (key.name != "name" || *title != *name);
     pass.plain_keys(&mut draft, &dc, (spec.row, record), spec.keys.iter().filter(is_wanted))?;
+    pass.custom_fields(&mut draft, (spec.row, record));
     pass.instances.files.insert((spec, record.id), (dc, name));
     pass.out.files.push(draft);
     Ok(())

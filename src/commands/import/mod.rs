@@ -23,31 +23,26 @@ mod ports;
 mod prelude;
 mod presets;
 mod report;
+mod scope;
 mod subnets;
 mod trial;
 mod vlans;
 
-pub use self::report::ImportReport;
 use self::{
     addresses::Addresses,
-    fetched::Fetched,
     hosts::HostDrafts,
     pass::{Drafted, Pass},
     ports::Ports,
+    scope::Scope,
     subnets::Subnets,
     trial::{Refused, Trial},
     vlans::VlanHomes,
 };
+pub use self::{fetched::Fetched, report::ImportReport};
 use crate::{
-    Result,
-    base::{
-        source::Sources,
-        value::{DcId, Slug},
-    },
+    base::{source::Sources, value::DcId},
     edit::{Attempt, Edit, EditRefusal},
     load,
-    model::Estate,
-    survey::Servers,
 };
 
 /// Of objects that clash, a trial refuses only the first. After this many trials it refuses them all, or a long chain of
@@ -55,22 +50,27 @@ use crate::{
 const PATIENT_TRIALS: usize = 8;
 
 pub struct Selection {
-    /// Empty for all of NetBox.
-    pub sites: Vec<Slug>,
+    /// The objects to import alone; empty for all that was fetched.
+    pub names: Vec<String>,
     /// The dc of what has no site.
     pub shared: DcId,
 }
 
-pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, selection: &Selection) -> Attempt<ImportReport> {
-    let fetched = edit.wait_for(Fetched::read(servers.of(&estate.settings, &DcId::catalog())?, &selection.sites))?;
-    drop(servers);
+/// It starts from the estate as `edit` leaves it so far.
+pub fn import(edit: &mut Edit, fetched: &Fetched, selection: &Selection) -> Attempt<ImportReport> {
+    let mut estate = edit.estate()?;
+    let scope = Scope::of(fetched, &estate, &selection.names)?;
+    if scope.take_back(edit)? {
+        estate = edit.estate()?;
+    }
     let mut sources = Sources::default();
-    let config = load::load(edit.disk(), &mut sources, &mut Vec::new())?;
+    let config = load::load(&edit.tree(), &mut sources, &mut Vec::new())?;
     let (mut refused, mut trials) = (Refused::default(), 0);
     loop {
-        let drafted = draft(Pass::new(&fetched, estate, &config, &sources, &selection.shared, refused.reasons()))?;
+        let drafted =
+            draft(Pass::new(fetched, &estate, (&config, &sources), (&scope, &selection.shared), refused.reasons()));
         trials += 1;
-        match trial::run(&drafted, Edit::new(edit.disk(), &sources), trials > PATIENT_TRIALS)? {
+        match trial::run(&drafted, edit.trial(), trials > PATIENT_TRIALS)? {
             Trial::Failed(faults) => {
                 if !refused.add(faults) {
                     return Err(EditRefusal::Because("what NetBox holds could not be made a valid estate".into()));
@@ -82,22 +82,22 @@ pub fn import(estate: &Estate, edit: &mut Edit, mut servers: Servers, selection:
                 for (path, text) in texts.chain(presets::factor(&drafted.files, &config)) {
                     edit.write(&path, Some(text))?;
                 }
-                occupied::record(&drafted, &fetched, imported.model(), edit)?;
-                return Ok(ImportReport::of(drafted, &fetched));
+                occupied::record(&drafted, fetched, imported.model(), edit)?;
+                return Ok(ImportReport::of(drafted, fetched, &scope));
             }
         }
     }
 }
 
 /// Each kind is drafted after those that it refers to.
-fn draft(mut pass: Pass) -> Result<Drafted> {
+fn draft(mut pass: Pass) -> Drafted {
     instances::draft(&mut pass);
     let mut vlans = VlanHomes::of(&pass);
     let mut subnets = Subnets::draft(&mut pass, &mut vlans);
     vlans.draft_those_without_prefix(&mut pass);
     let mut hosts = HostDrafts::draft(&mut pass);
     let mut ports = Ports::of(&mut pass, &hosts);
-    let mut addresses = Addresses::of(&mut pass, &subnets, &mut ports);
+    let mut addresses = Addresses::of(&mut pass, &subnets, &hosts, &mut ports);
     for (at, host) in hosts.all.iter_mut().enumerate() {
         ports.draft(&mut pass, &vlans, at, host);
         addresses.draft(&mut pass, &mut subnets, at, host);

@@ -24,7 +24,10 @@ pub fn for_host(pass: &mut Pass, subnet: &mut ImportedSubnet, host: &ImportedHos
 /// Whether `dc` can have a new network of this name. If so, its file is drafted. `cause` is the object that needs it.
 pub fn draft(pass: &mut Pass, subnet: &mut ImportedSubnet, dc: &DcId, name: &Name, cause: Part) -> bool {
     let (part, namespace) = (cause.key("network"), Namespace::Files(Folder::Networks, dc.clone()));
-    if !(pass.ledger.admits(part) && pass.catalog.claim_tag(&tag_of(name)) && pass.names.take(namespace, name)) {
+    if !(pass.ledger.admits(part)
+        && (!pass.estate.settings.annotate || pass.catalog.claim_tag(&tag_of(name)))
+        && pass.names.take(namespace, name))
+    {
         return false;
     }
     let path = if subnet.dc == *dc { subnet.name.to_string() } else { format!("{}/{}", subnet.dc, subnet.name) };

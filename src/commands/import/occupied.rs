@@ -1,18 +1,16 @@
 //! An address or a range that is passed over is still taken. It goes into `netbox-ips.yaml`, as a pull would put it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Map, Value};
 
-use super::{addresses::MAY_BE_ALLOCATED, prelude::*};
+use super::{addresses::MAY_BE_ALLOCATED, pass::WrittenAddress, prelude::*};
 use crate::{
     edit::{Attempt, Edit},
-    load::{rewrite::Rewrite, without_blanks},
     model::{Model, Vrf},
-    output::text_at,
     survey::{
         interface_of,
-        pulled::{Other, PulledDc},
+        pulled::{self, Other, PulledDc},
         ranges,
     },
 };
@@ -45,17 +43,31 @@ pub fn record(drafted: &Drafted, fetched: &Fetched, model: &Model, edit: &mut Ed
         }
     }
 
-    for pulled in lacking.into_values() {
-        let Some(before) = text_at(edit.disk(), &pulled.path)? else {
-            edit.write(&pulled.path, Some(pulled.file()?.text))?;
-            continue;
-        };
-        let additions = without_blanks(json!({"others": pulled.others, "ranges": pulled.ranges}));
-        let mut file = Rewrite(before);
-        match file.extend(&additions) {
-            Ok(()) => edit.write(&pulled.path, Some(file.0))?,
-            Err(_) => edit.notes.push(format!("{} lacks what was passed over; run `infragen pull`.", pulled.path)),
+    forget_imported(drafted, model, edit)?;
+    lacking.values().try_for_each(|pulled| pulled.add_to(edit))
+}
+
+/// An address that was recorded as someone else's is the estate's own once it is imported.
+fn forget_imported(drafted: &Drafted, model: &Model, edit: &mut Edit) -> Attempt {
+    let mut by_dc = BTreeMap::<_, BTreeSet<_>>::new();
+    for WrittenAddress { vrf, address, .. } in &drafted.addresses {
+        for recorded in model.pulled.within(vrf, address.addr().into()) {
+            by_dc.entry(&recorded.dc).or_default().insert((vrf.as_deref(), address.addr()));
         }
+    }
+    for (dc, imported) in by_dc {
+        let is_imported = |entry: &Value| {
+            let address = entry["address"].as_str().and_then(|text| text.parse::<Address>().ok());
+            address.is_some_and(|address| imported.contains(&(entry["vrf"].as_str(), address.ip)))
+        };
+        edit.rewrite_at(&pulled::path(dc), |file| {
+            file.edit(|lists| {
+                for list in lists.as_object_mut().into_iter().flat_map(Map::values_mut).filter_map(Value::as_array_mut)
+                {
+                    list.retain(|entry| !is_imported(entry));
+                }
+            })
+        })?;
     }
     Ok(())
 }

@@ -5,23 +5,31 @@ use std::collections::{BTreeMap, BTreeSet};
 use ipnet::IpNet;
 use serde_json::Value;
 
-use super::{catalog::Catalog, homes::Homes, instances::Instances, ledger::Ledger, names::Names, prelude::*};
+use super::{
+    catalog::Catalog,
+    homes::Homes,
+    instances::Instances,
+    ledger::Ledger,
+    names::Names,
+    prelude::*,
+    scope::{Scope, WAS_RELEASED},
+};
 use crate::{
-    Error, Result,
     base::source::{Sources, Span},
+    edit::SETTINGS,
     kinds::Holds,
-    load::{self, Config, Origin, is_blank_value},
+    load::{self, Config, Field, Origin, is_blank_value},
     model::Vrf,
-    netbox::{self, custom_fields::as_text},
 };
 
-const NOT_ONE_LINE: &str = "a value that is not one line of up to 2,000 characters is left to people";
+const RESPELT: &str = "a value with spaces around it, or of over 100,000 characters, is left to people";
 
 pub struct Pass<'a> {
     pub fetched: &'a Fetched,
     pub estate: &'a Estate,
     pub config: &'a Config,
     sources: &'a Sources,
+    pub scope: &'a Scope,
     pub names: Names,
     pub homes: Homes,
     pub catalog: Catalog<'a>,
@@ -60,44 +68,46 @@ impl<'a> Pass<'a> {
     pub fn new(
         fetched: &'a Fetched,
         estate: &'a Estate,
-        config: &'a Config,
-        sources: &'a Sources,
-        shared: &DcId,
-        refused: BTreeMap<Part, Reason>,
+        (config, sources): (&'a Config, &'a Sources),
+        (scope, shared): (&'a Scope, &DcId),
+        mut refused: BTreeMap<Part, Reason>,
     ) -> Self {
+        refused.extend(scope.released.iter().map(|&part| (part, WAS_RELEASED.into())));
         let mut names = Names::of(config);
         let homes = Homes::of(fetched, estate, shared, &mut names);
         let (catalog, instances) = (Catalog::of(fetched, estate), Instances::of(fetched));
         let ledger = Ledger { refused, passed_over: BTreeMap::new() };
-        Self { fetched, estate, config, sources, names, homes, catalog, instances, ledger, out: Drafted::default() }
+        Self {
+            fetched,
+            estate,
+            config,
+            sources,
+            scope,
+            names,
+            homes,
+            catalog,
+            instances,
+            ledger,
+            out: Drafted::default(),
+        }
     }
 
-    pub fn finish(mut self) -> Result<Drafted<'a>> {
-        self.out.files.push(self.settings()?);
+    pub fn finish(mut self) -> Drafted<'a> {
+        self.out.files.push(self.settings());
         self.out.files.retain(|draft| !draft.is_empty() || draft.is_new() && draft.subject.is_some());
-        Ok(Drafted { passed_over: self.ledger.passed_over, ..self.out })
+        Drafted { passed_over: self.ledger.passed_over, ..self.out }
     }
 
-    fn settings(&self) -> Result<FileDraft<'a>> {
+    fn settings(&self) -> FileDraft<'a> {
         let mut draft = match self.config.settings.given() {
             Some(file) => self.over(file.span, None, SettingsFile::KEYS, |_| false),
-            None => FileDraft::new("config/infragen.yaml".into(), None, SettingsFile::KEYS),
+            None => FileDraft::new(SETTINGS.into(), None, SettingsFile::KEYS),
         };
-        // An estate that has been applied keeps its provider.
-        let given = self.config.settings.get().and_then(|file| file.providers.get()?.netbox.get()?.version.get());
-        if let Some(server) = self.fetched.version
-            && self.estate.dcs.is_empty()
-            && given.is_none()
-        {
-            let provider = netbox::provider_for(server)
-                .ok_or_else(|| Error::new(format!("NetBox {server} is older than any provider that infragen knows")))?;
-            draft.set(&["providers", "netbox", "version"], provider.to_string(), None);
-        }
         self.catalog.list_existing(&mut draft);
-        Ok(draft)
+        draft
     }
 
-    /// A draft of additions to the file that a span is in.
+    /// A draft of additions to the file that a span is in. Of an object that is not wanted, no key counts as silent.
     pub fn over(
         &self,
         span: Span,
@@ -106,12 +116,23 @@ impl<'a> Pass<'a> {
         has: impl Fn(&[&str]) -> bool + 'a,
     ) -> FileDraft<'a> {
         let source = &self.sources[span.file];
+        let is_wanted = subject.is_none_or(|subject| self.scope.wants(subject));
+        // A cable to a wanted host may still need a port there.
+        let has = move |path: &[&str]| has(path) || !is_wanted && path.first() != Some(&"interfaces");
         FileDraft::new(source.path.to_string(), subject, order).over(&source.text, has)
     }
 
     /// The same for a file whose keys are each written or silent as a whole.
-    pub fn over_record<R: load::FixedKeys>(&self, origin: &Origin, file: &'a R, subject: Part) -> FileDraft<'a> {
-        let has = |path: &[&str]| path.first().is_some_and(|key| file.span_of(key).is_some());
+    pub fn over_record<R: load::FixedKeys>(
+        &self,
+        origin: &Origin,
+        (file, custom_fields): (&'a R, &'a Field<CustomFields>),
+        subject: Part,
+    ) -> FileDraft<'a> {
+        let has = move |path: &[&str]| match path {
+            ["custom_fields", name] => has_custom_field(custom_fields, name),
+            _ => path.first().is_some_and(|key| file.span_of(key).is_some()),
+        };
         self.over(origin.span, Some(subject), R::KEYS, has)
     }
 
@@ -146,25 +167,38 @@ impl<'a> Pass<'a> {
             (Holds::Reference(spec), _) => self.instances.name(spec, value.as_u64(), dc).map(Value::from),
             (Holds::Choice(words), Value::String(word)) => {
                 let is_usual = [key.default, key.at_first, Some(attr.unset)].contains(&Some(word));
-                Ok(if is_usual { Value::Null } else { known_or_custom(word, words).into() })
+                Ok(if is_usual { Value::Null } else { record.choice(attr.field, words).into() })
             }
             (_, Value::Number(_) | Value::Bool(_)) if value == 0 || is_unset(&value) => Ok(Value::Null),
             _ => Ok(value),
         }
     }
 
-    pub fn custom_fields(&mut self, draft: &mut FileDraft, record: &Record) {
-        let (Some(subject), false) = (draft.subject, draft.has(&["custom_fields"])) else { return };
-        let (part, mut fields) = (subject.key("custom_fields"), serde_json::Map::new());
-        for (name, value) in record.fields["custom_fields"].as_object().into_iter().flatten() {
-            let text = as_text(value, None);
-            match text.parse::<Line<2000>>() {
-                _ if is_blank_value(value) => {}
-                Ok(line) if *line == *text => _ = fields.insert(name.clone(), text.into()),
-                _ => self.ledger.pass_over(part, NOT_ONE_LINE),
+    /// Fills in the custom fields that the draft's own object has, and that the estate is silent on.
+    pub fn custom_fields(&mut self, draft: &mut FileDraft, (row, record): (&Kind, &Record)) {
+        let part = Part::of(row, record).key("custom_fields");
+        for (name, value) in self.custom_values(row, record) {
+            if !draft.has(&["custom_fields", &name]) {
+                draft.set(&["custom_fields", &name], value, Some(part));
             }
         }
-        self.ledger.offer(draft, part, &["custom_fields"], fields);
+    }
+
+    /// An object's custom fields that have a value, as a file says them.
+    pub fn custom_values(&mut self, row: &Kind, record: &Record) -> serde_json::Map<String, Value> {
+        let (part, mut values) = (Part::of(row, record).key("custom_fields"), serde_json::Map::new());
+        let Some(attr) = row.attr("custom_fields") else { return values };
+        for (name, held) in
+            record.fields[attr.field].as_object().into_iter().flatten().filter(|(_, it)| !is_blank_value(it))
+        {
+            if !self.estate.settings.supports(attr.since) {
+                self.ledger.pass_over(part, format!("they need provider {}", attr.since));
+            } else if self.ledger.admits(part) {
+                let value = self.ledger.or_pass_over(part, CustomValue::to_write(held).ok_or(RESPELT));
+                values.extend(value.map(|value| (name.clone(), value)));
+            }
+        }
+        values
     }
 
     /// Those that the YAML can name. The others stay in NetBox as people's.
@@ -177,23 +211,14 @@ impl<'a> Pass<'a> {
     }
 }
 
+pub fn has_custom_field(given: &Field<CustomFields>, name: &str) -> bool {
+    given.entries().iter().any(|(own, _)| *own.value == *name)
+}
+
 /// For a `status` that is no plain key. Its silence means `active`.
 pub fn status<'r>(record: &'r Record, known: &[&str]) -> Option<&'r str> {
     match record.text("/status/value") {
         "" | "active" => None,
-        word => Some(known_or_custom(word, known)),
-    }
-}
-
-/// A NetBox may be given more statuses than the provider knows.
-fn known_or_custom<'w>(word: &'w str, known: &[&str]) -> &'w str {
-    if !known.contains(&word) && known.contains(&CUSTOM_STATUS) { CUSTOM_STATUS } else { word }
-}
-
-/// NetBox sends 10 as 10.0.
-pub fn whole(value: &Value) -> Value {
-    match value.as_f64() {
-        Some(number) if number.fract() == 0.0 && (0.0..1e15).contains(&number) => (number as u64).into(),
-        _ => value.clone(),
+        _ => Some(record.choice("status", known)),
     }
 }

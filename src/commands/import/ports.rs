@@ -26,10 +26,12 @@ pub struct Ports<'a> {
     /// The IDs of each one's addresses.
     pub addresses: FxHashMap<PortId<'a>, Vec<u64>>,
     /// By the end that it is written at: each cable, and its far end.
-    cables: FxHashMap<PortId<'a>, (Part, String)>,
+    cables: FxHashMap<PortId<'a>, (Part, Value)>,
+    /// Both ends of those.
+    cabled: FxHashSet<PortId<'a>>,
     macs: FxHashMap<PortId<'a>, Vec<&'a Record>>,
-    /// The interfaces that NetBox gives each device of a type.
-    templates: FxHashSet<(Option<u64>, &'a str)>,
+    /// The type of each interface that NetBox gives the devices of a type.
+    templates: FxHashMap<(Option<u64>, &'a str), &'a str>,
 }
 
 /// A key of one interface, its value, and what is passed over if a rule refuses it.
@@ -51,8 +53,11 @@ impl<'a> Ports<'a> {
                 ports.needed.extend(referred.map(|id| (kind.object_type, id)));
             }
         }
-        ports.templates =
-            fetched.named(TEMPLATES).iter().map(|it| (it.id_in("device_type"), it.text("/name"))).collect();
+        for template in fetched.named(TEMPLATES) {
+            ports
+                .templates
+                .insert((template.id_in("device_type"), template.text("/name")), template.text("/type/value"));
+        }
         for mac in fetched.of(&MAC) {
             if let Some(port) = assigned_to(mac)
                 && ports.usable.contains_key(&port)
@@ -74,15 +79,19 @@ impl<'a> Ports<'a> {
         let ports = [self.end(&cable.fields["a_terminations"])?, self.end(&cable.fields["b_terminations"])?];
         let ends @ [(near, _), (far, far_port)] =
             ports.map(|port| (&hosts.all[self.usable[&port].0], self.usable[&port].1.text("/name")));
-        if ends.iter().any(|(host, port)| host.draft.has(&["interfaces", port, "cable"])) {
+        let part = Part::of(&CABLE, cable);
+        let is_wanted = pass.scope.wants(part) || ends.iter().any(|(host, _)| host.is_wanted(pass));
+        if !is_wanted || ends.iter().any(|(host, port)| host.draft.has(&["interfaces", port, "cable"])) {
             return Ok(());
         }
         if near.home.dc != far.home.dc {
             return Err("it runs between two dcs");
         }
-        let part = Part::of(&CABLE, cable);
         if pass.ledger.admits(part) {
-            self.cables.insert(ports[0], (part, format!("{}/{far_port}", far.name)));
+            let (to, values) = (format!("{}/{far_port}", far.name), pass.custom_values(&CABLE, cable));
+            let key = if values.is_empty() { to.into() } else { json!({"to": to, "custom_fields": values}) };
+            self.cables.insert(ports[0], (part, key));
+            self.cabled.extend(ports);
             self.needed.insert(ports[1]);
         }
         Ok(())
@@ -108,11 +117,19 @@ impl<'a> Ports<'a> {
     pub fn draft(&self, pass: &mut Pass, vlans: &VlanHomes, at: usize, host: &mut ImportedHost) {
         for &record in self.of_host.get(&at).into_iter().flatten() {
             let (part, name) = (Part::of(host.kind.interface, record), record.text("/name"));
-            let (id, mut keys) = ((host.kind.object_type, record.id), self.keys(pass, vlans, host, record));
+            let id = (host.kind.object_type, record.id);
+            let is_wanted = host.is_wanted(pass) || pass.scope.wants(part);
+            if !is_wanted && !self.cabled.contains(&id) {
+                continue;
+            }
+            let mut keys = self.keys(pass, vlans, host, record);
+            // Of a host that was not asked for, a port says no more than its cable needs.
+            keys.retain(|(key, ..)| is_wanted || *key == "cable");
             if host.known.and_then(|host| host.interface(name)).is_none() {
                 let came_with_host = record.id_in("module").is_some()
                     || host.kind.interface != &INTERFACE
-                    || self.templates.contains(&(host.record.id_in("device_type"), name));
+                    || self.templates.get(&(host.record.id_in("device_type"), name))
+                        == Some(&record.text("/type/value"));
                 if came_with_host && keys.is_empty() && !self.needed.contains(&id) {
                     pass.ledger.pass_over(part, "nothing is set on it but what it came with");
                     continue;
@@ -122,7 +139,10 @@ impl<'a> Ports<'a> {
             }
             // A BMC's address becomes the device's out-of-band one, so it must be that already.
             let mut addresses = self.addresses.get(&id).into_iter().flatten();
-            if record.fields["mgmt_only"] == true && addresses.all(|&id| Some(id) == host.record.id_in("oob_ip")) {
+            if is_wanted
+                && record.fields["mgmt_only"] == true
+                && addresses.all(|&id| Some(id) == host.record.id_in("oob_ip"))
+            {
                 keys.push(("bmc", true.into(), part.key("bmc")));
             }
             for (key, value, part) in keys {
@@ -140,9 +160,13 @@ impl<'a> Ports<'a> {
             keys.push((key.name, value, part.key(key.name)));
         }
         let macs = self.macs.get(&id).map_or(&[][..], Vec::as_slice);
+        let settings = &pass.estate.settings;
+        let makes_primary = !settings.annotate && *row == INTERFACE && settings.supports(PRIMARY_MAC.since);
         for mac in macs {
             if macs.len() > 1 && record.id_in("primary_mac_address") != Some(mac.id) {
                 pass.ledger.pass_over(Part::of(&MAC, mac), "it is not its interface's primary MAC");
+            } else if makes_primary && record.id_in("primary_mac_address") != Some(mac.id) {
+                pass.ledger.pass_over(Part::of(&MAC, mac), "the apply would make it its interface's primary MAC");
             } else if host.known.and_then(|host| host.interface(name)?.mac).is_none() {
                 keys.push(("mac", mac.text("/mac_address").to_lowercase().into(), Part::of(&MAC, mac)));
             }
@@ -160,7 +184,7 @@ impl<'a> Ports<'a> {
             keys.extend([("vlans", tagged.into(), part), ("native_vlan", native.into(), part)]);
         }
         if let Some((cable, far_end)) = self.cables.get(&id) {
-            keys.push(("cable", far_end.as_str().into(), *cable));
+            keys.push(("cable", far_end.clone(), *cable));
         }
         keys.retain(|(_, value, _)| !is_blank_value(value));
         keys

@@ -13,5 +13,8 @@ pub(super) use crate::{
     kinds::Key,
     load::{FixedKeys as _, Folder, documents::*},
     model::{CatalogKind, Estate},
-    netbox::{api::Record, *},
+    netbox::{
+        api::{Record, whole},
+        *,
+    },
 };

@@ -4,8 +4,11 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use serde::Serialize;
 
-use super::prelude::*;
-use crate::base::diagnostic::{Diagnostic, counted};
+use super::{prelude::*, scope::Scope};
+use crate::{
+    base::diagnostic::{Diagnostic, counted},
+    survey::{HOST_KINDS, interface_of},
+};
 
 /// One of NetBox's objects, or one key of it that can be left out with no harm to the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +75,7 @@ pub struct PassedOver {
 }
 
 impl ImportReport {
-    pub(super) fn of(Drafted { files, passed_over, .. }: Drafted, fetched: &Fetched) -> Self {
+    pub(super) fn of(Drafted { files, passed_over, .. }: Drafted, fetched: &Fetched, scope: &Scope) -> Self {
         let (mut written, mut filled) = (BTreeMap::new(), 0);
         for (draft, part) in files.iter().flat_map(|draft| draft.written().map(move |part| (draft, part))) {
             match part.key {
@@ -84,11 +87,16 @@ impl ImportReport {
             let name = fetched.find(list, id).map(|record| record.full_title()).unwrap_or_default();
             PassedOver { kind: noun, name, list, id, key, reason }
         };
-        let mut passed_over: Vec<_> = passed_over.into_iter().map(entry).collect();
+        let mut passed_over: Vec<_> =
+            passed_over.into_iter().filter(|(part, _)| is_asked_for(fetched, scope, *part)).map(entry).collect();
         passed_over.sort_by(|a, b| (a.kind, a.key, &a.reason.why).cmp(&(b.kind, b.key, &b.reason.why)));
         let looked_up = fetched.looked_up().filter(|(_, count)| *count > 0).map(|(kind, count)| (kind.noun, count));
         let without_key = fetched.others.iter().filter(|(_, length)| *length != Some(0)).cloned().collect();
-        Self { written, filled, passed_over, looked_up: looked_up.collect(), without_key }
+        let mut report = Self { written, filled, passed_over, looked_up: looked_up.collect(), without_key };
+        if scope.is_by_name() {
+            (report.looked_up, report.without_key) = Default::default();
+        }
+        report
     }
 
     /// Those that share a reason share a line.
@@ -125,6 +133,16 @@ impl ImportReport {
         }
         out.trim_end().into()
     }
+}
+
+/// Whether it is a wanted object, or has to do with a wanted host.
+fn is_asked_for(fetched: &Fetched, scope: &Scope, part: Part) -> bool {
+    let Some(record) = fetched.find(part.list, part.id).filter(|_| !scope.wants(part)) else { return true };
+    let port = interface_of(fetched, record).unwrap_or(record);
+    HOST_KINDS.iter().any(|kind| {
+        let hosts = port.mentions(kind.host.api.unwrap_or_default());
+        hosts.into_iter().filter_map(|id| fetched.get(kind.host, id)).any(|host| scope.wants(Part::of(kind.host, host)))
+    })
 }
 
 fn how_many(count: usize, noun: &str) -> String {

@@ -90,9 +90,12 @@ impl<'a> Subnets<'a> {
     fn draft_one(&mut self, pass: &mut Pass<'a>, vlans: &mut VlanHomes, record: &'a Record) -> Result<(), String> {
         let (part, files) = (Part::of(&PREFIX, record), &pass.config.subnets);
         let prefix: IpNet = record.text("/prefix").parse().map_err(|_| "it is not a prefix")?;
-        let (vrf, mut tags) = (pass.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, pass.tags_of(record, part));
         let at = self.exactly(record.text("/vrf/name"), prefix);
         let known = at.and_then(|at| self.all[at].known);
+        if known.is_none() && !pass.scope.wants(part) {
+            return Ok(());
+        }
+        let (vrf, mut tags) = (pass.catalog.name_in(record, "vrf", CatalogKind::Vrf)?, pass.tags_of(record, part));
 
         // A subnet of the estate's gains a `site` only if that is its scope, since a site gives its VLAN another label.
         let site = if known.is_some() { scope_site(record) } else { site_of(pass.fetched, record) };
@@ -111,7 +114,7 @@ impl<'a> Subnets<'a> {
 
         let file = known.and_then(|known| files.get(position(files, &known.origin.dc, &known.origin.name)?));
         let (name, mut draft) = match file.and_then(|file| Some((&file.origin, file.body.as_deref()?))) {
-            Some((origin, file)) => (origin.name.clone(), pass.over_record(origin, file, part)),
+            Some((origin, file)) => (origin.name.clone(), pass.over_record(origin, (file, &file.custom_fields), part)),
             None => {
                 let name = name_for(pass, record, &home.dc, prefix);
                 (name.clone(), FileDraft::new(Folder::Subnets.path(&home.dc, &name), Some(part), SubnetFile::KEYS))
@@ -122,7 +125,7 @@ impl<'a> Subnets<'a> {
         let is_at_own_site = own_site.as_deref() == Some(home.site.as_deref().unwrap_or(&home.dc.name));
         let is_wanted = |key: &&Key| is_at_own_site || !key.is_reference();
         pass.plain_keys(&mut draft, &home.dc, (&PREFIX, record), SubnetFile::PLAIN_KEYS.iter().filter(is_wanted))?;
-        pass.custom_fields(&mut draft, record);
+        pass.custom_fields(&mut draft, (&PREFIX, record));
         pass.ledger.needed(&mut draft, "prefix", prefix.to_string());
         pass.ledger.needed(&mut draft, "site", home.site.as_deref());
         pass.ledger.needed(&mut draft, "vrf", vrf);
@@ -143,9 +146,12 @@ impl<'a> Subnets<'a> {
             tags.retain(|tag| !known.tags.iter().any(|own| **own == **tag));
         } else {
             subnet.is_container = record.text("/status/value") == PrefixStatus::Container.as_str();
-            // A network's tag becomes that network.
+            // A network's tag becomes that network, which gives it the tag only where the estate annotates.
+            let annotates = pass.estate.settings.annotate;
             let network = |tag: &str| tag.strip_prefix(TAG_PREFIX)?.parse().ok();
-            tags.retain(|tag| !network(tag).is_some_and(|name| networks::draft(pass, subnet, &home.dc, &name, part)));
+            tags.retain(|tag| {
+                !network(tag).is_some_and(|name| networks::draft(pass, subnet, &home.dc, &name, part)) || !annotates
+            });
         }
         pass.ledger.needed(&mut draft, "tags", Vec::from_iter(tags));
         subnet.draft = Some(draft);
@@ -187,7 +193,7 @@ impl<'a> Subnets<'a> {
         let at = self.exactly(record.text("/vrf/name"), start);
         let (known, draft) = at.map_or((None, None), |at| (self.all[at].known, self.all[at].draft.as_ref()));
         let is_ours = known.is_some_and(|known| known.pools().iter().chain(&known.allocate).any(|own| **own == range));
-        if is_ours || draft.is_none() && !pass.fetched.is_all() {
+        if is_ours || draft.is_none() && (!pass.fetched.is_all() || pass.scope.is_by_name()) {
             return Ok(None);
         }
         let role = pass.fetched.referent(record, "role", &IPAM_ROLE);

@@ -83,16 +83,26 @@ impl VlanHomes {
             let with_prefix = self.homes.get(&vlan.id).map(|(home, _)| home.clone());
             let home = with_prefix.clone().unwrap_or_else(|| pass.homes.at(site));
             let file = files.get(&(home.clone(), vid(vlan)));
-            if with_prefix.is_some() && file.is_none() || !fetched.covers(site) || !pass.ledger.admits(part) {
+            if !fetched.covers(site) || !pass.scope.wants(part) && !self.slots.contains_key(&(home.clone(), vid(vlan)))
+            {
+                continue;
+            }
+            // A subnet's `vlan` has no key for custom fields.
+            let is_said_by_subnet =
+                with_prefix.is_some() && file.is_none() && pass.custom_values(&VLAN, vlan).is_empty();
+            if is_said_by_subnet || !pass.ledger.admits(part) {
                 continue;
             }
             let settled = self.settle(pass, vlan, &home, site).map_err(|why| format!("it {why}"));
             let Some(was_known) = pass.ledger.or_pass_over(part, settled) else { continue };
             let mut draft = match file {
-                Some(Document { origin, body: Some(file) }) => pass.over_record(origin, &**file, part),
+                Some(Document { origin, body: Some(file) }) => {
+                    pass.over_record(origin, (&**file, &file.custom_fields), part)
+                }
                 _ if was_known => continue,
                 _ => self.new_file(pass, vlan, &home),
             };
+            pass.custom_fields(&mut draft, (&VLAN, vlan));
             let filled = pass.plain_keys(&mut draft, &home.dc, (&VLAN, vlan), VlanFile::PLAIN_KEYS);
             pass.out.files.extend(pass.ledger.or_pass_over(part, filled).map(|()| draft));
         }

@@ -32,6 +32,13 @@ impl Choices {
         self.lines().into_iter().filter_map(|(.., chosen)| chosen).collect()
     }
 
+    /// The same for those that the text of a settings file lacks.
+    pub fn unmet_by(&self, settings: &str) -> Vec<String> {
+        let mut unmet = self.made();
+        unmet.retain(|yaml| !yaml.lines().all(|line| settings.lines().any(|written| written == line)));
+        unmet
+    }
+
     pub fn has_local_state(&self) -> bool {
         self.state.is_some_and(|backend| backend.name == LOCAL.name)
     }

@@ -8,7 +8,7 @@ use self::choices::Choices;
 use crate::{
     Result,
     base::tree::{Disk, Tree},
-    edit::is_taken,
+    edit::{SETTINGS, is_taken},
     hcl::File,
     load::schemas,
 };
@@ -30,7 +30,10 @@ const SAMPLE: &[(&str, &str)] = templates![
     ("config/au/lab1/devices/host1.yaml"),
 ];
 
-pub const SETTINGS: &str = "config/infragen.yaml";
+const NO_ANNOTATIONS: &str = "
+# NetBox gets only what the files say. With true, hosts gain `pxe: false`, and each network a tag and a config context.
+annotate: false
+";
 
 /// What `init` would do in a folder. Each list is sorted by path.
 pub struct Starter {
@@ -40,18 +43,20 @@ pub struct Starter {
     pub has_sample: bool,
 }
 
-pub fn plan(disk: &Disk, choices: &Choices) -> Result<Starter> {
-    let has_sample = disk.list("config")?.iter().all(|entry| entry.name.starts_with('.'));
+/// An estate with no files gets a sample dc, unless it `is_imported`.
+pub fn plan(disk: &Disk, choices: &Choices, is_imported: bool) -> Result<Starter> {
+    let has_sample = !is_imported && disk.list("config")?.iter().all(|entry| entry.name.starts_with('.'));
     let templates = TOOLING.iter().chain(if has_sample { SAMPLE } else { &[] });
     let mut files: Vec<_> = templates.map(|&(path, text)| File { path: path.into(), text: text.into() }).collect();
     // Settings may be in `infragen.yml`, and a second file would be an error.
     let other_settings = disk.list("config")?.iter().any(|entry| entry.name == "infragen.yml");
-    if !has_sample && !other_settings && !choices.made().is_empty() {
+    if !has_sample && !other_settings && (is_imported || !choices.made().is_empty()) {
         files.push(File { path: SETTINGS.into(), text: choices.settings() });
     }
     for File { path, text } in &mut files {
         match &**path {
             SETTINGS if has_sample => *text = format!("{}\n{text}", choices.settings()),
+            SETTINGS if is_imported => text.push_str(NO_ANNOTATIONS),
             ".gitignore" if choices.has_local_state() => text.push_str("/state/\n"),
             _ => {}
         }

@@ -39,6 +39,7 @@ pub fn find(plan: &Plan, module: &Module) -> Vec<Refusal> {
     }
     found.extend(looks_renamed(plan, module, &own));
     found.extend(allocations(plan, module));
+    found.extend(of_released_hosts(plan, module));
     found
 }
 
@@ -157,6 +158,22 @@ fn looks_renamed(plan: &Plan, module: &Module, deleted: &[&PlannedChange]) -> Ve
         let (subject, message) =
             (format!("{} for {heir}", plan.subject(old)), format!("it is destroyed, and {heir} {sign}"));
         found.push(Refusal::acceptable(&module.unit, Acceptable::LooksRenamed, &subject, message, help));
+    }
+    found
+}
+
+/// The state may hold more of a released host than the estate did, as after an edit that was never applied.
+fn of_released_hosts(plan: &Plan, module: &Module) -> Vec<Refusal> {
+    let mut found = Vec::new();
+    for part in
+        plan.changes.iter().filter(|it| it.deletes() || it.action == Action::Update && it.sets_any(&["interface_id"]))
+    {
+        if plan.host_of(part, Side::Old).is_some_and(|host| host.action == Action::Forget) {
+            let message = format!("its host is released, and the apply would take {} from it", part.address);
+            let help = "Add that address to the host's `resources` in config/released.yaml. For a gateway, take its \
+                        `gateway` line out of infragen.lock.";
+            found.push(Refusal::acceptable(&module.unit, Acceptable::TakesOthers, &plan.subject(part), message, help));
+        }
     }
     found
 }

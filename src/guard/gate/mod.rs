@@ -102,7 +102,7 @@ impl Gate<'_> {
             if let Some(heir) = doomed.object().and_then(|object| imported.get(&object)) {
                 let message =
                     format!("{} imports the object that the plan destroys as {}", heir.address, doomed.address);
-                let help = "If it was renamed, give its new file `renamed_from`, and take it out of imports.tf.";
+                let help = "If it was renamed, give its new file `renamed_from`.";
                 self.refusals.push(Refusal::new("imported-and-destroyed", self.plan.subject(doomed), message, help));
             }
         }

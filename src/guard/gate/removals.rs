@@ -73,7 +73,7 @@ impl Gate<'_> {
             let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
             let subject = printable(&format!("{} with {}{more}", plan.subject(parent), objects.join(", "))).to_string();
             let message = "the removal deletes those objects, or cuts them off from it, and they are not the estate's";
-            let help = "To keep them, keep it in the estate. A host can be retired with `status: decommissioning`.";
+            let help = "To keep them, put it back, and use `infragen release` or `status: decommissioning`.";
             self.refusals.push(Refusal::acceptable(
                 &self.module.unit,
                 Acceptable::TakesOthers,

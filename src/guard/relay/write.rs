@@ -64,13 +64,12 @@ impl Session {
             return Ok(answer);
         }
 
-        let shares_entries = [&DEVICE, &VM, &PREFIX].contains(&kind);
-        let entries = if shares_entries { Entries::of_new(&body) } else { Entries::default() };
-        for (name, value) in body.get_mut("custom_fields").and_then(Value::as_object_mut).into_iter().flatten() {
-            if let Some(typed) = permit.custom_values.get(name).and_then(|texts| texts.get(value.as_str()?)) {
-                *value = typed.clone();
-            }
+        let mut entries = Entries::of_new(&body);
+        if ![&DEVICE, &VM, &PREFIX].contains(&kind) {
+            entries =
+                Entries { custom_fields: entries.custom_fields.filter(|it| !it.is_empty()), ..Entries::default() };
         }
+        type_custom_fields(permit, &mut body);
         let mut answer = self.upstream.send(&request.with_body(Method::POST, &body)).await;
         if *kind == INTERFACE && answer.status == StatusCode::BAD_REQUEST {
             answer = self.take_over_port(permit, request, &body).await.unwrap_or(answer);
@@ -147,7 +146,13 @@ impl Session {
             self.planned_patch(object, update, request, &body).await?
         } else if is_new || writes.permit.has_hand_written_changes {
             // The provider creates some objects in two steps, and nobody has had time to add to those.
-            return Ok(self.after_write(kind, object, self.upstream.send(request).await).await);
+            let (mut typed, fields) = (body.clone(), Entries::of_new(&body).custom_fields);
+            if !is_new || !type_custom_fields(&writes.permit, &mut typed) {
+                return Ok(self.after_write(kind, object, self.upstream.send(request).await).await);
+            }
+            self.objects.lock().await.ours.entry(object.clone()).or_default().entries.custom_fields = fields;
+            let outgoing = request.with_body(request.method.clone(), typed);
+            return Ok(self.after_write(kind, object, self.upstream.send(&outgoing).await).await);
         } else {
             return Err(unplanned());
         };
@@ -208,6 +213,17 @@ impl Session {
         drop(objects);
         self.shown(object, answer).await
     }
+}
+
+/// Gives a request's custom fields the values that the gate worked out for their texts. It says whether it had any.
+fn type_custom_fields(permit: &Permit, body: &mut Value) -> bool {
+    let mut has_any = false;
+    for (name, value) in body.get_mut("custom_fields").and_then(Value::as_object_mut).into_iter().flatten() {
+        if let Some(typed) = permit.custom_values.get(name).and_then(|texts| texts.get(value.as_str()?)) {
+            (*value, has_any) = (typed.clone(), true);
+        }
+    }
+    has_any
 }
 
 /// The links that differ from what the provider was `shown`. An object that is about to be deleted needs none.

@@ -26,6 +26,8 @@ record! {
         optional client_classes: List<Name>,
         /// Whether each host whose MAC is known gets its own address and name by DHCP. Needs `kea: file`. Default: false.
         optional reservations: bool,
+        /// Values of the custom fields of each pool's range in NetBox. Needs NetBox provider 5.3.0.
+        optional custom_fields: CustomFields,
     }
 }
 

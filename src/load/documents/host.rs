@@ -49,7 +49,7 @@ record! {
         optional tenant: Plain => Key::TENANT.clearable(),
         /// Names of NetBox tags for it.
         optional tags: List<Title>,
-        /// Values of custom fields, which NetBox must have.
+        /// Values of custom fields, which NetBox must have. An object goes by its ID, and "" clears a field.
         optional custom_fields: CustomFields,
         /// Data that joins its local config context.
         optional context: Context,
@@ -198,6 +198,8 @@ record! {
         optional mac: Mac,
         /// The address's DNS name. Default: the host's name in the network's zone.
         optional dns_name: Clearable<DnsName>,
+        /// Values of the address's custom fields.
+        optional custom_fields: CustomFields,
     }
 }
 

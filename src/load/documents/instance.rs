@@ -2,34 +2,49 @@
 
 use super::*;
 
+const CUSTOM_FIELDS: &str = "custom_fields";
 const RENAMED_FROM: &str = "renamed_from";
 
 #[derive(Clone, Debug, Default)]
 pub struct InstanceFile {
     pub plain: PlainValues,
+    pub custom_fields: Field<CustomFields>,
     pub renamed_from: Field<List<Name>>,
 }
 
 impl InstanceFile {
     pub fn keys(spec: &Spec) -> Vec<&'static str> {
-        spec.keys.iter().map(|key| key.name).chain(spec.folder.and(Some(RENAMED_FROM))).collect()
+        let mut keys: Vec<_> = spec.keys.iter().map(|key| key.name).collect();
+        keys.extend(spec.row.attr(CUSTOM_FIELDS).map(|attr| attr.name));
+        keys.extend(spec.folder.and(Some(RENAMED_FROM)));
+        keys
     }
 
     /// A file that says nothing.
     pub(in crate::load) fn empty(spec: &Spec) -> Self {
-        Self { plain: PlainValues::new(spec.keys, []), renamed_from: Field::Absent }
+        Self { plain: PlainValues::new(spec.keys, []), ..Self::default() }
     }
 
     pub(in crate::load) fn decode(spec: &Spec, node: &Node, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let fields = Fields::of(node, "", &Self::keys(spec), &[], found)?;
+        let keys = Self::keys(spec);
+        let fields = Fields::of(node, "", &keys, &[], found)?;
         let values: Vec<_> = spec.keys.iter().map(|key| fields.take_plain(key, found)).collect();
-        let renamed_from = if spec.folder.is_some() { fields.take(RENAMED_FROM, false, found) } else { Field::Absent };
-        Some(Self { plain: PlainValues::new(spec.keys, &values), renamed_from })
+        let mut file = Self { plain: PlainValues::new(spec.keys, &values), ..Self::default() };
+        if keys.contains(&CUSTOM_FIELDS) {
+            file.custom_fields = fields.take(CUSTOM_FIELDS, false, found);
+        }
+        if keys.contains(&RENAMED_FROM) {
+            file.renamed_from = fields.take(RENAMED_FROM, false, found);
+        }
+        Some(file)
     }
 
     pub(in crate::load) fn schema(spec: &Spec) -> Value {
-        let mut properties: Vec<_> = spec.keys.iter().map(Property::plain).collect();
-        if spec.folder.is_some() {
+        let (keys, mut properties) = (Self::keys(spec), Vec::from_iter(spec.keys.iter().map(Property::plain)));
+        if keys.contains(&CUSTOM_FIELDS) {
+            properties.push(Property::of::<CustomFields>(CUSTOM_FIELDS, "Values of its custom fields.", false));
+        }
+        if keys.contains(&RENAMED_FROM) {
             properties.push(Property::of::<List<Name>>(RENAMED_FROM, "Its earlier names, oldest first.", false));
         }
         object(spec.about, &properties, false)

@@ -30,7 +30,7 @@ record! {
         /// Whether it is a BMC's port: management only, and its address is the device's out-of-band one.
         optional bmc: bool,
         /// The far end of its cable: a device's file name, then the port, such as tor1/Ethernet1. "" is none.
-        optional cable: Clearable<CableEnd>,
+        optional cable: Clearable<CableEntry>,
         /// Further addresses. A /32 or a /128 may lie in any subnet.
         optional addresses: List<Address>,
         /// Its earlier names, oldest first. A NIC whose MAC is known needs none.
@@ -47,6 +47,37 @@ impl InterfaceSpec {
     pub fn all_vlans(&self) -> impl Iterator<Item = Spanned<u64>> {
         let tagged = self.vlans.items().iter().map(|id| id.span.holding(id.0));
         tagged.chain(self.native_vlan.set().map(|id| id.span.holding(id.0)))
+    }
+}
+
+record! {
+    /// A cable, with more than its far end.
+    CableBlock {
+        /// Its far end: a device's file name, then the port.
+        required to: CableEnd,
+        /// Values of its custom fields.
+        optional custom_fields: CustomFields,
+    }
+}
+
+/// The value of `cable`: the long form, or the far end alone.
+#[derive(Clone, Debug)]
+pub struct CableEntry {
+    pub far: CableEnd,
+    pub custom_fields: Field<CustomFields>,
+}
+
+impl Decode for CableEntry {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if !matches!(node.kind, Yaml::Map(_)) {
+            return Some(Self { far: CableEnd::decode(node, key, found)?, custom_fields: Field::Absent });
+        }
+        let CableBlock { to, custom_fields } = CableBlock::decode(node, key, found)?;
+        Some(Self { far: to.value()?, custom_fields })
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [CableEnd::schema(), CableBlock::schema()]})
     }
 }
 

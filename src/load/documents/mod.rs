@@ -1,6 +1,7 @@
 //! Every key of every file. The doc comments are the descriptions that editors show.
 
 mod accepted;
+mod custom;
 mod dhcp;
 mod host;
 mod instance;
@@ -9,6 +10,7 @@ mod model;
 mod network;
 mod pulled;
 mod reality;
+mod released;
 mod settings;
 mod subnet;
 
@@ -17,14 +19,11 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde_json::{Value, json};
 
 pub use self::{
-    accepted::*, dhcp::*, host::*, instance::*, interface::*, model::*, network::*, pulled::*, reality::*, settings::*,
-    subnet::*,
+    accepted::*, custom::*, dhcp::*, host::*, instance::*, interface::*, model::*, network::*, pulled::*, reality::*,
+    released::*, settings::*, subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;
 
 /// NetBox's limit for a description.
 pub type Description = Text<200>;
-
-/// The values of text custom fields, by name.
-pub type CustomFields = Map<Line<50>, Unclearable<Line<2000>>>;

@@ -19,6 +19,8 @@ record! {
         optional is_full_depth: bool,
         /// Its ports. They give the types of the interfaces that a host names.
         optional interfaces: List<ModelInterface>,
+        /// Values of its custom fields, unless it is listed under `existing`. Needs NetBox provider 5.5.0.
+        optional custom_fields: CustomFields,
     }
 }
 

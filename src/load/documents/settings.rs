@@ -31,6 +31,8 @@ record! {
         optional outputs: bool,
         /// Whether Terragrunt runs the guard, which needs infragen installed beside it. Default: true.
         optional guard: bool,
+        /// Whether NetBox gets more than the files say: `pxe: false` on hosts, and each network's tag and config context. Default: true.
+        optional annotate: bool,
         /// Names of warnings to silence.
         optional silence: List<String>,
         /// How reality is recorded.

@@ -75,6 +75,8 @@ record! {
         optional description: Plain => Key::DESCRIPTION.unclearable(),
         /// Its tenant's name.
         optional tenant: Plain => Key::TENANT.unclearable(),
+        /// Values of its custom fields. Needs NetBox provider 5.7.0.
+        optional custom_fields: CustomFields,
     }
 }
 
@@ -103,5 +105,7 @@ record! {
         optional role: AddressRole,
         /// The VRF's name. Default: that of the dc's subnet that the address lies in.
         optional vrf: Title,
+        /// Values of the address's custom fields.
+        optional custom_fields: CustomFields,
     }
 }

@@ -11,8 +11,7 @@ impl Rewrite {
     pub fn extend(&mut self, additions: &Value) -> Rewritten {
         let entangled = || Entangled { key: String::new(), offset: 0 };
         let root = parse(&self.0).ok_or_else(entangled)?;
-        let mut extension =
-            Extension { text: &self.0, ends: Ends::of(&self.0), ending: line_ending(&self.0), splices: Vec::new() };
+        let mut extension = Extension::of(&self.0);
         let mut wanted = meaning(&root);
         extension.merge(&root, &mut wanted, additions, 0);
         let splices = extension.splices;
@@ -21,17 +20,21 @@ impl Rewrite {
     }
 }
 
-struct Extension<'t> {
-    text: &'t str,
-    ends: Ends,
+pub(super) struct Extension<'t> {
+    pub text: &'t str,
+    pub ends: Ends,
     ending: &'static str,
     /// Of those at one place, the deepest comes first.
-    splices: Vec<Splice>,
+    pub splices: Vec<Splice>,
 }
 
-impl Extension<'_> {
+impl<'t> Extension<'t> {
+    pub fn of(text: &'t str) -> Self {
+        Self { text, ends: Ends::of(text), ending: line_ending(text), splices: Vec::new() }
+    }
+
     /// `meant` is the node's meaning, and gains what the node does. `depth` is how many keys lead to it.
-    fn merge(&mut self, node: &Node, meant: &mut Value, addition: &Value, depth: usize) {
+    pub fn merge(&mut self, node: &Node, meant: &mut Value, addition: &Value, depth: usize) {
         match (&node.kind, &mut *meant, addition) {
             (Yaml::Map(pairs), Value::Object(meant), Value::Object(entries)) => {
                 let written: FxHashMap<_, _> = pairs.iter().map(|pair| (trim(&pair.key), &pair.value)).collect();
@@ -67,7 +70,7 @@ impl Extension<'_> {
     }
 
     /// Gives an empty file or a bare key its value.
-    fn fill(&mut self, null: &Node, addition: &Value, depth: usize) {
+    pub fn fill(&mut self, null: &Node, addition: &Value, depth: usize) {
         let text = self.text;
         if depth == 0 {
             let (end, lines) = (text.trim_end().len(), self.lines(addition, 0, 0) + self.ending);
@@ -84,7 +87,7 @@ impl Extension<'_> {
     }
 
     /// Puts entries at the end of a mapping, or items at the end of a list, in its own style.
-    fn append(&mut self, collection: &Node, is_empty: bool, addition: &Value, depth: usize) {
+    pub fn append(&mut self, collection: &Node, is_empty: bool, addition: &Value, depth: usize) {
         let (text, start, end) = (self.text, collection.span.bytes().start, self.ends.of_content(collection));
         if !text[start..].starts_with(['{', '[']) {
             let first_line = &text[line_around(text, start)];
@@ -113,7 +116,7 @@ fn without_brackets(collection: &Value) -> String {
 }
 
 /// What [`meaning`] gives for a value once it is written.
-fn as_read(value: &Value) -> Value {
+pub(super) fn as_read(value: &Value) -> Value {
     match value {
         Value::Null => Value::Null,
         Value::String(text) => trim(text).into(),

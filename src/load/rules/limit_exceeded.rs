@@ -31,8 +31,11 @@ const FINDINGS: usize = 1_000;
 
 /// How many times the usual size, keys and text a file may have. A pull records every address of a full subnet.
 pub fn room_for(path: &str) -> usize {
-    if path.rsplit(['/', '.']).nth(1) == Some(crate::load::PULLED) { 16 } else { 1 }
+    let is_pulled = path.rsplit(['/', '.']).nth(1) == Some(crate::load::PULLED);
+    if is_pulled || path == crate::load::RELEASED { MOST_ROOM } else { 1 }
 }
+
+pub const MOST_ROOM: usize = 16;
 
 pub fn file_size(file: Span, limit: usize) -> Diagnostic {
     RULE.at(file, format!("the file is larger than {} MiB", limit >> 20))

@@ -46,15 +46,11 @@ pub enum LockEntry {
     Vlan(GroupedVlan),
     /// A host's allocation on a network, and the prefix that an accepted renumbering moved it to.
     Renumbered(DcId, Name, Name, IpNet),
-    /// A custom field that a file has set. A state holds other people's too, so only this shows that it was ours.
-    CustomField(DcId, Setter, Line<50>),
-}
-
-/// The file that sets a custom field.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Setter {
-    Host(Name),
-    Subnet(Name),
+    /// A custom field that an object has set. A state holds other people's too, so only this shows that it was ours.
+    /// The two words are its [`Setter`]'s sort and name.
+    CustomField(DcId, String, String, Line<50>),
+    /// The digest of a dc's cables when they were imported. See `lower/cables.rs`.
+    Cables(DcId, u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -113,16 +109,15 @@ impl Lock {
                     entries.insert(LockEntry::Renumbered(dc.clone(), name.clone(), network, prefix));
                 }
             }
-            for (field, _) in &host.custom_fields {
-                entries.insert(LockEntry::CustomField(dc.clone(), Setter::Host(name.clone()), field.clone()));
+        }
+        for setter in model.setters() {
+            let (dc, name) = (&setter.origin.dc, setter.names().next().unwrap_or_default());
+            for (field, _) in setter.values.iter() {
+                entries.insert(LockEntry::CustomField(dc.clone(), setter.sort.into(), name.clone(), field.clone()));
             }
         }
-        for subnet in &model.subnets {
-            for (field, _) in &subnet.custom_fields {
-                let setter = Setter::Subnet(subnet.origin.name.clone());
-                entries.insert(LockEntry::CustomField(subnet.origin.dc.clone(), setter, field.clone()));
-            }
-        }
+        let is_of_a_dc = |entry: &&LockEntry| matches!(entry, LockEntry::Cables(dc, _) if model.dcs.contains(dc));
+        entries.extend(model.lock.0.iter().filter(is_of_a_dc).cloned());
         for (place, vlans) in model.vlans.all.iter().filter(|((dc, ..), _)| model.settings.dc(dc).netbox) {
             for vlan in vlans {
                 let grouped = |group| GroupedVlan { place: place.clone(), group, is_apart: vlan.apart.is_some() };
@@ -197,14 +192,19 @@ impl Lock {
         prefixes
     }
 
-    /// The custom fields that a file has set, now or earlier and under any of its names.
-    pub fn custom_fields(&self, file: &Origin, renamed_from: &[Name], setter: fn(Name) -> Setter) -> Vec<&Line<50>> {
-        let mut fields = Vec::new();
-        for name in renamed_from.iter().chain([&file.name]) {
-            let wanted = setter(name.clone());
-            for entry in self.0.range(LockEntry::CustomField(file.dc.clone(), wanted.clone(), Line::default())..) {
+    /// The custom fields that an object has set, now or earlier and under any of its names.
+    pub fn custom_fields(&self, setter: &Setter) -> Vec<&Line<50>> {
+        let (dc, mut fields) = (&setter.origin.dc, Vec::new());
+        let from =
+            |sort: &str, name| self.0.range(LockEntry::CustomField(dc.clone(), sort.into(), name, Line::default())..);
+        // Most dcs set none, and their objects' names need not be spelt.
+        if !matches!(from("", String::new()).next(), Some(LockEntry::CustomField(of, ..)) if of == dc) {
+            return fields;
+        }
+        for name in setter.names() {
+            for entry in from(setter.sort, name.clone()) {
                 match entry {
-                    LockEntry::CustomField(dc, setter, field) if *dc == file.dc && *setter == wanted => {
+                    LockEntry::CustomField(a, b, c, field) if (a, &**b, c) == (dc, setter.sort, &name) => {
                         fields.push(field)
                     }
                     _ => break,
@@ -241,8 +241,8 @@ impl fmt::Display for LockEntry {
             Self::Vlan(vlan) => write!(f, "vlan {vlan}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
-            Self::CustomField(dc, Setter::Host(name), field) => write!(f, "custom-field {dc} host {name} {field}"),
-            Self::CustomField(dc, Setter::Subnet(name), field) => write!(f, "custom-field {dc} subnet {name} {field}"),
+            Self::CustomField(dc, sort, name, field) => write!(f, "custom-field {dc} {sort} {name} {field}"),
+            Self::Cables(dc, digest) => write!(f, "cables {dc} {digest}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
@@ -270,12 +270,12 @@ impl std::str::FromStr for LockEntry {
             }
             ("custom-field", rest) => {
                 let [dc, sort, name, field] = four_words(rest).ok_or_else(unknown)?;
-                let setter = match sort {
-                    "host" => Setter::Host(name.parse()?),
-                    "subnet" => Setter::Subnet(name.parse()?),
-                    _ => return Err(unknown()),
-                };
-                Ok(Self::CustomField(dc.parse()?, setter, field.parse()?))
+                let unit = if dc == DcId::catalog().to_string() { DcId::catalog() } else { dc.parse()? };
+                Ok(Self::CustomField(unit, sort.into(), name.into(), field.parse()?))
+            }
+            ("cables", rest) => {
+                let (dc, digest) = rest.split_once(' ').ok_or_else(unknown)?;
+                Ok(Self::Cables(dc.parse()?, digest.parse().map_err(|_| unknown())?))
             }
             ("provider", rest) => {
                 let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;

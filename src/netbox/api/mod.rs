@@ -18,7 +18,12 @@ use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
 use self::{access::TOKEN, paging::*};
-pub use self::{access::client_builder, lists::Lists, query::Query, record::Record};
+pub use self::{
+    access::client_builder,
+    lists::Lists,
+    query::Query,
+    record::{Record, whole},
+};
 use crate::{
     Error, Result,
     base::{

@@ -3,7 +3,10 @@
 use ipnet::IpNet;
 use serde_json::Value;
 
-use crate::netbox::{Attr, INTERFACE, Shape};
+use crate::{
+    base::value::CUSTOM_STATUS,
+    netbox::{Attr, INTERFACE, Shape},
+};
 
 /// It has the fields that were asked for.
 #[derive(Debug, serde::Deserialize)]
@@ -45,6 +48,12 @@ impl Record {
     /// The text at a JSON pointer; empty if there is none.
     pub fn text(&self, pointer: &str) -> &str {
         self.fields.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// A choice's value. A NetBox may be given more statuses than are `known` to the provider, and those are `custom`.
+    pub fn choice(&self, field: &str, known: &[&str]) -> &str {
+        let word = self.fields[field]["value"].as_str().unwrap_or_default();
+        if !known.contains(&word) && known.contains(&CUSTOM_STATUS) { CUSTOM_STATUS } else { word }
     }
 
     /// Its name in the form in which NetBox compares hosts' names.
@@ -106,6 +115,14 @@ impl Record {
             }
         }
         mentioned
+    }
+}
+
+/// NetBox sends 10 as 10.0.
+pub fn whole(value: &Value) -> Value {
+    match value.as_f64() {
+        Some(number) if number.fract() == 0.0 && (0.0..1e15).contains(&number) => (number as u64).into(),
+        _ => value.clone(),
     }
 }
 

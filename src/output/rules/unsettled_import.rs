@@ -17,6 +17,10 @@ pub fn marked(text: &str, ambiguous: usize) -> String {
     (ambiguous > 0).then_some(&*mark).into_iter().chain(others).collect()
 }
 
+pub fn is_marked(text: &str) -> bool {
+    text.contains(MARK)
+}
+
 pub fn find(text: &str, file: FileId) -> Option<Diagnostic> {
     let at = text.find(MARK)?;
     let diagnostic =

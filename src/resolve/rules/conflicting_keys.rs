@@ -1,4 +1,4 @@
-use crate::{base::diagnostic::prelude::*, load::documents::Context};
+use crate::{base::diagnostic::prelude::*, load::documents::HostFile};
 
 rule! {
     /// Two keys say the same thing in different ways.
@@ -6,7 +6,10 @@ rule! {
     /// `dhcp` takes either `start` and `stop`, or `pools`. With both, it is unclear which pools should exist.
     /// Move `start` and `stop` into the list, as its first entry, and the pool keeps its place in NetBox.
     ///
-    /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`.
+    /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`. With
+    /// `annotate: false` it can, unless the host has `pxe` or a `provision.profile` too.
+    ///
+    /// A cable that both its ends declare has one set of `custom_fields`.
     ///
     /// A device is in its rack's `location`, and can have no other.
     ///
@@ -20,8 +23,17 @@ pub fn pools(short_form: Span, pools: Span) -> Diagnostic {
         .help("make them the list's first entry")
 }
 
-pub fn context(given: &Spanned<Context>) -> Option<Diagnostic> {
-    let ours = ["pxe", "provision", "hardware"].into_iter().find(|key| given.0.get(key).is_some())?;
+pub fn cable(one_end: Span, other_end: Span) -> Diagnostic {
+    RULE.at(one_end, "the cable's two ends give it different `custom_fields`")
+        .also(other_end, "the other end")
+        .help("keep them at one end")
+}
+
+pub fn context(file: &HostFile, annotates: bool) -> Option<Diagnostic> {
+    let given = file.context.given()?;
+    let has_profile = file.provision.get().is_some_and(|provision| !provision.profile.is_absent());
+    let keys = [("pxe", !file.pxe.is_absent()), ("provision", has_profile), ("hardware", false)];
+    let (ours, _) = keys.into_iter().find(|(key, is_said)| (annotates || *is_said) && given.0.get(key).is_some())?;
     let message = format!("`context` cannot have `{ours}`, which infragen writes there");
     Some(RULE.at(given.span, message).help("use another key"))
 }

@@ -27,7 +27,12 @@ pub struct Difference {
 }
 
 impl Difference {
-    fn new(field: impl Into<String>, netbox: Option<String>, estate: Option<String>, wanted: Option<Value>) -> Self {
+    pub fn new(
+        field: impl Into<String>,
+        netbox: Option<String>,
+        estate: Option<String>,
+        wanted: Option<Value>,
+    ) -> Self {
         Self { field: field.into(), wanted, overwrites: netbox.is_some(), netbox, estate, is_unseen: false }
     }
 }

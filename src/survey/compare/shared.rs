@@ -26,7 +26,7 @@ pub fn differences(
         "custom_fields" => {
             // Without an earlier estate, any field that the file has ever set may still be in the state.
             let all_are_ours = survey.purpose == Purpose::Inspect && survey.earlier.is_none();
-            Some(shared().custom_fields(&resource.recorded_fields, all_are_ours))
+            Some(shared().custom_fields(&resource.block.fields_once_set, all_are_ours))
         }
         _ => None,
     }
@@ -71,6 +71,7 @@ impl SharedField<'_> {
             let is_ours = wanted.is_some() || all_are_ours || self.earlier.get(name).is_some();
             let actual = as_text(&self.actual[name], wanted);
             let actual = (!actual.is_empty()).then_some(actual);
+            let wanted = if wanted == Some("") { None } else { wanted };
             if is_ours && actual.as_deref() != wanted {
                 // The provider takes a list or an object as text, but NetBox stores and logs it as JSON.
                 let stored = match wanted.map(str::parse) {

@@ -95,3 +95,70 @@ fn peoples_fields_in_an_older_state_are_not_taken_for_ours() {
 fn fill(s: &Scenario, values: &Value) {
     s.netbox.patch(&format!("dcim/devices/{}/", s.netbox.device("web1")["id"]), &json!({"custom_fields": values}));
 }
+
+#[test]
+fn every_kind_takes_every_type_with_provider_4() {
+    on_every_kind(&Scenario::with_provider("4.3.0"), false);
+}
+
+#[test]
+fn every_kind_takes_every_type_with_provider_5() {
+    on_every_kind(&Scenario::with_provider("5.7.0"), true);
+}
+
+fn on_every_kind(s: &Scenario, is_newer: bool) {
+    // Each object's type, where NetBox lists it, and whether provider 4.3.0 can set its custom fields.
+    let objects = [
+        ("dcim.site", "dcim/sites/?slug=lab1", true),
+        ("dcim.location", "dcim/locations/", true),
+        ("dcim.rack", "dcim/racks/", true),
+        ("dcim.cable", "dcim/cables/", true),
+        ("ipam.ipaddress", "ipam/ip-addresses/?address=10.1.0.5", true),
+        ("ipam.ipaddress", "ipam/ip-addresses/?address=10.1.0.9", true),
+        ("ipam.ipaddress", "ipam/ip-addresses/?device=b", false),
+        ("ipam.vlan", "ipam/vlans/", false),
+        ("ipam.iprange", "ipam/ip-ranges/", false),
+        ("dcim.devicetype", "dcim/device-types/", false),
+    ];
+    let values = define_every_type(&s.netbox, "ours", &objects.map(|it| it.0));
+    let describe = |fields: &Value| {
+        let key = format!("custom_fields: {fields}");
+        let newer = if is_newer { &key } else { "" };
+        let device = |keys: String| format!("role: r\nmodel_hint: m\n{keys}");
+        let cable = format!("interfaces: {{eth0: {{cable: {{to: b/eth0, {key}}}}}}}");
+        for (file, text) in [
+            ("site", key.clone()),
+            ("locations/hall", key.clone()),
+            ("racks/r1", key.clone()),
+            ("vlans/voice", format!("id: 16\n{newer}")),
+            ("subnets/lan", format!("prefix: 10.1.0.0/24\ndhcp: {{start: 200, stop: 210, {newer}}}")),
+            ("networks/lan", "subnet: lan".into()),
+            ("managed-ips", format!("- {{address: 10.1.0.9, {key}}}")),
+            ("devices/a", device(format!("{cable}\nnetworks: {{lan: {{address: 10.1.0.5, {key}}}}}"))),
+            ("devices/b", device(format!("interfaces: {{eth0: {{}}}}\nnetworks: {{lan: {{address: '', {newer}}}}}"))),
+            ("../../global/catalog/models/m", format!("manufacturer: Acme\nmodel: m\nslug: m\n{newer}")),
+        ] {
+            s.write(&format!("config/au/lab1/{file}.yaml"), &(text + "\n"));
+        }
+    };
+    let assert_held = |wanted: &Value| {
+        for (_, path, _) in objects.iter().filter(|it| it.2 || is_newer) {
+            let held = &s.netbox.one(path)["custom_fields"];
+            for (name, value) in wanted.as_object().unwrap() {
+                assert_eq!(&crate::shared_netbox::plain(&held[name]), value, "{name} of {path}");
+            }
+        }
+    };
+    describe(&values);
+    s.apply();
+    assert_held(&values);
+
+    describe(&json!({"ours_select": "c"}));
+    s.refused("blocked").says("`ours_select` takes one of");
+    describe(&json!({"ours_integer": 162, "ours_text": ""}));
+    s.apply();
+    assert_held(
+        &json!({"ours_integer": 162, "ours_text": null, "ours_json": null, "ours_object": null, "ours_boolean": null}),
+    );
+    s.infragen(&["drift"]).succeeds();
+}

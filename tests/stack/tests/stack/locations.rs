@@ -1,6 +1,6 @@
 //! Locations, and the racks, devices and prefixes that are in them.
 
-use infragen_stack::{Estate, RunExt, Scenario};
+use infragen_stack::{Estate, Scenario};
 use serde_json::{Value, json};
 
 #[test]
@@ -39,7 +39,10 @@ fn a_halls_life(s: &Scenario) {
     s.remove(&Estate::path("locations", "a1"));
     s.infragen(&["rename", "location", "hall-b", "hall-c"]).succeeds();
     assert_eq!(s.apply().destroyed_addresses(), ["netbox_location.a1"]);
-    assert_eq!([location_of("dcim/devices/?name=web1"), location_of("dcim/racks/?name=r1")], [json!("b1"), Value::Null]);
+    assert_eq!(
+        [location_of("dcim/devices/?name=web1"), location_of("dcim/racks/?name=r1")],
+        [json!("b1"), Value::Null]
+    );
 
     // A silent key leaves the prefix in the hall, and NetBox would delete it with the hall.
     s.subnet("lan", "prefix: 198.18.15.0/24\ndescription: Edited\n");

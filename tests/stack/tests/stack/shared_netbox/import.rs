@@ -1,4 +1,4 @@
-//! `import`, `adopt` and one apply lose nothing.
+//! `import` and one apply change nothing.
 
 use std::time::Instant;
 
@@ -50,7 +50,8 @@ fn the_colo_example_comes_back_from_netbox_whole() {
     assert_eq!(report["written"]["cable"], s.netbox.list("dcim/cables/").len());
     assert_eq!(report["written"]["address"], s.netbox.list("ipam/ip-addresses/").len());
     s.apply();
-    assert_eq!(lost(&before, &snapshot(&s.netbox)), [].into());
+    let after = snapshot(&s.netbox);
+    assert_eq!((lost(&before, &after), lost(&after, &before)), ([].into(), [].into()));
     assert_no_drift(&s);
 }
 
@@ -74,13 +75,13 @@ fn demo_benchmark() {
     }
     s.render();
     assert_eq!(s.read("infragen.lock").lines().filter(|line| line.starts_with("dc ")).count(), 24);
-    s.terragrunt(&["apply"]).run().succeeds();
+    let applied = s.terragrunt(&["apply"]).run().succeeds().output();
+    assert_eq!(applied.matches(" imported, 0 added, 0 changed, 0 destroyed").count(), 24);
     lap("applied");
     let after = snapshot(&s.netbox);
     assert_eq!(lost(&before, &after), [].into());
     assert_eq!(Vec::from_iter(after.keys().filter(|key| !before.contains_key(key))), Vec::<&(_, _)>::new());
-    let context = |object: &Value| object["local_context_data"].clone();
-    assert_eq!(before.iter().filter(|(key, old)| context(old) != context(&after[key])).count(), 230);
+    assert_eq!(lost(&after, &before), [].into());
     assert_no_drift(&s);
     s.infragen(&["import"]).succeeds().says("Written: nothing.");
     lap("nothing lost, no drift, and nothing more to import");
@@ -90,10 +91,9 @@ fn demo_benchmark() {
 
 /// The way in from an empty folder, with a state of its own. Gives the import's report.
 fn import_and_adopt(s: &Scenario) -> Value {
+    s.settings("tokens: env\nconsul: {path: imported}\n");
     let report = s.infragen(&["import", "--format", "json"]).succeeds().stdout.parse().unwrap();
-    s.settings(&(s.read("config/infragen.yaml") + "tokens: env\nconsul: {path: imported}\n"));
-    s.infragen(&["init"]).succeeds();
-    let adopted = s.infragen(&["adopt"]).succeeds().output();
+    let adopted = s.infragen(&["adopt", "--dry-run"]).succeeds().output();
     assert!(!adopted.contains("overwrites"), "{adopted}");
     report
 }

@@ -7,6 +7,7 @@ mod late_edits;
 mod losses;
 mod ownership;
 mod peoples_values;
+mod week;
 mod whole_site;
 
 use std::collections::{BTreeMap, BTreeSet};

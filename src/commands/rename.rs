@@ -1,17 +1,11 @@
 //! Renames that Terraform follows with `moved` blocks, and a device's move to another dc, which it cannot follow.
 
-mod references;
-
 use crate::{
     base::value::{DcId, Name},
-    edit::{Attempt, Edit, EditRefusal, Join, Qualified, names, set_address},
+    edit::{Attempt, Edit, EditRefusal, Join, Qualified, names, references, set_address},
     kea::KeaName,
-    kinds::{Holds, Key, Spec},
-    load::{
-        Folder, Plain,
-        documents::{HostFile, HostForm},
-        rewrite::Rewrite,
-    },
+    kinds::Spec,
+    load::{Folder, documents::HostForm, items_of, take_out},
     model::{Assignment, Estate, Host, Instance, Origin, Rank, default_primary, in_dc},
 };
 
@@ -30,13 +24,8 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
         emigrate(estate, edit, device, dc, addresses)?;
         edit.relocate(origin, &folder.path(dc, name))?;
     } else if addresses.is_empty() {
-        let names_it = |other: &Host| {
-            let mut cables = other.declared.iter().filter_map(|(_, spec)| spec.cable.set());
-            cables.any(|far| far.host == origin.name)
-                || other.runs_on.get().is_some_and(|&id| estate[id].origin.name == origin.name)
-        };
-        references::follow(estate, edit, dc, names_it, &|file| references::device(file, &origin.name, name))?;
-        rename_file(edit, folder, origin, &device.renamed_from, new)?;
+        references::device(estate, edit, origin, Some(name))?;
+        rename_file(edit, folder, origin, new)?;
     } else {
         return Err(EditRefusal::Because(
             "`--network` is for a move to another dc; a rename keeps every address".into(),
@@ -57,7 +46,7 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
 
 pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let subnet = old.find(&estate.subnets, "subnet")?;
-    rename_file(edit, Folder::Subnets, &subnet.origin, &subnet.renamed_from, new)?;
+    rename_file(edit, Folder::Subnets, &subnet.origin, new)?;
     for &network in &subnet.networks {
         edit.rewrite(&estate[network].origin, |file| {
             let written = file.get(&["subnet"]).unwrap_or_default();
@@ -74,12 +63,15 @@ pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified
 
 pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let network = old.find(&estate.networks, "network")?;
-    rename_file(edit, Folder::Networks, &network.origin, &network.renamed_from, new)?;
+    rename_file(edit, Folder::Networks, &network.origin, new)?;
     let (old, new) = (&network.origin.name, &new.name);
     let (dc, joins) =
         (&network.origin.dc, |host: &Host| host.attachments.iter().any(|own| estate[own.network].origin.name == *old));
     references::follow(estate, edit, dc, joins, &|file| references::network(file, old, new))?;
     in_dc(&estate.hosts, dc).iter().try_for_each(|host| keep_primary(estate, edit, host, old, new))?;
+    if !estate.settings.annotate {
+        return Ok(());
+    }
     edit.notes.push(format!(
         "The tag `net:{old}` becomes `net:{new}`, and the config context's `networks.{old}` becomes `networks.{new}`: \
          update whatever reads them."
@@ -88,23 +80,12 @@ pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualifie
 }
 
 pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, old: &Qualified, new: &Qualified) -> Attempt {
-    let Instance { origin, renamed_from, .. } = old.find(estate.instances(spec), spec.noun())?;
-    let keys_to_it = |keys: &'static [Key]| keys.iter().filter(|key| key.holds == Holds::Reference(spec));
-    let follow = |file: &mut Rewrite, keys| {
-        keys_to_it(keys).try_for_each(|key| references::value(file, key.name, &origin.name, &new.name))
-    };
-    for declaration in estate.declarations(&origin.dc) {
-        for (key, given) in declaration.plain.given() {
-            if given.value == Plain::File(origin.name.clone()) {
-                edit.rewrite(declaration.origin, |file| follow(file, std::slice::from_ref(key)))?;
-            }
-        }
-    }
-    references::follow_in_presets(estate, edit, &origin.dc, &|file| follow(file, HostFile::PLAIN_KEYS))?;
-    rename_file(edit, Folder::Of(spec), origin, renamed_from, new)
+    let Instance { origin, .. } = old.find(estate.instances(spec), spec.noun())?;
+    references::instance(estate, edit, spec, origin, &new.name)?;
+    rename_file(edit, Folder::Of(spec), origin, new)
 }
 
-fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name], new: &Qualified) -> Attempt {
+fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, new: &Qualified) -> Attempt {
     if new.dc.as_ref().is_some_and(|dc| *dc != origin.dc) {
         return Err(EditRefusal::Because(format!("only a device can move to another dc; this stays in {}", origin.dc)));
     }
@@ -112,9 +93,13 @@ fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, history: &[Name
         return Err(EditRefusal::Because(format!("`{}` is its name already", origin.name)));
     }
     edit.rewrite(origin, |file| {
-        file.push(HISTORY, &origin.name)?;
-        // The present name may not be an earlier one too.
-        history.iter().position(|earlier| *earlier == new.name).map_or(Ok(()), |at| file.remove_item(HISTORY, at))
+        file.edit(|keys| {
+            let mut history = items_of(&keys[HISTORY]);
+            // The present name may not be an earlier one too.
+            history.retain(|earlier| *earlier != *new.name);
+            history.push((*origin.name).into());
+            keys[HISTORY] = history.into();
+        })
     })?;
     edit.relocate(origin, &folder.path(&origin.dc, &new.name))
 }
@@ -142,9 +127,7 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
         return Err(EditRefusal::Because(format!("{} does not join `{}`", device.origin.name, stray.network)));
     }
     edit.rewrite(&device.origin, |file| {
-        if !device.renamed_from.is_empty() {
-            file.remove(HISTORY)?;
-        }
+        file.edit(|keys| _ = take_out(keys, &[HISTORY]))?;
         if file.get(&["site"]).is_some_and(|site| site == *from.name) {
             file.set(&["site"], &to.name)?;
         }

@@ -1,0 +1,65 @@
+//! What to write for a part of a host that NetBox no longer has: the address or the MAC in its place, or no cable.
+
+use serde_json::Value;
+
+use super::{keys::Keys, writing::Writing};
+use crate::{
+    lower::names,
+    model::{Assignment, Attachment, EstateObject, Host, sole},
+    survey::prelude::*,
+};
+
+pub fn find(keys: &Keys) -> Vec<Writing> {
+    let (EstateObject::Host(host), kind) = (keys.object, keys.resource.kind) else { return Vec::new() };
+    let writing = if *kind == ADDRESS {
+        address(keys, host)
+    } else if *kind == MAC {
+        mac(keys, host)
+    } else if *kind == CABLE {
+        keys.cabled_port(host).and_then(|port| unplugged(keys, host, port))
+    } else {
+        None
+    };
+    Vec::from_iter(writing)
+}
+
+/// The objects of a kind that are on one of the host's interfaces, and that are no resource's.
+fn strays<'k>(keys: &Keys<'k>, kind: &'static Kind, host: &Host) -> impl Iterator<Item = &'k Record> {
+    let (survey, object_type) = (keys.survey, host.kind.object_type);
+    let interface =
+        keys.resource.block.referent("interface_id").and_then(|at| survey.matches.record(at)).map(|it| it.id);
+    survey.records(kind).iter().map(|record| &**record).filter(move |record| {
+        let is_on_it =
+            record.text("/assigned_object_type") == object_type && record.id_at("/assigned_object_id") == interface;
+        is_on_it && survey.matches.is_unclaimed(kind, record.id)
+    })
+}
+
+fn address<'k>(keys: &Keys<'k>, host: &'k Host) -> Option<Writing> {
+    let (network, own) = keys.attachment(host).filter(|(_, own)| matches!(*own.address, Assignment::Static(_)))?;
+    let prefix = &keys.survey.view.estate.subnet_of(own).prefix;
+    let addresses = strays(keys, &ADDRESS, host).filter_map(|record| Some(record.address()?.addr()));
+    let address = sole(addresses.filter(|address| prefix.contains(address)))?;
+    Some(Writing::new(&["networks", network, "address"], address.to_string()))
+}
+
+/// Only a MAC that the file gives: reality's is for `backfill` to change.
+fn mac(keys: &Keys, host: &Host) -> Option<Writing> {
+    let at = keys.resource.block.referent("interface_id")?;
+    let interface = host.interfaces.iter().find(|interface| names::interface(host, &interface.name) == *at)?;
+    let new = sole(strays(keys, &MAC, host))?.text("/mac_address").to_lowercase();
+    let names_it =
+        |own: &&Attachment| own.port.as_ref().is_some_and(|it| it.name == interface.name && it.mac.is_some());
+    if interface.spec.as_ref().is_some_and(|spec| !spec.mac.is_absent()) {
+        Some(Writing::new(&["interfaces", &interface.name, "mac"], new))
+    } else if let Some(own) = host.attachments.iter().find(names_it) {
+        Some(Writing::new(&["networks", &keys.survey.view.estate[own.network].origin.name, "mac"], new))
+    } else {
+        (host.bootstrap_mac.value() == interface.mac).then(|| Writing::new(&["bootstrap_mac"], new))
+    }
+}
+
+pub fn unplugged(keys: &Keys, host: &Host, port: &str) -> Option<Writing> {
+    let interface = keys.survey.matches.record(&names::interface(host, port))?;
+    interface.fields["cable"].is_null().then(|| Writing::new(&["interfaces", port, "cable"], Value::Null).or_blank(""))
+}
