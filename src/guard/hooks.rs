@@ -159,8 +159,8 @@ impl<'r> Run<'r> {
         }
         let judged = block_on(async {
             let plan = Plan::from_terraform(planned.resource_changes, state, module, netbox.as_mut()).await?;
-            let (refusals, custom_values) = gate::judge(&plan, module, netbox.as_mut(), moment).await?;
-            Ok((refusals, permit(&plan, module, &module.objects(state).0, custom_values)))
+            let (refusals, learnt) = gate::judge(&plan, module, netbox.as_mut(), moment).await?;
+            Ok((refusals, permit(&plan, module, &module.objects(state).0, learnt)))
         });
         judged.map_err(|error| self.control.reworded(error))
     }

@@ -14,9 +14,8 @@ use crate::netbox::{self, Attr, DEVICE_HOST, INTERFACE, Kind, OOB_IP, Shape, VM_
 /// For each custom field, what NetBox is to be sent for each of its texts.
 pub type CustomValues = BTreeMap<String, BTreeMap<String, Value>>;
 
-/// `ours` has the entries of each object that was there before the plan.
-pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, custom_values: CustomValues) -> Permit {
-    let mut permit = Permit { custom_values, ..Permit::default() };
+/// Adds the plan's writes to what the gate has learnt. `ours` has the entries of each object that was there before.
+pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, mut permit: Permit) -> Permit {
     for change in &plan.changes {
         permit.has_hand_written_changes |= is_hand_written(change);
         if change.deletes() {

@@ -28,6 +28,8 @@ pub static DEVICE_HOST: HostKind = HostKind {
     object_type: "dcim.interface",
 };
 
+pub const INTERFACE_TEMPLATES: &str = "dcim/interface-templates";
+
 pub static DEVICE: Kind = Kind {
     resource: "netbox_device",
     api: Some("dcim/devices"),
@@ -71,7 +73,7 @@ pub static DEVICE: Kind = Kind {
         deleted(ADDRESSES, "device_id"),
         deleted(SERVICES, "device_id"),
         Dependent { counted_in: Some("module_bay_count"), ..deleted(("module", "dcim/modules"), "device_id") },
-        part(INTERFACES, "interface_count", "dcim/interface-templates"),
+        part(INTERFACES, "interface_count", INTERFACE_TEMPLATES),
         part(("inventory item", "dcim/inventory-items"), "inventory_item_count", "dcim/inventory-item-templates"),
         part(("console port", "dcim/console-ports"), "console_port_count", "dcim/console-port-templates"),
         part(

@@ -6,6 +6,7 @@
 #![warn(clippy::disallowed_methods)]
 
 mod attached;
+mod built_in;
 pub mod compare;
 mod contents;
 mod hosts;
@@ -26,6 +27,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 pub use self::{
     attached::{Attached, attached_to},
+    built_in::built_in_ports,
     contents::with_every_field,
     hosts::{HOST_KINDS, HostNames, host_field, interface_of, netbox_names},
     matches::Match,

@@ -46,7 +46,8 @@ pub async fn drift(
     for (survey, renames) in surveys.iter().zip(&renames) {
         let unit = &survey.view.unit;
         let (url, waiting) = (servers.url_of(&estate.settings, unit)?, Waiting::read(tree, unit)?);
-        let removals = Removals::find(survey, &waiting, &accounted);
+        let mut removals = Removals::find(survey, &waiting, &accounted);
+        removals.spare_built_in_ports(servers.at(&url)?).await?;
         let mut entries = changes::entries(survey, &waiting, renames, &owners);
         entries.extend(consequences::entries(survey, &removals, servers.at(&url)?).await?);
         entries.extend(foreign::entries(survey, &removals, &accounted));

@@ -11,7 +11,7 @@ use crate::{
     output::imports::Waiting,
     resolve::PLACEHOLDER,
     survey::{
-        RecordKey, host_field, interface_of,
+        RecordKey, built_in_ports, host_field, interface_of,
         ownership::{self, HostMarks},
         prelude::*,
         wording,
@@ -48,6 +48,14 @@ impl<'s> Removals<'s> {
             removals.add_parts_of_hosts(kind);
         }
         removals
+    }
+
+    /// The relay leaves those in NetBox, unless their device goes.
+    pub async fn spare_built_in_ports(&mut self, netbox: &mut NetBox) -> Result<()> {
+        let ports = self.by_key.values().filter(|it| *it.kind == INTERFACE && it.with_host.is_none());
+        let kept = built_in_ports(netbox, ports.map(|it| it.record.id).collect()).await?;
+        self.by_key.retain(|_, it| *it.kind != INTERFACE || !kept.contains(&it.record.id));
+        Ok(())
     }
 
     pub fn contains(&self, kind: &Kind, id: u64) -> bool {

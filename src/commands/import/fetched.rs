@@ -11,7 +11,6 @@ use crate::{
     netbox::api::{Lists, NetBox, Query},
 };
 
-pub const TEMPLATES: &str = "dcim/interface-templates";
 /// The parts of NetBox that describe infrastructure. What import has no key for in them is counted.
 const APPS: [&str; 7] = ["circuits", "dcim", "ipam", "tenancy", "virtualization", "vpn", "wireless"];
 
@@ -93,7 +92,7 @@ impl Fetched {
         };
         let sites = slugs.iter().map(site).collect::<Result<Vec<_>>>()?;
 
-        let mut queries = vec![Query::of(TEMPLATES).fields(["name", "type", "device_type"])];
+        let mut queries = vec![Query::of(INTERFACE_TEMPLATES).fields(["name", "type", "device_type"])];
         for (kind, further) in WRITTEN {
             if !sites.is_empty() && [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind) {
                 queries.extend(query(kind, further).any_of("site_id", &sites));

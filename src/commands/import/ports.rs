@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::{
-    fetched::TEMPLATES,
     hosts::{HostDrafts, ImportedHost},
     prelude::*,
     vlans::VlanHomes,
@@ -53,7 +52,7 @@ impl<'a> Ports<'a> {
                 ports.needed.extend(referred.map(|id| (kind.object_type, id)));
             }
         }
-        for template in fetched.named(TEMPLATES) {
+        for template in fetched.named(INTERFACE_TEMPLATES) {
             ports
                 .templates
                 .insert((template.id_in("device_type"), template.text("/name")), template.text("/type/value"));

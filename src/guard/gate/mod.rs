@@ -17,8 +17,8 @@ use serde_json::Value;
 pub use self::refusal::{Refusal, describe};
 use super::{
     module::Module,
-    permit::CustomValues,
     plan::{Action, Plan, PlannedChange},
+    protocol::Permit,
 };
 use crate::{
     Result,
@@ -54,15 +54,15 @@ fn unaccepted(mut refusals: Vec<Refusal>, estate: &Estate) -> Vec<Refusal> {
     refusals
 }
 
-/// Why a plan must not be applied, if it must not, and the typed values of its custom fields.
+/// Why a plan must not be applied, if it must not, and what the relay needs to know of NetBox to apply it.
 pub async fn judge(
     plan: &Plan,
     module: &Module<'_>,
     netbox: Option<&mut NetBox>,
     moment: Moment,
-) -> Result<(Vec<Refusal>, CustomValues)> {
+) -> Result<(Vec<Refusal>, Permit)> {
     let mut refusals = dangers::find(plan, module);
-    let mut values = CustomValues::new();
+    let mut permit = Permit::default();
     if let Some(netbox) = netbox {
         let mut gate = Gate { plan, module, netbox, refusals };
         gate.imported_and_destroyed();
@@ -76,11 +76,12 @@ pub async fn judge(
         gate.taken_space().await?;
         gate.ports().await?;
         gate.devices().await?;
-        values = gate.custom_values().await?;
-        gate.removals().await?;
+        permit.custom_values = gate.custom_values().await?;
+        permit.kept_ports = gate.ports_to_keep().await?;
+        gate.removals(&permit.kept_ports).await?;
         refusals = gate.refusals;
     }
-    Ok((unaccepted(refusals, module.estate), values))
+    Ok((unaccepted(refusals, module.estate), permit))
 }
 
 /// A plan held against NetBox. Each of the modules beside this one adds the checks for one concern.

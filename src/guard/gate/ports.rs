@@ -1,6 +1,9 @@
 //! Interfaces whose name is taken, and cables whose port is.
 
-use std::{collections::HashMap, rc::Rc};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    rc::Rc,
+};
 
 use serde_json::Value;
 
@@ -11,10 +14,13 @@ use crate::{
         permit::claimed_attrs,
         plan::{Action, PlannedChange, Side},
     },
-    netbox::{ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, Shape, api::Record, choices::takes_a_cable, is_same},
+    netbox::{
+        ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, INTERFACE_TEMPLATES, Shape, api::Record, choices::takes_a_cable,
+        is_same,
+    },
+    survey::built_in_ports,
 };
 
-const TEMPLATES: Option<&str> = Some("dcim/interface-templates");
 const ENDS: [&str; 2] = ["a_termination", "b_termination"];
 
 impl Gate<'_> {
@@ -22,6 +28,22 @@ impl Gate<'_> {
         let taken_over = self.interface_names().await?;
         self.primary_addresses();
         self.cable_ends(&taken_over).await
+    }
+
+    /// The built-in ports that the plan deletes from a device that stays, and whose names nothing else takes.
+    pub(super) async fn ports_to_keep(&mut self) -> Result<BTreeSet<u64>> {
+        let plan = self.plan;
+        let key = |device: Value, name: Value| format!("{device} {name}");
+        let wanted: HashSet<_> =
+            plan.written(&INTERFACE).map(|it| key(it.new_value("device_id"), it.new_value("name"))).collect();
+        let mut leaving = Vec::new();
+        for port in plan.of_kind(&INTERFACE).filter(|it| it.action == Action::Delete) {
+            let goes_with_its_device = plan.host_of(port, Side::Old).is_some_and(PlannedChange::deletes);
+            if !goes_with_its_device && !wanted.contains(&key(port.old_value("device_id"), port.old_value("name"))) {
+                leaving.extend(port.old_id().as_u64());
+            }
+        }
+        built_in_ports(self.netbox, leaving).await
     }
 
     /// It gives the ports that new resources take over, by the resource's address.
@@ -43,7 +65,7 @@ impl Gate<'_> {
         let devices =
             self.by_id(&DEVICE, &["device_type"], holders.values().map(|it| it.fields["device"]["id"].clone())).await?;
         let types = Vec::from_iter(devices.values().filter_map(|device| device.id_in("device_type")));
-        let templates = self.select(TEMPLATES, &[], "device_type_id", types).await?;
+        let templates = self.select(Some(INTERFACE_TEMPLATES), &[], "device_type_id", types).await?;
 
         let mut taken_over = HashMap::new();
         for (taker, id) in clashes {

@@ -1,13 +1,15 @@
 //! Removals that NetBox would refuse, or that take other people's objects with them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
 
 use super::{Gate, Refusal};
 use crate::{
     Result,
     base::value::{Acceptable, printable},
     guard::plan::{Action, PlannedChange, Side},
-    netbox::{Fate, KINDS, Kind, Shape},
+    netbox::{Fate, INTERFACE, KINDS, Kind, Shape},
     survey::{Attached, attached_to},
 };
 
@@ -15,11 +17,12 @@ use crate::{
 const NAMED: usize = 5;
 
 impl Gate<'_> {
-    pub(super) async fn removals(&mut self) -> Result<()> {
+    pub(super) async fn removals(&mut self, kept_ports: &BTreeSet<u64>) -> Result<()> {
         let plan = self.plan;
         let mut doomed = Vec::new();
         for kind in KINDS.iter().filter(|kind| !kind.dependents.is_empty()) {
-            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(PlannedChange::old_id);
+            let is_kept = |id: &Value| **kind == INTERFACE && id.as_u64().is_some_and(|id| kept_ports.contains(&id));
+            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(PlannedChange::old_id).filter(|id| !is_kept(id));
             doomed
                 .extend(self.by_id(kind, &[], Vec::from_iter(ids)).await?.into_values().map(|record| (*kind, record)));
         }

@@ -128,6 +128,9 @@ impl Session {
         if !permit.deletes.contains(object) && !is_hand_written {
             return Err(unplanned());
         }
+        if INTERFACE.api == Some(&object.list) && permit.kept_ports.contains(&object.id) {
+            return Ok(Answer::json(StatusCode::NO_CONTENT, ""));
+        }
         Ok(self.upstream.send(request).await)
     }
 

@@ -98,10 +98,18 @@ fn templates(s: &Scenario) {
     assert_eq!(s.netbox.get(&free)["link_peers"][0]["id"], eth0["id"]);
 
     // Its other ports are the type's and not people's, so a host still goes with no ceremony.
+    s.commit();
     s.device("sw1", "model_hint: box\n");
     s.remove(&Estate::path("devices", "web1"));
+    assert!(!s.infragen(&["drift"]).exits(1).output().contains("eth1 of sw1"));
     s.apply();
     assert_eq!(s.netbox.texts("dcim/devices/", "name"), ["sw1"]);
+
+    // The port that was taken over is hardware, so it stays for the next to use it.
+    assert_eq!(json!([s.netbox.get(&free)["label"], s.netbox.get(&free)["cable"]]), json!(["From the maker", null]));
+    s.device("sw1", "model_hint: box\ninterfaces: {eth1: {mtu: 9000}}\n");
+    s.apply();
+    assert_eq!(s.netbox.get(&free)["mtu"], 9000);
 }
 
 #[test]

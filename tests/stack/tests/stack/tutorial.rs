@@ -51,7 +51,7 @@ fn from_an_existing_netbox_to_an_empty_plan() {
         !said.contains("warning[") && !said.contains("overwrites") && !said.contains("will be destroyed"),
         "{said}"
     );
-    assert_eq!(said.matches("No changes.").count(), 2, "{said}");
+    assert_eq!(said.matches("No changes.").count(), 3, "the catalogue twice, and then the dc: {said}");
     assert_eq!((s.netbox.primary("db1"), s.netbox.interfaces("db1")), (held, vec!["eno1".to_owned()]));
     assert_eq!(
         s.shell("cd estate && test -s state/global/catalog.tfstate && git ls-files state").succeeds().stdout,

@@ -52,6 +52,9 @@ fn snapshot_of(netbox: &NetBox, lists: &[&'static str]) -> Snapshot {
 /// A related object as its ID, and a choice as its value.
 pub fn plain(value: &Value) -> Value {
     match value {
+        Value::Object(cable_end) if cable_end.contains_key("object_id") => {
+            json!([cable_end["object_type"], cable_end["object_id"]]).to_string().into()
+        }
         Value::Array(items) => items.iter().map(plain).collect(),
         Value::Object(fields) if fields.contains_key("url") => value["id"].clone(),
         Value::Object(fields) if fields.contains_key("label") => value["value"].clone(),

@@ -40,9 +40,8 @@ fn live_it(s: &Scenario) {
         planned.iter().filter(|line| line.contains(" will be ") && !is_a_takeover(line) && !is_unread(line)).collect();
     assert_eq!(others, [""; 0], "{planned:#?}");
     let before = snapshot(s);
-    step("true");
+    assert_eq!(step("true"), untouched);
     assert_eq!(lost(&snapshot(s), &before), [].into(), "the takeover made or filled something");
-    assert_eq!(lost(&before, &snapshot(s)), [].into());
     assert_no_drift(s);
 
     let add = |position| {
@@ -53,7 +52,8 @@ fn live_it(s: &Scenario) {
     add(13);
     s.infragen(&["check"]).exits(1).says("rack-conflict");
     add(14);
-    assert_eq!(step("infragen render"), ([].into(), true));
+    let (gone, _) = step("infragen render");
+    assert!(gone.iter().all(|field| is_of_cabling(field)), "{gone:#?}");
     assert_eq!(s.netbox.one("dcim/interfaces/?device=tor1&name=Et3")["link_peers"][0]["device"]["name"], "web3");
 
     s.netbox.patch(
