@@ -111,9 +111,10 @@ fn an_annotation_names_its_file_from_the_top_of_the_repository() {
             top.write(&format!("infra/{path}"), bytes);
         }
         let mut check = top.command(&["-C", "infra", "check", "--format", "github"]);
-        match has_git {
-            true => top.write(".git/HEAD", ""),
-            false => _ = check.env("GITHUB_WORKSPACE", top.root()),
+        if has_git {
+            top.write(".git/HEAD", "");
+        } else {
+            check.env("GITHUB_WORKSPACE", top.root());
         }
         assert!(
             Run::of(&mut check).exits(1).stdout.starts_with("::error file=infra/config/au/syd1/devices/web1.yaml,")

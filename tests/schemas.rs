@@ -105,9 +105,9 @@ fn the_manual_has_every_key() {
         .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .collect();
     let mut all = Vec::new();
-    files_under(&Path::new(REPOSITORY).join("schemas"))
-        .values()
-        .for_each(|text| keys(&serde_json::from_slice(text).unwrap(), &mut all));
+    for text in files_under(&Path::new(REPOSITORY).join("schemas")).values() {
+        keys(&serde_json::from_slice(text).unwrap(), &mut all);
+    }
     assert!(all.len() > 80);
     all.retain(|key| !code.contains(&key.as_str()));
     assert_eq!(all, Vec::<String>::new(), "docs/configuration.md leaves these out");

@@ -120,6 +120,18 @@ fn a_rename_is_followed_by_the_change_log_or_by_a_serial() {
 }
 
 #[test]
+fn a_renamed_rack_is_one_finding_however_many_devices_it_holds() {
+    let (estate, it) = imported();
+    let rack = json!({"id": it.netbox.id("dcim/racks", "Comms closet"), "name": "r9"});
+    it.set(&rack, json!({"name": "r9"}));
+    let before = json!({"name": "Comms closet", "site": 1});
+    it.netbox.add("core/object-changes", json!({"changed_object_id": rack["id"], "prechange_data": before}));
+    assert_holds(&it.netbox.run(&estate, "drift").exits(1).stdout, &["name is `r9` in NetBox", "1 finding in"]);
+    it.netbox.run(&estate, "import --update r9").exits(0);
+    assert_no_drift(&it, &estate);
+}
+
+#[test]
 fn a_name_that_no_file_can_have_is_written_as_a_key() {
     let (estate, it) = imported();
     it.set(&object(&it, "dcim/devices", "sw1"), json!({"name": "Core 1"}));

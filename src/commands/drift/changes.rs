@@ -33,6 +33,7 @@ pub fn entries<'e>(survey: &Survey<'e>, waiting: &Waiting, renames: &Renames, ow
             None if touches_a_renamed_host(survey, declaration, renames) => continue,
             None => of_resource(survey, declaration, waiting),
         };
+        own.retain(|entry| !follows_from_a_rename(survey, declaration, entry, renames));
         // A field that has never had our value waits for an apply, and is no edit of anyone's.
         for entry in own.iter_mut().filter(|entry| !entry.applied.is_empty() && declaration.kind.api.is_some()) {
             if let (Some(owner), Some(difference)) = (owners.owner(&survey.view.unit, declaration), &entry.difference) {
@@ -50,6 +51,18 @@ fn touches_a_renamed_host(survey: &Survey, resource: &Declaration, renames: &Ren
     let far_end = resource.block.referent("b_termination").and_then(|port| survey.view.declarations.get(port));
     let mut hosts = [Some(resource), far_end].into_iter().filter_map(|it| it?.host);
     !renames.is_empty() && hosts.any(|host| renames.contains_key(&names::host(host)))
+}
+
+/// Whether the field still leads to the same rack, location or cluster, which only has another name.
+fn follows_from_a_rename(survey: &Survey, resource: &Declaration, entry: &DriftEntry, renames: &Renames) -> bool {
+    let (Some(difference), Some(record)) = (&entry.difference, survey.matches.record(&resource.at)) else {
+        return false;
+    };
+    let mut attrs = resource.kind.attrs.iter().filter(|attr| attr.field == difference.field);
+    attrs.any(|attr| {
+        let renamed = resource.block.referent(attr.name).and_then(|at| renames.get(at));
+        renamed.is_some_and(|renamed| record.value(attr) == renamed.id)
+    })
 }
 
 /// A host that has kept its name has been moved to another site.

@@ -23,7 +23,10 @@ impl LocalContext {
         // Without annotations, `provision` is written only for a profile, and then with the platform.
         let is_whole =
             |provision: &Value| provision["profile"].is_string() && provision["platform"].as_str() == platform;
-        let pxe = take("pxe", &Value::is_boolean).and_then(|pxe| pxe.as_bool()).filter(|&pxe| pxe || !annotates);
+        let pxe = match take("pxe", &Value::is_boolean) {
+            Some(Value::Bool(pxe)) if pxe || !annotates => Some(pxe),
+            _ => None,
+        };
         let provision = take("provision", &|it| is_our_provision(it, platform) && (annotates || is_whole(it)));
         let hardware = take("hardware", &is_our_hardware);
         if annotates && ["pxe", "provision", "hardware"].iter().any(|key| rest.contains_key(*key)) {

@@ -44,7 +44,10 @@ pub fn record(drafted: &Drafted, fetched: &Fetched, model: &Model, edit: &mut Ed
     }
 
     forget_imported(drafted, model, edit)?;
-    lacking.values().try_for_each(|pulled| pulled.add_to(edit))
+    for pulled in lacking.values() {
+        pulled.add_to(edit)?;
+    }
+    Ok(())
 }
 
 /// An address that was recorded as someone else's is the estate's own once it is imported.

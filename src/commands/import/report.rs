@@ -137,7 +137,10 @@ impl ImportReport {
 
 /// Whether it is a wanted object, or has to do with a wanted host.
 fn is_asked_for(fetched: &Fetched, scope: &Scope, part: Part) -> bool {
-    let Some(record) = fetched.find(part.list, part.id).filter(|_| !scope.wants(part)) else { return true };
+    if scope.wants(part) {
+        return true;
+    }
+    let Some(record) = fetched.find(part.list, part.id) else { return true };
     let port = interface_of(fetched, record).unwrap_or(record);
     HOST_KINDS.iter().any(|kind| {
         let hosts = port.mentions(kind.host.api.unwrap_or_default());

@@ -44,7 +44,9 @@ struct Entry<'e> {
 pub fn release(estate: &Estate, edit: &mut Edit, kind: &str, names: &[String], stops_dhcp: bool) -> Attempt {
     let mut entries = Vec::new();
     if let Some(kind) = CatalogKind::ALL.into_iter().find(|it| it.word() == kind) {
-        names.iter().try_for_each(|name| catalog_entry(estate, edit, kind, name))?;
+        for name in names {
+            catalog_entry(estate, edit, kind, name)?;
+        }
     } else if kind == WHOLE_DC {
         for name in names {
             entries.extend(objects::whole_dc(estate, edit, find_dc(&estate.dcs, Some(name))?)?);

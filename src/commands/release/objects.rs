@@ -79,7 +79,9 @@ pub fn whole_dc<'e>(estate: &'e Estate, edit: &mut Edit, dc: &DcId) -> Attempt<V
             }
         }
     }
-    files.iter().try_for_each(|path| edit.write(path, None))?;
+    for path in &files {
+        edit.write(path, None)?;
+    }
     Ok(entries)
 }
 

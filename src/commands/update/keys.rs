@@ -63,8 +63,8 @@ impl<'k> Keys<'k> {
 
     fn plain(&self, keys: &[Key], record: &Record, field: &str) -> Option<Writing> {
         let row = self.resource.kind;
-        let attr_of = |key: &Key| row.attr(key.attribute).filter(|attr| attr.field == field);
-        let (key, attr) = keys.iter().find_map(|key| Some((key, attr_of(key)?)))?;
+        let mut with_attrs = keys.iter().filter_map(|key| Some((key, row.attr(key.attribute)?)));
+        let (key, attr) = with_attrs.find(|(_, attr)| attr.field == field)?;
         let value = record.value(attr);
         let writing = match key.holds {
             _ if value.is_null() || value == 0 => Writing::new(&[key.name], Value::Null),
@@ -265,7 +265,7 @@ fn context_key(host: &Host, record: &Record, field: &str) -> Option<Writing> {
         let starts_it =
             |key: &&String| below.strip_prefix(key.as_str()).is_some_and(|it| it.is_empty() || it.starts_with('.'));
         // At the top, only the file's own keys are ours.
-        let theirs = held.as_object().filter(|_| path.len() > 1);
+        let theirs = if path.len() > 1 { held.as_object() } else { None };
         let key = ours
             .as_object()
             .into_iter()

@@ -133,9 +133,12 @@ impl<'u> Update<'u> {
             return Ok(None);
         }
         let is_free = |name: &Name| estate.objects().all(|other| other.origin().name.folded() != name.folded());
-        let Some(name) = new.parse::<Name>().ok().filter(|name| !has_name_key && is_free(name)) else {
-            self.report.taken.extend(Writing::new(&["name"], new).apply(edit, object)?);
-            return Ok(None);
+        let name = match new.parse::<Name>() {
+            Ok(name) if !has_name_key && is_free(&name) => name,
+            _ => {
+                self.report.taken.extend(Writing::new(&["name"], new).apply(edit, object)?);
+                return Ok(None);
+            }
         };
         let [.., full] = spellings(&origin.dc, object.kind(), &name);
         self.objects.insert(full);

@@ -36,7 +36,8 @@ fn strays<'k>(keys: &Keys<'k>, kind: &'static Kind, host: &Host) -> impl Iterato
 }
 
 fn address<'k>(keys: &Keys<'k>, host: &'k Host) -> Option<Writing> {
-    let (network, own) = keys.attachment(host).filter(|(_, own)| matches!(*own.address, Assignment::Static(_)))?;
+    let (network, own) = keys.attachment(host)?;
+    let Assignment::Static(_) = *own.address else { return None };
     let prefix = &keys.survey.view.estate.subnet_of(own).prefix;
     let addresses = strays(keys, &ADDRESS, host).filter_map(|record| Some(record.address()?.addr()));
     let address = sole(addresses.filter(|address| prefix.contains(address)))?;

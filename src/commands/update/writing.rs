@@ -53,9 +53,10 @@ impl Writing {
         let (origin, mut written) = (object.origin(), None);
         let before = edit.text(&origin.path)?;
         edit.rewrite(origin, |file| file.edit(|data| written = own_keys(data, object).map(|keys| self.write(keys))))?;
-        let Some((was, value)) = written.filter(|_| edit.text(&origin.path).is_ok_and(|after| after != before)) else {
+        let Some((was, value)) = written else { return Ok(None) };
+        if edit.text(&origin.path)? == before {
             return Ok(None);
-        };
+        }
         if let Some((kind, item)) = self.existing {
             edit.list_as_existing(kind, item)?;
         }
