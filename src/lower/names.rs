@@ -141,13 +141,13 @@ pub fn attachment(model: &Model, host: &Host, attachment: &Attachment) -> TfAddr
 }
 
 /// A host's allocation on a network, if it has never been renumbered.
-pub fn first_allocation(host: &Host, network: &str) -> TfAddress {
-    netbox::ALLOCATION.at(Label::of(&host.origin.name).and(network))
+pub fn first_allocation(host: &Name, network: &str) -> TfAddress {
+    netbox::ALLOCATION.at(Label::of(host).and(network))
 }
 
 /// An accepted renumbering gives it a new label, which is how the apply comes to allocate again.
 pub fn allocation_label(host: &Host, network: &str, attachment: &Attachment) -> Label {
-    let label = first_allocation(host, network).label;
+    let label = first_allocation(&host.origin.name, network).label;
     match attachment.renumbered_to {
         Some(prefix) => label.and_ip(prefix.addr()).and(&prefix.prefix_len().to_string()),
         None => label,

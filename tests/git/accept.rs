@@ -113,6 +113,19 @@ fn an_accepted_renumbering_keeps_its_new_label_after_a_prune() {
 }
 
 #[test]
+fn a_renumbering_is_one_danger_though_the_host_and_its_network_are_renamed_too() {
+    let e = committed();
+    put_device(&e, "syd1/web1", "networks: {mgmt: \"\"}\n");
+    render_and_commit(&e);
+    lan(&e, "syd1", 16);
+    e.run(&["rename", "device", "web1", "app1"]).exits(0);
+    e.run(&["rename", "network", "au/syd1/mgmt", "oob"]).exits(0);
+    accept(&e);
+    hook(&e).exits(0);
+    assert!(!e.read("config/accepted.yaml").contains("allocation-released"));
+}
+
+#[test]
 fn a_subject_from_a_refusal_stays_text() {
     let e = committed();
     let subject = "tag \"a: b\" # c";

@@ -181,13 +181,18 @@ fn of_released_hosts(plan: &Plan, module: &Module) -> Vec<Refusal> {
 /// Allocations that change, go, or are left outside their subnet, while their host stays.
 fn allocations(plan: &Plan, module: &Module) -> Vec<Refusal> {
     let (estate, mut found) = (module.estate, Vec::new());
-    // An accepted renumbering destroys the allocation under its old label, which starts like its new one.
+    // An accepted renumbering destroys the allocation under its old label, which may be from before a rename.
     let mut renumbered = HashSet::new();
     for change in plan.of_kind(&ALLOCATION) {
         let Some((host, own)) = module.allocations.get(&change.address) else { continue };
         let (prefix, acceptance) = (**estate.subnet_of(own).prefix, Acceptance::of_renumbering(estate, host, own));
         if change.creates() && estate.accepted.contains(&acceptance) {
-            renumbered.insert(names::first_allocation(host, &estate[own.network].origin.name).to_string());
+            let network = &estate[own.network];
+            for host_name in host.renamed_from.iter().chain([&host.origin.name]) {
+                for network_name in network.renamed_from.iter().chain([&network.origin.name]) {
+                    renumbered.insert(names::first_allocation(host_name, network_name).to_string());
+                }
+            }
         } else if let Some(held) =
             extent(change).filter(|held| !change.deletes() && !held.contains(&prefix) && !prefix.contains(held))
         {

@@ -14,16 +14,17 @@ fn the_hook_installs_from_a_git_url() {
     for (name, default) in [("CARGO_HOME", home.join(".cargo")), ("RUSTUP_HOME", home.join(".rustup"))] {
         e.set_variable(name, &env::var(name).unwrap_or(default.display().to_string()));
     }
+    // pip fetches maturin from wherever the caller's pip would.
+    for (name, value) in env::vars().filter(|(name, _)| name.starts_with("PIP_") || name.starts_with("SSL_CERT")) {
+        e.set_variable(&name, &value);
+    }
     e.set_variable("CARGO_TARGET_DIR", cache().join("pre-commit-target").to_str().unwrap());
     for (key, value) in [("OPT_LEVEL", "0"), ("LTO", "false"), ("DEBUG_ASSERTIONS", "true")] {
         e.set_variable(&format!("CARGO_PROFILE_RELEASE_{key}"), value);
     }
     let rev = e.command("git").current_dir(repository()).args(["rev-parse", "HEAD"]).run().succeeds().stdout;
     let (url, rev) = (repository().display(), rev.trim());
-    two_branches(
-        &e,
-        &format!("repo: 'file://{url}', rev: '{rev}', hooks: [{{id: infragen, language_version: system}}]"),
-    );
+    two_branches(&e, &format!("repo: 'file://{url}', rev: '{rev}', hooks: [{{id: infragen}}]"));
 }
 
 #[test]
