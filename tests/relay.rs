@@ -81,7 +81,8 @@ impl Relay {
         let object = json!({"list": "dcim/devices", "id": 1});
         let permit = json!({
             "creates": [], "ports": [], "updates": [[object, {"copied": ["description"], "fixed": {}}]],
-            "deletes": [object], "custom_values": {}, "has_hand_written_changes": false,
+            "deletes": [object], "kept_ports": [], "leaving": [],
+            "custom_values": {}, "has_hand_written_changes": false,
         });
         self.tell("/permit", &permit);
     }
@@ -120,6 +121,30 @@ fn it_starts_no_write_and_passes_none_that_the_gate_has_not() {
 
     assert_eq!(relay.provider("PUT", "dcim/devices/1/", &edit).0, 200);
     assert_eq!(relay.requests(), [r#"PATCH /api/dcim/devices/1/ {"description":"New"}"#]);
+}
+
+#[test]
+fn an_interface_is_deleted_only_once_its_address_has_left_and_a_built_in_port_never() {
+    let (relay, id) = (Relay::start(), |list, id: u64| json!({"list": list, "id": id}));
+    let (address, [old, built_in]) = (id("ipam/ip-addresses", 5), [7, 8].map(|port| id("dcim/interfaces", port)));
+    let permit = json!({
+        "creates": [], "ports": [], "updates": [[address, {"copied": ["assigned_object_id"], "fixed": {}}]],
+        "deletes": [old, built_in], "kept_ports": [8], "leaving": [[address, old]], "custom_values": {},
+        "has_hand_written_changes": false,
+    });
+    relay.tell("/permit", &permit);
+    assert_eq!(relay.provider("DELETE", "dcim/interfaces/8/", &Value::Null).0, 204);
+    std::thread::scope(|threads| {
+        let delete = threads.spawn(|| relay.provider("DELETE", "dcim/interfaces/7/", &Value::Null).0);
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        relay.provider("PUT", "ipam/ip-addresses/5/", &json!({"assigned_object_id": 9}));
+        assert_eq!(delete.join().unwrap(), 200);
+    });
+    let writes = Vec::from_iter(relay.requests().into_iter().filter(|request| !request.starts_with("GET")));
+    assert_eq!(
+        writes,
+        [r#"PATCH /api/ipam/ip-addresses/5/ {"assigned_object_id":9}"#, "DELETE /api/dcim/interfaces/7/"]
+    );
 }
 
 #[test]

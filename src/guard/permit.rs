@@ -28,10 +28,18 @@ pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, 
         }
         if let (true, Action::Update, Some(object)) = (change.is_generated, change.action, change.object()) {
             let update = update(change, ours.get(&object), &permit.custom_values);
+            permit.leaving.extend(deleted_interface_of(plan, change).map(|interface| (object.clone(), interface)));
             permit.updates.push((object, update));
         }
     }
     permit
+}
+
+/// The interface that an address or a MAC is on before the apply, if the apply deletes that.
+fn deleted_interface_of(plan: &Plan, part: &PlannedChange) -> Option<ObjectId> {
+    let host = [&DEVICE_HOST, &VM_HOST].into_iter().find(|host| part.old_value("object_type") == host.object_type)?;
+    let interface = plan.of_object(host.interface, &part.old_value("interface_id"))?;
+    if interface.action == Action::Delete && part.sets_any(&["interface_id"]) { interface.object() } else { None }
 }
 
 /// Whether it is a change to NetBox that the relay is to pass on as it comes. The delete of a type that the table has

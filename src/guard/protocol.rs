@@ -48,6 +48,8 @@ pub struct Permit {
     pub deletes: BTreeSet<ObjectId>,
     /// The IDs of the interfaces among those that are to stay in NetBox, since their devices come with them.
     pub kept_ports: BTreeSet<u64>,
+    /// Each address or MAC that moves off an interface which is then deleted, with that interface.
+    pub leaving: Vec<(ObjectId, ObjectId)>,
     /// What NetBox is to be sent for each custom field's text, by the field's name.
     pub custom_values: BTreeMap<String, BTreeMap<String, Value>>,
     pub has_hand_written_changes: bool,

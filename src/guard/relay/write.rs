@@ -1,9 +1,13 @@
 //! Turns the provider's writes into those that the plan showed. Each becomes one write at most.
 
-use std::collections::HashMap;
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use axum::http::{Method, StatusCode};
 use serde_json::{Map, Value, value::to_raw_value};
+use tokio::sync::{RwLock, watch};
 
 use super::{
     entries::{self, CONTEXT, Verbatim},
@@ -18,17 +22,42 @@ use crate::{
 /// The fields that have a resource of their own, which sets one by sending the whole object back.
 pub const LINKS: [&str; 4] = ["primary_ip4", "primary_ip6", "oob_ip", "primary_mac_address"];
 
+/// How long a delete waits for an update. Provider 4.3.0 gives up on an answer after 30 s.
+const PATIENCE: Duration = Duration::from_secs(20);
+
 /// NetBox's answer, or else the answer that says why it was not asked.
 type Written = Result<Answer, Answer>;
 
 pub struct Writes {
     permit: Permit,
     updates: HashMap<ObjectId, Update>,
+    /// Updates share it, and a delete has it alone. NetBox saves an object whole, so an update fails if what the object
+    /// points to, such as its primary address, is deleted meanwhile.
+    turn: RwLock<()>,
+    /// The objects whose planned updates NetBox has taken.
+    updated: watch::Sender<HashSet<ObjectId>>,
 }
 
 impl Writes {
     pub fn new(mut permit: Permit) -> Self {
-        Self { updates: std::mem::take(&mut permit.updates).into_iter().collect(), permit }
+        Self {
+            updates: std::mem::take(&mut permit.updates).into_iter().collect(),
+            permit,
+            turn: RwLock::default(),
+            updated: watch::Sender::default(),
+        }
+    }
+
+    /// NetBox deletes an interface with all that is on it. Terraform orders that after the updates that take those away,
+    /// but forgets to once a `moved` block has given the interface another label.
+    async fn until_vacated(&self, interface: &ObjectId) -> Result<(), Answer> {
+        let leaving = Vec::from_iter(self.permit.leaving.iter().filter(|(_, from)| from == interface));
+        let mut updated = self.updated.subscribe();
+        let vacated = updated.wait_for(|updated| leaving.iter().all(|(part, _)| updated.contains(part)));
+        match tokio::time::timeout(PATIENCE, vacated).await {
+            Ok(_) => Ok(()),
+            Err(_) => Err(Answer::own(StatusCode::CONFLICT, "an address or a MAC has yet to leave it; apply again")),
+        }
     }
 }
 
@@ -72,6 +101,7 @@ impl Session {
         type_custom_fields(permit, &mut body);
         let mut answer = self.upstream.send(&request.with_body(Method::POST, &body)).await;
         if *kind == INTERFACE && answer.status == StatusCode::BAD_REQUEST {
+            let _shared = self.writes()?.turn.read().await;
             answer = self.take_over_port(permit, request, &body).await.unwrap_or(answer);
         }
         let Some(object) = self.note_created(list, &answer.value()).await else { return Ok(answer) };
@@ -120,7 +150,7 @@ impl Session {
     }
 
     pub(super) async fn delete(&self, object: &ObjectId, request: &Request) -> Written {
-        let permit = &self.writes()?.permit;
+        let writes @ Writes { permit, turn, .. } = self.writes()?;
         let mut objects = self.objects.lock().await;
         objects.written.remove(object);
         let is_hand_written = permit.has_hand_written_changes && !objects.ours.contains_key(object);
@@ -131,11 +161,14 @@ impl Session {
         if INTERFACE.api == Some(&object.list) && permit.kept_ports.contains(&object.id) {
             return Ok(Answer::json(StatusCode::NO_CONTENT, ""));
         }
+        writes.until_vacated(object).await?;
+        let _alone = turn.write().await;
         Ok(self.upstream.send(request).await)
     }
 
     pub(super) async fn update(&self, kind: &Kind, object: &ObjectId, request: &Request) -> Written {
         let (writes, body) = (self.writes()?, json_body(request));
+        let _shared = writes.turn.read().await;
         let mut objects = self.objects.lock().await;
         objects.written.remove(object);
         let is_new = objects.created.contains(object);
@@ -164,7 +197,11 @@ impl Session {
         } else {
             request.with_body(Method::PATCH, patch)
         };
-        Ok(self.after_write(kind, object, self.upstream.send(&outgoing).await).await)
+        let answer = self.upstream.send(&outgoing).await;
+        if answer.status.is_success() {
+            writes.updated.send_modify(|updated| _ = updated.insert(object.clone()));
+        }
+        Ok(self.after_write(kind, object, answer).await)
     }
 
     async fn planned_patch(

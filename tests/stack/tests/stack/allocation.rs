@@ -15,8 +15,8 @@ fn it_survives_a_hosts_life_with_provider_5() {
 }
 
 #[test]
-#[should_panic(expected = "[404]")]
-fn it_is_deleted_with_its_interface_without_create_before_destroy() {
+#[should_panic(expected = "has yet to leave it")]
+fn only_the_relay_saves_it_from_its_interfaces_delete_without_create_before_destroy() {
     a_hosts_life(&Scenario::new().without(Safeguard::CreateBeforeDestroy));
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 fn local_states_are_apart_and_locked_and_outlast_the_cache() {
     let estate = Estate::new();
     is_apart_and_locked(&estate, "state: {backend: local}\n");
-    assert_eq!(estate.files("state"), ["state/au/mel1.tfstate", "state/au/syd1.tfstate"]);
+    assert_eq!(estate.files("state"), ["state/.gitignore", "state/au/mel1.tfstate", "state/au/syd1.tfstate"]);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn keeps(old: &Value, new: &Value) -> bool {
 /// The fields whose value has gone, as `list id field`.
 fn lost(before: &Snapshot, after: &Snapshot) -> BTreeSet<String> {
     let is_derived = |field: &str| {
-        ["display", "last_updated", "config_context", "primary_ip", "tagged_items", "children", "_depth"]
+        ["display", "last_updated", "config_context", "primary_ip", "tagged_items", "children", "_depth", "size"]
             .contains(&field)
             || field.contains("count")
             || field.starts_with("allocated_")

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use infragen_stack::{Estate, NetBox, Scenario};
+use infragen_stack::{Estate, NetBox, RunExt, Scenario};
 use serde_json::{Value, json};
 
 use super::late_edits::{add_entries, plan_edit_and_apply};
@@ -90,18 +90,24 @@ fn survive(s: &Scenario) {
     assert_no_drift(s);
     s.assert_settled();
 
-    // Every object gets a reason to be updated: in the estate where that has one, and else by hand.
+    // These two have an apply to themselves. While they are astray no dc can be planned, and no device edited.
+    let filled = snapshot(&s.netbox);
+    s.netbox.patch(&format!("ipam/roles/{}/", s.netbox.one("ipam/roles/?name=dhcp")["id"]), &json!({"name": "astray"}));
+    let model = format!("dcim/device-types/{}/", s.netbox.one("dcim/device-types/?slug=optiplex-3070")["id"]);
+    s.netbox.patch(&model, &json!({"manufacturer": theirs.id("maker")}));
+    s.terragrunt(&["apply"]).run().succeeds().says("2 changed");
+    assert_eq!(lost(&filled, &snapshot(&s.netbox)), [].into());
+
+    // Every other object gets a reason to be updated: in the estate where that has one, and else by hand.
     s.device("web1", &WEB1.replace("gold", "Gold").replace("alma", "Alma").replace("roles::", "Roles::"));
     s.device("db1", "role: Roles::base\n");
     s.edit(&Estate::path("subnets", "san"), "blue", "Blue");
     s.edit("config/infragen.yaml", "tokens: env", "tokens: env\nmanufacturers: {optiplex-3070: GENERIC}");
     reality("02", ["", "198.18.15.1/24"]);
-    // Devices come before their type, since NetBox holds that against their platform.
-    for ((list, id), object) in made.iter().rev() {
+    for ((list, id), object) in &made {
         let change = match (*list, object["display"].as_str().unwrap()) {
             ("extras/tags", "net:mgmt") => json!({"slug": "astray"}),
-            ("dcim/device-types", _) => json!({"manufacturer": theirs.id("maker")}),
-            ("ipam/roles" | "ipam/vlans" | "dcim/interfaces", _) => json!({"name": format!("astray{id}")}),
+            ("ipam/vlans" | "dcim/interfaces", _) => json!({"name": format!("astray{id}")}),
             ("ipam/prefixes" | "dcim/devices" | "dcim/inventory-items", _) => json!({"description": "Astray"}),
             ("ipam/ip-ranges", _) => json!({"end_address": "198.18.15.219/24"}),
             ("extras/config-contexts", _) => json!({"data": {"astray": true}}),
@@ -117,7 +123,12 @@ fn survive(s: &Scenario) {
 
     let after = snapshot(&s.netbox);
     for (key, object) in &made {
-        assert_ne!(before[key]["last_updated"], after[key]["last_updated"], "{} was not updated", object["display"]);
+        let is_updated = before[key]["last_updated"] != after[key]["last_updated"];
+        assert!(
+            is_updated || ["ipam/roles", "dcim/device-types"].contains(&key.0),
+            "{} was not updated",
+            object["display"]
+        );
         let fields = before.get_mut(key).unwrap().as_object_mut().unwrap();
         fields.retain(|field, _| !ours(key.0, object["display"].as_str().unwrap()).split(' ').any(|it| it == field));
         if let Some(Value::Object(context)) = fields.get_mut("local_context_data") {
