@@ -15,8 +15,8 @@ fn it_survives_a_hosts_life_with_provider_5() {
 }
 
 #[test]
-#[should_panic(expected = "has yet to leave it")]
-fn only_the_relay_saves_it_from_its_interfaces_delete_without_create_before_destroy() {
+#[should_panic(expected = "[404]")]
+fn it_is_deleted_with_its_interface_without_create_before_destroy() {
     a_hosts_life(&Scenario::new().without(Safeguard::CreateBeforeDestroy));
 }
 
@@ -28,6 +28,23 @@ fn it_survives_a_new_motherboard_with_provider_4() {
 #[test]
 fn it_survives_a_new_motherboard_with_provider_5() {
     a_new_motherboard(&Scenario::with_provider("5.7.0"));
+}
+
+/// The `moved` blocks leave the placeholder under the NIC's old label, where Terraform no longer orders its delete.
+#[test]
+fn it_leaves_a_placeholder_for_a_nic_that_has_had_another_name() {
+    let s = Scenario::new();
+    s.lan();
+    s.device("web1", BOOTED_HOST);
+    for name in ["eth0", "eno1"] {
+        s.reality("web1", &[&nic(name, "198.18.15.1/24")]);
+        s.apply();
+    }
+    let held = s.netbox.primary("web1");
+    s.reality("web1", &[&nic("eno1", "")]);
+    apply_and_find(&s, &held, "bootstrap");
+    s.reality("web1", &[&nic("eno1", &held.address)]);
+    assert_eq!(apply_and_find(&s, &held, "eno1"), ["netbox_device_interface.web1_eth0"]);
 }
 
 fn a_hosts_life(s: &Scenario) {
