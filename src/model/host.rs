@@ -33,6 +33,7 @@ pub struct Host {
     /// Whether its file or a preset has that key.
     pub says_pxe: bool,
     pub bootstrap_mac: Field<Mac>,
+    pub duid: Option<Spanned<Duid>>,
     /// Sorted by network name.
     pub attachments: Vec<Attachment>,
     /// Whether every network that it names could be resolved.

@@ -81,6 +81,7 @@ impl Resolver<'_, '_> {
             pxe: file.pxe.spanned().unwrap_or_default(),
             says_pxe: !file.pxe.is_absent(),
             bootstrap_mac: file.bootstrap_mac.clone(),
+            duid: file.duid.spanned(),
             attachments: Vec::new(),
             intact: true,
             report: None,

@@ -140,6 +140,7 @@ fn host(model: &Model, host: &Host) -> Value {
         profile => host.profile.as_deref(),
         pxe => host.pxe.value,
         bootstrap_mac => text(host.bootstrap_mac.value()),
+        duid => text(host.duid.as_deref()),
         primary => primary.map(|primary| address(model, host, primary)),
         addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
         interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),

@@ -28,6 +28,7 @@ mod choice;
 mod decimal;
 mod disk;
 mod domain;
+mod duid;
 mod endpoint;
 mod glob;
 mod look;
@@ -42,8 +43,8 @@ mod slug;
 mod text;
 
 pub use self::{
-    address::*, choice::*, decimal::*, disk::*, domain::*, endpoint::*, glob::*, look::*, mac::*, name::*, pattern::*,
-    port::*, range::*, slug::*, text::*,
+    address::*, choice::*, decimal::*, disk::*, domain::*, duid::*, endpoint::*, glob::*, look::*, mac::*, name::*,
+    pattern::*, port::*, range::*, slug::*, text::*,
 };
 
 /// Why a piece of text is not a value of some type.

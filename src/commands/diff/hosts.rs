@@ -172,6 +172,7 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
         fields.say(if *new.pxe { "pxe turned on" } else { "pxe turned off" });
     }
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
+    fields.optional("duid", old.duid.as_deref(), new.duid.as_deref());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "description");
     fields.optional("name", old.name.as_deref(), new.name.as_deref());
     fields.if_set("serial", &old.serial, &new.serial);

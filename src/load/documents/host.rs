@@ -67,6 +67,8 @@ record! {
         optional pxe: bool,
         /// The MAC that it first boots with. Remove it once reality reports the NIC.
         optional bootstrap_mac: Mac,
+        /// What its DHCPv6 client calls itself. A reservation then goes by this, and not by a MAC.
+        optional duid: Duid,
         /// Its earlier names, oldest first.
         optional renamed_from: List<Name>,
     }
@@ -106,7 +108,7 @@ pub static PRESET_FORM: HostForm = HostForm {
     noun: "preset",
     folder: Folder::Devices,
     about: "Keys that hosts share. A host takes them with `extends`.",
-    lacks: &["name", "renamed_from"],
+    lacks: &["name", "duid", "renamed_from"],
     is_hardware: false,
 };
 
