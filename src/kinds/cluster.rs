@@ -4,6 +4,7 @@ use crate::netbox::CLUSTER;
 pub static SPEC: Spec = Spec {
     row: &CLUSTER,
     folder: Some("clusters"),
+    end: None,
     about: "A cluster of virtual machines. With this file it is created; without it, looked up.",
     keys: &[
         Key::new("cluster_type_id", Holds::Catalog(CatalogKind::ClusterType))

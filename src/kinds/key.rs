@@ -8,11 +8,13 @@ pub struct Key {
     pub name: &'static str,
     /// What editors and the manual say of it.
     pub about: &'static str,
-    /// Its attribute in the kind's row.
+    /// Its attribute in the kind's row. Where that has none, the key serves only rules and templates.
     pub attribute: &'static str,
     pub holds: Holds,
     pub blank: Blank,
     pub is_required: bool,
+    /// Whether it gives the object's name in NetBox, which is otherwise the file's.
+    pub is_title: bool,
     /// The word that a silent file means.
     pub default: Option<&'static str>,
     /// The word that a silent file's object is created with. After that, the attribute is people's.
@@ -32,6 +34,8 @@ pub enum Holds {
     Vcpus,
     Bool,
     TimeZone,
+    /// Six hex digits.
+    Color,
     Choice(&'static [&'static str]),
     /// A site's slug. A silent file means the dc's name.
     Site,
@@ -53,7 +57,8 @@ pub enum Blank {
 
 impl Key {
     pub const NAME: Self = Self::new("name", Holds::Line(100))
-        .named("name", "Its name in NetBox, where that cannot be a file's. Default: the file's name.");
+        .named("name", "Its name in NetBox, where that cannot be a file's. Default: the file's name.")
+        .title();
     pub const SITE: Self =
         Self::new("site_id", Holds::Site).named("site", "The slug of its NetBox site. Default: the dc's name.");
     pub const DESCRIPTION: Self =
@@ -70,6 +75,7 @@ impl Key {
             holds,
             blank: Blank::IsText,
             is_required: false,
+            is_title: false,
             default: None,
             at_first: None,
         }
@@ -93,6 +99,10 @@ impl Key {
 
     pub const fn required(self) -> Self {
         Self { is_required: true, ..self }
+    }
+
+    pub const fn title(self) -> Self {
+        Self { is_title: true, ..self }
     }
 
     pub const fn or(self, word: &'static str) -> Self {

@@ -4,6 +4,7 @@ use crate::netbox::LOCATION;
 pub static SPEC: Spec = Spec {
     row: &LOCATION,
     folder: Some("locations"),
+    end: None,
     about: "A part of a site, such as a hall, a cage or a row. With this file it is created; without it, looked up.",
     keys: &[
         Key::NAME,

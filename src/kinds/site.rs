@@ -4,6 +4,7 @@ use crate::netbox::SITE;
 pub static SPEC: Spec = Spec {
     row: &SITE,
     folder: None,
+    end: None,
     about: "The dc's site, whose slug is the dc's name. With this file the site is created; without it, looked up.",
     keys: &[
         Key::NAME.named("name", "Its name. Default: the dc's name.").unclearable(),

@@ -8,6 +8,9 @@ pub struct Spec {
     pub row: &'static Kind,
     /// A dc's folder of its files. With none, a dc has one such object at most, in a file that is named for the kind.
     pub folder: Option<&'static str>,
+    /// The row of a second object that its file describes, as a circuit's does its termination. A key whose attribute
+    /// `row` lacks is this one's.
+    pub end: Option<&'static Kind>,
     /// What editors say of its file.
     pub about: &'static str,
     /// A file in a folder also takes `renamed_from`.
@@ -28,11 +31,39 @@ pub enum Lookup {
         row: &'static Kind,
         id: &'static str,
     },
+    /// The provider has no way, so it must have a file.
+    Never,
+    /// It has no files, and its row [is shared](Kind::is_shared): each dc that names one has a resource for it.
+    Shared,
 }
 
 impl Spec {
+    pub(super) const fn shared(row: &'static Kind) -> Self {
+        Self { row, folder: None, end: None, about: "", keys: &[], lookup: Lookup::Shared, is_imported: false }
+    }
+
     pub fn noun(&self) -> &'static str {
         self.row.noun
+    }
+
+    /// Whether one with no file is known only within the site of whatever names it.
+    pub fn is_known_by_site(&self) -> bool {
+        !matches!(self.lookup, Lookup::ByName) && self.row.attr("site_id").is_some()
+    }
+
+    /// The key that gives its name in NetBox.
+    pub fn title_key(&self) -> &'static str {
+        self.keys.iter().find(|key| key.is_title).map_or("name", |key| key.name)
+    }
+
+    /// The row of what a cable to one is plugged into.
+    pub fn socket(&self) -> &'static Kind {
+        self.end.unwrap_or(self.row)
+    }
+
+    /// Whether a provider has an attribute for a key.
+    pub fn can_send(&self, key: &Key) -> bool {
+        key.holds == Holds::Site || self.row.attr(key.attribute).or(self.socket().attr(key.attribute)).is_some()
     }
 
     /// The key that names another of its own kind, where they nest.

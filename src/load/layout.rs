@@ -32,6 +32,8 @@ pub enum Input {
     Released,
     Model,
     Preset,
+    Context,
+    Vrf,
     Managed,
     Pulled,
     Object(Folder),
@@ -137,13 +139,17 @@ impl Scan<'_> {
     fn catalog(&mut self, not_a_dc: &Invalid) -> Result<()> {
         for (path, entry) in self.entries(CATALOG)? {
             match &*entry.name {
-                "models" | "presets" if !entry.is_folder => self.add(&path, Role::NotAFolder),
+                "models" | "presets" | "contexts" | "vrfs" if !entry.is_folder => self.add(&path, Role::NotAFolder),
                 "models" => self.models(&path, SEARCH_DEPTH)?,
                 "presets" => self.objects(&path, Input::Preset, &DcId::catalog())?,
+                "contexts" => self.objects(&path, Input::Context, &DcId::catalog())?,
+                "vrfs" => self.objects(&path, Input::Vrf, &DcId::catalog())?,
                 name if Folder::named(name).is_some() => {
                     self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
                 }
-                _ => self.misplaced(&path, &entry, &format!("{CATALOG}/ holds models/ and presets/"))?,
+                _ => {
+                    self.misplaced(&path, &entry, &format!("{CATALOG}/ holds models/, presets/, contexts/ and vrfs/"))?
+                }
             }
         }
         Ok(())
@@ -184,7 +190,7 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// A dc's folder, or that of the presets, whose files have the keys of devices.
+    /// A dc's folder, or one of the catalogue's. There, a file with no extension is taken for a preset if it has a device's keys.
     fn objects(&mut self, path: &str, input: Input, dc: &DcId) -> Result<()> {
         let like = if let Input::Object(folder) = input { folder } else { Folder::Devices };
         let folder = path.rsplit('/').next().unwrap_or_default();

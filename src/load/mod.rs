@@ -71,6 +71,8 @@ pub struct Config {
     pub dcs: BTreeSet<DcId>,
     pub models: Vec<Document<ModelFile>>,
     pub presets: Vec<Document<HostFile>>,
+    pub contexts: Vec<Document<ContextFile>>,
+    pub vrfs: Vec<Document<VrfFile>>,
     pub pulled: Vec<Document<PulledFile>>,
     pub managed: Vec<Document<List<ManagedEntry>>>,
     /// At most one file.
@@ -190,6 +192,8 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     config.accepted = reader.documents(files(Input::Accepted), Some(List(Vec::new())), &whole)?;
     config.released = reader.documents(files(Input::Released), Some(List(Vec::new())), &whole)?;
     config.pulled = reader.documents(files(Input::Pulled), Some(PulledFile::default()), &whole)?;
+    config.contexts = reader.documents(files(Input::Context), None, &whole)?;
+    config.vrfs = reader.documents(files(Input::Vrf), Some(VrfFile::default()), &whole)?;
     config.models = reader.read(files(Input::Model), None, &whole)?;
     config.presets = reader.documents(files(Input::Preset), None, &|root, found| PRESET_FORM.decode(root, found))?;
     presets::apply(&mut config, found);

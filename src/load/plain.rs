@@ -31,6 +31,7 @@ impl Plain {
             Holds::Vcpus => Self::Number(text.parse::<Vcpus>()?.number()),
             Holds::Bool => Self::Bool(boolean(text)?),
             Holds::TimeZone => Self::Text(time_zone(text)?),
+            Holds::Color => Self::Text(color(text)?),
             Holds::Choice(words) => {
                 let word = words.iter().find(|word| word.eq_ignore_ascii_case(text));
                 Self::Word(word.ok_or_else(|| none_of(text, words))?)
@@ -55,6 +56,7 @@ impl Plain {
             Holds::Vcpus => ("a number", &invalid_value::RULE),
             Holds::Bool => ("`true` or `false`", &invalid_value::RULE),
             Holds::TimeZone => ("a time zone", &invalid_value::RULE),
+            Holds::Color => ("a colour", &invalid_value::RULE),
             Holds::Choice(_) => (&*format!("a {}", key.name), &invalid_value::RULE),
             Holds::Site => ("a slug", &invalid_name::RULE),
         };
@@ -84,6 +86,14 @@ impl Plain {
             _ => self.text().into(),
         }
     }
+}
+
+fn color(text: &str) -> Result<Arc<str>, Invalid> {
+    let digits = text.trim_start_matches('#');
+    if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return Ok(digits.to_ascii_lowercase().into());
+    }
+    Err(Invalid::not(text, "a colour").help("write six hex digits, such as `2196f3`"))
 }
 
 impl fmt::Display for Plain {
@@ -124,6 +134,7 @@ impl Property {
             Holds::Vcpus => Vcpus::schema(),
             Holds::Bool => bool::schema(),
             Holds::TimeZone => json!({"type": "string", "pattern": TIME_ZONE}),
+            Holds::Color => json!({"type": ["string", "number"], "pattern": r"^\s*#?[0-9A-Fa-f]{6}\s*$"}),
             Holds::Choice(words) => json!({"enum": words}),
             Holds::Site => Slug::schema(),
             Holds::Catalog(_) | Holds::Reference(_) => Title::schema(),
@@ -181,8 +192,21 @@ impl PlainValues {
         self.get(name)?.value.text()
     }
 
+    /// The name that it gives its object in NetBox.
+    pub fn title(&self) -> Option<&Spanned<Plain>> {
+        self.values.iter().find(|(key, _)| key.is_title).map(|(_, given)| given)
+    }
+
+    pub fn whole(&self, name: &str) -> Option<u64> {
+        self.get(name)?.whole()
+    }
+
     pub fn is_broken(&self, name: &str) -> bool {
         self.broken.contains(&name)
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.values.retain(|(key, _)| key.name != name);
     }
 
     /// Gives a silent key a value that follows from other keys.

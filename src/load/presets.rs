@@ -13,7 +13,7 @@ use super::{
 /// A host with its kind, and all that it extends.
 type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>);
 
-/// Also expands the ranges of interfaces.
+/// Also expands the ranges of ports.
 pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
     report_unknown(config, found);
     let Config { presets, devices, vms, .. } = config;
@@ -32,7 +32,7 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
         }
         return;
     }
-    presets.iter_mut().filter_map(|preset| preset.body.as_deref_mut()).for_each(expand);
+    presets.iter_mut().filter_map(|preset| preset.body.as_deref_mut()).for_each(HostFile::expand_ranges);
     let extend = |(form, host, lineage): Heir| {
         let mut found = Vec::new();
         let (Some(file), Some(lineage)) = (&mut host.body, lineage) else {
@@ -40,7 +40,7 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
             host.body = None;
             return found;
         };
-        expand(file);
+        file.expand_ranges();
         for preset in lineage.into_iter().filter_map(|at| presets[at].body.as_deref()) {
             file.inherit(preset);
         }
@@ -48,12 +48,6 @@ pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
         found
     };
     found.par_extend(hosts.into_par_iter().flat_map_iter(extend));
-}
-
-fn expand(file: &mut HostFile) {
-    if let Field::Given(interfaces) = &mut file.interfaces {
-        interfaces.value.expand();
-    }
 }
 
 fn weigh(presets: &[Document<HostFile>], hosts: &[Heir]) -> Result<(), Diagnostic> {

@@ -17,12 +17,13 @@ pub trait FixedKeys {
 /// Declares a mapping with fixed keys. Each becomes a [`Field`](super::Field), described by its doc comment.
 ///
 /// A [plain key](crate::kinds::Key) has the type `Plain`, then `=>` and its `Key`, which takes its name and words from here.
+/// A key that is no identifier follows its field's name, after `as`.
 /// An `open` one takes any other keys too, and ignores them.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
         $name:ident $(, may_be_bare = $bare:literal)? $(, open = $open:literal)? {
-            $($(#[doc = $about:literal])+ $presence:ident $key:ident: $type:ty $(=> $plain:expr)?,)+
+            $($(#[doc = $about:literal])+ $presence:ident $key:ident $(as $spelt:literal)?: $type:ty $(=> $plain:expr)?,)+
         }
     ) => {
         $(#[doc = $doc])+
@@ -34,15 +35,15 @@ macro_rules! record {
         record!(@ plain $name $([$key, concat!($($about),+) $(, $plain)?])+);
 
         impl FixedKeys for $name {
-            const KEYS: &[&str] = &[$(record!(@ key $key)),+];
+            const KEYS: &[&str] = &[$(record!(@ key $key $($spelt)?)),+];
 
             fn take(fields: &Fields, found: &mut Vec<Diagnostic>) -> Self {
-                Self { $($key: record!(@ take fields found $presence $key $($plain)?),)+ }
+                Self { $($key: record!(@ take fields found $presence record!(@ key $key $($spelt)?) $(, $plain)?),)+ }
             }
 
             fn span_of(&self, key: &str) -> Option<Span> {
                 match key {
-                    $(record!(@ key $key) => self.$key.given().map(|given| given.span),)+
+                    $(record!(@ key $key $($spelt)?) => self.$key.given().map(|given| given.span),)+
                     _ => None,
                 }
             }
@@ -65,7 +66,7 @@ macro_rules! record {
             }
 
             fn schema() -> serde_json::Value {
-                let keys = [$(record!(@ property $presence $key, concat!($($about),+), $type $(, $plain)?)),+];
+                let keys = [$(record!(@ property $presence record!(@ key $key $($spelt)?), concat!($($about),+), $type $(, $plain)?)),+];
                 object(concat!($($doc),+), &keys, record!(@ is $($open)?))
             }
         }
@@ -73,19 +74,20 @@ macro_rules! record {
     (@ plain $name:ident $([$key:ident, $about:expr])+) => {};
     (@ plain $name:ident $([$key:ident, $about:expr $(, $plain:expr)?])+) => {
         impl $name {
-            pub const PLAIN_KEYS: &[Key] = &[$($($plain.named(stringify!($key), $about),)?)+];
+            pub const PLAIN_KEYS: &[Key] = &[$($($plain.named(record!(@ key $key), $about),)?)+];
 
             pub fn plain(&self) -> PlainValues {
                 PlainValues::new(Self::PLAIN_KEYS, [$($(record!(@ first &self.$key, $plain),)?)+])
             }
         }
     };
-    (@ take $fields:ident $found:ident $presence:ident $key:ident) => { $fields.take(record!(@ key $key), record!(@ $presence), $found) };
-    (@ take $fields:ident $found:ident optional $key:ident $plain:expr) => { $fields.take_plain(&$plain.named(stringify!($key), ""), $found) };
-    (@ property $presence:ident $key:ident, $about:expr, $type:ty) => { Property::of::<$type>(record!(@ key $key), $about, record!(@ $presence)) };
-    (@ property optional $key:ident, $about:expr, $type:ty, $plain:expr) => { Property::plain(&$plain.named(stringify!($key), $about)) };
+    (@ take $fields:ident $found:ident $presence:ident $key:expr) => { $fields.take($key, record!(@ $presence), $found) };
+    (@ take $fields:ident $found:ident optional $key:expr, $plain:expr) => { $fields.take_plain(&$plain.named($key, ""), $found) };
+    (@ property $presence:ident $key:expr, $about:expr, $type:ty) => { Property::of::<$type>($key, $about, record!(@ $presence)) };
+    (@ property optional $key:expr, $about:expr, $type:ty, $plain:expr) => { Property::plain(&$plain.named($key, $about)) };
     (@ first $first:expr, $other:expr) => { $first };
     (@ key r#type) => { "type" };
+    (@ key $key:ident $spelt:literal) => { $spelt };
     (@ key $key:ident) => { stringify!($key) };
     (@ is) => { false };
     (@ is $value:literal) => { $value };

@@ -61,6 +61,8 @@ scalar!(Architecture, "a client architecture", invalid_value, architecture, {
     "type": ["integer", "string"], "pattern": r"^\s*(0[xX]|00:)?[0-9A-Fa-f]{1,4}\s*$"
 });
 scalar!(Duid, "a DUID", invalid_value, str::parse, {"type": ANY_SCALAR});
+scalar!(Length, "a length", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*[0-9.]+\s*[A-Za-z]+\s*$"});
+scalar!(Listener, "a protocol and its ports", invalid_value, str::parse, {"type": "string", "pattern": "/"});
 scalar!(Glob, "a pattern", invalid_value, str::parse, {"type": ANY_SCALAR});
 scalar!(Endpoint, "a URL", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*https?://"});
 scalar!(ProviderSource, "a provider source", invalid_value, str::parse, {
@@ -77,6 +79,7 @@ scalar!([const STEP: u32, const MIN: u32, const MAX: u32] Decimal<STEP, MIN, MAX
 });
 scalar!(AddressStatus, "a status", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(AddressRole, "a role", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(RouterProtocol, "a protocol", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(KeaMode, "`true`, `file` or `false`", invalid_value, kea_mode, {"anyOf": [bool::schema(), {"enum": ["file"]}]});
 scalar!(Acceptable, "a danger", invalid_value, str::parse, {"enum": Self::WORDS});

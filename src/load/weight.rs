@@ -20,6 +20,13 @@ impl Weight {
             interfaces += names;
             items += names * spec.map_or(0, items_of_interface);
         }
+        for (_, ports) in file.connectors() {
+            interfaces += ports.get().map_or(0, |ports| ports.keys().map(|(names, _)| names).sum());
+        }
+        items += file.disks.entries().len();
+        for (_, service) in file.services.entries() {
+            items += service.set().map_or(0, |listener| listener.ports.len());
+        }
         Self { interfaces, items }
     }
 }

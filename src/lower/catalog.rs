@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::load::Plain;
 
 /// NetBox's own default. The provider wants one for a role.
 const GREY: &str = "9e9e9e";
@@ -21,7 +22,32 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
         let filter = Block::new("filter").set("name", "name").set("value", &**maker);
         Some(Block::declare(&manufacturer_lookup(estate, maker)?).nest(filter))
     });
-    CatalogKind::ALL.into_iter().map(file).chain([unit.file("lookups.tf", lookups.collect())]).collect()
+    CatalogKind::ALL
+        .into_iter()
+        .map(file)
+        .chain([unit.file("lookups.tf", lookups.chain(named_by_files(estate)).collect())])
+        .collect()
+}
+
+/// The lookups of what its contexts and VRFs name, and it does not own.
+fn named_by_files(estate: &Estate) -> Vec<Block> {
+    let (mut sites, mut entries) = (BTreeSet::new(), BTreeSet::new());
+    for context in &estate.contexts {
+        for copy in estate.copies(context).into_iter().filter(|copy| copy.unit == DcId::catalog()) {
+            sites.extend(copy.sites);
+            entries.extend(context.selectors.keys().map(|(kind, name)| (*kind, name)));
+        }
+    }
+    for vrf in estate.vrfs.iter().filter(|vrf| !estate.settings.is_existing(CatalogKind::Vrf, &vrf.name)) {
+        if let Some(Plain::Title(tenant)) = vrf.plain.get("tenant").map(|given| &given.value) {
+            entries.insert((CatalogKind::Tenant, tenant));
+        }
+    }
+    let mut blocks: Vec<_> = sites.into_iter().map(|site| SITE.lookup(Label::of(site), site, site)).collect();
+    for (kind, name) in entries.into_iter().filter(|(kind, name)| estate.settings.is_existing(*kind, name)) {
+        blocks.push(kind.row().lookup(names::lookup(kind, name).label, name, &estate.settings.slug_of(kind, name)));
+    }
+    blocks
 }
 
 fn entry(estate: &Estate, lock: &Lock, kind: CatalogKind, name: &Title) -> Block {
@@ -38,7 +64,13 @@ fn entry(estate: &Estate, lock: &Lock, kind: CatalogKind, name: &Title) -> Block
         CatalogKind::IpamRole => named(object).set("weight", 1000),
         // Provider 4.3.0 cannot turn `vm_role` off, so only `true` converges.
         CatalogKind::Role => named(object).set("color_hex", GREY).set("vm_role", true),
-        CatalogKind::Vrf => object.set("name", &**name).set("enforce_unique", true),
+        CatalogKind::Vrf => {
+            let vrf = object.set("name", &**name).set("enforce_unique", true);
+            match estate.vrf_details(name) {
+                Some(details) => vrf.plain(estate, &DcId::catalog(), &details.plain),
+                None => vrf,
+            }
+        }
         CatalogKind::DeviceType => {
             let maker = estate.settings.manufacturer_of(name);
             let maker_id = match manufacturer_lookup(estate, &maker) {

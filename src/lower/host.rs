@@ -4,14 +4,16 @@ use super::{
     address::{attached, on_interface},
     *,
 };
-use crate::load::documents::HostForm;
+use crate::{kinds::stack, load::documents::HostForm};
 
 pub fn file(estate: &Estate, lock: &Lock, host: &Host) -> TfFile {
     let family = Family::new(estate, &host.origin, &host.renamed_from);
     let mut file = HostFile { estate, lock, host, address: names::host(host), family };
     file.host();
     interface::add(estate, host, &mut file.family);
+    connectors::add(estate, host, &mut file.family);
     cables::add(estate, lock, host, &mut file.family);
+    file.services_and_disks();
     for attachment in &host.attachments {
         file.attachment(attachment);
     }
@@ -54,7 +56,7 @@ impl HostFile<'_> {
         let object = if host.is_vm() {
             object.if_set("device_id", &host.runs_on, |&device| names::host(&estate[device]).id())
         } else {
-            self.hardware(object)
+            self.stacked(self.hardware(object))
         };
         self.family.add(object);
     }
@@ -68,6 +70,43 @@ impl HostFile<'_> {
             .claim_if(host.serial.is_cleared(), "serial")
             .if_set("rack_position", &mount.position, |position| Expr::from(&position.number()))
             .if_set("rack_face", &mount.face(), |&face| Face::as_str(face))
+    }
+
+    fn stacked(&self, device: Object) -> Object {
+        let (dc, host) = (&self.host.origin.dc, self.host);
+        if let Some(Stacking { stack, position, is_master }) = &host.stacking {
+            return device
+                .set("virtual_chassis_id", STACK.at(Label::of(stack)).id())
+                .set("virtual_chassis_position", position.value)
+                .set("virtual_chassis_master", *is_master == Some(true))
+                .claim_if(is_master.is_some(), "virtual_chassis_master");
+        }
+        // A stack that is itself removed lets go of its members, so only those that stay count.
+        for stack in in_dc(self.estate.instances(&stack::SPEC), dc) {
+            for stack_name in stack.renamed_from.iter().chain([&stack.origin.name]) {
+                let was_member = |name: &Name| {
+                    self.lock.0.contains(&LockEntry::Member(dc.clone(), stack_name.clone(), name.clone()))
+                };
+                if host.renamed_from.iter().chain([&host.origin.name]).any(was_member) {
+                    return device.claim(&["virtual_chassis_id", "virtual_chassis_position"]);
+                }
+            }
+        }
+        device
+    }
+
+    fn services_and_disks(&mut self) {
+        let part = |kind, name: &str| {
+            let label = self.address.label.and(name);
+            Object::new(kind, label).set("name", name).set(self.host.kind.parent, self.address.id())
+        };
+        for (name, Listener { protocol, ports }) in &self.host.services {
+            let ports = ports.iter().map(|&port| Expr::Number(port.into())).collect();
+            self.family.add(part(&SERVICE, name).set("protocol", *protocol).set("ports", Expr::List(ports)));
+        }
+        for (name, megabytes) in &self.host.disks {
+            self.family.add(part(&DISK, name).set("size_mb", *megabytes));
+        }
     }
 
     fn context(&self) -> Option<Expr> {
@@ -140,6 +179,9 @@ impl HostFile<'_> {
     fn primary_ips(&mut self) {
         let (estate, host) = (self.estate, self.host);
         let primary = |ipv4| {
+            if let Some(&named) = host.primary_addresses.iter().find(|ip| ip.is_ipv4() == ipv4) {
+                return Some(names::host_ip(host, named));
+            }
             let mut primaries = host.attachments.iter().filter(|own| own.is_primary_ip());
             let found = primaries.find(|own| estate.subnet_of(own).prefix.is_ipv4() == ipv4);
             found.map(|attachment| names::attachment(estate, host, attachment))

@@ -19,12 +19,19 @@ pub fn files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
 fn file(estate: &Estate, lock: &Lock, spec: &Spec, instance: &Instance) -> TfFile {
     let Instance { origin, renamed_from, slug, plain, .. } = instance;
     let mut family = Family::new(estate, origin, renamed_from);
-    let mut object =
-        Object::new(spec.row, family.label.clone()).plain(estate, &origin.dc, plain).set("name", &*origin.name);
+    let mut object = Object::new(spec.row, family.label.clone()).plain(estate, &origin.dc, plain);
+    if let Some(title) = spec.row.attrs.first() {
+        object = object.set(title.name, &*origin.name);
+    }
     if spec.row.attr("slug").is_some() {
         object = object.set("slug", &**slug);
     }
+    let id = object.address().id();
     family.add(object.custom_fields(estate, lock, &Setter::instance(spec, instance)));
+    if let (Some(end), Some(_)) = (spec.end, instance.site()) {
+        let owner = end.attrs.iter().find(|attr| attr.field == spec.noun()).map_or("", |attr| attr.name);
+        family.add(Object::new(end, family.label.clone()).set(owner, id).plain(estate, &origin.dc, plain));
+    }
     let file = family.into_file(spec.noun());
     if spec.folder.is_some() { file } else { TfFile { name: format!("{}.tf", spec.noun()), ..file } }
 }

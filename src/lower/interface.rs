@@ -13,6 +13,9 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
             object = object.set("type", interface.netbox_type()).claim_if(interface.owns_type, "type");
         }
         if let Some(spec) = &interface.spec {
+            if let Some((other, bond)) = &interface.far_bond {
+                object = object.set("lag_device_interface_id", names::interface(&estate[*other], bond).id());
+            }
             object = declared(object, estate, host, spec);
         }
         if interface.kind == InterfaceKind::Placeholder {

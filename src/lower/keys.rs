@@ -9,7 +9,7 @@ use crate::{
 /// `None` for a value that clears its attribute.
 fn expression(estate: &Estate, dc: &DcId, key: &Key, value: &Plain) -> Option<Expr> {
     match (key.holds, value) {
-        (Holds::Catalog(kind), Plain::Title(name)) => Some(names::lookup(kind, name).id()),
+        (Holds::Catalog(kind), Plain::Title(name)) => Some(names::entry_from(estate, dc, kind, name).id()),
         (Holds::Reference(spec), _) => {
             let referent = names::referent(spec, value)?;
             match (spec.lookup, value) {
@@ -27,13 +27,24 @@ fn expression(estate: &Estate, dc: &DcId, key: &Key, value: &Plain) -> Option<Ex
 impl Object {
     /// Gives it the values of its file's plain keys, which are ours from then on.
     pub(super) fn plain(mut self, estate: &Estate, dc: &DcId, values: &PlainValues) -> Self {
-        for (key, value) in values.iter() {
+        for (key, value) in values.iter().filter(|(key, value)| value.is_some() || key.at_first.is_some()) {
             self = match value {
+                _ if self.attr(key.attribute).is_none() => self,
                 Some(value) => self.maybe(key.attribute, expression(estate, dc, key, value)).claim(&[key.attribute]),
-                None => self.maybe(key.attribute, key.at_first),
+                None => {
+                    self.maybe(key.attribute, key.at_first.map(|word| word.parse().map_or(word.into(), Expr::Number)))
+                }
             };
         }
         self
+    }
+
+    /// Gives it a value to be created with, unless it has one. After that the attribute is people's.
+    pub(super) fn at_first(self, estate: &Estate, dc: &DcId, key: &Key, value: &Plain) -> Self {
+        match self.attr(key.attribute) {
+            Some(attr) if attr.owner == Owner::CreateOnly => self.maybe(attr.name, expression(estate, dc, key, value)),
+            _ => self,
+        }
     }
 
     #[inline]
@@ -84,7 +95,12 @@ mod tests {
             (&INTERFACE, InterfaceSpec::PLAIN_KEYS),
             (&PREFIX, SubnetFile::PLAIN_KEYS),
             (&VLAN, VlanFile::PLAIN_KEYS),
+            (&CABLE, CableBlock::PLAIN_KEYS),
+            (&VRF, VrfFile::PLAIN_KEYS),
+            (&CONFIG_CONTEXT, ContextFile::PLAIN_KEYS),
+            (&ROUTER_GROUP, RouterGroupBlock::PLAIN_KEYS),
         ];
+        rows.extend(PortKind::CONNECTORS.map(|kind| (kind.row(), ConnectorSpec::PLAIN_KEYS)));
         rows.extend(SPECS.iter().map(|spec| (spec.row, spec.keys)));
         for (row, keys) in rows {
             for attr in keys.iter().filter_map(|key| row.attr(key.attribute)) {

@@ -66,6 +66,17 @@ fn sites(estate: &Estate, dc: &DcId) -> Vec<Block> {
     sites.into_iter().map(|site| SITE.lookup(Label::of(site), site, site)).collect()
 }
 
+fn shared(estate: &Estate, row: &'static Kind, at: TfAddress, name: &Title, site_id: Option<(&str, Expr)>) -> Block {
+    let object = Object::new(row, at.label)
+        .headed("The provider cannot look this up. The guard takes over one that NetBox has, and never deletes it.")
+        .set("name", &**name);
+    let object = match site_id {
+        Some((attribute, id)) => object.set(attribute, id),
+        None => object.set("slug", &*Slug::of(name)),
+    };
+    object.into_block(estate.settings.netbox.version)
+}
+
 /// The objects that are named and have no file. One may have had a file, so each is also forgotten as a resource.
 fn without_files(estate: &Estate, dc: &DcId) -> Vec<Block> {
     let (mut lookups, mut forgotten) = (BTreeMap::new(), BTreeSet::new());
@@ -75,11 +86,15 @@ fn without_files(estate: &Estate, dc: &DcId) -> Vec<Block> {
             && !lookups.contains_key(&address)
         {
             let site_id = site.as_ref().map(|site| ("site_id", names::site(estate, dc, site).id()));
+            if spec.row.is_shared {
+                lookups.insert(address.clone(), shared(estate, spec.row, address, name, site_id));
+                continue;
+            }
             let mut block = Block::declare(&address);
             for (name, value) in [("name", Expr::from(&**name))].into_iter().chain(site_id) {
                 block = match spec.lookup {
                     Lookup::InList { .. } => block.nest(Block::new("filter").set("name", name).set("value", value)),
-                    Lookup::ByName | Lookup::AtSite => block.set(name, value),
+                    _ => block.set(name, value),
                 };
             }
             lookups.insert(address, block);

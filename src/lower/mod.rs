@@ -3,6 +3,8 @@
 mod address;
 pub mod cables;
 mod catalog;
+mod connectors;
+mod contexts;
 mod dhcp;
 mod family;
 mod host;
@@ -16,7 +18,8 @@ pub mod names;
 mod network;
 mod providers;
 mod released;
-mod subnet;
+mod routing;
+pub mod subnet;
 mod vlans;
 
 use std::sync::Arc;
@@ -145,11 +148,13 @@ fn shared_files(estate: &Estate, lock: &Lock, unit: &Unit) -> Vec<TfFile> {
     let mut files = providers::files(estate, lock, unit);
     if unit.is_catalog() {
         files.extend(catalog::files(estate, lock, unit));
+        files.extend(contexts::files(estate, unit));
     } else if estate.settings.dc(&unit.id).netbox {
         files.push(unit.file("lookups.tf", lookups::blocks(estate, &unit.id)));
         files.push(unit.file("vlans.tf", vlans::blocks(estate, lock, &unit.id)));
         files.push(unit.file("cables.tf", cables::list(estate, lock, &unit.id)));
         files.extend(instances::files(estate, lock, unit));
+        files.extend(contexts::files(estate, unit));
         files.extend(managed::file(estate, lock, in_dc(&estate.managed, &unit.id)));
     }
     files

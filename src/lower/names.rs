@@ -24,8 +24,10 @@ pub fn referent(spec: &Spec, reference: &Plain) -> Option<TfAddress> {
     let row = if let Lookup::InList { row, .. } = spec.lookup { row } else { spec.row };
     match reference {
         Plain::File(name) => Some(spec.row.at(Label::of(name))),
-        Plain::LookedUp(name, Some(site)) => Some(row.lookup_at(Label::of(name).and(site))),
-        Plain::LookedUp(name, None) => Some(row.lookup_at(Label::of(name))),
+        Plain::LookedUp(name, site) => {
+            let label = site.iter().fold(Label::of(name), |label, site| label.and(site));
+            Some(if row.is_shared { row.at(label) } else { row.lookup_at(label) })
+        }
         _ => None,
     }
 }
@@ -34,11 +36,18 @@ pub fn vlan_group(slug: &Slug) -> TfAddress {
     netbox::VLAN_GROUP.lookup_at(Label::of(slug))
 }
 
-/// Each end is a host and its port. Which end declares the cable has no part in its label.
-pub fn cable(mut ends: [(&str, &str); 2]) -> TfAddress {
+/// One end of a cable: a host, the [word](PortKind::word) for its port's kind, and that port.
+pub type EndName<'e> = (&'e str, Option<&'static str>, &'e str);
+
+/// Which end declares the cable has no part in its label.
+pub fn cable(mut ends: [EndName; 2]) -> TfAddress {
     ends.sort();
-    let [(first, port), (second, far_port)] = ends;
-    netbox::CABLE.at(Label::of(first).and(port).and(second).and(far_port))
+    let [(first, word, port), (second, far_word, far_port)] = ends;
+    let mut label = Label::of(first);
+    for part in [word, Some(port), Some(second), far_word, Some(far_port)].into_iter().flatten() {
+        label = label.and(part);
+    }
+    netbox::CABLE.at(label)
 }
 
 /// A catalogue entry, in the unit that owns it.
@@ -49,6 +58,17 @@ pub fn catalog_entry(kind: CatalogKind, name: &str) -> TfAddress {
 /// A catalogue entry, as a dc sees it.
 pub fn lookup(kind: CatalogKind, name: &str) -> TfAddress {
     kind.row().lookup_at(Label::of(&Slug::of(name)))
+}
+
+/// A catalogue entry, as any unit sees it.
+pub fn entry_from(model: &Model, unit: &DcId, kind: CatalogKind, name: &Title) -> TfAddress {
+    let is_own = *unit == DcId::catalog() && !model.settings.is_existing(kind, name);
+    if is_own { catalog_entry(kind, name) } else { lookup(kind, name) }
+}
+
+/// A network's context has the network's name alone.
+pub fn context(file: &str) -> TfAddress {
+    netbox::CONFIG_CONTEXT.at(Label::fixed("context").and(file))
 }
 
 pub fn prefix(subnet: &Subnet) -> TfAddress {
@@ -122,6 +142,20 @@ pub fn host(host: &Host) -> TfAddress {
 
 pub fn interface(host: &Host, name: &str) -> TfAddress {
     host.kind.interface.at(Label::of(&host.origin.name).and(name))
+}
+
+/// A device's port of any kind.
+pub fn port(host: &Host, kind: PortKind, name: &str) -> TfAddress {
+    kind.row().at(Label::of(&host.origin.name).and(name))
+}
+
+pub fn router_group(subnet: &Subnet) -> TfAddress {
+    netbox::ROUTER_GROUP.at(Label::of(&subnet.origin.name))
+}
+
+/// A range that is no pool goes by its first address, so it can grow in place.
+pub fn set_aside_label(subnet: &Subnet, range: IpRange) -> Label {
+    Label::of(&subnet.origin.name).and("range").and_ip(range.first)
 }
 
 /// The same whether intent or reality names the address, so that it passes between them in place.

@@ -1,12 +1,13 @@
 //! A subnet's prefix, gateway and ranges, and the barrier that its allocations wait behind.
 
-use super::{family::moves, *};
+use super::{family::moves, routing, *};
 
 pub fn file(estate: &Estate, lock: &Lock, subnet: &Subnet) -> TfFile {
     let mut family = Family::new(estate, &subnet.origin, &subnet.renamed_from);
     let is_in_netbox = estate.settings.dc(&subnet.origin.dc).netbox;
     if is_in_netbox {
         family.add(prefix(estate, lock, subnet));
+        routing::add(estate, subnet, &mut family);
         family.add(gateway(estate, lock, subnet));
         add_ranges(estate, lock, subnet, &mut family);
         family.add(closed_pools(estate, subnet));
@@ -36,13 +37,16 @@ fn gateway(estate: &Estate, lock: &Lock, subnet: &Subnet) -> Option<Object> {
     let router = subnet.prefix.host(*subnet.router?);
     let gateway = address::fixed(estate, &subnet.origin.dc, names::gateway(subnet), router, &subnet.vrf)
         .set("status", "active")
-        .maybe("role", subnet.router_role.map(AddressRole::as_str))
+        .maybe("role", estate.router_role(subnet).map(AddressRole::as_str))
         .set("description", Expr::Text(format!("Gateway of {}", subnet.origin.name)));
     let mut names = subnet.renamed_from.iter().chain([&subnet.origin.name]);
     let was_held = names.any(|name| lock.0.contains(&LockEntry::Gateway(subnet.origin.dc.clone(), name.clone())));
     let gateway = gateway.claim(if was_held { &["role", "object_type", "interface_id"] } else { &["role"] });
     Some(match subnet.gateway_host {
         Some((id, index)) => address::attached(gateway, estate, lock, &estate[id], &estate[id].attachments[index]),
+        None if estate.router_group(subnet).is_some() => {
+            gateway.set("object_type", ROUTER_GROUP.object_type).set("interface_id", names::router_group(subnet).id())
+        }
         None => gateway,
     })
 }
@@ -75,13 +79,15 @@ fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<Object> {
 }
 
 fn add_ranges(estate: &Estate, lock: &Lock, subnet: &Subnet, family: &mut Family) {
-    let range = |at: &TfAddress, range: IpRange, purpose: &str| {
+    let range = |at: &TfAddress, range: IpRange| {
         Object::new(&RANGE, at.label.clone())
             .set("start_address", Expr::text(subnet.prefix.host(range.first)))
             .set("end_address", Expr::text(subnet.prefix.host(range.last)))
             .maybe("vrf_id", lookups::vrf_id(&subnet.vrf))
             .set("status", "active")
-            .set("description", Expr::Text(format!("{purpose} of {}", subnet.origin.name)))
+    };
+    let described = |at: &TfAddress, addresses, purpose: &str| {
+        range(at, addresses).set("description", Expr::Text(format!("{purpose} of {}", subnet.origin.name)))
     };
     let addresses: Vec<_> = names::pools(subnet).collect();
     let order = TERRAFORM_DATA.at(names::prefix(subnet).label.and("dhcp").and("pools"));
@@ -92,7 +98,7 @@ fn add_ranges(estate: &Estate, lock: &Lock, subnet: &Subnet, family: &mut Family
     for (index, ((at, pool), label)) in addresses.iter().zip(subnet.pools()).zip(names::pool_labels(subnet)).enumerate()
     {
         let after = (index > 0).then(|| Expr::List(vec![addresses[0].clone().into(), order.clone().into()]));
-        let mut object = range(at, **pool, "DHCP pool")
+        let mut object = described(at, **pool, "DHCP pool")
             .set("role_id", names::lookup(CatalogKind::IpamRole, &estate.settings.dhcp_role).id())
             .set(MARK_POPULATED.name, true);
         if let Some(dhcp) = &subnet.dhcp {
@@ -106,9 +112,27 @@ fn add_ranges(estate: &Estate, lock: &Lock, subnet: &Subnet, family: &mut Family
         family.add(Object::new(&TERRAFORM_DATA, order.label).headed(why).maybe("input", pools));
     }
     if let Some(window) = subnet.allocate {
-        let object = range(&names::allocate_range(subnet), *window, "Next-available addresses");
+        let object = described(&names::allocate_range(subnet), *window, "Next-available addresses");
         family.add_renamed(object, &before_vrf(names::allocate_label(subnet)));
     }
+    if estate.ranges(subnet).is_empty() {
+        return;
+    }
+    // A range may take over addresses from a pool, or from another range.
+    let order = TERRAFORM_DATA.at(names::prefix(subnet).label.and("other").and("ranges"));
+    let allocate = subnet.allocate.map(|_| names::allocate_range(subnet));
+    let earlier = Expr::list(addresses.into_iter().chain(allocate).chain([order.clone()]).map(Expr::from));
+    for SetAside { range: addresses, description } in estate.ranges(subnet) {
+        let label = names::set_aside_label(subnet, **addresses);
+        let object = range(&names::range(subnet, label.clone()), **addresses)
+            .maybe("description", description.as_deref())
+            .claim_if(description.is_some(), "description");
+        family.add_renamed(object.after(earlier.clone()), &before_vrf(label));
+    }
+    let why = "Changes with the ranges, so that old ones go before new ones come: NetBox refuses an overlap.";
+    let ranges = Expr::texts(estate.ranges(subnet).iter().map(|it| it.range.value));
+    let is_imported = lock.0.contains(&LockEntry::Ranges(subnet.origin.dc.clone(), ranges_digest(estate, subnet)));
+    family.add(Object::new(&TERRAFORM_DATA, order.label).headed(why).maybe("input", ranges.filter(|_| !is_imported)));
 }
 
 /// It stands whether or not anything allocates yet, so that the first `""` is no larger a diff than the next.
@@ -126,4 +150,14 @@ fn barrier(estate: &Estate, subnet: &Subnet) -> Option<Object> {
     let object = Object::new(&TERRAFORM_DATA, names::barrier(subnet).label)
         .headed("Next-available addresses wait for this, so NetBox knows what is taken before it picks.");
     Some(object.after(Expr::Column(fixed)))
+}
+
+fn ranges_digest(estate: &Estate, subnet: &Subnet) -> u32 {
+    fnv1a(&Vec::from_iter(estate.ranges(subnet).iter().map(|it| it.range.to_string())).join(" "))
+}
+
+/// The lock's entries for a dc whose present ranges are being imported. They serve as those of [`cables::list`] do.
+pub fn ranges_as_imported<'e>(estate: &'e Estate, dc: &'e DcId) -> impl Iterator<Item = LockEntry> + 'e {
+    let subnets = in_dc(&estate.subnets, dc).iter().filter(|subnet| !estate.ranges(subnet).is_empty());
+    subnets.map(|subnet| LockEntry::Ranges(dc.clone(), ranges_digest(estate, subnet)))
 }

@@ -59,13 +59,11 @@ impl<'m> Setter<'m> {
     }
 
     pub fn cable(host: &'m Host, cable: &'m Cable) -> Self {
-        Self {
-            row: &CABLE,
-            sort: "cable",
-            values: &cable.custom_fields,
-            part: (*cable.port).into(),
-            ..Self::host(host)
-        }
+        let part = match cable.kind.word() {
+            Some(word) => format!("{word}/{}", cable.port).into(),
+            None => (*cable.port).into(),
+        };
+        Self { row: &CABLE, sort: "cable", values: &cable.custom_fields, part, ..Self::host(host) }
     }
 
     pub fn subnet(subnet: &'m Subnet) -> Self {

@@ -1,8 +1,11 @@
 //! What the model files say of device types.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::{load::documents::ConnectorSpec, netbox::PortKind};
 
 #[derive(Debug)]
 pub struct DeviceModel {
@@ -18,6 +21,8 @@ pub struct DeviceModel {
     pub custom_fields: CustomValues,
     /// Each port's type, by its name.
     pub ports: FxHashMap<String, Spanned<Line<50>>>,
+    /// Its other ports.
+    pub connectors: BTreeMap<(PortKind, InterfaceName), Arc<ConnectorSpec>>,
 }
 
 #[derive(Debug, Default)]

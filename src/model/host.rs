@@ -1,4 +1,4 @@
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
 
 use ipnet::IpNet;
 
@@ -49,7 +49,16 @@ pub struct Host {
     pub observed: Vec<LooseAddress>,
     /// Its interfaces' `addresses`.
     pub further: Vec<LooseAddress>,
+    /// Sorted by kind, then name.
+    pub connectors: Vec<Connector>,
     pub cables: Vec<Cable>,
+    pub stacking: Option<Stacking>,
+    /// Sorted by name.
+    pub services: Vec<(Line<100>, Listener)>,
+    /// The same, with each one's megabytes.
+    pub disks: Vec<(Line<64>, u64)>,
+    /// Those that `primary_address` names, which come before its primary networks'.
+    pub primary_addresses: Vec<IpAddr>,
 }
 
 impl Host {
@@ -108,6 +117,16 @@ impl Host {
     pub fn loose_addresses(&self) -> impl Iterator<Item = &LooseAddress> {
         self.further.iter().chain(&self.observed)
     }
+}
+
+/// A device's place in a stack.
+#[derive(Debug)]
+pub struct Stacking {
+    /// The name of the stack's file.
+    pub stack: Name,
+    pub position: Spanned<u64>,
+    /// `None` if that file names no master.
+    pub is_master: Option<bool>,
 }
 
 /// A preset's file. Its keys are in the hosts that extend it.

@@ -19,7 +19,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn netbox_name(&self) -> &str {
-        self.plain.text("name").unwrap_or(&self.origin.name)
+        self.plain.title().and_then(|title| title.text()).unwrap_or(&self.origin.name)
     }
 
     /// The site that it is at.
@@ -50,6 +50,13 @@ impl Model {
     pub fn referent(&self, spec: &Spec, dc: &DcId, reference: &Plain) -> Option<&Instance> {
         let (Plain::File(name), instances) = (reference, self.instances(spec)) else { return None };
         Some(&instances[position(instances, dc, name)?])
+    }
+
+    /// The members of a stack, by name.
+    pub fn members<'m>(&'m self, stack: &'m Instance) -> impl Iterator<Item = (&'m Host, &'m Stacking)> {
+        let stacked =
+            in_dc(&self.hosts, &stack.origin.dc).iter().filter_map(|host| Some((host, host.stacking.as_ref()?)));
+        stacked.filter(|(_, stacking)| stacking.stack == stack.origin.name)
     }
 
     /// The site that the dc creates, as against looking it up.

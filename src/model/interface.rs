@@ -1,4 +1,4 @@
-//! A host's interfaces, and the cables between them.
+//! A host's interfaces.
 
 use std::sync::Arc;
 
@@ -19,11 +19,23 @@ pub struct Interface {
     pub earlier: Vec<InterfaceName>,
     /// The far end of its cable, whichever end declares that.
     pub peer: Option<CableEnd>,
+    /// Its bond, where that is on another member of its stack.
+    pub far_bond: Option<(HostId, InterfaceName)>,
 }
 
 impl Interface {
     pub fn new(name: InterfaceName, kind: InterfaceKind, mac: Option<Mac>) -> Self {
-        Self { name, kind, mac, spec: None, given_type: None, owns_type: false, earlier: Vec::new(), peer: None }
+        Self {
+            name,
+            kind,
+            mac,
+            spec: None,
+            given_type: None,
+            owns_type: false,
+            earlier: Vec::new(),
+            peer: None,
+            far_bond: None,
+        }
     }
 
     pub fn netbox_type(&self) -> &str {
@@ -75,14 +87,4 @@ impl InterfaceKind {
     pub fn is_nic(self) -> bool {
         matches!(self, Self::Wired | Self::Wireless)
     }
-}
-
-/// A cable, as one of the two hosts has it: the one that declares it, or the first by name if both do.
-#[derive(Debug)]
-pub struct Cable {
-    pub port: InterfaceName,
-    pub far_host: HostId,
-    pub far_port: InterfaceName,
-    pub custom_fields: CustomValues,
-    pub span: Span,
 }

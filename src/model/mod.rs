@@ -4,6 +4,8 @@
 mod accepted;
 mod addresses;
 pub mod allocation;
+mod cable;
+mod catalog;
 mod custom;
 mod device_model;
 mod host;
@@ -17,6 +19,7 @@ mod objects;
 mod pulled;
 mod released;
 mod report;
+mod routing;
 mod settings;
 pub mod state;
 mod subnet;
@@ -33,8 +36,9 @@ use rustc_hash::FxHashMap;
 
 pub use self::lock::{Lock, LockEntry};
 pub use self::{
-    accepted::*, addresses::*, custom::*, device_model::*, host::*, if_set::*, instance::*, interface::*, mention::*,
-    mount::*, objects::*, pulled::*, released::*, report::*, settings::*, subnet::*, target::*, typos::*, vlan::*,
+    accepted::*, addresses::*, cable::*, catalog::*, custom::*, device_model::*, host::*, if_set::*, instance::*,
+    interface::*, mention::*, mount::*, objects::*, pulled::*, released::*, report::*, routing::*, settings::*,
+    subnet::*, target::*, typos::*, vlan::*,
 };
 pub use crate::{kinds::CatalogKind, load::Origin};
 // What this layer's files share, by `use super::*`.
@@ -87,6 +91,10 @@ pub struct Model {
     pub classes: Vec<Class>,
     pub hosts: Vec<Host>,
     pub managed: Vec<ManagedIp>,
+    pub router_groups: FxHashMap<std::sync::Arc<str>, RouterGroup>,
+    pub ranges: FxHashMap<std::sync::Arc<str>, Vec<SetAside>>,
+    pub contexts: Vec<ConfigContext>,
+    pub vrfs: Vec<VrfDetails>,
     /// Reality of hosts that have no device file.
     pub reports_without_host: Vec<HostReport>,
     pub addresses: AddressPlan,
@@ -158,8 +166,7 @@ declared! {
     Network, NetworkId in networks;
     Host, HostId in hosts;
     ManagedIp, ManagedId in managed;
-    Instance;
-    LoneVlan;
+    Instance; ConfigContext; VrfDetails; LoneVlan;
     Class;
     HostReport;
 }

@@ -13,7 +13,11 @@ impl Instance {
         Some(height.span.holding(height.whole()?))
     }
 
-    /// The same, or else what NetBox gives a rack that is created with none.
+    pub fn first_unit(&self) -> u64 {
+        self.plain.whole("starting_unit").unwrap_or(1)
+    }
+
+    /// Its given height, or else what NetBox gives a rack that is created with none.
     pub fn height(&self) -> Spanned<u64> {
         self.given_height().unwrap_or(self.origin.span.holding(42))
     }
@@ -52,9 +56,9 @@ impl Footprint<'_> {
         self.rack == other.rack && shares_face && self.bottom.max(other.bottom) < self.top.min(other.top)
     }
 
-    /// Whether it reaches above a rack of this many units.
-    pub fn overhangs(&self, height: u64) -> bool {
-        u64::from(self.top.saturating_sub(100)) > height.saturating_mul(100)
+    /// Whether it reaches outside a rack of this many units, the lowest of which is `first`.
+    pub fn overhangs(&self, first: u64, height: u64) -> bool {
+        u64::from(self.bottom) < first * 100 || u64::from(self.top) > height.saturating_add(first).saturating_mul(100)
     }
 
     /// Such as "units 10 to 11".

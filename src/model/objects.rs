@@ -12,13 +12,14 @@ pub enum EstateObject<'m> {
     Class(&'m Class),
     Instance(&'static Spec, &'m Instance),
     Address(&'m ManagedIp),
+    Context(&'m ConfigContext),
 }
 
 impl<'m> EstateObject<'m> {
     /// Each word that [`kind`](Self::kind) can give.
     pub fn kinds() -> impl Iterator<Item = &'static str> {
         let simple = SPECS.iter().map(|spec| spec.noun());
-        ["device", "vm", "subnet", "network", "vlan", "class", "address"].into_iter().chain(simple)
+        ["device", "vm", "subnet", "network", "vlan", "class", "address", "context"].into_iter().chain(simple)
     }
 
     /// The spec of a word that names a simple kind.
@@ -36,6 +37,7 @@ impl<'m> EstateObject<'m> {
             Self::Class(_) => "class",
             Self::Instance(spec, _) => spec.noun(),
             Self::Address(_) => "address",
+            Self::Context(_) => "context",
         }
     }
 
@@ -46,6 +48,7 @@ impl<'m> EstateObject<'m> {
             | Self::Network(Network { origin, .. })
             | Self::Vlan(LoneVlan { origin, .. })
             | Self::Class(Class { origin, .. })
+            | Self::Context(ConfigContext { origin, .. })
             | Self::Instance(_, Instance { origin, .. })
             | Self::Address(ManagedIp { origin, .. }) => origin,
         }
@@ -82,6 +85,7 @@ impl Model {
             .chain(self.vlans.files.iter().map(EstateObject::Vlan))
             .chain(self.classes.iter().map(EstateObject::Class))
             .chain(instances)
+            .chain(self.contexts.iter().map(EstateObject::Context))
             .chain(self.managed.iter().map(EstateObject::Address))
     }
 }

@@ -88,6 +88,8 @@ pub static TENANT: Kind = Kind {
         blocks(VLANS, "tenant_id"),
         blocks(PREFIXES, "tenant_id"),
         blocks(ADDRESSES, "tenant_id"),
+        blocks(("vrf", "ipam/vrfs"), "tenant_id"),
+        blocks(("circuit", "circuits/circuits"), "tenant_id"),
     ],
     ..NAMED
 };
@@ -163,9 +165,9 @@ pub static VRF: Kind = Kind {
     attrs: &[
         NAME,
         Attr::new("enforce_unique", Bool).create_only(),
-        DESCRIPTION.people(),
-        Attr::text("rd").people(),
-        TENANT_ID,
+        Attr::text("rd").nullable().if_set(),
+        DESCRIPTION.if_set(),
+        TENANT_ID.if_set(),
     ],
     keys: &[&["name"]],
     dependents: &[blocks(PREFIXES, "vrf_id"), blocks(RANGES, "vrf_id"), blocks(ADDRESSES, "vrf_id")],

@@ -1,6 +1,7 @@
 //! Devices, and what a device has.
 
 use super::{
+    PortKind,
     dependents::*,
     kind::{Shape::*, *},
 };
@@ -28,8 +29,6 @@ pub static DEVICE_HOST: HostKind = HostKind {
     object_type: "dcim.interface",
 };
 
-pub const INTERFACE_TEMPLATES: &str = "dcim/interface-templates";
-
 pub static DEVICE: Kind = Kind {
     resource: "netbox_device",
     api: Some("dcim/devices"),
@@ -52,14 +51,14 @@ pub static DEVICE: Kind = Kind {
         Attr::new("rack_face", Choice).field("face").if_set(),
         TENANT_ID.if_set(),
         Attr::reference("cluster_id", "cluster").if_set(),
+        Attr::reference("virtual_chassis_id", "virtual_chassis").if_set(),
+        Attr::new("virtual_chassis_position", Number).field("vc_position").if_set(),
+        Attr::new("virtual_chassis_master", IsMaster).field("virtual_chassis").claimed_if_set(),
         TAGS,
         Attr::new("local_context_data", Json).after_gap(),
         CUSTOM_FIELDS,
         COMMENTS,
         Attr::reference("config_template_id", "config_template").people(),
-        Attr::reference("virtual_chassis_id", "virtual_chassis").people(),
-        flag("virtual_chassis_master").people(),
-        Attr::new("virtual_chassis_position", Number).field("vc_position").people(),
         Attr::new("virtual_chassis_priority", Number).field("vc_priority").people(),
     ],
     keys: &[&["site_id", "name"]],
@@ -73,18 +72,18 @@ pub static DEVICE: Kind = Kind {
         deleted(ADDRESSES, "device_id"),
         deleted(SERVICES, "device_id"),
         Dependent { counted_in: Some("module_bay_count"), ..deleted(("module", "dcim/modules"), "device_id") },
-        part(INTERFACES, "interface_count", INTERFACE_TEMPLATES),
+        part(INTERFACES, "interface_count", PortKind::Interface.templates()),
         part(("inventory item", "dcim/inventory-items"), "inventory_item_count", "dcim/inventory-item-templates"),
-        part(("console port", "dcim/console-ports"), "console_port_count", "dcim/console-port-templates"),
+        part(("console port", "dcim/console-ports"), "console_port_count", PortKind::Console.templates()),
         part(
             ("console server port", "dcim/console-server-ports"),
             "console_server_port_count",
-            "dcim/console-server-port-templates",
+            PortKind::ConsoleServer.templates(),
         ),
-        part(("power port", "dcim/power-ports"), "power_port_count", "dcim/power-port-templates"),
-        part(("outlet", "dcim/power-outlets"), "power_outlet_count", "dcim/power-outlet-templates"),
-        part(("front port", "dcim/front-ports"), "front_port_count", "dcim/front-port-templates"),
-        part(("rear port", "dcim/rear-ports"), "rear_port_count", "dcim/rear-port-templates"),
+        part(("power port", "dcim/power-ports"), "power_port_count", PortKind::Power.templates()),
+        part(("outlet", "dcim/power-outlets"), "power_outlet_count", PortKind::Outlet.templates()),
+        part(("front port", "dcim/front-ports"), "front_port_count", PortKind::Front.templates()),
+        part(("rear port", "dcim/rear-ports"), "rear_port_count", PortKind::Rear.templates()),
         part(("device bay", "dcim/device-bays"), "device_bay_count", "dcim/device-bay-templates"),
         part(("module bay", "dcim/module-bays"), "module_bay_count", "dcim/module-bay-templates"),
         JOURNAL,
@@ -94,7 +93,19 @@ pub static DEVICE: Kind = Kind {
     ..Kind::PLAIN
 };
 
-const OF_DEVICE: Kind = Kind { keys: &[&["device_id", "name"]], within: Some("device_id"), ..Kind::PLAIN };
+/// A virtual chassis. Its members name it, and its master is set by way of that device's resource.
+pub static STACK: Kind = Kind {
+    resource: "netbox_virtual_chassis",
+    api: Some("dcim/virtual-chassis"),
+    object_type: "dcim.virtualchassis",
+    noun: "stack",
+    attrs: &[NAME, Attr::text("domain").if_set(), DESCRIPTION.if_set(), CUSTOM_FIELDS, COMMENTS, TAGS.people()],
+    keys: &[&["name"]],
+    dependents: &[detached(DEVICES, "virtual_chassis_id"), JOURNAL],
+    ..Kind::PLAIN
+};
+
+pub(super) const OF_DEVICE: Kind = Kind { keys: &[&["device_id", "name"]], within: Some("device_id"), ..Kind::PLAIN };
 
 // What a VM's interface has too.
 pub(super) const ENABLED: Attr = flag("enabled").unset("true").if_set();
@@ -143,26 +154,26 @@ pub static INTERFACE: Kind = Kind {
     ..OF_DEVICE
 };
 
-/// Between two interfaces. A port holds one cable, so either end tells it from another.
+/// A port holds one cable, so either end tells it from another.
 pub static CABLE: Kind = Kind {
     resource: "netbox_cable",
     api: Some("dcim/cables"),
     object_type: "dcim.cable",
     noun: "cable",
     attrs: &[
-        STATUS.create_only(),
+        STATUS.claimed_if_set(),
+        Attr::text("label").if_set(),
+        Attr::text("type").if_set(),
+        Attr::text("color_hex").field("color").if_set(),
+        Attr::new("length", Number).if_set(),
+        Attr::new("length_unit", Choice).if_set(),
+        DESCRIPTION.if_set(),
         Attr::new("a_termination", CableEnd).field("a_terminations"),
         Attr::new("b_termination", CableEnd).field("b_terminations"),
-        Attr::text("color_hex").field("color").people(),
         COMMENTS,
         CUSTOM_FIELDS,
-        DESCRIPTION.people(),
-        Attr::text("label").people(),
-        Attr::new("length", Number).people(),
-        Attr::new("length_unit", Choice).people(),
         TAGS.people(),
         TENANT_ID,
-        Attr::text("type").people(),
     ],
     keys: &[&["a_termination"], &["b_termination"]],
     dependents: &[JOURNAL],
@@ -256,17 +267,17 @@ pub static CONFIG_CONTEXT: Kind = Kind {
         NAME,
         Attr::new("sites", Refs),
         Attr::new("tags", List),
+        Attr::new("roles", Refs).if_set(),
+        Attr::new("platforms", Refs).if_set(),
+        Attr::new("weight", Number).unset("1000").if_set(),
+        DESCRIPTION.if_set(),
         Attr::new("data", Json).after_gap(),
-        DESCRIPTION.people(),
-        Attr::new("weight", Number).unset("1000").people(),
         Attr::new("cluster_groups", Refs).people(),
         Attr::new("cluster_types", Refs).people(),
         Attr::new("clusters", Refs).people(),
         Attr::new("device_types", Refs).people(),
         Attr::new("locations", Refs).people(),
-        Attr::new("platforms", Refs).people(),
         Attr::new("regions", Refs).people(),
-        Attr::new("roles", Refs).people(),
         Attr::new("site_groups", Refs).people(),
         Attr::new("tenant_groups", Refs).people(),
         Attr::new("tenants", Refs).people(),

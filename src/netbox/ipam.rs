@@ -89,7 +89,7 @@ pub static RANGE: Kind = Kind {
         Attr::new("end_address", Address),
         VRF_ID.missing_clearing(),
         STATUS.create_only(),
-        DESCRIPTION.create_only(),
+        DESCRIPTION.claimed_if_set(),
         ROLE_ID.create_only(),
         MARK_POPULATED,
         CUSTOM_FIELDS.since(5, 3),
@@ -153,4 +153,67 @@ pub static ALLOCATION: Kind = Kind {
     ],
     keys: &[],
     ..ADDRESS
+};
+
+/// An FHRP group. Nothing in it is unique, so it is known as the one that holds its subnet's gateway.
+pub static ROUTER_GROUP: Kind = Kind {
+    resource: "netbox_fhrp_group",
+    api: Some("ipam/fhrp-groups"),
+    object_type: "ipam.fhrpgroup",
+    noun: "router group",
+    since: Version(5, 5, 0),
+    attrs: &[
+        Attr::new("group_id", Number),
+        Attr::text("protocol"),
+        NAME.if_set(),
+        DESCRIPTION.if_set(),
+        Attr::text("auth_key").people(),
+        Attr::text("auth_type").people(),
+        COMMENTS,
+        TAGS.people(),
+    ],
+    // NetBox deletes a group's addresses with it.
+    create_before_destroy: true,
+    dependents: &[
+        deleted(ADDRESSES, "fhrpgroup_id"),
+        deleted(("FHRP membership", "ipam/fhrp-group-assignments"), "group_id"),
+        JOURNAL,
+    ],
+    ..Kind::PLAIN
+};
+
+pub static ROUTER_MEMBER: Kind = Kind {
+    resource: "netbox_fhrp_group_assignment",
+    api: Some("ipam/fhrp-group-assignments"),
+    object_type: "ipam.fhrpgroupassignment",
+    noun: "router group member",
+    since: ROUTER_GROUP.since,
+    attrs: &[
+        Attr::reference("group_id", "group"),
+        Attr::text("interface_type"),
+        Attr::new("interface_id", Ref),
+        Attr::new("priority", Number),
+    ],
+    keys: &[&["group_id", "interface_type", "interface_id"]],
+    ..Kind::PLAIN
+};
+
+pub static SERVICE: Kind = Kind {
+    resource: "netbox_service",
+    api: Some("ipam/services"),
+    object_type: "ipam.service",
+    noun: "service",
+    attrs: &[
+        NAME,
+        DEVICE_ID,
+        Attr::reference("virtual_machine_id", "virtual_machine"),
+        Attr::new("protocol", Choice),
+        Attr::new("ports", List),
+        CUSTOM_FIELDS.people(),
+        DESCRIPTION.people(),
+        TAGS.people(),
+    ],
+    keys: &[&["name", "device_id", "virtual_machine_id"]],
+    dependents: &[JOURNAL, CONTACTS],
+    ..Kind::PLAIN
 };

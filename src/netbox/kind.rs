@@ -20,6 +20,9 @@ pub struct Kind {
     pub noun: &'static str,
     /// Whether destroying one takes nothing that anyone wrote.
     pub is_plumbing: bool,
+    /// Whether several units may each have a resource for one object. The provider cannot look it up, so the relay takes
+    /// over one that NetBox has, and deletes none.
+    pub is_shared: bool,
     /// The first provider that has it.
     pub since: Version,
     /// In printing order.
@@ -92,8 +95,10 @@ pub enum Shape {
     Scope(&'static str),
     /// A list of other objects.
     Refs,
-    /// One end of a cable. In HCL it is a nested block, with `object_type` and `object_id`.
+    /// One end of a cable. In HCL it is a nested block, with `object_type` and `object_id`, and as a value it has those two keys.
     CableEnd,
+    /// Whether a device is the master of the stack in this field.
+    IsMaster,
 }
 
 /// Who decides an attribute's value.
@@ -126,6 +131,7 @@ impl Kind {
         object_type: "",
         noun: "",
         is_plumbing: false,
+        is_shared: false,
         since: ALWAYS,
         attrs: &[],
         keys: &[],
@@ -250,6 +256,11 @@ impl Attr {
         Self { starts_paragraph: true, ..self }
     }
 
+    /// For a scope: the fields that have its object's type and ID.
+    pub fn scope_fields(&self) -> [&'static str; 2] {
+        if self.field == "scope" { ["scope_type", "scope_id"] } else { ["termination_type", "termination_id"] }
+    }
+
     /// Whether a provider takes it as an argument.
     pub fn is_in(&self, provider: Version) -> bool {
         self.since <= provider && self.until.is_none_or(|until| provider < until)
@@ -301,6 +312,7 @@ pub(super) const fn scope(name: &'static str, of: &'static str) -> Attr {
 
 // Attributes that several kinds have.
 pub(super) const COMMENTS: Attr = Attr::text("comments").people();
+pub(super) const MARK_CONNECTED: Attr = flag("mark_connected").people();
 pub(super) const NAME: Attr = Attr::text("name");
 pub(super) const SLUG: Attr = Attr::text("slug");
 pub(super) const DESCRIPTION: Attr = Attr::text("description");

@@ -8,6 +8,7 @@ pub mod choices;
 pub mod custom_fields;
 mod dcim;
 mod dependents;
+pub mod dialect;
 mod ipam;
 mod kind;
 mod object;
@@ -15,6 +16,9 @@ mod others;
 #[cfg(test)]
 mod page;
 mod places;
+mod port_types;
+mod ports;
+mod utilities;
 mod versions;
 mod virtualization;
 
@@ -26,15 +30,17 @@ pub use self::{
     dependents::{Dependent, Fate},
     ipam::*,
     kind::{Attr, Kind, Owner, Shape, is_same},
-    object::Object,
+    object::{Object, cable_end_value},
     others::*,
     places::*,
+    ports::*,
+    utilities::*,
     versions::{EMPTY_LISTS, provider_for, servers_of},
     virtualization::*,
 };
 
 /// Each kind comes after those that its keys refer to.
-pub static KINDS: LazyLock<Vec<&Kind>> = LazyLock::new(|| [&[&TENANT], PLACES, AFTER_PLACES].concat());
+pub static KINDS: LazyLock<Vec<&Kind>> = LazyLock::new(|| [&[&TENANT], PLACES, UTILITIES, AFTER_PLACES].concat());
 
 static AFTER_PLACES: &[&Kind] = &[
     &VRF,
@@ -53,13 +59,24 @@ static AFTER_PLACES: &[&Kind] = &[
     &PREFIX,
     &RANGE,
     &DEVICE,
+    &STACK,
     &INTERFACE,
+    &REAR_PORT,
+    &FRONT_PORT,
+    &POWER_PORT,
+    &OUTLET,
+    &CONSOLE_PORT,
+    &CONSOLE_SERVER_PORT,
     &CABLE,
     &VM,
     &VM_INTERFACE,
+    &DISK,
+    &SERVICE,
     &INVENTORY_ITEM,
     &MAC,
     &ADDRESS,
+    &ROUTER_GROUP,
+    &ROUTER_MEMBER,
     &ALLOCATION,
     &PRIMARY_IP,
     &OOB_IP,

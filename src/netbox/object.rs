@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{DEVICE_HOST, KINDS, Kind, Owner, Shape};
+use serde_json::{Value, json};
+
+use super::{Attr, KINDS, Kind, Owner, Shape};
 use crate::{
     base::value::{CUSTOM_STATUS, Version},
     hcl::{Block, Expr, Head, Item, Label, TfAddress},
@@ -43,6 +45,10 @@ impl Object {
             reason: None,
             create_before_destroy: kind.create_before_destroy,
         }
+    }
+
+    pub fn attr(&self, name: &str) -> Option<&'static Attr> {
+        self.kind.attr(name)
     }
 
     pub fn address(&self) -> &TfAddress {
@@ -176,8 +182,18 @@ impl Object {
     }
 }
 
-fn cable_end(name: &'static str, interface_id: Expr) -> Block {
-    Block::new(name).set("object_type", DEVICE_HOST.object_type).set("object_id", interface_id)
+fn cable_end(name: &'static str, port_id: Expr) -> Block {
+    Block::new(name).set("object_type", object_type_of(&port_id)).set("object_id", port_id)
+}
+
+fn object_type_of(id: &Expr) -> &'static str {
+    let Expr::Reference(address, _) = id else { return "" };
+    Kind::of(address).map_or("", |kind| kind.object_type)
+}
+
+/// The value of a cable's end that refers to a port as `port_id` does, where that evaluates to `id`.
+pub fn cable_end_value(port_id: &Expr, id: Value) -> Value {
+    json!({"object_type": object_type_of(port_id), "object_id": id})
 }
 
 impl Kind {

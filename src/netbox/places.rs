@@ -104,7 +104,7 @@ pub static RACK: Kind = Kind {
         Attr::text("asset_tag").people(),
         COMMENTS,
         CUSTOM_FIELDS,
-        flag("desc_units").people(),
+        flag("desc_units").if_set(),
         Attr::text("facility_id").people(),
         Attr::new("form_factor", Choice).people(),
         Attr::new("max_weight", Number).people(),

@@ -60,6 +60,7 @@ fn every_argument_of_a_netbox_resource_has_an_owner() {
             || (kind.resource, name) == (ALLOCATION.resource, "role")
             || name == "tags" && [&TAG, &TENANT, &VRF].contains(&kind)
             || (kind.resource, name) == (VM_INTERFACE.resource, "type")
+            || (kind.resource, name) == (SERVICE.resource, "port")
     };
     for (contract, _) in &CONTRACTS[..2] {
         let schema = schema(contract);

@@ -117,6 +117,25 @@ pub static VM_INTERFACE: Kind = Kind {
     ..Kind::PLAIN
 };
 
+pub static DISK: Kind = Kind {
+    resource: "netbox_virtual_disk",
+    api: Some("virtualization/virtual-disks"),
+    object_type: "virtualization.virtualdisk",
+    noun: "disk",
+    attrs: &[
+        NAME,
+        VM_ID,
+        Attr::new("size_mb", Number).field("size"),
+        CUSTOM_FIELDS.people(),
+        DESCRIPTION.people(),
+        TAGS.people(),
+    ],
+    keys: &[&["virtual_machine_id", "name"]],
+    within: Some("virtual_machine_id"),
+    dependents: &[JOURNAL],
+    ..Kind::PLAIN
+};
+
 pub static VM_PRIMARY_IP: Kind = Kind {
     resource: "netbox_primary_ip",
     attrs: &[VM_ID, Attr::reference("ip_address_id", "primary_ip4"), Attr::new("ip_address_version", Number)],

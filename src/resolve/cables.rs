@@ -2,88 +2,245 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{interfaces::of_model, names::References, *};
-
-type Plug = (HostId, InterfaceName);
+use super::{connectors, interfaces::of_model, names::References, *};
+use crate::{
+    kinds::{SOCKETS, Spec},
+    netbox::PortKind,
+};
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
-    let mut devices = References::new(config, &config.devices);
+    let mut ends = FarEnds {
+        config,
+        devices: References::new(config, &config.devices),
+        sockets: SOCKETS.map(|(spec, _)| References::new(config, config.instances(spec))),
+        guesses: Guesses::default(),
+    };
     let mut written = Vec::new();
-    for (index, host) in model.hosts.iter().enumerate().filter(|(_, host)| !host.is_vm()) {
-        for (port, cable) in host.declared.iter().filter_map(|(port, spec)| Some((port, spec.cable.set()?))) {
-            let (near, far) = ((HostId(index), port.value.clone()), &cable.far);
-            match position(&model.hosts, &host.origin.dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
-                Some(id) => {
-                    written.push((near, (id, far.port.clone()), cable.span, CustomValues::from(&cable.custom_fields)))
-                }
-                None => devices.unresolved(&host.origin.dc, &cable.span.holding(far.host.clone())),
-            }
+    for (host, kind, port, entry) in declarations(model) {
+        let Some(far) = ends.find(model, host, kind, &entry.span.holding(&entry.far), found) else { continue };
+        let near = Plug::Port(host, kind, port);
+        if near == far {
+            found.push(cable_conflict::to_itself(entry.span));
+        } else {
+            written.push((near, far, entry));
         }
     }
-    devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);
-    let mut guesses = Guesses::default();
-    written.retain(|(near, far, span, _)| {
-        found.extend((near == far).then(|| cable_conflict::to_itself(*span)));
-        near != far && has_port(model, far, *span, &mut guesses, found)
-    });
+    ends.report(found);
 
     // Each port's cables: where each leads, and where it is written.
     let mut plugged = FxHashMap::<&Plug, Vec<(&Plug, Span)>>::default();
-    for (near, far, span, custom_fields) in &written {
+    for (near, far, entry) in &written {
         if plugged.get(near).is_some_and(|cables| cables.first().is_some_and(|(other, _)| *other == far)) {
-            // Its far end has declared it already.
-            if !custom_fields.0.is_empty()
-                && let Some(cable) = model[far.0].cables.iter_mut().find(|cable| cable.port == far.1)
-            {
-                if !cable.custom_fields.0.is_empty() && !cable.custom_fields.iter().eq(custom_fields.iter()) {
-                    found.push(conflicting_keys::cable(*span, cable.span));
-                }
-                cable.custom_fields.clone_from(custom_fields);
-            }
+            add_second_declaration(model, far, entry, found);
             continue;
         }
-        let (port, far_port, custom_fields) = (near.1.clone(), far.1.clone(), custom_fields.clone());
-        let cable = Cable { port, far_host: far.0, far_port, custom_fields, span: *span };
-        model[near.0].cables.push(cable);
+        if let Plug::Port(host, kind, port) = near {
+            let (details, custom_fields) = Default::default();
+            let (kind, port, far, span) = (*kind, port.clone(), far.clone(), entry.span);
+            let mut cable = Cable { kind, port, far, details, is_reversed: false, custom_fields, span };
+            describe(&mut cable, entry);
+            cable.is_reversed = is_reversed(entry) == Some(true);
+            model[*host].cables.push(cable);
+        }
         for (this, other) in [(near, far), (far, near)] {
-            plugged.entry(this).or_default().push((other, *span));
-            let peer = spelt(model, other);
-            if let Ok(at) = model[this.0].interface_at(&this.1) {
-                model[this.0].interfaces[at].peer = Some(peer);
-            }
+            plugged.entry(this).or_default().push((other, entry.span));
+            set_peer(model, this, other);
         }
     }
     for (port, cables) in plugged.into_iter().filter(|(_, cables)| cables.len() > 1) {
-        found.push(cable_conflict::found(&spelt(model, port), cables.iter().map(|(_, span)| *span).collect()));
+        found.push(cable_conflict::found(&model.spell(port), cables.iter().map(|(_, span)| *span).collect()));
     }
 }
 
-fn spelt(model: &Model, (host, port): &Plug) -> CableEnd {
-    CableEnd { host: model[*host].origin.name.clone(), port: port.clone() }
+/// Each `cable` key of the devices, with the port that it is on.
+fn declarations(model: &Model) -> Vec<(HostId, PortKind, InterfaceName, Spanned<CableEntry>)> {
+    let mut all = Vec::new();
+    for (index, host) in model.hosts.iter().enumerate().filter(|(_, host)| !host.is_vm()) {
+        for (port, spec) in &host.declared {
+            all.extend(
+                spec.cable.set().map(|it| (HostId(index), PortKind::Interface, port.value.clone(), it.cloned())),
+            );
+        }
+        for port in &host.connectors {
+            let cable = port.spec.as_ref().and_then(|spec| spec.cable.set());
+            all.extend(cable.map(|it| (HostId(index), port.kind, port.name.clone(), it.cloned())));
+        }
+    }
+    all
 }
 
-/// Whether the far host has the port. One that only its model has becomes an interface now.
-fn has_port(model: &mut Model, far: &Plug, cable: Span, guesses: &mut Guesses, found: &mut Vec<Diagnostic>) -> bool {
-    let (id, port) = far;
-    let host = &model[*id];
-    match (host.interface_at(port), of_model(model, host, port)) {
-        (Ok(_), Some(_)) => return true,
-        (Ok(at), None) if host.names_interface(port) || host.interfaces[at].kind == InterfaceKind::Wired => {
-            return true;
-        }
-        (Err(at), Some(interface)) => {
-            model[*id].interfaces.insert(at, interface);
-            return true;
-        }
-        _ if !host.all_declared || !host.intact || model.settings.models.has_broken => return false,
-        _ => {}
+fn is_reversed(entry: &CableEntry) -> Option<bool> {
+    entry.details.as_ref()?.reversed.value()
+}
+
+fn describe(cable: &mut Cable, entry: &CableEntry) {
+    if let Some(details) = &entry.details {
+        (cable.details, cable.custom_fields) = (Some(details.clone()), (&details.custom_fields).into());
     }
-    let missing = match host.report {
-        Some(_) => unreported_port::found(cable, host, port),
-        None => unknown_interface::far_end(cable, host, port),
-    };
-    let of_model = model.model_file(host).into_iter().flat_map(|file| file.ports.keys().map(String::as_str));
-    let others = host.interfaces.iter().map(|interface| &*interface.name).chain(of_model);
-    found.push(guesses.suggest(missing, port, others.filter(|name| *name != &**port)));
-    false
+}
+
+/// The port `first` has declared the cable already, and `entry` is what its other end says.
+fn add_second_declaration(model: &mut Model, first: &Plug, entry: &Spanned<CableEntry>, found: &mut Vec<Diagnostic>) {
+    let Plug::Port(host, kind, port) = first else { return };
+    let Some(cable) = model[*host].cables.iter_mut().find(|it| it.kind == *kind && it.port == *port) else { return };
+    if let (Some(ours), Some(theirs)) = (&cable.details, &entry.details) {
+        let length = |block: &CableBlock| block.length.get().map(|length| length.0);
+        let (our_keys, their_keys) = (ours.plain(), theirs.plain());
+        let their_fields = CustomValues::from(&theirs.custom_fields);
+        let is_alike = our_keys.iter().eq(their_keys.iter())
+            && length(ours) == length(theirs)
+            && cable.custom_fields.iter().eq(their_fields.iter());
+        if !is_alike {
+            found.push(conflicting_keys::cable(entry.span, cable.span));
+        }
+    }
+    describe(cable, entry);
+    if let Some(is_reversed) = is_reversed(entry) {
+        cable.is_reversed = !is_reversed;
+    }
+}
+
+fn set_peer(model: &mut Model, this: &Plug, other: &Plug) {
+    let Plug::Port(host, kind, port) = this else { return };
+    let peer = Some(model.spell(other));
+    let host = &mut model[*host];
+    if *kind == PortKind::Interface {
+        if let Ok(at) = host.interface_at(port) {
+            host.interfaces[at].peer = peer;
+        }
+    } else if let Ok(at) = host.connector_at(*kind, port) {
+        host.connectors[at].peer = peer;
+    }
+}
+
+/// Finds what cables lead to.
+struct FarEnds<'c> {
+    config: &'c Config,
+    devices: References<'c, HostFile>,
+    /// One for each of [`SOCKETS`].
+    sockets: [References<'c, InstanceFile>; 2],
+    guesses: Guesses,
+}
+
+impl FarEnds<'_> {
+    fn find(
+        &mut self,
+        model: &mut Model,
+        from: HostId,
+        near: PortKind,
+        far: &Spanned<&CableEnd>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Plug> {
+        let dc = &model[from].origin.dc;
+        if let Some(host) = position(&model.hosts, dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
+            return self.port(model, host, near, far, found);
+        }
+        // A device may be called `feed` or `circuit`, and then comes first.
+        let is_device = position(&self.config.devices, dc, &far.host).is_some();
+        let socket = SOCKETS.iter().position(|(spec, _)| *far.host == *spec.noun() && !is_device);
+        let (Some(at), Ok(name)) = (socket, far.port.parse::<Name>()) else {
+            self.devices.unresolved(dc, &far.span.holding(far.host.clone()));
+            return None;
+        };
+        let (spec, fitting) = SOCKETS[at];
+        if !fitting.contains(&near) {
+            found.push(incompatible_ports::found(far.span, near, far, spec.noun(), fitting[0]));
+            return None;
+        }
+        self.socket(model, dc, (spec, at), far.span.holding(name), found)
+    }
+
+    fn socket(
+        &mut self,
+        model: &Model,
+        dc: &DcId,
+        (spec, at): (&'static Spec, usize),
+        name: Spanned<Name>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Plug> {
+        let Some(instance) = model.referent(spec, dc, &Plain::File(name.value.clone())) else {
+            self.sockets[at].unresolved(dc, &name);
+            return None;
+        };
+        if instance.site().is_none() {
+            let message = format!("the {} {} ends at no site, so it takes no cable", spec.noun(), quoted(&name));
+            found.push(missing_key::RULE.at(name.span, message).help("give it a `site`"));
+            return None;
+        }
+        Some(Plug::Socket(spec, name.value))
+    }
+
+    fn port(
+        &mut self,
+        model: &mut Model,
+        id: HostId,
+        near: PortKind,
+        far: &Spanned<&CableEnd>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Plug> {
+        let name = &far.port;
+        if let Some(&kind) = near.joins().iter().find(|&&kind| has_port(model, &model[id], kind, name)) {
+            add_port(model, id, kind, far);
+            return Some(Plug::Port(id, kind, name.clone()));
+        }
+        let host = &model[id];
+        if !host.all_declared || !host.intact || model.settings.models.has_broken {
+            return None;
+        }
+        if let Some(kind) = PortKind::ALL.into_iter().find(|&kind| has_port(model, host, kind, name)) {
+            found.push(incompatible_ports::found(far.span, near, far, kind.noun(), kind.joins()[0]));
+            return None;
+        }
+        let missing = match host.report {
+            Some(_) if near == PortKind::Interface => unreported_port::found(far.span, host, name),
+            _ => unknown_interface::far_end(far.span, host, name, near),
+        };
+        let others = port_names(model, host, near.joins()).into_iter().filter(|other| *other != &**name);
+        found.push(self.guesses.suggest(missing, name, others));
+        None
+    }
+
+    fn report(self, found: &mut Vec<Diagnostic>) {
+        self.devices.report(&unknown_host::RULE, "device", |file| file.renamed_from.values(), found);
+        for ((spec, _), names) in SOCKETS.iter().zip(self.sockets) {
+            names.report(&unknown_host::RULE, spec.noun(), |file| file.renamed_from.values(), found);
+        }
+    }
+}
+
+/// Whether the host's file, its model or its reality gives it the port.
+fn has_port(model: &Model, host: &Host, kind: PortKind, name: &InterfaceName) -> bool {
+    if kind != PortKind::Interface {
+        return host.connector(kind, name).is_some()
+            || model.model_file(host).is_some_and(|file| file.connectors.contains_key(&(kind, name.clone())));
+    }
+    host.interface(name).is_some_and(|own| own.kind == InterfaceKind::Wired || host.names_interface(name))
+        || model.model_file(host).is_some_and(|file| file.ports.contains_key(&**name))
+}
+
+/// Gives the host a port that only its model has.
+fn add_port(model: &mut Model, id: HostId, kind: PortKind, far: &Spanned<&CableEnd>) {
+    let (host, name) = (&model[id], &far.port);
+    if kind == PortKind::Interface {
+        if let Err(at) = host.interface_at(name)
+            && let Some(interface) = of_model(model, host, name)
+        {
+            model[id].interfaces.insert(at, interface);
+        }
+    } else if let Err(at) = host.connector_at(kind, name) {
+        let connector = connectors::new(model.model_file(host), kind, name, far.span);
+        model[id].connectors.insert(at, connector);
+    }
+}
+
+fn port_names<'m>(model: &'m Model, host: &'m Host, kinds: &[PortKind]) -> Vec<&'m str> {
+    let (mut names, file) = (Vec::new(), model.model_file(host));
+    if kinds.contains(&PortKind::Interface) {
+        names.extend(host.interfaces.iter().map(|interface| &*interface.name));
+        names.extend(file.into_iter().flat_map(|file| file.ports.keys().map(String::as_str)));
+    }
+    let own = host.connectors.iter().map(|port| (port.kind, &*port.name));
+    let modelled = file.into_iter().flat_map(|file| file.connectors.keys().map(|(kind, name)| (*kind, &**name)));
+    names.extend(own.chain(modelled).filter(|(kind, _)| kinds.contains(kind)).map(|(_, name)| name));
+    names
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 use crate::{
-    kinds::{Holds, Lookup, SPECS, Spec, site},
+    kinds::{Holds, SPECS, Spec, site},
     load::PlainValues,
 };
 
@@ -21,7 +21,9 @@ impl<'c> Finder<'c> {
         let mut files = FxHashMap::default();
         for &spec in SPECS {
             for (Origin { dc, name, .. }, file) in readable(config.instances(spec)) {
-                files.entry((spec, dc, file.plain.text("name").unwrap_or(name))).or_insert(name);
+                files
+                    .entry((spec, dc, file.plain.title().and_then(|title| title.text()).unwrap_or(name)))
+                    .or_insert(name);
                 files.insert((spec, dc, &**name), name);
             }
         }
@@ -37,8 +39,10 @@ impl<'c> Finder<'c> {
         for (key, given) in values.given_mut() {
             let (Holds::Reference(spec), Plain::Title(name)) = (key.holds, &given.value) else { continue };
             given.value = self.file(spec, &origin.dc, name).unwrap_or_else(|| {
-                self.looked_up.entry((spec, origin.dc.clone(), name.clone())).or_insert(given.span);
-                let within = if matches!(spec.lookup, Lookup::ByName) { None } else { site.cloned() };
+                if !spec.row.is_shared {
+                    self.looked_up.entry((spec, origin.dc.clone(), name.clone())).or_insert(given.span);
+                }
+                let within = if spec.is_known_by_site() { site.cloned() } else { None };
                 Plain::LookedUp(name.clone(), within)
             });
         }

@@ -1,6 +1,6 @@
 //! A device's or a VM's file to a [`Host`].
 
-use super::{attachments::Joiner, instances::site, omissions::Omissions, *};
+use super::{attachments::Joiner, connectors, instances::site, omissions::Omissions, *};
 use crate::{
     kinds::cluster,
     netbox::{DEVICE_HOST, VM_HOST},
@@ -24,6 +24,11 @@ pub fn resolve(config: &Config, model: &mut Model, finder: &mut Finder, found: &
     }
     omissions.report(found);
     joiner.report(found);
+}
+
+/// Whether the name of each port could be read.
+fn is_whole<T>(ports: &Field<PortMap<T>>) -> bool {
+    !ports.is_broken() && ports.get().is_none_or(|ports| ports.0.complete)
 }
 
 /// NetBox wants a device in its rack's location.
@@ -55,6 +60,10 @@ impl Resolver<'_, '_> {
             _ => site(origin, &file.site, form.noun, &mut self.found),
         };
         let mut plain = file.plain();
+        if !file.disks.entries().is_empty() {
+            self.found.extend(conflicting_keys::disks(file));
+            plain.forget("disk_mb");
+        }
         self.finder.follow(&mut plain, origin, site.as_ref());
         let (provision, interfaces) = (file.provision.get(), file.interfaces.get().map(|all| &all.0));
         // An interface with a mistake in it still has its name.
@@ -86,11 +95,26 @@ impl Resolver<'_, '_> {
             intact: true,
             report: None,
             declared: declared.collect(),
-            all_declared: !file.interfaces.is_broken() && interfaces.is_none_or(|all| all.complete),
+            all_declared: is_whole(&file.interfaces) && file.connectors().iter().all(|(_, ports)| is_whole(ports)),
             interfaces: Vec::new(),
             observed: Vec::new(),
             further: Vec::new(),
+            connectors: connectors::declared(model, file, &mut self.found),
             cables: Vec::new(),
+            stacking: None,
+            services: file
+                .services
+                .entries()
+                .iter()
+                .filter_map(|(name, it)| Some((name.value.clone(), it.set()?.value.clone())))
+                .collect(),
+            disks: file
+                .disks
+                .entries()
+                .iter()
+                .filter_map(|(name, size)| Some((name.value.clone(), size.get()?.0)))
+                .collect(),
+            primary_addresses: Vec::new(),
         }
     }
 

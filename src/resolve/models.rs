@@ -1,6 +1,9 @@
 //! Model files to the device types that hosts may name.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use super::*;
+use crate::netbox::PortKind;
 
 pub fn resolve(config: &Config, settings: &mut Settings, found: &mut Vec<Diagnostic>) {
     if config.models.is_empty() {
@@ -38,5 +41,32 @@ fn model(Document { origin, body }: &Document<ModelFile>) -> Option<DeviceModel>
         is_full_depth: file.is_full_depth.value().unwrap_or(true),
         custom_fields: (&file.custom_fields).into(),
         ports: ports.collect(),
+        connectors: connectors(file),
     })
+}
+
+fn connectors(file: &ModelFile) -> BTreeMap<(PortKind, InterfaceName), Arc<ConnectorSpec>> {
+    let lists = [
+        (PortKind::Rear, &file.rear_ports),
+        (PortKind::Front, &file.front_ports),
+        (PortKind::Power, &file.power_ports),
+        (PortKind::Outlet, &file.power_outlets),
+        (PortKind::Console, &file.console_ports),
+        (PortKind::ConsoleServer, &file.console_server_ports),
+    ];
+    let mut all = BTreeMap::new();
+    for (kind, list) in lists {
+        for (name, spec) in list.get().into_iter().flat_map(|list| &list.0) {
+            all.insert((kind, name.clone()), Arc::new(spec.clone()));
+        }
+    }
+    for (name, mapping) in file.port_mappings.get().into_iter().flat_map(|list| &list.0) {
+        if let Some(front) = all.get_mut(&(PortKind::Front, name.clone())).map(Arc::make_mut)
+            && front.rear_port.is_absent()
+        {
+            front.rear_port = mapping.rear_port.clone();
+            front.rear_port_position = mapping.rear_port_position.clone();
+        }
+    }
+    all
 }

@@ -27,6 +27,19 @@ pub fn collect(config: &Config, model: &mut Model) {
             }
         }
     }
+    for context in &model.contexts {
+        for (entry, span) in &context.selectors {
+            first.entry(entry.clone()).or_insert(*span);
+        }
+    }
+    for vrf in &model.vrfs {
+        first.entry((Vrf, vrf.name.clone())).or_insert(vrf.origin.span);
+        if let Some(given) = vrf.plain.get("tenant")
+            && let Plain::Title(tenant) = &given.value
+        {
+            first.entry((Tenant, tenant.clone())).or_insert(given.span);
+        }
+    }
     for ((kind, name), span) in first.clone() {
         if kind == DeviceType && !model.settings.is_existing(kind, &name) {
             let span = model.settings.named_maker(&name).map_or(span, |maker| maker.span);
@@ -80,6 +93,11 @@ impl<'m> Uses<'m, '_> {
         }
         self.of_dc.extend(in_dc(&model.subnets, dc).iter().flat_map(|subnet| &subnet.tags).map(|name| (Tag, name)));
         self.of_dc.extend(vrfs.into_iter().map(|name| (Vrf, name)));
+        for context in model.contexts.iter().filter(|it| it.sites.iter().any(|site| **site == *dc.name)) {
+            if model.own_site(dc).is_some() {
+                self.of_dc.extend(context.selectors.keys().map(|(kind, name)| (*kind, name)));
+            }
+        }
     }
 
     fn each(&mut self, kind: CatalogKind, names: impl IntoIterator<Item = &'m Spanned<Title>>) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::prelude::*;
-use crate::netbox::INTERFACE_TEMPLATES;
+use crate::netbox::PortKind;
 
 /// Those of these interfaces that their device's type or a module has made. One with a parent is left out, since NetBox
 /// would not delete that parent while it stays.
@@ -16,9 +16,13 @@ pub async fn built_in_ports(netbox: &mut NetBox, ids: Vec<u64>) -> Result<BTreeS
     let devices = ports.iter().filter_map(|port| port.id_in("device")).collect();
     let devices = read(DEVICE.api.unwrap_or_default(), &["device_type"], "id", devices).await?;
     let types: BTreeMap<_, _> = devices.iter().filter_map(|it| Some((it.id, it.id_in("device_type")?))).collect();
-    let templates =
-        read(INTERFACE_TEMPLATES, &["name", "device_type"], "device_type_id", types.values().copied().collect())
-            .await?;
+    let templates = read(
+        PortKind::Interface.templates(),
+        &["name", "device_type"],
+        "device_type_id",
+        types.values().copied().collect(),
+    )
+    .await?;
     let made: BTreeSet<_> = templates.iter().map(|it| (it.id_in("device_type"), it.text("/name"))).collect();
 
     let mut built_in = BTreeSet::new();

@@ -79,6 +79,27 @@ choice! {
 }
 
 choice! {
+    /// How routers agree on which of them answers for a shared address.
+    RouterProtocol {
+        Vrrp2 = "vrrp2", Vrrp3 = "vrrp3", Carp = "carp", ClusterXl = "clusterxl", Hsrp = "hsrp", Glbp = "glbp",
+        Other = "other"
+    }
+}
+
+impl RouterProtocol {
+    /// The role that NetBox gives such a group's address.
+    pub fn role(self) -> AddressRole {
+        match self {
+            Self::Vrrp2 | Self::Vrrp3 => AddressRole::Vrrp,
+            Self::Carp => AddressRole::Carp,
+            Self::Hsrp => AddressRole::Hsrp,
+            Self::Glbp => AddressRole::Glbp,
+            Self::ClusterXl | Self::Other => AddressRole::Vip,
+        }
+    }
+}
+
+choice! {
     /// The type of a DHCP option's value, or of one of its parts, as Kea names it.
     OptionType {
         Empty = "empty", Binary = "binary", Text = "string", Boolean = "boolean", Domain = "fqdn",

@@ -31,6 +31,7 @@ mod domain;
 mod duid;
 mod endpoint;
 mod glob;
+mod length;
 mod look;
 mod mac;
 mod name;
@@ -39,12 +40,13 @@ pub mod placeholders;
 mod port;
 mod range;
 pub mod secret;
+mod service;
 mod slug;
 mod text;
 
 pub use self::{
-    address::*, choice::*, decimal::*, disk::*, domain::*, duid::*, endpoint::*, glob::*, look::*, mac::*, name::*,
-    pattern::*, port::*, range::*, slug::*, text::*,
+    address::*, choice::*, decimal::*, disk::*, domain::*, duid::*, endpoint::*, glob::*, length::*, look::*, mac::*,
+    name::*, pattern::*, port::*, range::*, service::*, slug::*, text::*,
 };
 
 /// Why a piece of text is not a value of some type.

@@ -7,7 +7,7 @@ use super::{Invalid, Line, Name, trim};
 /// NetBox's limit for an interface's name.
 pub type InterfaceName = Line<64>;
 
-/// One interface of one device, written `tor1/Ethernet1`.
+/// One port of one device, written `tor1/Ethernet1`. `feed/a` and `circuit/transit` have the same form.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CableEnd {
     pub host: Name,

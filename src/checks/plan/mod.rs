@@ -1,6 +1,7 @@
 //! The address plan as a whole.
 
 pub mod allocation_reaches_pool;
+pub mod allocation_reaches_range;
 pub mod cannot_allocate;
 pub mod duplicate_ip;
 pub mod foreign_ip;
@@ -21,7 +22,7 @@ pub mod unprotected_address;
 use super::{Check, checks};
 
 pub static ALL: &[Check] = checks! {
-    allocation_reaches_pool, cannot_allocate, duplicate_ip, foreign_ip, gateway_not_router, host_in_container,
+    allocation_reaches_pool, allocation_reaches_range, cannot_allocate, duplicate_ip, foreign_ip, gateway_not_router, host_in_container,
     ip_in_pool, ip_on_allocation, nested_subnet, overlapping_ranges, pool_covers_router, reserved_ip,
     server_in_pool, similar_role, subnet_full, subnet_nearly_full, unprotected_address,
 };

@@ -1,7 +1,7 @@
 use crate::{base::diagnostic::prelude::*, model::*};
 
 rule! {
-    /// Two ranges share an address: two DHCP pools, or a pool and an `allocate` range.
+    /// Two ranges share an address: any two of the DHCP pools, the `allocate` ranges and the other `ranges`.
     ///
     /// NetBox refuses overlapping ranges in one VRF, and Kea refuses its whole configuration for overlapping pools.
     Error in Plan "overlapping-ranges"
@@ -17,6 +17,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut ranges = Vec::new();
     for subnet in &model.subnets {
         ranges.extend(subnet.pools().iter().map(|&addresses| Range { subnet, addresses, is_pool: true }));
+        ranges.extend(model.ranges(subnet).iter().map(|it| Range { subnet, addresses: it.range, is_pool: false }));
         ranges.extend(subnet.allocate.map(|addresses| Range { subnet, addresses, is_pool: false }));
     }
     ranges.sort_by_key(|range| (&range.subnet.vrf, range.addresses.value));

@@ -3,7 +3,7 @@
 pub use crate::load::rules::duplicate_name::RULE;
 use crate::{
     base::diagnostic::prelude::*,
-    kinds::{SPECS, Spec},
+    kinds::{SPECS, Spec, stack},
     load::Plain,
     model::*,
 };
@@ -13,6 +13,17 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         check_instances(model, spec, found);
     }
 
+    let copies =
+        model.contexts.iter().flat_map(|it| model.copies(it).into_iter().map(|copy| ((), (copy.name, it.name.span))));
+    let of_networks = model.networks.iter().filter(|it| !it.sites.is_empty() && !model.contexts.is_empty());
+    let of_networks = of_networks.map(|Network { origin, .. }| ((), (origin.dc.qualify(&origin.name), origin.span)));
+    report("config contexts", "the name", copies.chain(of_networks).collect(), found);
+    report(
+        "VRFs",
+        "the name",
+        model.vrfs.iter().map(|it| ((), (it.name.to_string(), it.origin.span))).collect(),
+        found,
+    );
     // Files' names are unique already, so only a `name` can collide.
     if model.hosts.iter().any(|host| host.name.is_some()) {
         let hosts = model.hosts.iter().map(|host| {
@@ -29,15 +40,16 @@ fn check_instances(model: &Model, spec: &Spec, found: &mut Vec<Diagnostic>) {
     let is_at_a_site = spec.row.attr("site_id").is_some();
     let nouns = format!("{}s{}", spec.noun(), if is_at_a_site { " of one site" } else { "" });
     let (mut slugs, mut names) = (Vec::new(), Vec::new());
-    for instance in model.instances(spec).iter().filter(|it| it.site().is_some() == is_at_a_site) {
+    for instance in model.instances(spec).iter().filter(|it| it.site().is_some() || !is_at_a_site) {
         // NetBox wants a name to be unique among those that agree in the rest of its row's keys.
-        let mut scope = Vec::new();
+        // It takes any number of stacks of one name, but within a dc they could not be told apart.
+        let mut scope = Vec::from_iter((*spec == stack::SPEC).then_some((None, Some(&instance.origin.dc))));
         for (key, value) in instance.plain.iter() {
-            if key.name != "name" && spec.row.keys.concat().contains(&key.attribute) {
+            if !key.is_title && spec.row.keys.concat().contains(&key.attribute) {
                 scope.push((value, matches!(value, Some(Plain::File(_))).then_some(&instance.origin.dc)));
             }
         }
-        let (span, given) = (instance.origin.span, instance.plain.get("name"));
+        let (span, given) = (instance.origin.span, instance.plain.title());
         if spec.row.attr("slug").is_some() {
             slugs.push((scope.clone(), (instance.slug.to_string(), span)));
         }

@@ -2,6 +2,7 @@ use crate::{
     base::diagnostic::prelude::*,
     load::{FixedKeys, documents::InterfaceSpec},
     model::*,
+    netbox::PortKind,
 };
 
 rule! {
@@ -23,8 +24,20 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         for (interface, spec) in host.interfaces.iter().filter_map(|it| Some((it, it.spec.as_deref()?))) {
             if host.is_vm() { of_vm(spec, found) } else { of_device(host, interface, spec, found) }
         }
+        for interface in &host.interfaces {
+            if let (Some((other, name)), Some(lag)) =
+                (&interface.far_bond, interface.spec.as_ref().and_then(|it| it.lag.set()))
+                && let Some(bond) = model[*other].interface(name).filter(|bond| bond.kind != InterfaceKind::Bond)
+            {
+                found.push(RULE.at(lag.span, format!("{} is no bond", described(bond))).help("give it `type: lag`"));
+            }
+        }
         for cable in &host.cables {
-            let ends = [host.interface(&cable.port), model[cable.far_host].interface(&cable.far_port)];
+            let far = match &cable.far {
+                Plug::Port(id, PortKind::Interface, port) => model[*id].interface(port),
+                _ => None,
+            };
+            let ends = [host.interface(&cable.port).filter(|_| cable.kind == PortKind::Interface), far];
             if let Some(end) = ends.into_iter().flatten().find(|end| end.kind != InterfaceKind::Wired) {
                 let mistake = RULE.at(cable.span, format!("{} takes no cable", described(end)));
                 found.push(mistake.help("cable a physical port; if this is one, give it a `type`"));

@@ -7,7 +7,10 @@ use crate::{
     base::diagnostic::prelude::*,
     load::documents::InterfaceSpec,
     model::*,
-    netbox::choices::{line, medium},
+    netbox::{
+        PortKind,
+        choices::{line, medium},
+    },
 };
 
 rule! {
@@ -26,8 +29,12 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for host in &model.hosts {
         for cable in &host.cables {
+            let (PortKind::Interface, Plug::Port(far_host, PortKind::Interface, far_port)) = (cable.kind, &cable.far)
+            else {
+                continue;
+            };
             let Some(near) = LinkEnd::of(host, &cable.port) else { continue };
-            let Some(far) = LinkEnd::of(&model[cable.far_host], &cable.far_port) else { continue };
+            let Some(far) = LinkEnd::of(&model[*far_host], far_port) else { continue };
             let compared = [("VLANs", vlans(&near, &far)), ("MTU", mtu(&near, &far)), ("medium", media(&near, &far))];
             for (what, disagreement) in compared {
                 let Some([ours, theirs]) = disagreement else { continue };

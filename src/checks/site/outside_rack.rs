@@ -13,10 +13,13 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         if footprint.top == footprint.bottom {
             let mistake = RULE.at(footprint.span, format!("{name} is 0U, so it can have no position"));
             found.push(mistake.help("remove `position`, and keep `rack`"));
-        } else if let Some(height) = model.rack_of(host).map(Instance::height)
-            && footprint.overhangs(*height)
+        } else if let Some(rack) = model.rack_of(host)
+            && footprint.overhangs(rack.first_unit(), *rack.height())
         {
-            let message = format!("{name} takes up {}, and its rack has {}", footprint.units(), height.value);
+            let height = rack.height();
+            let from =
+                if rack.first_unit() == 1 { String::new() } else { format!(", from unit {}", rack.first_unit()) };
+            let message = format!("{name} takes up {}, and its rack has {}{from}", footprint.units(), height.value);
             found.push(RULE.at(footprint.span, message).also(height.span, "the rack"));
         }
     }

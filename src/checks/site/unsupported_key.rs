@@ -1,5 +1,8 @@
+use std::collections::BTreeMap;
+
 use crate::{
     base::diagnostic::prelude::*,
+    kinds::SPECS,
     model::*,
     netbox::{OOB_IP, choices::CHANNEL},
 };
@@ -12,6 +15,9 @@ rule! {
     ///
     /// No provider takes a `face` without a `position`, so a device in no unit has the face that people give it in
     /// NetBox. None can give an interface of the type `channel` its channel's ID, so NetBox must have that one already.
+    ///
+    /// None has a circuit's `commit_kbps`, a rack's `starting_unit` or a VRF's route targets. Rules and templates see those.
+    /// A VRF under `existing` is only looked up, so its file sets nothing.
     Warning in Site "unsupported-key"
 }
 
@@ -33,6 +39,34 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     fold(faces, found);
     fold(channels, found);
     check_out_of_band(model, found);
+    check_unsent(model, found);
+}
+
+fn check_unsent(model: &Model, found: &mut Vec<Diagnostic>) {
+    let mut by_key = BTreeMap::<_, Vec<_>>::new();
+    let mut warn = |span, key| {
+        let warning = RULE.at(span, format!("no NetBox provider can set `{key}`, so it is left out"));
+        by_key.entry(key).or_default().push(warning.help("set it in NetBox too, and silence this warning"));
+    };
+    for spec in SPECS {
+        for instance in model.instances(spec).iter().filter(|it| model.settings.dc(&it.origin.dc).netbox) {
+            for (key, given) in instance.plain.given().filter(|(key, _)| !spec.can_send(key)) {
+                warn(given.span, key.name);
+            }
+        }
+    }
+    for vrf in &model.vrfs {
+        for (key, targets) in [("import_targets", &vrf.import_targets), ("export_targets", &vrf.export_targets)] {
+            if let Some(first) = targets.first() {
+                warn(first.span, key);
+            }
+        }
+        if model.settings.is_existing(CatalogKind::Vrf, &vrf.name) {
+            let warning = RULE.at(vrf.origin.span, "the VRF is listed under `existing`, so this file sets nothing");
+            found.push(warning.help("take it off that list, and run `infragen adopt`"));
+        }
+    }
+    fold_each(by_key, found);
 }
 
 fn check_out_of_band(model: &Model, found: &mut Vec<Diagnostic>) {

@@ -69,7 +69,11 @@ pub fn adopt(estate: &Estate, edit: &mut Edit, servers: Servers, dcs: &[DcId]) -
 pub fn hand_over(before: &Estate, edit: &mut Edit, servers: Servers) -> Attempt<Vec<Adoption>> {
     let mut after = edit.estate()?;
     let new_dcs = after.dcs.iter().filter(|dc| !before.lock.0.contains(&LockEntry::Dc((*dc).clone())));
-    let entries = Lock(new_dcs.filter_map(|dc| lower::cables::as_imported(&after, dc)).collect());
+    let mut entries = Lock::default();
+    for dc in new_dcs {
+        entries.0.extend(lower::cables::as_imported(&after, dc));
+        entries.0.extend(lower::subnet::ranges_as_imported(&after, dc));
+    }
     if !entries.0.is_empty() {
         let text = edit.text(lock::PATH)?;
         let text = if text.is_empty() { header::line("config") } else { text };

@@ -118,7 +118,8 @@ fn cable(
         return fields.optional(&format!("{} cable", to.name), was, is);
     };
     // If the resource stays, the far end has only been renamed.
-    let resource = (old.origin.dc.clone(), names::cable([(&old.origin.name, &from.name), (&was.host, &was.port)]));
+    let resource =
+        (old.origin.dc.clone(), names::cable([(&old.origin.name, None, &from.name), (&was.host, None, &was.port)]));
     if review.plan.destroys(&resource) {
         fields.say(format!("{} cable {was} to {is} (a new cable, without what was set on the old by hand)", to.name));
         notes.explained_resources.insert(resource);

@@ -53,7 +53,7 @@ fn lowered_racks(review: &Review, notes: &mut Notes) {
     for (old, new) in racks.kept.iter().copied().chain(racks.added.iter().map(|&rack| (rack, rack))) {
         if let Some(height) = new.given_height()
             && let Some((footprint, host)) = old.identity().and_then(|rack| highest.get(&rack))
-            && footprint.overhangs(*height)
+            && footprint.overhangs(new.first_unit(), *height)
         {
             let (name, units) = (&host.origin.name, footprint.units());
             let message = format!("is lowered to {} units while {name} is in {units}; NetBox refuses that", *height);
@@ -82,12 +82,12 @@ fn resized_models(review: &Review, notes: &mut Notes) {
         if after.top <= now.top && !is_zero || new.settings.is_existing(CatalogKind::DeviceType, &file.entry) {
             continue;
         }
-        let rack_height = old.rack_of(host).map(Instance::height);
+        let rack = old.rack_of(host);
         let name = &host.origin.name;
         let obstacle = match neighbours.iter().find(|(other, it)| !std::ptr::eq(*other, host) && it.meets(&after)) {
             _ if is_zero => format!("{name} still has a position"),
             Some((other, _)) => format!("{name} would reach into {}", other.origin.name),
-            None if rack_height.is_some_and(|height| after.overhangs(*height)) => {
+            None if rack.is_some_and(|rack| after.overhangs(rack.first_unit(), *rack.height())) => {
                 format!("{name} would overhang its rack")
             }
             None => continue,

@@ -92,7 +92,7 @@ impl Fetched {
         };
         let sites = slugs.iter().map(site).collect::<Result<Vec<_>>>()?;
 
-        let mut queries = vec![Query::of(INTERFACE_TEMPLATES).fields(["name", "type", "device_type"])];
+        let mut queries = vec![Query::of(PortKind::Interface.templates()).fields(["name", "type", "device_type"])];
         for (kind, further) in WRITTEN {
             if !sites.is_empty() && [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind) {
                 queries.extend(query(kind, further).any_of("site_id", &sites));

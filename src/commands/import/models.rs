@@ -29,8 +29,11 @@ pub fn draft_that_of(pass: &mut Pass, device: &Record) {
             draft
         }
     };
-    let templates =
-        pass.fetched.named(INTERFACE_TEMPLATES).iter().filter(|it| it.id_in("device_type") == Some(model.id));
+    let templates = pass
+        .fetched
+        .named(PortKind::Interface.templates())
+        .iter()
+        .filter(|it| it.id_in("device_type") == Some(model.id));
     let ports: Value = templates.map(|it| json!({"name": it.text("/name"), "type": it.text("/type/value")})).collect();
     pass.ledger.offer(&mut draft, part.key("interfaces"), &["interfaces"], ports);
     pass.out.files.push(draft);

@@ -52,7 +52,7 @@ impl<'a> Ports<'a> {
                 ports.needed.extend(referred.map(|id| (kind.object_type, id)));
             }
         }
-        for template in fetched.named(INTERFACE_TEMPLATES) {
+        for template in fetched.named(PortKind::Interface.templates()) {
             ports
                 .templates
                 .insert((template.id_in("device_type"), template.text("/name")), template.text("/type/value"));

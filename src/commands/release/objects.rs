@@ -45,7 +45,7 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
                 PulledDc { others, ..PulledDc::empty(&managed.origin.dc) }.add_to(edit)?;
                 continue;
             }
-            EstateObject::Class(_) => {}
+            EstateObject::Class(_) | EstateObject::Context(_) => {}
         }
         files.push(object.origin());
     }
@@ -96,7 +96,9 @@ fn entry(object: EstateObject) -> Entry {
             let within = text(file.vlan.group.as_ref().or(file.netbox_site()).map(|slug| &**slug));
             (file.vlan.id.to_string(), within, Some(names::vlan_at(&file.vlan)))
         }
-        EstateObject::Network(_) | EstateObject::Class(_) => (object.name(), String::new(), None),
+        EstateObject::Network(_) | EstateObject::Class(_) | EstateObject::Context(_) => {
+            (object.name(), String::new(), None)
+        }
     };
     Entry {
         origin: object.origin(),

@@ -27,7 +27,7 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, kind: &str, name: &str) 
             edit.rewrite(&host.origin, |file| file.edit(|keys| _ = take_out(keys, &["interfaces", &near.port])))?;
             ("interface", names::interface(host, &near.port))
         }
-        Some(far) => ("cable", names::cable([(&near.host, &near.port), (&far.host, &far.port)])),
+        Some(far) => ("cable", names::cable([(&near.host, None, &near.port), (&far.host, None, &far.port)])),
         None => return Err(EditRefusal::Because(format!("the estate has no cable on {near}"))),
     };
     let (known_as, within) = (near.port.to_string(), host.netbox_name().into());

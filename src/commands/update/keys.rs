@@ -56,7 +56,9 @@ impl<'k> Keys<'k> {
             ),
             EstateObject::Instance(spec, _) => (vec![], Vec::from_iter(self.plain(spec.keys, record, field))),
             EstateObject::Address(_) => (vec![], Vec::from_iter(of_managed(record, field))),
-            EstateObject::Subnet(_) | EstateObject::Network(_) | EstateObject::Class(_) => return Vec::new(),
+            EstateObject::Subnet(_) | EstateObject::Network(_) | EstateObject::Class(_) | EstateObject::Context(_) => {
+                return Vec::new();
+            }
         };
         own.into_iter().chain(custom_field(record, field)).map(|writing| writing.under(&above)).collect()
     }

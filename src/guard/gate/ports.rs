@@ -15,8 +15,7 @@ use crate::{
         plan::{Action, PlannedChange, Side},
     },
     netbox::{
-        ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, INTERFACE_TEMPLATES, Shape, api::Record, choices::takes_a_cable,
-        is_same,
+        ADDRESS, ALLOCATION, CABLE, DEVICE, INTERFACE, PortKind, Shape, api::Record, choices::takes_a_cable, is_same,
     },
     survey::built_in_ports,
 };
@@ -65,7 +64,7 @@ impl Gate<'_> {
         let devices =
             self.by_id(&DEVICE, &["device_type"], holders.values().map(|it| it.fields["device"]["id"].clone())).await?;
         let types = Vec::from_iter(devices.values().filter_map(|device| device.id_in("device_type")));
-        let templates = self.select(Some(INTERFACE_TEMPLATES), &[], "device_type_id", types).await?;
+        let templates = self.select(Some(PortKind::Interface.templates()), &[], "device_type_id", types).await?;
 
         let mut taken_over = HashMap::new();
         for (taker, id) in clashes {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     load::untyped::Reading,
-    netbox::{HostKind, VM},
+    netbox::{HostKind, PortKind, VM},
 };
 
 record! {
@@ -45,6 +45,8 @@ record! {
         optional memory_mb: Plain => Key::new("memory_mb", MEGABYTES).unclearable(),
         /// Its disk space, in megabytes.
         optional disk_mb: Plain => Key::new("disk_size_mb", MEGABYTES).unclearable(),
+        /// The size of each of its disks in megabytes, by the disk's name. NetBox adds them up, in place of disk_mb.
+        optional disks: Map<Line<64>, Number<1, 2_147_483_647>>,
         /// Its tenant's name.
         optional tenant: Plain => Key::TENANT.clearable(),
         /// Names of NetBox tags for it.
@@ -57,12 +59,28 @@ record! {
         optional provision: ProvisionBlock,
         /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2, as [ge,xe] and [a-d] stand for words and letters.
         optional interfaces: Interfaces,
+        /// Its power ports, by name. Each has the far end of its cord, such as pdu1/Outlet 4 or feed/NAME, or its keys.
+        optional power: Connectors,
+        /// Its console ports, in the same way.
+        optional console: Connectors,
+        /// A patch panel's front ports, in the same way.
+        optional front_ports: Connectors,
+        /// A patch panel's rear ports, in the same way.
+        optional rear_ports: Connectors,
+        /// A PDU's outlets, in the same way.
+        optional outlets: Connectors,
+        /// A console server's ports, in the same way.
+        optional console_server_ports: Connectors,
+        /// What it listens on, by the service's name, such as ssh: tcp/22. "" is none.
+        optional services: Map<Line<100>, Clearable<Listener>>,
         /// Its address on each network, by the network's name. "" asks for the next available one.
         optional networks: Map<Name, NetworkEntry>,
         /// The network of its primary address. Default: its only network, else mgmt, else its only IPv4 one.
         optional primary_network: Name,
         /// The network of its primary IPv6 address. Default: its only IPv6 network.
         optional primary_network6: Name,
+        /// Its primary address, or one of each family, where that is not its primary network's: any that its file gives it.
+        optional primary_address: List<Address>,
         /// Whether it boots from the network. Default: false.
         optional pxe: bool,
         /// The MAC that it first boots with. Remove it once reality reports the NIC.
@@ -71,6 +89,32 @@ record! {
         optional duid: Duid,
         /// Its earlier names, oldest first.
         optional renamed_from: List<Name>,
+    }
+}
+
+impl HostFile {
+    /// Its ports of each kind but interfaces.
+    pub fn connectors(&self) -> [(PortKind, &Field<Connectors>); 6] {
+        [
+            (PortKind::Rear, &self.rear_ports),
+            (PortKind::Front, &self.front_ports),
+            (PortKind::Power, &self.power),
+            (PortKind::Outlet, &self.outlets),
+            (PortKind::Console, &self.console),
+            (PortKind::ConsoleServer, &self.console_server_ports),
+        ]
+    }
+
+    pub(in crate::load) fn expand_ranges(&mut self) {
+        if let Field::Given(interfaces) = &mut self.interfaces {
+            interfaces.value.expand();
+        }
+        let Self { rear_ports, front_ports, power, outlets, console, console_server_ports, .. } = self;
+        for ports in [rear_ports, front_ports, power, outlets, console, console_server_ports] {
+            if let Field::Given(ports) = ports {
+                ports.value.expand();
+            }
+        }
     }
 }
 
@@ -92,7 +136,7 @@ pub static DEVICE_FORM: HostForm = HostForm {
     noun: "device",
     folder: Folder::Devices,
     about: "A device, as people intend it. Its hardware is discovered, not declared.",
-    lacks: &["host", "vcpus", "memory_mb", "disk_mb"],
+    lacks: &["host", "vcpus", "memory_mb", "disk_mb", "disks"],
     is_hardware: true,
 };
 
@@ -100,7 +144,21 @@ pub static VM_FORM: HostForm = HostForm {
     noun: "VM",
     folder: Folder::Vms,
     about: "A virtual machine, as people intend it.",
-    lacks: &["model_hint", "asset_tag", "serial", "rack", "position", "face", "location"],
+    lacks: &[
+        "model_hint",
+        "asset_tag",
+        "serial",
+        "rack",
+        "position",
+        "face",
+        "location",
+        "power",
+        "console",
+        "front_ports",
+        "rear_ports",
+        "outlets",
+        "console_server_ports",
+    ],
     is_hardware: false,
 };
 

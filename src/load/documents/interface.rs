@@ -1,7 +1,5 @@
 //! The interfaces that a host declares.
 
-use std::{cmp::Reverse, sync::Arc};
-
 use super::*;
 
 pub type VlanId = Number<1, 4094>;
@@ -19,7 +17,7 @@ record! {
         optional mtu: Plain => Key::new("mtu", Holds::Number { min: 1, max: 65536 }).unclearable(),
         /// Its MAC.
         optional mac: Mac,
-        /// The bond that it is a member of.
+        /// The bond that it is a member of. One on another member of its stack is written sw1/Port-Channel1.
         optional lag: Unclearable<InterfaceName>,
         /// The interface that it is a sub-interface of.
         optional parent: Unclearable<InterfaceName>,
@@ -29,7 +27,7 @@ record! {
         optional native_vlan: Unclearable<VlanId>,
         /// Whether it is a BMC's port: management only, and its address is the device's out-of-band one.
         optional bmc: bool,
-        /// The far end of its cable: a device's file name, then the port, such as tor1/Ethernet1. "" is none.
+        /// The far end of its cable: a device's file name, then the port, such as tor1/Ethernet1; or circuit/NAME. "" is none.
         optional cable: Clearable<CableEntry>,
         /// Further addresses. A /32 or a /128 may lie in any subnet.
         optional addresses: List<Address>,
@@ -50,105 +48,6 @@ impl InterfaceSpec {
     }
 }
 
-record! {
-    /// A cable, with more than its far end.
-    CableBlock {
-        /// Its far end: a device's file name, then the port.
-        required to: CableEnd,
-        /// Values of its custom fields.
-        optional custom_fields: CustomFields,
-    }
-}
+impl PortKeys for InterfaceSpec {}
 
-/// The value of `cable`: the long form, or the far end alone.
-#[derive(Clone, Debug)]
-pub struct CableEntry {
-    pub far: CableEnd,
-    pub custom_fields: Field<CustomFields>,
-}
-
-impl Decode for CableEntry {
-    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        if !matches!(node.kind, Yaml::Map(_)) {
-            return Some(Self { far: CableEnd::decode(node, key, found)?, custom_fields: Field::Absent });
-        }
-        let CableBlock { to, custom_fields } = CableBlock::decode(node, key, found)?;
-        Some(Self { far: to.value()?, custom_fields })
-    }
-
-    fn schema() -> Value {
-        json!({"anyOf": [CableEnd::schema(), CableBlock::schema()]})
-    }
-}
-
-/// A value under `interfaces`. All who declare it alike share one copy.
-#[derive(Clone, Debug)]
-pub struct SharedSpec(pub Arc<InterfaceSpec>);
-
-impl Decode for SharedSpec {
-    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let is_bare = matches!(node.kind, Yaml::Null);
-        let spec = if is_bare { InterfaceSpec::default() } else { InterfaceSpec::decode(node, key, found)? };
-        Some(Self(spec.into()))
-    }
-
-    fn schema() -> Value {
-        json!({"anyOf": [InterfaceSpec::schema(), {"type": "null"}]})
-    }
-
-    fn inherit(&mut self, preset: &Self) {
-        Arc::make_mut(&mut self.0).inherit(&preset.0);
-    }
-}
-
-/// By name. Where two keys cover one name they merge: the narrower wins, and of two as wide the later.
-///
-/// It is empty until [`expand`](Self::expand), which waits until the whole estate has been weighed against the limits.
-#[derive(Clone, Debug)]
-pub struct Interfaces(pub Map<InterfaceName, SharedSpec>, Vec<(Spanned<InterfacePattern>, Field<SharedSpec>)>);
-
-impl Interfaces {
-    /// Each key that is still to be expanded: how many names it stands for, and what it says of them.
-    pub(in crate::load) fn keys(&self) -> impl Iterator<Item = (usize, Option<&InterfaceSpec>)> {
-        self.1.iter().map(|(pattern, spec)| (pattern.count(), spec.get().map(|spec| &*spec.0)))
-    }
-
-    pub(in crate::load) fn expand(&mut self) {
-        let Self(Map { entries, .. }, patterns) = self;
-        patterns.sort_by_key(|(pattern, _)| (pattern.count(), Reverse(pattern.span)));
-        for (pattern, spec) in std::mem::take(patterns) {
-            entries.extend(pattern.names().into_iter().map(|name| (pattern.span.holding(name), spec.clone())));
-        }
-        entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
-        entries.dedup_by(|(name, weaker), (first, stronger)| {
-            let is_same = name.value == first.value;
-            if is_same {
-                stronger.inherit(weaker);
-            }
-            is_same
-        });
-    }
-}
-
-impl Decode for Interfaces {
-    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        let Map { entries: patterns, complete } = Map::<InterfacePattern, SharedSpec>::as_written(node, key, found)?;
-        let mut count = 0;
-        for (pattern, _) in &patterns {
-            count += pattern.count();
-            if let Err(too_many) = limit_exceeded::check_interfaces(pattern.span, count) {
-                found.push(too_many);
-                return None;
-            }
-        }
-        Some(Self(Map { entries: Vec::new(), complete }, patterns))
-    }
-
-    fn schema() -> Value {
-        json!({"type": "object", "propertyNames": InterfacePattern::schema(), "additionalProperties": SharedSpec::schema()})
-    }
-
-    fn inherit(&mut self, preset: &Self) {
-        self.0.inherit(&preset.0);
-    }
-}
+pub type Interfaces = PortMap<InterfaceSpec>;

@@ -1,6 +1,9 @@
 //! Every key of every file. The doc comments are the descriptions that editors show.
 
 mod accepted;
+mod cable;
+mod catalog;
+mod connector;
 mod custom;
 mod dhcp;
 mod host;
@@ -8,6 +11,7 @@ mod instance;
 mod interface;
 mod model;
 mod network;
+mod port_map;
 mod pulled;
 mod reality;
 mod released;
@@ -19,8 +23,8 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde_json::{Value, json};
 
 pub use self::{
-    accepted::*, custom::*, dhcp::*, host::*, instance::*, interface::*, model::*, network::*, pulled::*, reality::*,
-    released::*, settings::*, subnet::*,
+    accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, instance::*, interface::*, model::*,
+    network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;

@@ -19,6 +19,20 @@ record! {
         optional is_full_depth: bool,
         /// Its ports. They give the types of the interfaces that a host names.
         optional interfaces: List<ModelInterface>,
+        /// Its rear ports, each with a name, a type and its positions.
+        optional rear_ports as "rear-ports": ModelConnectors,
+        /// Its front ports, each with a name, a type and its rear_port.
+        optional front_ports as "front-ports": ModelConnectors,
+        /// The rear_port of each front_port, where the front ports do not say.
+        optional port_mappings as "port-mappings": ModelConnectors,
+        /// Its power ports, each with a name, a type and its draw.
+        optional power_ports as "power-ports": ModelConnectors,
+        /// Its outlets, each with a name, a type and its power_port.
+        optional power_outlets as "power-outlets": ModelConnectors,
+        /// Its console ports, each with a name and a type.
+        optional console_ports as "console-ports": ModelConnectors,
+        /// Its ports for other devices' consoles, each with a name and a type.
+        optional console_server_ports as "console-server-ports": ModelConnectors,
         /// Values of its custom fields, unless it is listed under `existing`. Needs NetBox provider 5.5.0.
         optional custom_fields: CustomFields,
     }

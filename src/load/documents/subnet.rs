@@ -31,10 +31,14 @@ record! {
         optional router: HostNumber,
         /// The role of the gateway's address in NetBox, such as vrrp.
         optional router_role: AddressRole,
+        /// The routers that share the gateway's address, as an FHRP group. Needs NetBox provider 5.5.0.
+        optional router_group: RouterGroupBlock,
         /// The DHCP scope. Leave it out for a NetBox-only prefix.
         optional dhcp: DhcpBlock,
         /// The range that next-available addresses are drawn from. Default: the whole prefix.
         optional allocate: RangeBlock,
+        /// Ranges that are no DHCP pool.
+        optional ranges: List<NamedRange>,
         /// The DNS servers that DHCP offers, in order.
         optional dns: List<IpAddr>,
         /// The boot server that DHCP offers.
@@ -107,5 +111,33 @@ record! {
         optional vrf: Title,
         /// Values of the address's custom fields.
         optional custom_fields: CustomFields,
+    }
+}
+
+record! {
+    /// Consecutive addresses that are set aside for something, both ends included.
+    NamedRange {
+        /// The first host: an offset, a last octet or a full address.
+        required start: HostNumber,
+        /// The last host: an offset, a last octet or a full address.
+        required stop: HostNumber,
+        /// What it is for.
+        optional description: Unclearable<Description>,
+    }
+}
+
+record! {
+    /// Routers that share one address.
+    RouterGroupBlock {
+        /// How they agree on it.
+        required protocol: RouterProtocol,
+        /// The group's number in that protocol.
+        required id: Number<0, 32767>,
+        /// Each router's priority, by its file's name and its interface, such as fw1/ix0.
+        optional members: Map<CableEnd, Number<1, 255>>,
+        /// Its name in NetBox.
+        optional name: Plain => Key::new("name", Holds::Line(100)).unclearable(),
+        /// Its description in NetBox.
+        optional description: Plain => Key::DESCRIPTION.unclearable(),
     }
 }

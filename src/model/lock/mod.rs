@@ -38,8 +38,10 @@ pub enum LockEntry {
     Netbox(DcId),
     /// The same for a provider that a target declares.
     Provider(DcId, Pin),
-    /// A subnet whose gateway a host holds. When that host goes, the apply must detach the gateway or lose it.
+    /// A subnet whose gateway a host or a router group holds. When that goes, the apply must detach the gateway or lose it.
     Gateway(DcId, Name),
+    /// A stack, and a device that has been its member. Once the stack's file drops it, the apply must take it out.
+    Member(DcId, Name, Name),
     /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
     Site(DcId),
     /// A VLAN as the last render saw it. Unlike the others, it goes when its VLAN does.
@@ -51,6 +53,8 @@ pub enum LockEntry {
     CustomField(DcId, String, String, Line<50>),
     /// The digest of a dc's cables when they were imported. See `lower/cables.rs`.
     Cables(DcId, u32),
+    /// The same for one subnet's ranges that are no pools.
+    Ranges(DcId, u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,7 +95,9 @@ impl Lock {
             let settings = model.settings.dc(dc);
             let subnets = in_dc(&model.subnets, dc);
             let has_dhcp = subnets.iter().any(|subnet| subnet.dhcp.is_some()) || !in_dc(&model.classes, dc).is_empty();
-            let held = subnets.iter().filter(|subnet| settings.netbox && subnet.gateway_host.is_some());
+            let held = subnets.iter().filter(|subnet| {
+                settings.netbox && (subnet.gateway_host.is_some() || model.router_group(subnet).is_some())
+            });
             entries.extend(held.map(|subnet| LockEntry::Gateway(dc.clone(), subnet.origin.name.clone())));
             entries.insert(LockEntry::Dc(dc.clone()));
             entries.extend((settings.netbox && model.own_site(dc).is_some()).then(|| LockEntry::Site(dc.clone())));
@@ -103,6 +109,9 @@ impl Lock {
         }
         for host in &model.hosts {
             let (dc, name) = (&host.origin.dc, &host.origin.name);
+            if let Some(stacking) = &host.stacking {
+                entries.insert(LockEntry::Member(dc.clone(), stacking.stack.clone(), name.clone()));
+            }
             for own in &host.attachments {
                 if let Some(prefix) = own.renumbered_to {
                     let network = model[own.network].origin.name.clone();
@@ -116,7 +125,7 @@ impl Lock {
                 entries.insert(LockEntry::CustomField(dc.clone(), setter.sort.into(), name.clone(), field.clone()));
             }
         }
-        let is_of_a_dc = |entry: &&LockEntry| matches!(entry, LockEntry::Cables(dc, _) if model.dcs.contains(dc));
+        let is_of_a_dc = |entry: &&LockEntry| matches!(entry, LockEntry::Cables(dc, _) | LockEntry::Ranges(dc, _) if model.dcs.contains(dc));
         entries.extend(model.lock.0.iter().filter(is_of_a_dc).cloned());
         for (place, vlans) in model.vlans.all.iter().filter(|((dc, ..), _)| model.settings.dc(dc).netbox) {
             for vlan in vlans {
@@ -239,10 +248,12 @@ impl fmt::Display for LockEntry {
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
             Self::Site(dc) => write!(f, "site {dc}"),
             Self::Vlan(vlan) => write!(f, "vlan {vlan}"),
+            Self::Member(dc, stack, host) => write!(f, "member {dc} {stack} {host}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
             Self::CustomField(dc, sort, name, field) => write!(f, "custom-field {dc} {sort} {name} {field}"),
             Self::Cables(dc, digest) => write!(f, "cables {dc} {digest}"),
+            Self::Ranges(dc, digest) => write!(f, "ranges {dc} {digest}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
@@ -263,19 +274,24 @@ impl std::str::FromStr for LockEntry {
                 let (dc, subnet) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Gateway(dc.parse()?, subnet.parse()?))
             }
+            ("member", rest) => {
+                let [dc, stack, host] = words(rest).ok_or_else(unknown)?;
+                Ok(Self::Member(dc.parse()?, stack.parse()?, host.parse()?))
+            }
             ("renumbered", rest) => {
-                let [dc, host, network, prefix] = four_words(rest).ok_or_else(unknown)?;
+                let [dc, host, network, prefix] = words(rest).ok_or_else(unknown)?;
                 let prefix = || prefix.parse().map_err(|_| unknown());
                 Ok(Self::Renumbered(dc.parse()?, host.parse()?, network.parse()?, prefix()?))
             }
             ("custom-field", rest) => {
-                let [dc, sort, name, field] = four_words(rest).ok_or_else(unknown)?;
+                let [dc, sort, name, field] = words(rest).ok_or_else(unknown)?;
                 let unit = if dc == DcId::catalog().to_string() { DcId::catalog() } else { dc.parse()? };
                 Ok(Self::CustomField(unit, sort.into(), name.into(), field.parse()?))
             }
-            ("cables", rest) => {
+            (word @ ("cables" | "ranges"), rest) => {
                 let (dc, digest) = rest.split_once(' ').ok_or_else(unknown)?;
-                Ok(Self::Cables(dc.parse()?, digest.parse().map_err(|_| unknown())?))
+                let entry = if word == "cables" { Self::Cables } else { Self::Ranges };
+                Ok(entry(dc.parse()?, digest.parse().map_err(|_| unknown())?))
             }
             ("provider", rest) => {
                 let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
@@ -290,6 +306,6 @@ impl std::str::FromStr for LockEntry {
 }
 
 /// The last takes the rest of the text.
-fn four_words(text: &str) -> Option<[&str; 4]> {
-    Vec::from_iter(text.splitn(4, ' ')).try_into().ok()
+fn words<const COUNT: usize>(text: &str) -> Option<[&str; COUNT]> {
+    Vec::from_iter(text.splitn(COUNT, ' ')).try_into().ok()
 }

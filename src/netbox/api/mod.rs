@@ -138,7 +138,10 @@ impl NetBox {
             let rest = ids.rest(&page, AT_ONCE as u64).ok_or_else(|| response.error(INCOMPLETE))?;
             self.progress.inc_length(rest.len() as u64);
             waiting.extend(rest.into_iter().map(|ids| (index, ids)));
-            lists[index].extend(page.results.into_iter().map(|record| (record.id, Rc::new(record))));
+            for mut record in page.results {
+                super::dialect::as_first(queries[index].list, &mut record.fields);
+                lists[index].insert(record.id, Rc::new(record));
+            }
             self.progress.inc(1);
         }
         for (query, records) in queries.into_iter().zip(lists) {

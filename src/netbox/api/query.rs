@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::netbox::dialect::later_fields;
+
 /// Bytes of filters in one URL, which keeps it under the 4 KB that gunicorn accepts.
 const FILTER_BYTES: usize = 3000;
 
@@ -20,7 +22,8 @@ impl Query {
     }
 
     pub fn fields<'f>(self, fields: impl IntoIterator<Item = &'f str>) -> Self {
-        let fields: BTreeSet<_> = fields.into_iter().chain(["id"]).collect();
+        let fields: BTreeSet<_> =
+            fields.into_iter().chain(later_fields(self.list).iter().copied()).chain(["id"]).collect();
         self.with("fields", Vec::from_iter(fields).join(","))
     }
 

@@ -1,11 +1,11 @@
 //! One of NetBox's objects, read through the table.
 
 use ipnet::IpNet;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     base::value::CUSTOM_STATUS,
-    netbox::{Attr, INTERFACE, Shape},
+    netbox::{Attr, Shape},
 };
 
 /// It has the fields that were asked for.
@@ -23,12 +23,13 @@ impl Record {
         let each = |inner: &str| field.as_array().into_iter().flatten().map(|item| item[inner].clone()).collect();
         attr.normal(match attr.shape {
             Shape::Choice => field["value"].clone(),
-            Shape::Scope(of) if self.fields["scope_type"] != of => Value::Null,
+            Shape::IsMaster => (field["master"]["id"] == self.id).into(),
+            Shape::Scope(of) if self.fields[attr.scope_fields()[0]] != of => Value::Null,
             Shape::Ref | Shape::Scope(_) if field.is_object() => field["id"].clone(),
             Shape::Tags => each("name"),
             Shape::Refs => each("id"),
             Shape::CableEnd => match field.as_array().map(Vec::as_slice) {
-                Some([end]) if end["object_type"] == INTERFACE.object_type => end["object_id"].clone(),
+                Some([end]) => json!({"object_type": end["object_type"], "object_id": end["object_id"]}),
                 _ => field.clone(),
             },
             _ => field.clone(),
@@ -52,7 +53,7 @@ impl Record {
 
     /// A choice's value. A NetBox may be given more statuses than are `known` to the provider, and those are `custom`.
     pub fn choice(&self, field: &str, known: &[&str]) -> &str {
-        let word = self.fields[field]["value"].as_str().unwrap_or_default();
+        let word = self.fields[field]["value"].as_str().or(self.fields[field].as_str()).unwrap_or_default();
         if !known.contains(&word) && known.contains(&CUSTOM_STATUS) { CUSTOM_STATUS } else { word }
     }
 
@@ -127,7 +128,8 @@ pub fn whole(value: &Value) -> Value {
 }
 
 fn title(object: &Value) -> Option<String> {
-    let names = ["name", "address", "prefix", "mac_address", "start_address", "model", "display", "value", "slug"];
+    let names =
+        ["name", "cid", "address", "prefix", "mac_address", "start_address", "model", "display", "value", "slug"];
     names.into_iter().find_map(|field| object[field].as_str().filter(|text| !text.is_empty())).map(String::from)
 }
 

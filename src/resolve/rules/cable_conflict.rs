@@ -1,7 +1,7 @@
 use crate::base::diagnostic::prelude::*;
 
 rule! {
-    /// A port has more than one cable, or is cabled to itself.
+    /// A port, an outlet, a feed or a circuit has more than one cable, or a port is cabled to itself.
     ///
     /// Write a cable at one end, or alike at both. A `cable` in a preset goes to every host that extends it.
     Error in References "cable-conflict"

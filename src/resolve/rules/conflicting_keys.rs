@@ -9,7 +9,11 @@ rule! {
     /// A host's `context` cannot have the keys that infragen writes there itself: `pxe`, `provision` and `hardware`. With
     /// `annotate: false` it can, unless the host has `pxe` or a `provision.profile` too.
     ///
-    /// A cable that both its ends declare has one set of `custom_fields`.
+    /// A cable that both its ends declare has its label, its type and its other keys at one of them, or alike at both.
+    ///
+    /// NetBox adds a VM's `disks` up, so `disk_mb` beside them must be their sum. A preset's gives way to them.
+    ///
+    /// A gateway is a `router_group`'s or one host's, and a device is in one stack.
     ///
     /// A device is in its rack's `location`, and can have no other.
     ///
@@ -24,9 +28,28 @@ pub fn pools(short_form: Span, pools: Span) -> Diagnostic {
 }
 
 pub fn cable(one_end: Span, other_end: Span) -> Diagnostic {
-    RULE.at(one_end, "the cable's two ends give it different `custom_fields`")
+    RULE.at(one_end, "the cable's two ends describe it differently")
         .also(other_end, "the other end")
-        .help("keep them at one end")
+        .help("keep its keys at one end")
+}
+
+pub fn disks(file: &HostFile) -> Option<Diagnostic> {
+    let (total, disks) = (file.disk_mb.given()?, file.disks.given()?);
+    let sum: u64 = disks.entries.iter().filter_map(|(_, size)| Some(size.get()?.0)).sum();
+    if total.span.file != disks.span.file || total.whole() == Some(sum) {
+        return None;
+    }
+    Some(RULE.at(total.span, format!("the VM's `disks` add up to {sum}")).help("remove `disk_mb`"))
+}
+
+pub fn gateway(group: Span, of_host: Span) -> Diagnostic {
+    RULE.at(of_host, "this is the address that the subnet's `router_group` shares")
+        .also(group, "the group")
+        .help("give the host an address of its own, and list it under the group's `members`")
+}
+
+pub fn stacks(member: Span, earlier: Span) -> Diagnostic {
+    RULE.at(member, "the device is in two stacks").also(earlier, "the other")
 }
 
 pub fn context(file: &HostFile, annotates: bool) -> Option<Diagnostic> {

@@ -8,7 +8,9 @@ pub mod duplicate_model;
 pub mod duplicate_prefix;
 pub mod gateway_outside_subnet;
 pub mod ignored_mask;
+pub mod incompatible_ports;
 pub mod invalid_range;
+pub mod invalid_stack;
 pub mod ip_outside_subnet;
 pub mod looked_up;
 pub mod mask_mismatch;
@@ -31,7 +33,7 @@ use crate::base::diagnostic::{Rule, rules};
 
 pub static ALL: &[&Rule] = rules! {
     cable_conflict, cluster_conflict, conflicting_keys, dhcp_on_ipv6, duplicate_model, duplicate_prefix,
-    gateway_outside_subnet, ignored_mask, invalid_range, ip_outside_subnet, looked_up, mask_mismatch, multicast_mac,
+    gateway_outside_subnet, ignored_mask, invalid_range, ip_outside_subnet, looked_up, mask_mismatch,  incompatible_ports, invalid_stack, multicast_mac,
     no_primary_network, rename_conflict, renamed_nic, reported_conflict, reported_lease, unknown_class,
     unknown_host, unknown_interface, unknown_network, unknown_rule, unknown_subnet, unrecordable_value,
     unreported_port,

@@ -6,6 +6,8 @@ rule! {
     /// The primary network is `primary_network`, else the only one, else `mgmt`, else the only IPv4 one. A network
     /// on a `bmc` interface counts only if there is no other.
     /// `primary_network` and `primary_network6` must name networks that the device joins.
+    ///
+    /// `primary_address` must be a fixed address of the host's own, and there is at most one of each family.
     Error in References "no-primary-network"
 }
 
@@ -36,7 +38,8 @@ pub fn choose(
                 RULE.at(networks.span, format!("the device joins {} networks, and none is `mgmt`", joined.len()))
                     .help(format!("add `primary_network: {}`, or name another of them", joined[0].network))
             };
-            Some(default_primary(joined).ok_or_else(unclear)?)
+            // `primary_address` settles it, and the first network then only gives the others their interface.
+            Some(default_primary(joined).or(file.primary_address.given().map(|_| 0)).ok_or_else(unclear)?)
         }
         (None, _) => (!joined.is_empty()).then_some(0),
     };

@@ -1,0 +1,42 @@
+use crate::{base::diagnostic::prelude::*, kinds::Holds, load::Plain, model::*, netbox::PortKind};
+
+rule! {
+    /// With `guard: false`, the provider alone cannot apply something.
+    ///
+    /// It leaves a stack's position 0 out of its request, which NetBox then refuses. It cannot look up a circuit's provider
+    /// or type, or a power panel, so only one dc can have each. From NetBox 4.5 it cannot give a front port its rear port,
+    /// so no cable is traced through a panel. [The relay](guard.md#the-relay) mends all three.
+    Warning in Site "needs-guard"
+}
+
+pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    if model.settings.guard || !model.settings.intact {
+        return;
+    }
+    let warning = |span, message: &str| RULE.at(span, message).help("remove `guard: false` from the settings");
+    let (mut zeros, mut fronts) = (Vec::new(), Vec::new());
+    for host in model.hosts.iter().filter(|host| model.settings.dc(&host.origin.dc).netbox) {
+        let positions = host.stacking.iter().map(|stacking| stacking.position).filter(|position| position.value == 0);
+        zeros.extend(positions.map(|zero| warning(zero.span, "the provider cannot send the position 0")));
+        let ports = host.connectors.iter().filter(|port| port.kind == PortKind::Front);
+        fronts.extend(
+            ports.map(|port| {
+                warning(port.span, "from NetBox 4.5, the provider cannot join a front port to its rear port")
+            }),
+        );
+    }
+    fold(zeros, found);
+    fold(fronts, found);
+
+    let mut first_users = rustc_hash::FxHashMap::default();
+    for dc in model.dcs.iter().filter(|dc| model.settings.dc(dc).netbox) {
+        for (key, given) in model.declarations(dc).flat_map(|declaration| declaration.plain.given()) {
+            if let (Holds::Reference(spec), Plain::LookedUp(..)) = (key.holds, &given.value)
+                && spec.row.is_shared
+                && *first_users.entry((spec, &given.value)).or_insert(dc) != dc
+            {
+                found.push(warning(given.span, &format!("another dc creates this {} too", spec.noun())));
+            }
+        }
+    }
+}
