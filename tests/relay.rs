@@ -81,7 +81,7 @@ impl Relay {
         let object = json!({"list": "dcim/devices", "id": 1});
         let permit = json!({
             "creates": [], "ports": [], "updates": [[object, {"copied": ["description"], "fixed": {}}]],
-            "deletes": [object], "kept_ports": [], "leaving": [],
+            "deletes": [object], "kept": [], "successors": [], "leaving": [],
             "custom_values": {}, "has_hand_written_changes": false,
         });
         self.tell("/permit", &permit);
@@ -129,7 +129,7 @@ fn an_interface_is_deleted_only_once_its_address_has_left_and_a_built_in_port_ne
     let (address, [old, built_in]) = (id("ipam/ip-addresses", 5), [7, 8].map(|port| id("dcim/interfaces", port)));
     let permit = json!({
         "creates": [], "ports": [], "updates": [[address, {"copied": ["assigned_object_id"], "fixed": {}}]],
-        "deletes": [old, built_in], "kept_ports": [8], "leaving": [[address, old]], "custom_values": {},
+        "deletes": [old, built_in], "kept": [built_in], "successors": [], "leaving": [[address, old]], "custom_values": {},
         "has_hand_written_changes": false,
     });
     relay.tell("/permit", &permit);

@@ -9,7 +9,7 @@ use super::{
     plan::{Action, Plan, PlannedChange, Side},
     protocol::{Entries, NewPort, ObjectId, Permit, Update},
 };
-use crate::netbox::{self, Attr, DEVICE_HOST, INTERFACE, Kind, OOB_IP, Shape, VM_HOST};
+use crate::netbox::{self, Attr, DEVICE_HOST, Kind, OOB_IP, PortKind, ROUTER_GROUP, Shape, VM_HOST};
 
 /// For each custom field, what NetBox is to be sent for each of its texts.
 pub type CustomValues = BTreeMap<String, BTreeMap<String, Value>>;
@@ -35,10 +35,11 @@ pub fn permit(plan: &Plan, module: &Module, ours: &BTreeMap<ObjectId, Entries>, 
     permit
 }
 
-/// The interface that an address or a MAC is on before the apply, if the apply deletes that.
+/// The interface or the router group that an address or a MAC is on before the apply, if the apply deletes that.
 fn deleted_interface_of(plan: &Plan, part: &PlannedChange) -> Option<ObjectId> {
-    let host = [&DEVICE_HOST, &VM_HOST].into_iter().find(|host| part.old_value("object_type") == host.object_type)?;
-    let interface = plan.of_object(host.interface, &part.old_value("interface_id"))?;
+    let holders = [DEVICE_HOST.interface, VM_HOST.interface, &ROUTER_GROUP];
+    let kind = holders.into_iter().find(|kind| part.old_value("object_type") == kind.object_type)?;
+    let interface = plan.of_object(kind, &part.old_value("interface_id"))?;
     if interface.action == Action::Delete && part.sets_any(&["interface_id"]) { interface.object() } else { None }
 }
 
@@ -76,10 +77,8 @@ pub fn claimed_attrs(module: &Module, change: &PlannedChange) -> Vec<&'static At
 }
 
 fn new_port(plan: &Plan, module: &Module, change: &PlannedChange) -> Option<NewPort> {
-    if change.kind != &INTERFACE {
-        return None;
-    }
     Some(NewPort {
+        list: PortKind::of(change.kind)?.row().api?.into(),
         device: plan.host_of(change, Side::New)?.after["name"].as_str()?.into(),
         name: change.after["name"].as_str()?.into(),
         fields: claimed_attrs(module, change).iter().map(|attr| attr.field.into()).collect(),
@@ -101,7 +100,9 @@ fn update(change: &PlannedChange, entries: Option<&Entries>, custom_values: &Cus
                     update.fixed.insert(attr.field.into(), fields.into());
                 }
             }
-            (Shape::Scope(_), _) => update.set_pair(["scope_type", "scope_id"]),
+            (Shape::Scope(_), _) => update.set_pair(attr.scope_fields()),
+            // The provider sets this by a write to the stack.
+            (Shape::IsMaster, _) => {}
             (_, "assigned_object_type" | "assigned_object_id") if change.new_value("interface_id").is_null() => {
                 update.fixed.extend(["assigned_object_type", "assigned_object_id"].map(|it| (it.into(), Value::Null)));
             }
@@ -113,7 +114,17 @@ fn update(change: &PlannedChange, entries: Option<&Entries>, custom_values: &Cus
             (_, field) => update.copied.push(field.into()),
         }
     }
+    // The provider leaves position 0 out, as it does an empty one.
+    if change.sets_any(&["virtual_chassis_id", "virtual_chassis_position"]) {
+        update.fixed.insert("vc_position".into(), stack_position(change).into());
+    }
     update
+}
+
+/// Where a device stands in its stack after the apply, if it is in one.
+pub fn stack_position(device: &PlannedChange) -> Option<u64> {
+    let is_stacked = !device.new_value("virtual_chassis_id").is_null();
+    is_stacked.then(|| device.new_value("virtual_chassis_position").as_u64().unwrap_or(0))
 }
 
 impl Update {

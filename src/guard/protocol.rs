@@ -1,6 +1,9 @@
 //! What the hooks tell the relay. Both are one binary, so none of this is a stored format.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -46,18 +49,29 @@ pub struct Permit {
     pub ports: Vec<NewPort>,
     pub updates: Vec<(ObjectId, Update)>,
     pub deletes: BTreeSet<ObjectId>,
-    /// The IDs of the interfaces among those that are to stay in NetBox, since their devices come with them.
-    pub kept_ports: BTreeSet<u64>,
-    /// Each address or MAC that moves off an interface which is then deleted, with that interface.
+    /// Those among them that are to stay in NetBox: ports that their devices come with, and objects that units share.
+    pub kept: BTreeSet<ObjectId>,
+    pub successors: Vec<Successor>,
+    /// Each address or MAC that moves off an interface or a router group which is then deleted, with that object.
     pub leaving: Vec<(ObjectId, ObjectId)>,
     /// What NetBox is to be sent for each custom field's text, by the field's name.
     pub custom_values: BTreeMap<String, BTreeMap<String, Value>>,
     pub has_hand_written_changes: bool,
 }
 
-/// An interface to create, which its device's type may have made already.
+/// A new member of a stack, which can be created only once the device that has its position is deleted.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Successor {
+    pub name: String,
+    pub of: ObjectId,
+    /// Less than the provider waits for an answer.
+    pub patience: Duration,
+}
+
+/// A port to create, which its device's type may have made already.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct NewPort {
+    pub list: String,
     pub device: String,
     pub name: String,
     /// Those that the estate has a say over.

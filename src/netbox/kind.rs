@@ -21,7 +21,7 @@ pub struct Kind {
     /// Whether destroying one takes nothing that anyone wrote.
     pub is_plumbing: bool,
     /// Whether several units may each have a resource for one object. The provider cannot look it up, so the relay takes
-    /// over one that NetBox has, and deletes none.
+    /// over one that NetBox has, and deletes none but with its site.
     pub is_shared: bool,
     /// The first provider that has it.
     pub since: Version,
@@ -172,6 +172,11 @@ impl Kind {
     /// Whether an attribute is one of those that give the object its scope, of which it can have only one.
     pub fn is_scope(&self, name: &str) -> bool {
         self.attr(name).is_some_and(|attr| matches!(attr.shape, Shape::Scope(_)))
+    }
+
+    /// The field that names an object to people.
+    pub fn title_field(&self) -> &'static str {
+        self.attrs.first().map_or("name", |attr| attr.field)
     }
 
     pub fn attr(&self, name: &str) -> Option<&'static Attr> {

@@ -28,6 +28,7 @@ pub static POWER_PANEL: Kind = Kind {
         TAGS.people(),
     ],
     keys: &[&["name", "site_id"]],
+    dependents: &[blocks(("power feed", "dcim/power-feeds"), "power_panel_id"), JOURNAL, CONTACTS, IMAGES],
     // NetBox will not delete a panel until its feeds have moved on.
     create_before_destroy: true,
     ..SHARED

@@ -94,7 +94,11 @@ impl<'v> Matches<'v> {
 
     /// An attribute as NetBox would have it after the apply.
     pub(super) fn value(&self, resource: &Declaration, attr: &Attr) -> OrUnmatched<Value> {
-        Ok(attr.normal(self.argument(resource, attr.name)?))
+        let value = self.argument(resource, attr.name)?;
+        Ok(match resource.block.argument(attr.name) {
+            Some(port) if attr.shape == Shape::CableEnd => cable_end_value(port, value),
+            _ => attr.normal(value),
+        })
     }
 
     /// An argument as Terraform would evaluate it; null if the block does not set it.

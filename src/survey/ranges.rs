@@ -1,4 +1,4 @@
-//! NetBox's ranges that are no pool and no `allocate` of the estate's. Their addresses are not ours to offer.
+//! NetBox's ranges that the estate does not have. Their addresses are not ours to offer.
 
 use std::{collections::BTreeMap, net::IpAddr, rc::Rc};
 
@@ -41,7 +41,14 @@ pub fn by_dc<'m>(model: &'m Model, records: &[Rc<Record>]) -> BTreeMap<&'m DcId,
             None => starts.range((vrf.clone(), start)..=(vrf.clone(), stop)).next().map(|(_, subnet)| *subnet),
         };
         let Some(subnet) = subnet else { continue };
-        if subnet.pools().iter().chain(&subnet.allocate).all(|own| **own != IpRange { first: start, last: stop }) {
+        let set_aside = model.ranges(subnet).iter().map(|own| &own.range);
+        if subnet
+            .pools()
+            .iter()
+            .chain(&subnet.allocate)
+            .chain(set_aside)
+            .all(|own| **own != IpRange { first: start, last: stop })
+        {
             let holder = record.shown("description").or_else(|| record.shown("role"));
             let holder = holder.map(|holder| printable(&holder).to_string());
             found.entry(&subnet.origin.dc).or_default().push(ListedRange { start, stop, vrf, holder });

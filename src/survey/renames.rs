@@ -48,7 +48,7 @@ pub async fn find(survey: &Survey<'_>, netbox: &mut NetBox) -> Result<Renames> {
                 ids.insert(id, resource);
             }
         }
-        let query = Query::of(kind.api.unwrap_or_default()).fields(["name", "site"]);
+        let query = Query::of(kind.api.unwrap_or_default()).fields([kind.title_field(), "site"]);
         for record in netbox.read(query.any_of("id", ids.keys())).await?.into_values().flatten() {
             renames.extend(ids.get(&record.id).map(|resource| (resource.at.clone(), record)));
         }
@@ -60,7 +60,7 @@ pub async fn find(survey: &Survey<'_>, netbox: &mut NetBox) -> Result<Renames> {
 fn had_its_key(survey: &Survey, resource: &Declaration, logged: &Value) -> bool {
     let mut attrs = resource.kind.keys.iter().take(1).copied().flatten().filter_map(|name| resource.kind.attr(name));
     attrs.all(|attr| {
-        let field = if matches!(attr.shape, Shape::Scope(_)) { "scope_id" } else { attr.field };
+        let field = if matches!(attr.shape, Shape::Scope(_)) { attr.scope_fields()[1] } else { attr.field };
         survey.matches.value(resource, attr).is_ok_and(|ours| attr.identity(&ours) == attr.identity(&logged[field]))
     })
 }

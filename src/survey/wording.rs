@@ -13,6 +13,10 @@ pub fn subject(survey: &Survey, declaration: &Declaration) -> String {
         let ends = cable_ends().filter_map(|end| block.argument(end.name)).map(|end| value(survey, end));
         return format!("{} {}", kind.noun, Vec::from_iter(ends).join(" to "));
     }
+    if **kind == CIRCUIT_END || **kind == ROUTER_MEMBER {
+        let owner = block.argument("circuit_id").or(block.argument("interface_id")).map(|id| value(survey, id));
+        return format!("{} of {}", kind.noun, owner.unwrap_or_default());
+    }
     let title = block.title().or_else(|| Some(survey.matches.record(at)?.title()));
     let title = title.or_else(|| Some(value(survey, declaration.condition("name")?)));
     let title = title.map(|title| format!(" {title}")).unwrap_or_default();
@@ -30,7 +34,11 @@ pub(super) fn value(survey: &Survey, expr: &Expr) -> String {
             let title = survey.matches.record(at).map(|record| record.title()).or_else(|| referent.block.title());
             let title = title.unwrap_or_else(|| format!("a new {}", referent.kind.noun));
             match referent.host {
-                Some(host) if host.kind.interface.is(at) => format!("{} {title}", host.origin.name),
+                _ if FEED.is(at) => format!("feed {title}"),
+                _ if CIRCUIT_END.is(at) => format!("circuit {}", at.label),
+                Some(host) if host.kind.interface.is(at) || PortKind::of(referent.kind).is_some() => {
+                    format!("{} {title}", host.origin.name)
+                }
                 _ => title,
             }
         }

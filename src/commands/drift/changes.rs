@@ -68,11 +68,12 @@ fn follows_from_a_rename(survey: &Survey, resource: &Declaration, entry: &DriftE
 /// A host that has kept its name has been moved to another site.
 fn renamed(survey: &Survey, resource: &Declaration, record: &Record) -> DriftEntry {
     let ours = resource.block.title().unwrap_or_default();
-    let difference = if record.text("/name") == ours {
+    let field = resource.kind.title_field();
+    let difference = if record.fields[field] == ours {
         let site = resource.host.and_then(|host| host.site.as_ref()).map(ToString::to_string);
         Difference::new("site", record.shown("site"), site, None)
     } else {
-        Difference::new("name", record.shown("name"), Some(ours.clone()), Some(ours.into()))
+        Difference::new(field, record.shown(field), Some(ours.clone()), Some(ours.into()))
     };
     let entry = entry(survey, resource, DriftCode::Changed, describe(&difference)).in_netbox(resource.kind, record.id);
     DriftEntry { applied: vec![difference.wanted.clone().unwrap_or_default()], difference: Some(difference), ..entry }

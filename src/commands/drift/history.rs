@@ -54,7 +54,11 @@ fn update_to_blame<'u>(entry: &DriftEntry, updates: &'u [Record]) -> Option<&'u 
 
 /// A field of an object as the log has it.
 fn logged(object: &Value, field: &str, entry: &DriftEntry) -> Value {
-    let path = if field == "scope" { "scope_id" } else { field };
+    let path = match field {
+        "scope" => "scope_id",
+        "termination" => "termination_id",
+        _ => field,
+    };
     let mut value = path.split('.').fold(object, |value, key| &value[key]).clone();
     // Whoever adds a tag of their own has not touched ours.
     if let ("tags", Some(tags)) = (field, value.as_array_mut()) {

@@ -52,9 +52,11 @@ impl<'s> Removals<'s> {
 
     /// The relay leaves those in NetBox, unless their device goes.
     pub async fn spare_built_in_ports(&mut self, netbox: &mut NetBox) -> Result<()> {
-        let ports = self.by_key.values().filter(|it| *it.kind == INTERFACE && it.with_host.is_none());
-        let kept = built_in_ports(netbox, ports.map(|it| it.record.id).collect()).await?;
-        self.by_key.retain(|_, it| *it.kind != INTERFACE || !kept.contains(&it.record.id));
+        for kind in PortKind::ALL {
+            let ports = self.by_key.values().filter(|it| it.kind == kind.row() && it.with_host.is_none());
+            let kept = built_in_ports(netbox, kind, ports.map(|it| it.record.id).collect()).await?;
+            self.by_key.retain(|_, it| it.kind != kind.row() || !kept.contains(&it.record.id));
+        }
         Ok(())
     }
 
@@ -78,6 +80,7 @@ impl<'s> Removals<'s> {
             view.declarations.keys().flat_map(|at| view.moves.history(at)).chain(&view.moves.forgotten).collect();
         for resource in earlier.view.resources().filter(|resource| !kept.contains(&resource.at)) {
             if let Some(record) = earlier.matches.record(&resource.at)
+                && !resource.kind.is_shared
                 && !waiting.forgotten.contains(&resource.at.to_string())
                 && !ownership::is_foreign(earlier, &resource.at)
                 && let Some(removal) = self.add(resource.kind, record, wording::subject(earlier, resource))
@@ -119,7 +122,8 @@ impl<'s> Removals<'s> {
 
     fn add_parts_of_hosts(&mut self, host_kind: &HostKind) {
         let (survey, field) = (self.survey, host_field(host_kind));
-        for kind in [host_kind.interface, &INVENTORY_ITEM, &ADDRESS, &MAC] {
+        let others = [host_kind.interface, &INVENTORY_ITEM, &ADDRESS, &MAC, &SERVICE, &DISK];
+        for kind in others.into_iter().chain(PortKind::CONNECTORS.map(PortKind::row)) {
             for part in survey.records(kind) {
                 // An address or a MAC names its host only through its interface.
                 let host = &interface_of(&survey.contents.lists, part).unwrap_or(part).fields[field];

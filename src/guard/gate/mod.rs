@@ -8,6 +8,7 @@ mod ports;
 mod refusal;
 mod removals;
 mod space;
+mod stacks;
 mod taken;
 
 use std::{collections::BTreeMap, rc::Rc};
@@ -64,7 +65,7 @@ pub async fn judge(
     let mut refusals = dangers::find(plan, module);
     let mut permit = Permit::default();
     if let Some(netbox) = netbox {
-        let mut gate = Gate { plan, module, netbox, refusals };
+        let mut gate = Gate { plan, module, netbox, refusals, successions: Vec::new() };
         gate.imported_and_destroyed();
         if moment != Moment::AfterPlan {
             gate.failing_lookups();
@@ -72,13 +73,15 @@ pub async fn judge(
         if moment == Moment::BeforeSavedApply {
             gate.edited_since().await?;
         }
+        permit.successors = gate.stacks().await?;
         gate.taken_keys().await?;
         gate.taken_space().await?;
         gate.ports().await?;
         gate.devices().await?;
         permit.custom_values = gate.custom_values().await?;
-        permit.kept_ports = gate.ports_to_keep().await?;
-        gate.removals(&permit.kept_ports).await?;
+        permit.kept = gate.ports_to_keep().await?;
+        permit.kept.extend(gate.shared_to_keep());
+        gate.removals(&permit.kept).await?;
         refusals = gate.refusals;
     }
     Ok((unaccepted(refusals, module.estate), permit))
@@ -90,6 +93,8 @@ struct Gate<'g> {
     module: &'g Module<'g>,
     netbox: &'g mut NetBox,
     refusals: Vec<Refusal>,
+    /// Each new device that the relay holds back, with the device whose delete it waits for.
+    successions: Vec<(&'g PlannedChange, &'g PlannedChange)>,
 }
 
 /// By ID.
@@ -153,7 +158,7 @@ impl Gate<'_> {
         }
     }
 
-    /// Whether Terraform is sure to finish with `leaving` before it writes `taker`.
+    /// Whether Terraform, or else the relay, is sure to finish with `leaving` before it writes `taker`.
     ///
     /// An update waits for what it refers to. A delete comes before the update or the create of whatever the deleted
     /// resource depended on or that depended on it, unless `create_before_destroy` has put it last.
@@ -161,6 +166,13 @@ impl Gate<'_> {
         let earlier = self.module.prerequisites(&taker.address);
         if !leaving.deletes() {
             return earlier.contains(&leaving.address);
+        }
+        for (new, old) in &self.successions {
+            let is_part_of_old =
+                self.plan.state.get(&leaving.address).is_some_and(|it| it.dependencies.contains(&old.address));
+            if earlier.contains(&new.address) && (leaving.address == old.address || is_part_of_old) {
+                return true;
+            }
         }
         let Some(recorded) = self.plan.state.get(&leaving.address).filter(|it| !it.is_destroyed_last) else {
             return false;

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use super::{Gate, Refusal};
 use crate::{
     Result,
     base::value::{Acceptable, printable},
-    guard::plan::{Action, PlannedChange, Side},
-    netbox::{Fate, INTERFACE, KINDS, Kind, Shape},
+    guard::{
+        plan::{Action, PlannedChange, Side},
+        protocol::ObjectId,
+    },
+    netbox::{Fate, KINDS, Kind, SITE, STACK, Shape},
     survey::{Attached, attached_to},
 };
 
@@ -17,12 +18,23 @@ use crate::{
 const NAMED: usize = 5;
 
 impl Gate<'_> {
-    pub(super) async fn removals(&mut self, kept_ports: &BTreeSet<u64>) -> Result<()> {
+    /// Other units may use these too. Only a panel goes, with its site, which NetBox would not delete otherwise.
+    pub(super) fn shared_to_keep(&self) -> Vec<ObjectId> {
+        let mut kept = Vec::new();
+        for shared in self.plan.changes.iter().filter(|it| it.kind.is_shared && it.deletes()) {
+            if !self.plan.of_object(&SITE, &shared.old_value("site_id")).is_some_and(PlannedChange::deletes) {
+                kept.extend(shared.object());
+            }
+        }
+        kept
+    }
+
+    pub(super) async fn removals(&mut self, kept: &BTreeSet<ObjectId>) -> Result<()> {
         let plan = self.plan;
+        let goes = |change: &PlannedChange| change.deletes() && change.object().is_some_and(|it| !kept.contains(&it));
         let mut doomed = Vec::new();
         for kind in KINDS.iter().filter(|kind| !kind.dependents.is_empty()) {
-            let is_kept = |id: &Value| **kind == INTERFACE && id.as_u64().is_some_and(|id| kept_ports.contains(&id));
-            let ids = plan.of_kind(kind).filter(|it| it.deletes()).map(PlannedChange::old_id).filter(|id| !is_kept(id));
+            let ids = plan.of_kind(kind).filter(|it| goes(it)).map(PlannedChange::old_id);
             doomed
                 .extend(self.by_id(kind, &[], Vec::from_iter(ids)).await?.into_values().map(|record| (*kind, record)));
         }
@@ -39,7 +51,9 @@ impl Gate<'_> {
             let leaves = |it: &PlannedChange| it.changed_attrs().any(|attr| it.old_value(attr.name) == *id);
             let what = format!("{} {}", dependent.noun, record.full_title());
             match (dependent.fate, own) {
-                (_, Some(own)) if own.deletes() => {}
+                (_, Some(own)) if goes(own) => {}
+                // A stack lets go of its members, and the provider takes a master's rank before it deletes that.
+                (_, Some(own)) if own.kind == &STACK || parent.kind == &STACK => {}
                 // NetBox deletes what is scoped to it, so that must be sure to have moved first.
                 (_, Some(own)) if is_scoped_to(own, parent) => {
                     if !own.changed_attrs().any(|attr| own.kind.is_scope(attr.name)) {

@@ -16,7 +16,7 @@ const SHARED_ROLES: [&str; 6] = ["anycast", "vip", "vrrp", "hsrp", "glbp", "carp
 
 /// The sets of attributes that no two objects may share. NetBox is searched by the first of each.
 fn unique_keys(kind: &'static Kind) -> &'static [&'static [&'static str]] {
-    let particular: [(&Kind, &'static [&'static [&'static str]]); 10] = [
+    let particular: [(&Kind, &'static [&'static [&'static str]]); 12] = [
         (&DEVICE, &[&["name", "site_id"], &["asset_tag"]]),
         (&VM, &[&["name", "site_id"]]),
         (&SITE, &[&["slug"], &["name"]]),
@@ -24,13 +24,15 @@ fn unique_keys(kind: &'static Kind) -> &'static [&'static [&'static str]] {
         (&DEVICE_TYPE, &[&["slug"], &["model", "manufacturer_id"]]),
         (&VLAN, &[&["vid", "site_id", "group_id"], &["vid", "group_id"], &["name", "group_id"]]),
         (&VM_INTERFACE, &[&["virtual_machine_id", "name"]]),
+        (&SERVICE, &[&["device_id", "name"], &["virtual_machine_id", "name"]]),
         // NetBox takes any number of these.
+        (&STACK, &[]),
         (&MAC, &[]),
         (&INVENTORY_ITEM, &[]),
         // Only an overlap matters, which is judged with the rest of the address space.
         (&RANGE, &[]),
     ];
-    let has_own_check = kind == &INTERFACE || kind == &CABLE;
+    let has_own_check = PortKind::of(kind).is_some() || kind == &CABLE;
     let keys = if has_own_check { &[] } else { kind.keys };
     particular.into_iter().find(|(row, _)| *row == kind).map_or(keys, |(_, keys)| keys)
 }
@@ -100,7 +102,10 @@ impl Gate<'_> {
         let is_shared = |role: &Value| role.as_str().is_some_and(|role| SHARED_ROLES.contains(&role));
         let differs = |name| taker.kind.attr(name).is_some_and(|attr| taker.new_value(name) != holder.value(attr));
         let is_namesake = taker.title().is_some_and(|name| name.to_lowercase() == holder.folded_name());
-        if taker.kind == &ADDRESS {
+        if taker.kind.is_shared {
+            // The relay takes it over.
+            taker.creates() && taker.after["name"] == holder.fields["name"]
+        } else if taker.kind == &ADDRESS {
             is_shared(&taker.new_value("role")) && is_shared(&holder.fields["role"]["value"])
         } else if is_namesake && self.plan.has(taker.kind, holder.id) {
             // The estate may have namesakes that NetBox tells apart. One that is not ours is likelier the same machine.

@@ -13,8 +13,9 @@ use crate::{
     },
     hcl::{Expr, TfAddress},
     netbox::{
-        Kind, UNLISTED,
+        Kind, Shape, UNLISTED,
         api::{NetBox, Query},
+        cable_end_value,
     },
 };
 
@@ -24,7 +25,7 @@ impl Plan {
         planned: Vec<ResourceChange>,
         state: &State,
         module: &Module<'_>,
-        netbox: Option<&mut NetBox>,
+        mut netbox: Option<&mut NetBox>,
     ) -> Result<Self> {
         let mut plan = Self::default();
         for stored in state.objects() {
@@ -55,14 +56,38 @@ impl Plan {
         plan.index();
 
         let mut ids = HashMap::new();
-        if let Some(netbox) = netbox {
+        if let Some(netbox) = &mut netbox {
             ids = plan.look_up(&lookups, module, netbox).await?;
         }
         ids.extend(plan.by_address.iter().map(|(address, &at)| (address.clone(), plan.changes[at].new_id())));
-        for (change, unknown) in plan.changes.iter_mut().zip(&unknown) {
-            fill_in(change, unknown, module, &ids);
+        plan.fill_in(&unknown, module, &ids);
+        if let Some(netbox) = netbox {
+            ids.extend(plan.shared_objects(netbox).await?);
+            plan.fill_in(&unknown, module, &ids);
         }
         Ok(plan)
+    }
+
+    /// `unknown` has the marks of each change.
+    fn fill_in(&mut self, unknown: &[Value], module: &Module, ids: &HashMap<String, Value>) {
+        for (change, unknown) in self.changes.iter_mut().zip(unknown) {
+            fill_in(change, unknown, module, ids);
+        }
+    }
+
+    /// The IDs of the objects that new resources of the shared kinds will take over, by their addresses.
+    async fn shared_objects(&self, netbox: &mut NetBox) -> Result<HashMap<String, Value>> {
+        let mut ids = HashMap::new();
+        for new in self.changes.iter().filter(|it| it.kind.is_shared && it.is_generated && it.creates()) {
+            let (Some(list), Some(name)) = (new.kind.api, new.after["name"].as_str()) else { continue };
+            let query = Query::of(list).fields(["name", "site"]).with("name", name);
+            for record in netbox.read(vec![query]).await?.into_values().flatten() {
+                if record.fields["name"] == name && record.fields["site"]["id"] == new.new_value("site_id") {
+                    ids.insert(new.address.clone(), record.id.into());
+                }
+            }
+        }
+        Ok(ids)
     }
 
     /// The IDs that the lookups which are put off until the apply would find now, by their addresses.
@@ -129,6 +154,7 @@ fn fill_in(change: &mut PlannedChange, unknown: &Value, module: &Module, ids: &H
     }
     for attr in change.kind.attrs.iter().filter(|attr| has_unknown(&unknown[attr.name])) {
         let value = match declared.block.argument(attr.name) {
+            Some(port) if attr.shape == Shape::CableEnd => cable_end_value(port, module.evaluate(port, &id_of)),
             Some(expr) => module.evaluate(expr, &id_of),
             // The provider computes it, so the estate asks for no change.
             None => change.before[attr.name].clone(),

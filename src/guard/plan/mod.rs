@@ -10,13 +10,13 @@ mod from_terraform;
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::protocol::ObjectId;
 pub use crate::plan::Action;
 use crate::{
     base::value::printable,
-    netbox::{Attr, DEVICE_HOST, HostKind, Kind, Shape, VM_HOST, is_same},
+    netbox::{Attr, DEVICE_HOST, DISK, HostKind, Kind, PortKind, SERVICE, Shape, VM_HOST, is_same},
 };
 
 pub struct PlannedChange {
@@ -127,9 +127,11 @@ fn normal(attributes: &Value, attr: &Attr) -> Value {
     let value = &attributes[attr.name];
     attr.normal(match attr.shape {
         Shape::Ref | Shape::Scope(_) | Shape::Number if value.as_f64() == Some(0.0) => Value::Null,
-        Shape::Bool => (value == true).into(),
+        Shape::Bool | Shape::IsMaster => (value == true).into(),
         Shape::Tags if attributes["tags_all"].is_array() => attributes["tags_all"].clone(),
-        Shape::CableEnd if value.is_array() => value[0]["object_id"].clone(),
+        Shape::CableEnd if value.is_array() => {
+            json!({"object_type": value[0]["object_type"], "object_id": value[0]["object_id"]})
+        }
         Shape::Json => match value {
             Value::String(text) => text.parse().unwrap_or_default(),
             Value::Object(entries) if entries.is_empty() => Value::Null,
@@ -187,12 +189,17 @@ impl Plan {
         self.of_kind(kind).filter(|change| change.is_generated && change.writes())
     }
 
-    /// The device or the VM that an interface, an address or a MAC is on.
+    /// The device or the VM that a port, a service, a disk, an address or a MAC is on.
     pub fn host_of(&self, part: &PlannedChange, side: Side) -> Option<&PlannedChange> {
         let value = |change: &PlannedChange, name| match side {
             Side::Old => change.old_value(name),
             Side::New => change.new_value(name),
         };
+        if PortKind::of(part.kind).is_some() || part.kind == &SERVICE || part.kind == &DISK {
+            return [&DEVICE_HOST, &VM_HOST]
+                .iter()
+                .find_map(|kind| self.of_object(kind.host, &value(part, kind.parent)));
+        }
         let is_of = |kind: &&HostKind| part.kind == kind.interface || value(part, "object_type") == kind.object_type;
         let kind = [&DEVICE_HOST, &VM_HOST].into_iter().find(is_of)?;
         let interface = if part.kind == kind.interface {

@@ -13,7 +13,7 @@ use tokio::sync::{Semaphore, SetOnce};
 use super::upstream::{Request, Upstream};
 use crate::{
     guard::protocol::ObjectId,
-    netbox::{ADDRESS, DEVICE, INTERFACE, INVENTORY_ITEM, Kind, MAC, VM, VM_INTERFACE},
+    netbox::{ADDRESS, DEVICE, INTERFACE, INVENTORY_ITEM, Kind, MAC, PortKind, VM, VM_INTERFACE, dialect},
 };
 
 /// So many IDs keep a URL under the 4 KB that gunicorn accepts.
@@ -115,7 +115,8 @@ fn fields_to_read(kind: &Kind) -> Option<String> {
         (&MAC, &[]),
         (&INVENTORY_ITEM, &[]),
     ];
-    let (_, computed) = computed.into_iter().find(|(long, _)| *long == kind)?;
+    let connectors = PortKind::CONNECTORS.map(|it| (it.row(), dialect::later_fields(it.row().api.unwrap_or_default())));
+    let (_, computed) = computed.into_iter().chain(connectors).find(|(long, _)| *long == kind)?;
     let arguments = kind.attrs.iter().map(|attr| attr.field);
     Some(Vec::from_iter(arguments.chain(computed.iter().copied()).chain(["id"])).join(","))
 }

@@ -4,6 +4,7 @@ mod bulk;
 mod entries;
 mod session;
 mod start;
+mod takeover;
 mod upstream;
 mod write;
 

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Error, Result,
     guard::protocol::{Briefing, Entries, ObjectId, Permit},
-    netbox::Kind,
+    netbox::{Kind, dialect},
 };
 
 pub struct Session {
@@ -152,7 +152,14 @@ impl Session {
     }
 
     /// An answer about one object, as the provider is to see it.
-    pub(super) async fn shown(&self, object: &ObjectId, answer: Answer) -> Answer {
+    pub(super) async fn shown(&self, object: &ObjectId, mut answer: Answer) -> Answer {
+        if answer.status.is_success()
+            && !dialect::later_fields(&object.list).is_empty()
+            && let mut fields @ Value::Object(_) = answer.value()
+        {
+            dialect::as_first(&object.list, &mut fields);
+            answer = Answer::json(answer.status, fields.to_string());
+        }
         let mut objects = self.objects.lock().await;
         let Some(ours) = objects.ours.get_mut(object) else { return answer };
         let (true, Value::Object(mut fields)) = (answer.status.is_success(), answer.value()) else { return answer };

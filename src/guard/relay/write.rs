@@ -6,8 +6,8 @@ use std::{
 };
 
 use axum::http::{Method, StatusCode};
-use serde_json::{Map, Value, value::to_raw_value};
-use tokio::sync::{RwLock, watch};
+use serde_json::{Map, Value, json, value::to_raw_value};
+use tokio::sync::{Mutex, RwLock, watch};
 
 use super::{
     entries::{self, CONTEXT, Verbatim},
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     guard::protocol::{Entries, ObjectId, Permit, Update},
-    netbox::{ADDRESS, DEVICE, INTERFACE, Kind, PREFIX, VM, VM_INTERFACE},
+    netbox::{ADDRESS, DEVICE, INTERFACE, Kind, PREFIX, PortKind, STACK, VM, VM_INTERFACE, dialect},
 };
 
 /// The fields that have a resource of their own, which sets one by sending the whole object back.
@@ -36,6 +36,10 @@ pub struct Writes {
     turn: RwLock<()>,
     /// The objects whose planned updates NetBox has taken.
     updated: watch::Sender<HashSet<ObjectId>>,
+    /// Those that it has deleted.
+    deleted: watch::Sender<HashSet<ObjectId>>,
+    /// The stacks that this run has given a master.
+    with_new_master: Mutex<HashSet<ObjectId>>,
 }
 
 impl Writes {
@@ -45,6 +49,8 @@ impl Writes {
             permit,
             turn: RwLock::default(),
             updated: watch::Sender::default(),
+            deleted: watch::Sender::default(),
+            with_new_master: Mutex::default(),
         }
     }
 
@@ -58,6 +64,21 @@ impl Writes {
             Ok(_) => Ok(()),
             Err(_) => Err(Answer::own(StatusCode::CONFLICT, "an address or a MAC has yet to leave it; apply again")),
         }
+    }
+
+    /// Holds a new device back while another has its position in a stack.
+    async fn until_predecessor_is_gone(&self, name: &Value) -> Result<(), Answer> {
+        let mut deleted = self.deleted.subscribe();
+        for successor in self.permit.successors.iter().filter(|it| *name == it.name) {
+            let gone = deleted.wait_for(|deleted| deleted.contains(&successor.of));
+            if tokio::time::timeout(successor.patience, gone).await.is_err() {
+                return Err(Answer::own(
+                    StatusCode::CONFLICT,
+                    "the device that it replaces is still there; apply again",
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -99,39 +120,23 @@ impl Session {
                 Entries { custom_fields: entries.custom_fields.filter(|it| !it.is_empty()), ..Entries::default() };
         }
         type_custom_fields(permit, &mut body);
+        let whole = body.clone();
+        dialect::as_later(list, &mut body, &whole);
+        if *kind == DEVICE && body["virtual_chassis"].is_u64() {
+            // The provider leaves position 0 out, and NetBox requires one.
+            body["vc_position"] = body["vc_position"].as_u64().unwrap_or(0).into();
+            self.writes()?.until_predecessor_is_gone(&body["name"]).await?;
+        }
         let mut answer = self.upstream.send(&request.with_body(Method::POST, &body)).await;
-        if *kind == INTERFACE && answer.status == StatusCode::BAD_REQUEST {
+        if PortKind::of(kind).is_some() && answer.status == StatusCode::BAD_REQUEST {
             let _shared = self.writes()?.turn.read().await;
-            answer = self.take_over_port(permit, request, &body).await.unwrap_or(answer);
+            answer = self.take_over_port(list, permit, request, &body).await.unwrap_or(answer);
+        } else if kind.is_shared && !answer.status.is_success() {
+            answer = self.take_over_shared(list, request, &body).await.unwrap_or(answer);
         }
         let Some(object) = self.note_created(list, &answer.value()).await else { return Ok(answer) };
         self.objects.lock().await.ours.insert(object.clone(), Ours { entries, ..Ours::default() });
         Ok(self.after_write(kind, &object, answer).await)
-    }
-
-    /// Updates the port that the device's type has made under this name. `None` if there is none.
-    async fn take_over_port(&self, permit: &Permit, request: &Request, body: &Value) -> Option<Answer> {
-        let (list, name) = (INTERFACE.api?, body["name"].as_str()?);
-        let query = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("device_id", &*body["device"].to_string()), ("name", name)])
-            .finish();
-        let found = self.upstream.send(&Request::get(format!("{list}/?{query}"), &request.credentials)).await.value();
-        let port = found["results"].as_array()?.iter().find(|port| port["name"] == name)?;
-        let planned = permit.ports.iter().find(|it| it.name == name && port["device"]["name"] == it.device)?;
-        let object = ObjectId { list: list.into(), id: port["id"].as_u64()? };
-        if permit.deletes.contains(&object) || self.objects.lock().await.ours.contains_key(&object) {
-            return None;
-        }
-        let mut patch = Map::new();
-        for field in &planned.fields {
-            patch.extend(body.get(field).map(|value| (field.clone(), value.clone())));
-        }
-        let request = Request { path: format!("{list}/{}/", object.id), ..request.with_body(Method::PATCH, patch) };
-        let mut answer = self.upstream.send(&request).await;
-        if answer.status == StatusCode::OK {
-            answer.status = StatusCode::CREATED;
-        }
-        Some(answer)
     }
 
     pub(super) async fn allocate(&self, request: &Request) -> Written {
@@ -158,16 +163,23 @@ impl Session {
         if !permit.deletes.contains(object) && !is_hand_written {
             return Err(unplanned());
         }
-        if INTERFACE.api == Some(&object.list) && permit.kept_ports.contains(&object.id) {
+        if permit.kept.contains(object) {
             return Ok(Answer::json(StatusCode::NO_CONTENT, ""));
         }
         writes.until_vacated(object).await?;
         let _alone = turn.write().await;
-        Ok(self.upstream.send(request).await)
+        let answer = self.upstream.send(request).await;
+        if answer.status.is_success() {
+            writes.deleted.send_modify(|deleted| _ = deleted.insert(object.clone()));
+        }
+        Ok(answer)
     }
 
     pub(super) async fn update(&self, kind: &Kind, object: &ObjectId, request: &Request) -> Written {
         let (writes, body) = (self.writes()?, json_body(request));
+        if *kind == STACK && body.get("id").is_some() && self.objects.lock().await.ours.contains_key(object) {
+            return Ok(self.set_master(writes, object, request, &body["master"]).await);
+        }
         let _shared = writes.turn.read().await;
         let mut objects = self.objects.lock().await;
         objects.written.remove(object);
@@ -204,6 +216,22 @@ impl Session {
         Ok(self.after_write(kind, object, answer).await)
     }
 
+    /// A device's resource makes it master, or not, by sending its whole stack back. The old master's resource may say
+    /// "none" after the new one's has spoken, and is then not passed on.
+    async fn set_master(&self, writes: &Writes, stack: &ObjectId, request: &Request, master: &Value) -> Answer {
+        let _alone = writes.turn.write().await;
+        let mut with_new_master = writes.with_new_master.lock().await;
+        self.objects.lock().await.written.remove(stack);
+        if master.is_null() && with_new_master.contains(stack) {
+            return self.upstream.send(&Request::get(request.path.clone(), &request.credentials)).await;
+        }
+        let answer = self.upstream.send(&request.with_body(Method::PATCH, json!({"master": master}))).await;
+        if answer.status.is_success() && !master.is_null() {
+            with_new_master.insert(stack.clone());
+        }
+        answer
+    }
+
     async fn planned_patch(
         &self,
         object: &ObjectId,
@@ -215,6 +243,7 @@ impl Session {
         for field in &update.copied {
             patch.extend(body.get(field).map(|value| (field.clone(), value.clone())));
         }
+        let mut patch = in_both_forms(&object.list, patch, body);
         if update.tags_before.is_none() && update.context_before.is_none() {
             return Ok(verbatim(patch));
         }
@@ -275,6 +304,13 @@ fn link_patch(shown: &Map<String, Value>, body: &Value) -> Verbatim {
         }
     }
     verbatim(patch)
+}
+
+/// Adds the form that later NetBoxes want of a patch's fields. `whole` is the provider's request.
+pub(super) fn in_both_forms(list: &str, patch: Map<String, Value>, whole: &Value) -> Map<String, Value> {
+    let mut patch = Value::Object(patch);
+    dialect::as_later(list, &mut patch, whole);
+    if let Value::Object(fields) = patch { fields } else { Map::new() }
 }
 
 fn verbatim(fields: Map<String, Value>) -> Verbatim {

@@ -134,7 +134,8 @@ fn title(object: &Value) -> Option<String> {
 }
 
 fn with_host(part: &Value) -> Option<String> {
-    let names: Vec<_> = [&part["device"], &part["virtual_machine"], part].into_iter().filter_map(title).collect();
+    let names: Vec<_> =
+        [&part["device"], &part["virtual_machine"], &part["circuit"], part].into_iter().filter_map(title).collect();
     (!names.is_empty()).then(|| names.join(" "))
 }
 

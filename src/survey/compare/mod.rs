@@ -75,6 +75,12 @@ fn in_attribute(survey: &Survey, resource: &Declaration, attr: &Attr, record: &R
         }
     }
     let estate = resource.block.argument(attr.name).map(|expr| wording::value(survey, expr));
+    if attr.shape == Shape::IsMaster {
+        return vec![Difference {
+            overwrites: actual == true,
+            ..Difference::new("master", Some(actual.to_string()), estate, wanted)
+        }];
+    }
     let mut difference = Difference::new(attr.field, record.shown(attr.field), estate, wanted);
     if let (Value::Array(actual), Some(Value::Array(wanted))) = (&actual, &difference.wanted) {
         difference.overwrites = actual.iter().any(|item| !wanted.contains(item));

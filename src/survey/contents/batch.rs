@@ -102,9 +102,7 @@ fn criteria_met(record: &Record, masks: &BTreeSet<u8>) -> Vec<Criterion> {
         }
     }
     for end in ["a_terminations", "b_terminations"].iter().filter_map(|side| record.fields[side].as_array()).flatten() {
-        if end["object_type"] == INTERFACE.object_type {
-            met.extend(end["object_id"].as_u64().map(|id| Criterion::Interface(INTERFACE.object_type, id)));
-        }
+        met.extend(end["object"]["device"]["id"].as_u64().map(|id| Criterion::Host(DEVICE_HOST.object_type, id)));
     }
     met
 }

@@ -79,13 +79,13 @@ impl UnitReader<'_> {
         queries
     }
 
-    /// Our hosts' interfaces and inventory, and those of their allocations that no prefix has brought in.
+    /// Our hosts' ports, cables and other parts, and those of their allocations that no prefix has brought in.
     fn on_hosts(&self) -> Vec<UnitQuery> {
         let mut queries = Vec::new();
         for kind in self.host_kinds() {
             let hosts = self.our_hosts(kind);
             for &part in &*KINDS {
-                if part.within == Some(kind.parent) && self.has(part) && *part != MAC && *part != CABLE {
+                if part.within == Some(kind.parent) && self.has(part) && *part != MAC {
                     queries.push(self.query_parts(part, kind, &hosts));
                 }
             }
@@ -103,7 +103,7 @@ impl UnitReader<'_> {
         queries
     }
 
-    /// MACs and cables, which are known by their interfaces.
+    /// MACs, which are known by their interfaces.
     fn on_interfaces(&self) -> Vec<UnitQuery> {
         let mut queries = Vec::new();
         for kind in self.host_kinds() {
@@ -112,11 +112,7 @@ impl UnitReader<'_> {
             if self.has(&MAC) {
                 // For a list of hosts, NetBox would ask its database once for each.
                 let filter = if *kind.host == DEVICE { "interface_id" } else { "vminterface_id" };
-                queries.push(self.query(&MAC, filter, ids.clone(), criterion));
-            }
-            if self.has(&CABLE) && CABLE.within == Some(kind.parent) {
-                let query = self.query_parts(&CABLE, kind, &self.our_hosts(kind));
-                queries.push(UnitQuery { criteria: ids.map(criterion).collect(), ..query });
+                queries.push(self.query(&MAC, filter, ids, criterion));
             }
         }
         queries
@@ -173,10 +169,14 @@ impl UnitReader<'_> {
                 fields.insert(attr.field);
             }
             if matches!(attr.shape, Shape::Scope(_)) {
-                fields.insert("scope_type");
+                fields.insert(attr.scope_fields()[0]);
             }
         }
-        let beyond_attrs: [(&Kind, &[&str]); 5] = [
+        if *row == DEVICE && self.has(&STACK) {
+            fields.insert("virtual_chassis");
+        }
+        let beyond_attrs: [(&Kind, &[&str]); 6] = [
+            (&STACK, &["member_count"]),
             (&ADDRESS, &["assigned_object_id", "description"]),
             (&DEVICE, &["local_context_data", "oob_ip", "primary_ip4", "primary_ip6"]),
             (&VM, &["local_context_data", "primary_ip4", "primary_ip6"]),

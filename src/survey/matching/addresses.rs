@@ -12,11 +12,13 @@ pub fn choose(matches: &Matches, address: &Declaration, copies: Records) -> Matc
         // Its assignment is not ours, so it may sit on a VRRP group or a VM.
         return Match::among(preferring(copies, |copy| copy.holder().is_none()));
     };
+    let is_on_group =
+        |copy: &Record| ROUTER_GROUP.is(interface) && copy.text("/assigned_object_type") == ROUTER_GROUP.object_type;
     let host = matches.view.declarations.get(interface).and_then(|interface| interface.host);
     let host = host.and_then(|host| Some((host.kind, matches.record(&names::host(host))?.id)));
     let is_on_host = |copy: &Record| host.is_some_and(|(kind, id)| host_id_of(kind, copy) == Some(id));
     let (usable, taken): (Vec<_>, Vec<_>) =
-        copies.into_iter().partition(|copy| is_on_host(copy) || copy.holder().is_none());
+        copies.into_iter().partition(|copy| is_on_host(copy) || is_on_group(copy) || copy.holder().is_none());
     let is_anycast = address.block.attribute("role") == Some(&Expr::from("anycast"));
     if let Some(other) = taken.first()
         && usable.is_empty()
@@ -27,5 +29,6 @@ pub fn choose(matches: &Matches, address: &Declaration, copies: Records) -> Matc
     }
     let interface_id = matches.record(interface).map(|interface| interface.id);
     let is_on_interface = |copy: &Record| copy.id_at("/assigned_object_id") == interface_id;
-    Match::among(preferring(preferring(usable, is_on_host), is_on_interface))
+    let usable = preferring(usable, |copy| is_on_host(copy) || is_on_group(copy));
+    Match::among(preferring(usable, is_on_interface))
 }

@@ -13,10 +13,10 @@ use crate::{
 pub fn match_all(survey: &mut Survey) {
     let (view, mut by_port) = (survey.view, FxHashMap::default());
     for cable in survey.records(&CABLE) {
-        by_port.extend(cable_ends().filter_map(|end| Some((cable.value(end).as_u64()?, cable.clone()))));
+        by_port.extend(cable_ends().map(|end| (end.identity(&cable.value(end)), cable.clone())));
     }
     for resource in view.resources_of(&CABLE) {
-        let cable_at = |end| by_port.get(&survey.matches.value(resource, end).ok()?.as_u64()?);
+        let cable_at = |end: &Attr| by_port.get(&end.identity(&survey.matches.value(resource, end).ok()?));
         let found = choose(survey, resource, &Vec::from_iter(cable_ends().map(cable_at)));
         settle(survey, resource, found);
     }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, iter::successors};
 
 use rustc_hash::FxHashMap;
 
-use super::{addresses, preferring, settle, vlans};
+use super::{addresses, preferring, settle, stacks, vlans};
 use crate::survey::{hosts::CLUSTER_ID, netbox_names, ownership::HostMarks, prelude::*};
 
 pub fn match_kind(survey: &mut Survey, kind: &'static Kind) {
@@ -41,6 +41,8 @@ fn by_keys(survey: &Survey, resource: &Declaration, indexes: &[KeyIndex]) -> OrU
             addresses::choose(&survey.matches, resource, candidates)
         } else if *resource.kind == VLAN {
             vlans::choose(survey, resource, candidates)?
+        } else if *resource.kind == STACK {
+            stacks::choose(survey, resource, candidates)
         } else {
             Match::among(in_own_cluster(survey, resource, candidates))
         };

@@ -5,6 +5,8 @@ mod allocations;
 mod cables;
 mod keys;
 mod lookups;
+mod router_groups;
+mod stacks;
 mod vlans;
 
 use super::prelude::*;
@@ -17,6 +19,8 @@ pub fn match_all(survey: &mut Survey, catalog: Option<&Survey>) {
             allocations::match_all(survey);
         } else if *kind == CABLE {
             cables::match_all(survey);
+        } else if *kind == ROUTER_GROUP {
+            router_groups::match_all(survey);
         } else {
             keys::match_kind(survey, kind);
         }
