@@ -62,11 +62,13 @@ fn the_readme_shows_real_output() {
 #[test]
 fn the_colo_example_is_rendered_and_has_no_warnings() {
     let estate = Sandbox::copy_of("examples/colo");
-    for version in ["5.7.0", "4.3.0"] {
-        let settings = estate.read("config/infragen.yaml");
-        estate.write("config/infragen.yaml", settings.replace("5.7.0", version));
-        contract::assert_kept(&infragen::render(&infragen::Disk::new(estate.path(""))).unwrap().files);
+    let assert_kept = || contract::assert_kept(&infragen::render(&infragen::Disk::new(estate.path(""))).unwrap().files);
+    assert_kept();
+    estate.write("config/infragen.yaml", estate.read("config/infragen.yaml").replace("5.7.0", "4.3.0"));
+    for subnet in ["config/au/syd1/subnets/prod.yaml", "config/au/syd1/subnets/prod6.yaml"] {
+        estate.write(subnet, estate.read(subnet).replace("router_group:", "# router_group:"));
     }
+    assert_kept();
     let example = format!("{REPOSITORY}/examples/colo");
     estate.run(&["-C", &example, "render", "--check"]).exits(0);
     estate.run(&["-C", &example, "check", "--deny-warnings"]).exits(0);

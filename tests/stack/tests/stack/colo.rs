@@ -15,11 +15,16 @@ fn it_applies_and_changes_with_provider_5() {
     a_sites_life("5.7.0");
 }
 
-/// The smallest part of it that has every kind. NetBox refuses a second cable on a port, so the old ones must go first.
+/// A small part of it. NetBox refuses a second cable on a port, so the old ones must go first.
 #[test]
 fn a_new_server_takes_the_ports_of_an_old_one() {
     let s = colo("5.7.0");
-    ["fw1", "fw2", "srv2", "db1"].iter().for_each(|name| s.remove(&device(name)));
+    ["fw1", "fw2", "srv2", "db1", "panel1", "panel2", "oob1", "oob2", "con1"]
+        .iter()
+        .for_each(|name| s.remove(&device(name)));
+    s.remove(&Estate::path("stacks", "oob"));
+    without_lines(&s, &[device("tor1"), device("tor2")], "console:");
+    without_router_groups(&s);
     ["dns2", "git1"].iter().for_each(|name| s.remove(&Estate::path("vms", name)));
     s.apply();
     let held = addresses(&s)["dns1.syd1.example.net"].clone();
@@ -29,8 +34,61 @@ fn a_new_server_takes_the_ports_of_an_old_one() {
     s.edit(&Estate::path("vms", "dns1"), "srv1", "srv3");
     s.apply();
     assert_eq!([peer(&s, "tor1", "Ethernet1"), peer(&s, "tor2", "Ethernet1")], ["srv3/eno1", "srv3/eno2"]);
+    assert_eq!(cord(&s, "srv3", "PSU2"), "pdu2/Outlet 1");
     assert_eq!(vm(&s, "dns1")["device"]["name"], "srv3");
-    assert_eq!(Address::of(&vm(&s, "dns1")["primary_ip"]), held);
+    assert_eq!(Address::of(&vm(&s, "dns1")["primary_ip4"]), held);
+}
+
+#[test]
+fn its_patches_cords_stack_and_routers_change() {
+    let s = &colo("5.7.0");
+    s.apply();
+    let held = addresses(s);
+    let apply = |change: &str| {
+        s.apply();
+        assert_eq!(addresses(s), held, "an address moved when {change}");
+    };
+
+    s.edit(&device("srv2"), "panel2/1", "panel2/2");
+    s.edit(&device("panel1"), "\"1\":", "\"2\":");
+    apply("a link was repatched");
+    assert_eq!(
+        trace(s, "srv2", "eno1"),
+        ["srv2/eno1", "panel2/2", "panel2/Trunk", "panel1/Trunk", "panel1/2", "tor1/Ethernet2"]
+    );
+
+    s.edit(&device("srv1"), "pdu1/Outlet 1", "pdu1/Outlet 2");
+    s.edit(&device("srv2"), "pdu1/Outlet 2", "pdu1/Outlet 1");
+    s.edit(&device("db1"), "pdu2/Outlet 3", "pdu2/Outlet 4");
+    apply("cords were moved");
+    let cords = [cord(s, "srv1", "PSU1"), cord(s, "srv2", "PSU1"), cord(s, "db1", "PSU2")];
+    assert_eq!(cords, ["pdu1/Outlet 2", "pdu1/Outlet 1", "pdu2/Outlet 4"]);
+
+    let (stack, subnet) = (&Estate::path("stacks", "oob"), &Estate::path("subnets", "prod"));
+    let replace = |old, new, others: [&String; 2]| {
+        s.write(&device(new), &s.read(&device(old)));
+        s.remove(&device(old));
+        others.iter().for_each(|file| s.edit(file, old, new));
+        apply("a stack's member was replaced");
+    };
+    replace("oob2", "oob3", [stack, &device("con1")]);
+    assert_eq!(s.netbox.device("oob3")["vc_position"], 1);
+    assert_eq!(peer(s, "con1", "eth0"), "oob3/ge-1/0/0");
+    assert_eq!(port(s, "oob3", "ge-1/0/23")["lag"]["name"], "ae0");
+
+    s.edit(subnet, "fw1/ix0: 200, fw2/ix0: 100", "fw1/ix0: 100, fw2/ix0: 200");
+    s.edit(stack, "master: oob1", "master: oob3");
+    apply("the routers and the master failed over");
+    let priority = |name| {
+        let group = &s.netbox.one("ipam/fhrp-groups/?group_id=15")["id"];
+        s.netbox.one(&format!("ipam/fhrp-group-assignments/?device={name}&group_id={group}"))["priority"].clone()
+    };
+    assert_eq!([priority("fw1"), priority("fw2")], [100, 200]);
+    assert_eq!(s.netbox.one("dcim/virtual-chassis/")["master"]["name"], "oob3");
+
+    replace("oob3", "oob4", [stack, &device("con1")]);
+    assert_eq!(s.netbox.one("dcim/virtual-chassis/")["master"]["name"], "oob4");
+    s.infragen(&["drift"]).succeeds();
 }
 
 fn a_sites_life(version: &str) {
@@ -71,7 +129,7 @@ fn a_sites_life(version: &str) {
     assert_eq!(eno1["type"]["value"], "25gbase-x-sfp28");
     assert_eq!(eno1["mac_addresses"][0]["mac_address"], "E4:43:4B:00:00:01");
 
-    s.edit(db1, "networks:", "  eno3: {lag: bond0, cable: tor2/Ethernet4}\nnetworks:");
+    s.edit(db1, "power:", "  eno3: {lag: bond0, cable: tor2/Ethernet4}\npower:");
     apply("a NIC joined a bond");
     assert_eq!(port(s, "db1", "eno3")["lag"]["name"], "bond0");
 
@@ -100,8 +158,8 @@ fn a_sites_life(version: &str) {
     s.apply();
     let others = held.into_iter().filter(|(name, _)| !name.starts_with("db1."));
     assert_eq!(addresses(s), others.collect(), "an address moved when a server was removed");
-    assert_eq!(s.netbox.texts("dcim/devices/", "name"), ["fw1", "fw2", "srv1", "srv2", "tor1", "tor2"]);
-    assert_eq!(s.netbox.list("dcim/cables/").len(), cables - 3);
+    assert_eq!(s.netbox.texts("dcim/devices/?role=server", "name"), ["srv1", "srv2"]);
+    assert_eq!(s.netbox.list("dcim/cables/").len(), cables - 5);
     assert_eq!([peer(s, "tor1", "Ethernet4"), peer(s, "tor1", "Ethernet1")], ["", "srv1/eno1"]);
 }
 
@@ -116,7 +174,32 @@ fn assert_described(s: &Scenario, version: &str, held: &BTreeMap<String, Address
     has(one("dcim/sites/"), &[("/name", "Sydney 1"), ("/time_zone", "Australia/Sydney"), ("/tenant/name", "Acme")]);
     has(one("dcim/device-types/?slug=netgate-8200"), &[("/manufacturer/name", "Netgate"), ("/is_full_depth", "false")]);
     has(one("ipam/prefixes/?prefix=198.18.15.0/24"), &[("/role/name", "production"), ("/vlan/vid", "15")]);
-    has(one("ipam/ip-addresses/?address=198.18.15.1"), &[("/role/value", "carp")]);
+    if version == "5.7.0" {
+        has(
+            one("ipam/ip-addresses/?address=198.18.15.1"),
+            &[("/role/value", "vrrp"), ("/assigned_object/group_id", "15")],
+        );
+        has(one("ipam/ip-addresses/?address=2001:db8:15::1"), &[("/assigned_object/group_id", "16")]);
+    }
+    has(
+        one("dcim/power-feeds/?name=b"),
+        &[("/power_panel/name", "PP-2B"), ("/voltage", "230"), ("/link_peers/0/device/name", "pdu2")],
+    );
+    has(
+        one("dcim/power-outlets/?device=pdu1&name=Outlet%202"),
+        &[("/power_port/name", "Inlet"), ("/link_peers/0/name", "PSU1")],
+    );
+    has(one("dcim/console-ports/?device=tor2"), &[("/type/value", "rj-45"), ("/link_peers/0/name", "Port 2")]);
+    has(one("dcim/cables/?label=T-01"), &[("/type", "mmf-om4"), ("/length", "5.0"), ("/length_unit/value", "m")]);
+    has(one("dcim/virtual-chassis/"), &[("/master/name", "oob1"), ("/member_count", "2")]);
+    has(port(s, "oob2", "ge-1/0/23"), &[("/lag/device/name", "oob1")]);
+    has(port(s, "fw1", "ix1"), &[("/link_peers/0/circuit/cid", "EC-100482")]);
+    has(one("ipam/services/?name=ssh"), &[("/parent/name", "con1"), ("/ports/0", "22")]);
+    has(vm(s, "dns1"), &[("/primary_ip6/address", "2001:db8:15::53/64")]);
+    assert_eq!(
+        trace(s, "srv2", "eno1"),
+        ["srv2/eno1", "panel2/1", "panel2/Trunk", "panel1/Trunk", "panel1/1", "tor1/Ethernet2"]
+    );
     has(one("ipam/ip-addresses/?address=198.18.255.1/32"), &[("/assigned_object/name", "Loopback0")]);
     has(s.netbox.device("srv2"), &[("/rack/name", "r2"), ("/face/value", "front"), ("/cluster/name", "pve1")]);
     has(port(s, "srv2", "bond0"), &[("/type/value", "lag"), ("/mtu", "9000"), ("/tagged_vlans/1/vid", "17")]);
@@ -139,18 +222,22 @@ fn assert_usable_by_other_tools(s: &Scenario, held: &BTreeMap<String, Address>) 
     let (hosts, zone) = (consumers.ansible_hosts(), consumers.zone("syd1.example.net"));
     let ip = |name: &str| held[&format!("{name}.syd1.example.net")].address.replace("/24", "");
 
-    let names = ["db1", "dns1", "dns2", "fw1", "fw2", "git1", "srv1", "srv2", "tor1", "tor2"];
-    assert_eq!(Vec::from_iter(hosts.keys()), names);
-    for (name, variables) in &hosts {
-        let primary = if name.starts_with("tor") { format!("{name}.oob") } else { name.clone() };
-        assert_eq!(variables["ansible_host"], ip(&primary), "{name}");
+    for name in ["db1", "git1", "srv1", "srv2", "tor1.oob", "tor2.oob", "con1.oob"] {
+        assert_eq!(hosts[name.trim_end_matches(".oob")]["ansible_host"], ip(name), "{name}");
     }
+    assert_eq!(hosts["dns1"]["ansible_host"], "2001:db8:15::53", "NetBox prefers IPv6");
 
     let named: Vec<_> = held.keys().filter_map(|name| name.strip_suffix(".syd1.example.net")).collect();
-    assert_eq!((named.len(), zone.matches("type: A\n").count()), (13, 13), "{zone}");
+    assert_eq!((named.len(), zone.matches("type: A\n").count()), (14, 14), "{zone}");
+    assert_eq!(zone.matches("type: AAAA\n").count(), 4, "{zone}");
     for name in named {
-        let record = format!("\n{name}:\n  ttl: 60\n  type: A\n  value: {}\n", ip(name));
-        assert!(zone.contains(&record), "no {record} in {zone}");
+        // A name with both families has a list of records.
+        let record = format!("  type: A\n  value: {}\n", ip(name));
+        let records = zone.split(&format!("\n{name}:\n")).nth(1).unwrap_or_default();
+        assert!(
+            records.lines().take(3).collect::<Vec<_>>()[1..] == Vec::from_iter(record.lines()),
+            "no {record} in {zone}"
+        );
     }
 }
 
@@ -160,12 +247,26 @@ fn colo(version: &str) -> Scenario {
     s.netbox.list("dcim/sites/").iter().for_each(|site| s.netbox.delete(&format!("dcim/sites/{}/", site["id"])));
     s.copy_in(&repository().join("examples/colo/config"));
     s.edit("config/infragen.yaml", "5.7.0", version);
+    if version == "4.3.0" {
+        without_router_groups(&s);
+    }
     s
 }
 
-/// Every address, by its DNS name if it has one.
+fn without_router_groups(s: &Scenario) {
+    without_lines(s, &["prod", "prod6"].map(|name| Estate::path("subnets", name)), "router_group:");
+}
+
+fn without_lines(s: &Scenario, files: &[String], start: &str) {
+    for file in files {
+        s.write(file, &String::from_iter(s.read(file).split_inclusive('\n').filter(|line| !line.starts_with(start))));
+    }
+}
+
+/// Every address. An IPv4 one goes by its DNS name if it has one.
 fn addresses(s: &Scenario) -> BTreeMap<String, Address> {
-    let entry = |it: &Value| (text(&it[if it["dns_name"] == "" { "address" } else { "dns_name" }]), Address::of(it));
+    let is_named = |it: &Value| it["dns_name"] != "" && it["family"]["value"] == 4;
+    let entry = |it: &Value| (text(&it[if is_named(it) { "dns_name" } else { "address" }]), Address::of(it));
     s.netbox.list("ipam/ip-addresses/").iter().map(entry).collect()
 }
 
@@ -184,12 +285,22 @@ fn port(s: &Scenario, device: &str, name: &str) -> Value {
 /// The far end of a port's cable, as `db1/eno1`. Empty if it has no cable.
 fn peer(s: &Scenario, device: &str, name: &str) -> String {
     let port = port(s, device, name);
-    let far = &port["link_peers"][0];
-    if port["cable"].is_null() {
-        String::new()
-    } else {
-        format!("{}/{}", text(&far["device"]["name"]), text(&far["name"]))
-    }
+    if port["cable"].is_null() { String::new() } else { on_device(&port["link_peers"][0]) }
+}
+
+/// The outlet that a power port is cabled to.
+fn cord(s: &Scenario, device: &str, name: &str) -> String {
+    on_device(&s.netbox.one(&format!("dcim/power-ports/?device={device}&name={name}"))["link_peers"][0])
+}
+
+/// Each port on the path that NetBox traces from an interface.
+fn trace(s: &Scenario, device: &str, name: &str) -> Vec<String> {
+    let hops = s.netbox.get(&format!("dcim/interfaces/{}/trace/", port(s, device, name)["id"]));
+    hops.as_array().unwrap().iter().flat_map(|hop| [on_device(&hop[0][0]), on_device(&hop[2][0])]).collect()
+}
+
+fn on_device(port: &Value) -> String {
+    format!("{}/{}", text(&port["device"]["name"]), text(&port["name"]))
 }
 
 fn text(value: &Value) -> String {

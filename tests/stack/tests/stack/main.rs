@@ -28,6 +28,7 @@ mod renames;
 mod review;
 mod shapes;
 mod shared_netbox;
+mod site_parts;
 mod stand_in;
 mod state;
 mod story;

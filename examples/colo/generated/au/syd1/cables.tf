@@ -3,13 +3,27 @@
 # Changes with the cables, so that old ones go before new ones come: a port takes only one.
 resource "terraform_data" "cables_in_order" {
   input = [
+    "circuit/transit - fw1/ix1",
+    "con1/Port 1 (serial) - tor1/Console (console)",
+    "con1/Port 2 (serial) - tor2/Console (console)",
+    "con1/eth0 - oob2/ge-1/0/0",
+    "db1/PSU1 (power) - pdu1/Outlet 3 (outlet)",
+    "db1/PSU2 (power) - pdu2/Outlet 3 (outlet)",
     "db1/eno1 - tor1/Ethernet3",
     "db1/eno2 - tor2/Ethernet3",
+    "feed/a - pdu1/Inlet (power)",
+    "feed/b - pdu2/Inlet (power)",
     "fw1/ix0 - tor1/Ethernet48",
     "fw2/ix0 - tor2/Ethernet48",
+    "panel1/1 (front) - tor1/Ethernet2",
+    "panel1/Trunk (rear) - panel2/Trunk (rear)",
+    "panel2/1 (front) - srv2/eno1",
+    "pdu1/Outlet 1 (outlet) - srv1/PSU1 (power)",
+    "pdu1/Outlet 2 (outlet) - srv2/PSU1 (power)",
+    "pdu2/Outlet 1 (outlet) - srv1/PSU2 (power)",
+    "pdu2/Outlet 2 (outlet) - srv2/PSU2 (power)",
     "srv1/eno1 - tor1/Ethernet1",
     "srv1/eno2 - tor2/Ethernet1",
-    "srv2/eno1 - tor1/Ethernet2",
     "srv2/eno2 - tor2/Ethernet2",
     "tor1/Ethernet49/1 - tor2/Ethernet49/1",
   ]

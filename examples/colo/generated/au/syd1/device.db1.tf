@@ -108,6 +108,34 @@ resource "netbox_device_interface" "db1_idrac" {
   }
 }
 
+resource "netbox_device_power_port" "db1_PSU1" {
+  name           = "PSU1"
+  device_id      = netbox_device.db1.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
+resource "netbox_device_power_port" "db1_PSU2" {
+  name           = "PSU2"
+  device_id      = netbox_device.db1.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
 resource "netbox_cable" "db1_eno1_tor1_Ethernet3" {
   status = "connected"
 
@@ -141,6 +169,50 @@ resource "netbox_cable" "db1_eno2_tor2_Ethernet3" {
   b_termination {
     object_type = "dcim.interface"
     object_id   = netbox_device_interface.tor2_Ethernet3.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "db1_power_PSU1_pdu1_outlet_Outlet-space-3" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.db1_PSU1.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu1_Outlet-space-3.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "db1_power_PSU2_pdu2_outlet_Outlet-space-3" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.db1_PSU2.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu2_Outlet-space-3.id
   }
 
   depends_on = [terraform_data.cables_in_order]

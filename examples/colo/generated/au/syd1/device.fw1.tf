@@ -9,7 +9,7 @@ resource "netbox_device" "fw1" {
   rack_id        = netbox_rack.r1.id
   rack_position  = 40
   rack_face      = "front"
-  tags           = [data.netbox_tag.net-prod.name]
+  tags           = [data.netbox_tag.net-prod.name, data.netbox_tag.net-prod6.name]
 
   local_context_data = jsonencode({
     pxe = false
@@ -27,6 +27,21 @@ resource "netbox_device" "fw1" {
 
 resource "netbox_device_interface" "fw1_ix0" {
   name      = "ix0"
+  device_id = netbox_device.fw1.id
+  type      = "10gbase-x-sfpp"
+
+  lifecycle {
+    create_before_destroy = true
+
+    ignore_changes = [
+      description, enabled, label, lag_device_interface_id, mgmtonly, mode, module_id, mtu,
+      parent_device_interface_id, speed, tagged_vlans, tags, untagged_vlan, vrf_id,
+    ]
+  }
+}
+
+resource "netbox_device_interface" "fw1_ix1" {
+  name      = "ix1"
   device_id = netbox_device.fw1.id
   type      = "10gbase-x-sfpp"
 
@@ -62,6 +77,28 @@ resource "netbox_cable" "fw1_ix0_tor1_Ethernet48" {
   }
 }
 
+resource "netbox_cable" "circuit_transit_fw1_ix1" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.interface"
+    object_id   = netbox_device_interface.fw1_ix1.id
+  }
+
+  b_termination {
+    object_type = "circuits.circuittermination"
+    object_id   = netbox_circuit_termination.transit.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
 resource "netbox_ip_address" "fw1_198-18-15-2" {
   ip_address   = "198.18.15.2/24"
   status       = "active"
@@ -76,13 +113,38 @@ resource "netbox_ip_address" "fw1_198-18-15-2" {
   }
 }
 
+resource "netbox_ip_address" "fw1_2001-db8-15--2" {
+  ip_address   = "2001:db8:15::2/64"
+  status       = "active"
+  dns_name     = "fw1.syd1.example.net"
+  object_type  = "dcim.interface"
+  interface_id = netbox_device_interface.fw1_ix0.id
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, nat_inside_address_id, role, status, tags, tenant_id]
+  }
+}
+
 resource "netbox_device_primary_ip" "fw1" {
   device_id     = netbox_device.fw1.id
   ip_address_id = netbox_ip_address.fw1_198-18-15-2.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.fw1_2001-db8-15--2]
+}
+
+resource "netbox_device_primary_ip" "fw1_v6" {
+  device_id          = netbox_device.fw1.id
+  ip_address_id      = netbox_ip_address.fw1_2001-db8-15--2.id
+  ip_address_version = 6
+
+  # Each of the two writes both primary addresses back.
+  depends_on = [netbox_device_primary_ip.fw1]
 }
 
 output "fw1_addresses" {
   value = {
-    prod = netbox_ip_address.fw1_198-18-15-2.ip_address
+    prod  = netbox_ip_address.fw1_198-18-15-2.ip_address
+    prod6 = netbox_ip_address.fw1_2001-db8-15--2.ip_address
   }
 }

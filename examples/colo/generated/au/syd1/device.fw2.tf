@@ -9,7 +9,7 @@ resource "netbox_device" "fw2" {
   rack_id        = netbox_rack.r2.id
   rack_position  = 40
   rack_face      = "front"
-  tags           = [data.netbox_tag.net-prod.name]
+  tags           = [data.netbox_tag.net-prod.name, data.netbox_tag.net-prod6.name]
 
   local_context_data = jsonencode({
     pxe = false
@@ -76,13 +76,38 @@ resource "netbox_ip_address" "fw2_198-18-15-3" {
   }
 }
 
+resource "netbox_ip_address" "fw2_2001-db8-15--3" {
+  ip_address   = "2001:db8:15::3/64"
+  status       = "active"
+  dns_name     = "fw2.syd1.example.net"
+  object_type  = "dcim.interface"
+  interface_id = netbox_device_interface.fw2_ix0.id
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, nat_inside_address_id, role, status, tags, tenant_id]
+  }
+}
+
 resource "netbox_device_primary_ip" "fw2" {
   device_id     = netbox_device.fw2.id
   ip_address_id = netbox_ip_address.fw2_198-18-15-3.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.fw2_2001-db8-15--3]
+}
+
+resource "netbox_device_primary_ip" "fw2_v6" {
+  device_id          = netbox_device.fw2.id
+  ip_address_id      = netbox_ip_address.fw2_2001-db8-15--3.id
+  ip_address_version = 6
+
+  # Each of the two writes both primary addresses back.
+  depends_on = [netbox_device_primary_ip.fw2]
 }
 
 output "fw2_addresses" {
   value = {
-    prod = netbox_ip_address.fw2_198-18-15-3.ip_address
+    prod  = netbox_ip_address.fw2_198-18-15-3.ip_address
+    prod6 = netbox_ip_address.fw2_2001-db8-15--3.ip_address
   }
 }

@@ -108,6 +108,34 @@ resource "netbox_device_interface" "srv1_idrac" {
   }
 }
 
+resource "netbox_device_power_port" "srv1_PSU1" {
+  name           = "PSU1"
+  device_id      = netbox_device.srv1.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
+resource "netbox_device_power_port" "srv1_PSU2" {
+  name           = "PSU2"
+  device_id      = netbox_device.srv1.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
 resource "netbox_cable" "srv1_eno1_tor1_Ethernet1" {
   status = "connected"
 
@@ -141,6 +169,50 @@ resource "netbox_cable" "srv1_eno2_tor2_Ethernet1" {
   b_termination {
     object_type = "dcim.interface"
     object_id   = netbox_device_interface.tor2_Ethernet1.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "pdu1_outlet_Outlet-space-1_srv1_power_PSU1" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.srv1_PSU1.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu1_Outlet-space-1.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "pdu2_outlet_Outlet-space-1_srv1_power_PSU2" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.srv1_PSU2.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu2_Outlet-space-1.id
   }
 
   depends_on = [terraform_data.cables_in_order]

@@ -108,8 +108,37 @@ resource "netbox_device_interface" "srv2_idrac" {
   }
 }
 
-resource "netbox_cable" "srv2_eno1_tor1_Ethernet2" {
+resource "netbox_device_power_port" "srv2_PSU1" {
+  name           = "PSU1"
+  device_id      = netbox_device.srv2.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
+resource "netbox_device_power_port" "srv2_PSU2" {
+  name           = "PSU2"
+  device_id      = netbox_device.srv2.id
+  type           = "iec-60320-c14"
+  maximum_draw   = 750
+  allocated_draw = 200
+
+  lifecycle {
+    ignore_changes = [
+      allocated_draw, custom_fields, description, label, mark_connected, maximum_draw, module_id, tags, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "panel2_front_1_srv2_eno1" {
   status = "connected"
+  label  = "A-17"
 
   a_termination {
     object_type = "dcim.interface"
@@ -117,15 +146,15 @@ resource "netbox_cable" "srv2_eno1_tor1_Ethernet2" {
   }
 
   b_termination {
-    object_type = "dcim.interface"
-    object_id   = netbox_device_interface.tor1_Ethernet2.id
+    object_type = "dcim.frontport"
+    object_id   = netbox_device_front_port.panel2_1.id
   }
 
   depends_on = [terraform_data.cables_in_order]
 
   lifecycle {
     ignore_changes = [
-      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+      color_hex, comments, custom_fields, description, length, length_unit, status, tags, tenant_id, type,
     ]
   }
 }
@@ -141,6 +170,50 @@ resource "netbox_cable" "srv2_eno2_tor2_Ethernet2" {
   b_termination {
     object_type = "dcim.interface"
     object_id   = netbox_device_interface.tor2_Ethernet2.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "pdu1_outlet_Outlet-space-2_srv2_power_PSU1" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.srv2_PSU1.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu1_Outlet-space-2.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "pdu2_outlet_Outlet-space-2_srv2_power_PSU2" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.powerport"
+    object_id   = netbox_device_power_port.srv2_PSU2.id
+  }
+
+  b_termination {
+    object_type = "dcim.poweroutlet"
+    object_id   = netbox_device_power_outlet.pdu2_Outlet-space-2.id
   }
 
   depends_on = [terraform_data.cables_in_order]

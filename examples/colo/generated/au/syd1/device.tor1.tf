@@ -160,6 +160,16 @@ resource "netbox_device_interface" "tor1_Management1" {
   }
 }
 
+resource "netbox_device_console_port" "tor1_Console" {
+  name      = "Console"
+  device_id = netbox_device.tor1.id
+  type      = "rj-45"
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, label, mark_connected, module_id, speed, tags, type]
+  }
+}
+
 resource "netbox_cable" "tor1_Ethernet49-slash-1_tor2_Ethernet49-slash-1" {
   status = "connected"
 
@@ -171,6 +181,28 @@ resource "netbox_cable" "tor1_Ethernet49-slash-1_tor2_Ethernet49-slash-1" {
   b_termination {
     object_type = "dcim.interface"
     object_id   = netbox_device_interface.tor2_Ethernet49-slash-1.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
+resource "netbox_cable" "con1_serial_Port-space-1_tor1_console_Console" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.consoleport"
+    object_id   = netbox_device_console_port.tor1_Console.id
+  }
+
+  b_termination {
+    object_type = "dcim.consoleserverport"
+    object_id   = netbox_device_console_server_port.con1_Port-space-1.id
   }
 
   depends_on = [terraform_data.cables_in_order]

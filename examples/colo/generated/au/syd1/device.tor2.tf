@@ -160,6 +160,38 @@ resource "netbox_device_interface" "tor2_Management1" {
   }
 }
 
+resource "netbox_device_console_port" "tor2_Console" {
+  name      = "Console"
+  device_id = netbox_device.tor2.id
+  type      = "rj-45"
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, label, mark_connected, module_id, speed, tags, type]
+  }
+}
+
+resource "netbox_cable" "con1_serial_Port-space-2_tor2_console_Console" {
+  status = "connected"
+
+  a_termination {
+    object_type = "dcim.consoleport"
+    object_id   = netbox_device_console_port.tor2_Console.id
+  }
+
+  b_termination {
+    object_type = "dcim.consoleserverport"
+    object_id   = netbox_device_console_server_port.con1_Port-space-2.id
+  }
+
+  depends_on = [terraform_data.cables_in_order]
+
+  lifecycle {
+    ignore_changes = [
+      color_hex, comments, custom_fields, description, label, length, length_unit, status, tags, tenant_id, type,
+    ]
+  }
+}
+
 resource "netbox_ip_address" "tor2_198-18-16-2" {
   ip_address   = "198.18.16.2/24"
   status       = "active"

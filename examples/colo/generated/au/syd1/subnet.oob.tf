@@ -20,6 +20,7 @@ resource "terraform_data" "oob_fixed_addresses" {
   depends_on = [
     netbox_ip_address.tor1_198-18-16-1,
     netbox_ip_address.tor2_198-18-16-2,
+    netbox_ip_address.con1_198-18-16-3,
     netbox_ip_address.srv1_198-18-16-11,
     netbox_ip_address.srv2_198-18-16-12,
     netbox_ip_address.db1_198-18-16-13,

@@ -13,19 +13,43 @@ resource "netbox_prefix" "prod" {
   }
 }
 
+resource "netbox_fhrp_group" "prod" {
+  group_id = 15
+  protocol = "vrrp3"
+
+  lifecycle {
+    create_before_destroy = true
+
+    ignore_changes = [auth_key, auth_type, comments, description, name, tags]
+  }
+}
+
+resource "netbox_fhrp_group_assignment" "prod_fw1_ix0" {
+  group_id       = netbox_fhrp_group.prod.id
+  interface_type = "dcim.interface"
+  interface_id   = netbox_device_interface.fw1_ix0.id
+  priority       = 200
+}
+
+resource "netbox_fhrp_group_assignment" "prod_fw2_ix0" {
+  group_id       = netbox_fhrp_group.prod.id
+  interface_type = "dcim.interface"
+  interface_id   = netbox_device_interface.fw2_ix0.id
+  priority       = 100
+}
+
 resource "netbox_ip_address" "prod_gateway" {
-  ip_address  = "198.18.15.1/24"
-  status      = "active"
-  role        = "carp"
-  description = "Gateway of prod"
+  ip_address   = "198.18.15.1/24"
+  status       = "active"
+  role         = "vrrp"
+  description  = "Gateway of prod"
+  object_type  = "ipam.fhrpgroup"
+  interface_id = netbox_fhrp_group.prod.id
 
   depends_on = [terraform_data.prod_closed_pools]
 
   lifecycle {
-    ignore_changes = [
-      custom_fields, description, dns_name, interface_id, nat_inside_address_id, object_type, status, tags,
-      tenant_id,
-    ]
+    ignore_changes = [custom_fields, description, dns_name, nat_inside_address_id, status, tags, tenant_id]
   }
 }
 

@@ -9,7 +9,7 @@ resource "netbox_virtual_machine" "dns1" {
   vcpus        = 2
   memory_mb    = 4096
   disk_size_mb = 40000
-  tags         = [data.netbox_tag.net-prod.name]
+  tags         = [data.netbox_tag.net-prod.name, data.netbox_tag.net-prod6.name]
 
   local_context_data = jsonencode({
     pxe = false
@@ -34,6 +34,17 @@ resource "netbox_interface" "dns1_bootstrap" {
   }
 }
 
+resource "netbox_service" "dns1_dns" {
+  name               = "dns"
+  virtual_machine_id = netbox_virtual_machine.dns1.id
+  protocol           = "udp"
+  ports              = [53]
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, tags]
+  }
+}
+
 # NetBox picks this address once. Later edits to the subnet never move it.
 resource "netbox_available_ip_address" "dns1_prod" {
   prefix_id    = netbox_prefix.prod.id
@@ -54,13 +65,38 @@ resource "terraform_data" "dns1_prod" {
   input = netbox_available_ip_address.dns1_prod.interface_id
 }
 
+resource "netbox_ip_address" "dns1_2001-db8-15--53" {
+  ip_address   = "2001:db8:15::53/64"
+  status       = "active"
+  dns_name     = "dns1.syd1.example.net"
+  object_type  = "virtualization.vminterface"
+  interface_id = netbox_interface.dns1_bootstrap.id
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, nat_inside_address_id, role, status, tags, tenant_id]
+  }
+}
+
 resource "netbox_primary_ip" "dns1" {
   virtual_machine_id = netbox_virtual_machine.dns1.id
   ip_address_id      = netbox_available_ip_address.dns1_prod.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.dns1_2001-db8-15--53]
+}
+
+resource "netbox_primary_ip" "dns1_v6" {
+  virtual_machine_id = netbox_virtual_machine.dns1.id
+  ip_address_id      = netbox_ip_address.dns1_2001-db8-15--53.id
+  ip_address_version = 6
+
+  # Each of the two writes both primary addresses back.
+  depends_on = [netbox_primary_ip.dns1]
 }
 
 output "dns1_addresses" {
   value = {
-    prod = netbox_available_ip_address.dns1_prod.ip_address
+    prod  = netbox_available_ip_address.dns1_prod.ip_address
+    prod6 = netbox_ip_address.dns1_2001-db8-15--53.ip_address
   }
 }

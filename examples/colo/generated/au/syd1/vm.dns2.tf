@@ -9,7 +9,7 @@ resource "netbox_virtual_machine" "dns2" {
   vcpus        = 2
   memory_mb    = 4096
   disk_size_mb = 40000
-  tags         = [data.netbox_tag.net-prod.name]
+  tags         = [data.netbox_tag.net-prod.name, data.netbox_tag.net-prod6.name]
 
   local_context_data = jsonencode({
     pxe = false
@@ -34,6 +34,17 @@ resource "netbox_interface" "dns2_bootstrap" {
   }
 }
 
+resource "netbox_service" "dns2_dns" {
+  name               = "dns"
+  virtual_machine_id = netbox_virtual_machine.dns2.id
+  protocol           = "udp"
+  ports              = [53]
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, tags]
+  }
+}
+
 # NetBox picks this address once. Later edits to the subnet never move it.
 resource "netbox_available_ip_address" "dns2_prod" {
   prefix_id    = netbox_prefix.prod.id
@@ -54,13 +65,38 @@ resource "terraform_data" "dns2_prod" {
   input = netbox_available_ip_address.dns2_prod.interface_id
 }
 
+resource "netbox_ip_address" "dns2_2001-db8-15--54" {
+  ip_address   = "2001:db8:15::54/64"
+  status       = "active"
+  dns_name     = "dns2.syd1.example.net"
+  object_type  = "virtualization.vminterface"
+  interface_id = netbox_interface.dns2_bootstrap.id
+
+  lifecycle {
+    ignore_changes = [custom_fields, description, nat_inside_address_id, role, status, tags, tenant_id]
+  }
+}
+
 resource "netbox_primary_ip" "dns2" {
   virtual_machine_id = netbox_virtual_machine.dns2.id
   ip_address_id      = netbox_available_ip_address.dns2_prod.id
+
+  # It rewrites the host, which holds these too.
+  depends_on = [netbox_ip_address.dns2_2001-db8-15--54]
+}
+
+resource "netbox_primary_ip" "dns2_v6" {
+  virtual_machine_id = netbox_virtual_machine.dns2.id
+  ip_address_id      = netbox_ip_address.dns2_2001-db8-15--54.id
+  ip_address_version = 6
+
+  # Each of the two writes both primary addresses back.
+  depends_on = [netbox_primary_ip.dns2]
 }
 
 output "dns2_addresses" {
   value = {
-    prod = netbox_available_ip_address.dns2_prod.ip_address
+    prod  = netbox_available_ip_address.dns2_prod.ip_address
+    prod6 = netbox_ip_address.dns2_2001-db8-15--54.ip_address
   }
 }

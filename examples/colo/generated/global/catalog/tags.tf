@@ -17,3 +17,12 @@ resource "netbox_tag" "net-prod" {
     ignore_changes = [color_hex, description]
   }
 }
+
+resource "netbox_tag" "net-prod6" {
+  name = "net:prod6"
+  slug = "net-prod6"
+
+  lifecycle {
+    ignore_changes = [color_hex, description]
+  }
+}

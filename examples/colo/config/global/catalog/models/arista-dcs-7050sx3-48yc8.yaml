@@ -7,3 +7,5 @@ is_full_depth: false
 interfaces:
   - {name: Management1, type: 1000base-t, mgmt_only: true}
   - {name: Ethernet49/1, type: 100gbase-x-qsfp28}
+console-ports:
+  - {name: Console, type: rj-45}

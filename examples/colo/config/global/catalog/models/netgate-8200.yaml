@@ -5,3 +5,4 @@ u_height: 1
 is_full_depth: false
 interfaces:
   - {name: ix0, type: 10gbase-x-sfpp}
+  - {name: ix1, type: 10gbase-x-sfpp}

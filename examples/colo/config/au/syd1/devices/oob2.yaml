@@ -1,0 +1,5 @@
+extends: oob-switch
+rack: r2
+interfaces:
+  ge-1/0/0: {type: 1000base-t}
+  ge-1/0/23: {type: 1000base-t, lag: oob1/ae0}

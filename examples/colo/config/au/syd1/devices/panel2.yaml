@@ -1,0 +1,2 @@
+extends: panel
+rack: r2

@@ -1,0 +1,3 @@
+extends: pdu
+rack: r1
+power: {Inlet: feed/a}

@@ -1,0 +1,3 @@
+extends: pdu
+rack: r2
+power: {Inlet: feed/b}

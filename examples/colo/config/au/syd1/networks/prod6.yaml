@@ -1,0 +1,2 @@
+subnet: prod6
+zone: syd1.example.net

@@ -1,0 +1,2 @@
+members: {oob1: 0, oob2: 1}
+master: oob1

@@ -1,0 +1,6 @@
+prefix: 2001:db8:15::/64
+site: syd1
+role: production
+vlan: {id: 15, name: prod}
+router: 1
+router_group: {protocol: vrrp3, id: 16, members: {fw1/ix0: 200, fw2/ix0: 100}}

@@ -1,0 +1,3 @@
+role: patch-panel
+model_hint: generic-lc-panel
+position: 41
