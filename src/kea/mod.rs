@@ -1,5 +1,6 @@
 //! What Kea takes. It refuses its configuration whole, after the apply has succeeded, so a render checks first.
 
+pub mod boot_url;
 mod data;
 mod definitions;
 mod expression;

@@ -14,9 +14,10 @@ pub fn fixed(estate: &Estate, dc: &DcId, at: TfAddress, address: IpNet, vrf: &Vr
         .after(Expr::list(pools.map(Expr::from)))
 }
 
-/// What stands for a subnet's pools, if NetBox keeps addresses out of them.
+/// What stands for a subnet's pools, if NetBox keeps addresses out of them. Few IPv6 subnets ever have a pool, so those
+/// have it only with a scope.
 pub fn closed_pools(estate: &Estate, subnet: &Subnet) -> Option<TfAddress> {
-    (estate.settings.supports(MARK_POPULATED.since) && subnet.prefix.is_ipv4())
+    (estate.settings.supports(MARK_POPULATED.since) && (subnet.prefix.is_ipv4() || subnet.dhcp.is_some()))
         .then(|| TERRAFORM_DATA.at(names::prefix(subnet).label.and("closed").and("pools")))
 }
 

@@ -34,7 +34,8 @@ impl Model {
             let vrfs: BTreeSet<_> = [&subnet.vrf, &None].into_iter().collect();
             let options = subnet.dhcp.iter().flat_map(|dhcp| &dhcp.options).flat_map(in_option);
             let named = under("dns", subnet.dns.iter().map(|ip| **ip)).chain(under("next_server", subnet.next_server));
-            add(&vrfs, "subnet", &subnet.origin, named.chain(options).collect());
+            let boot_server = subnet.dhcp.as_ref().and_then(|dhcp| boot_url::server(dhcp.boot_url.as_ref()?));
+            add(&vrfs, "subnet", &subnet.origin, named.chain(under("boot_url", boot_server)).chain(options).collect());
             for network in subnet.networks.iter().map(|&id| &self[id]) {
                 let gateway = under("gateway", network.gateway.map(|ip| *ip));
                 add(&vrfs, "network", &network.origin, gateway.chain(under("dns", network.dns.clone())).collect());

@@ -12,7 +12,7 @@ use ipnet::IpNet;
 
 pub use self::{
     class::Class,
-    reservation::{Reservation, Unreserved},
+    reservation::{ClientId, Reservation, Unreserved},
 };
 use super::*;
 
@@ -51,7 +51,12 @@ impl Subnet {
         self.dhcp.as_ref().map_or(&[], |dhcp| &dhcp.pools)
     }
 
-    /// The options that its own keys set: each one's code, key and data.
+    /// Whether its scope can tell a client what to boot. In DHCPv4 a class may do that.
+    pub fn serves_pxe(&self) -> bool {
+        self.dhcp.as_ref().is_some_and(|dhcp| self.prefix.is_ipv4() || dhcp.boot_url.is_some())
+    }
+
+    /// The DHCPv4 options that its own keys set: each one's code, key and data.
     pub fn keyed_options(&self) -> impl Iterator<Item = (u64, &'static str, String)> {
         let servers: Vec<_> = self.dns.iter().map(|server| server.value.to_string()).collect();
         let keys = [
@@ -76,6 +81,9 @@ pub struct Dhcp {
     pub lease_time: Option<u64>,
     pub boot_file: Option<BootFile>,
     pub boot_file_span: Span,
+    pub boot_url: Option<Spanned<Line<1024>>>,
+    /// The server's, by which Kea picks an IPv6 scope for a client that no relay speaks for.
+    pub interface: Option<Spanned<InterfaceName>>,
     pub options: Vec<Spanned<DhcpOption>>,
     pub subnet_id: Option<Spanned<u64>>,
     pub client_classes: Vec<Name>,
@@ -86,15 +94,35 @@ pub struct Dhcp {
     pub custom_fields: CustomValues,
 }
 
+/// The default ID of an IPv6 scope is a remainder by this prime, so the /64s of one /34 never share one. Leases are tied
+/// to the ID, so this never changes.
+const IPV6_SCOPE_IDS: u128 = 2_000_000_011;
+
 impl Model {
     /// The ID of the subnet's scope, unless Kea's API picks it.
     ///
-    /// Leases are tied to it, so the default depends on the prefix alone. Halved, the address fits a signed number.
+    /// Leases are tied to it, so the default depends on the prefix alone. It fits a signed number.
     pub fn scope_id(&self, subnet: &Subnet) -> Option<Spanned<u64>> {
-        self.scope_of(subnet)?.subnet_id.or(match (self.settings.dc(&subnet.origin.dc).kea, subnet.prefix.network()) {
-            (KeaMode::File, IpAddr::V4(ip)) => Some(subnet.prefix.span.holding(u64::from(ip.to_bits() / 2).max(1))),
-            _ => None,
-        })
+        let written = self.scope_of(subnet)?.subnet_id;
+        if written.is_some() || self.settings.dc(&subnet.origin.dc).kea != KeaMode::File {
+            return written;
+        }
+        let id = match subnet.prefix.network() {
+            IpAddr::V4(ip) => u64::from(ip.to_bits() / 2).max(1),
+            IpAddr::V6(ip) => (ip.to_bits() % IPV6_SCOPE_IDS) as u64 + 1,
+        };
+        Some(subnet.prefix.span.holding(id))
+    }
+
+    /// What DHCPv6 offers as the search list: the subnet's `domain`, then the `search` of each network on it.
+    pub fn search_list<'m>(&'m self, subnet: &'m Subnet) -> Vec<&'m Domain> {
+        let mut list = Vec::from_iter(&subnet.domain);
+        for domain in subnet.networks.iter().flat_map(|&network| &self[network].search) {
+            if !list.contains(&domain) {
+                list.push(domain);
+            }
+        }
+        list
     }
 }
 

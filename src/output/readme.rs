@@ -14,6 +14,7 @@ pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) 
     let pins = unit.pins(settings, lock).into_iter();
     let pins = pins.map(|pin| context! { name => &*pin.name, source => &*pin.source, version => pin.version() });
     let targets = settings.dc(&unit.id).targets.iter().map(|(name, _)| name.to_string());
+    let has_kea_files = settings.dc(&unit.id).kea == KeaMode::File && estate.dcs.contains(&unit.id);
     let text = templates.get_template("readme")?.render(context! {
         header => header::line(&unit.source()),
         unit => unit.id.to_string(),
@@ -21,7 +22,8 @@ pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) 
         is_deleted => !unit.is_catalog() && !estate.dcs.contains(&unit.id),
         subnets => in_dc(&estate.subnets, &unit.id).iter().map(subnet).collect::<Vec<_>>(),
         networks => in_dc(&estate.networks, &unit.id).iter().map(|it| network(estate, it)).collect::<Vec<_>>(),
-        kea_file => (settings.dc(&unit.id).kea == KeaMode::File && estate.dcs.contains(&unit.id)).then_some(kea::NAME),
+        kea_file => has_kea_files.then_some(kea::NAME4),
+        kea_file6 => kea::has_dhcp6(estate, &unit.id).then_some(kea::NAME6),
         targets => targets.collect::<Vec<_>>(),
         providers => pins.collect::<Vec<_>>(),
         inputs => inputs(estate, unit),

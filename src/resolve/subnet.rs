@@ -24,7 +24,7 @@ fn subnet(document: &Document<SubnetFile>, found: &mut Vec<Diagnostic>) -> Optio
     let prefix = file.prefix.spanned()?;
     let mut plan = Numbering { prefix, intact: true, found };
     let router = plan.note(&file.router).and_then(|router| plan.keep(ip_outside_subnet::router(router, prefix)));
-    let dhcp = plan.note(&file.dhcp).and_then(|block| plan.dhcp(block));
+    let dhcp = plan.note(&file.dhcp).and_then(|block| plan.dhcp(file, block));
     let allocate = plan.note(&file.allocate).and_then(|range| plan.range(&range.start, &range.stop));
     let intact = plan.intact;
     if let (Some(role), Field::Absent) = (file.router_role.given(), &file.router) {
@@ -83,12 +83,13 @@ impl Numbering<'_> {
         self.keep(invalid_range::between(first?, last?))
     }
 
-    fn dhcp(&mut self, block: &Spanned<DhcpBlock>) -> Option<Dhcp> {
+    fn dhcp(&mut self, file: &SubnetFile, block: &Spanned<DhcpBlock>) -> Option<Dhcp> {
         if self.note(&block.enabled).map_or(block.enabled.is_broken(), |enabled| !**enabled) {
             return None;
         }
-        self.keep(dhcp_on_ipv6::require_ipv4(block.span, self.prefix))?;
-        let mut client_classes = block.client_classes.values();
+        wrong_dhcp_family::check_keys(file, block, *self.prefix, self.found);
+        let is_ipv4 = self.prefix.is_ipv4();
+        let mut client_classes = if is_ipv4 { block.client_classes.values() } else { Vec::new() };
         let mut seen = FxHashSet::default();
         client_classes.retain(|name| seen.insert(name.clone()));
         Some(Dhcp {
@@ -98,7 +99,9 @@ impl Numbering<'_> {
             lease_time: block.lease_time.get().map(|seconds| seconds.0),
             boot_file: block.boot_file.value(),
             boot_file_span: span_of(&block.boot_file),
-            options: options(&block.options, self.found),
+            boot_url: block.boot_url.spanned(),
+            interface: block.interface.spanned(),
+            options: if is_ipv4 { options(&block.options, self.found) } else { Vec::new() },
             subnet_id: block.subnet_id.given().map(|id| id.span.holding(id.0)),
             client_classes,
             client_classes_span: span_of(&block.client_classes),

@@ -270,6 +270,15 @@ fn no_value_is_respelt_and_none_is_dropped_in_silence() {
 }
 
 #[test]
+fn an_ipv6_pool_becomes_a_scope_that_is_turned_off() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    it.prefix("2001:db8::/64", json!({}));
+    let ends = json!({"start_address": "2001:db8::1:0/64", "end_address": "2001:db8::1:ffff/64"});
+    it.add("ipam/ip-ranges", ends, json!({"role": it.netbox.nested("ipam/roles", json!({"name": "DHCP"}))}));
+    assert_holds(&it.import(&estate, "import"), &["enabled: false", "2001:db8::1:0", "2001:db8::1:ffff"]);
+}
+
+#[test]
 fn devices_keep_their_positions_and_their_models_their_heights() {
     let (estate, it) = (Sandbox::empty(), Filled::new());
     let rack = it.add("dcim/racks", json!({"name": "r1", "site": it.syd1}), json!({}));

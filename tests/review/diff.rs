@@ -7,7 +7,8 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 9] = ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "units", "targets", "site"];
+const TOPICS: [&str; 10] =
+    ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "dhcp6", "units", "targets", "site"];
 
 #[track_caller]
 pub fn report(before: &Memory, after: &Memory) -> Diff {

@@ -6,17 +6,19 @@ rule! {
     ///
     /// Kea would refuse its whole configuration. It numbers subnets that have no ID from 1, so a low ID can collide
     /// with one of those. Half the network address, as an integer, makes an ID that is stable and unique, and is
-    /// the default with `kea: file`.
+    /// the default with `kea: file`. IPv6 scopes have IDs of their own. Two of their defaults can be equal, though rarely:
+    /// give the newer scope a `subnet_id`.
     Error in Dhcp "duplicate-subnet-id"
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let ids = served::scopes(model).filter_map(|(subnet, _)| {
+    let in_file6 = served::scopes6(model).filter(|(subnet, _)| served::is_in_file(model, &subnet.origin));
+    let ids = served::scopes(model).chain(in_file6).filter_map(|(subnet, _)| {
         let server = match served::server_of(model, &subnet.origin)? {
             ServerId::Api(endpoint, _) => ServerId::Api(endpoint, ""),
             file => file,
         };
-        Some((server, model.scope_id(subnet)))
+        Some(((server, subnet.prefix.is_ipv4()), model.scope_id(subnet)))
     });
     for on_endpoint in repeats(ids) {
         let automatic = on_endpoint.iter().filter(|id| id.is_none()).count() as u64;

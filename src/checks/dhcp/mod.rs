@@ -2,7 +2,8 @@
 
 pub mod class_crosses_dcs;
 pub mod conflicting_definitions;
-pub mod dhcp_on_ipv6;
+pub mod duplicate_dhcp_interface;
+pub mod duplicate_duid;
 pub mod duplicate_subnet_id;
 pub mod futile_class_test;
 pub mod ignored_dhcp_option;
@@ -21,12 +22,13 @@ pub mod shadowed_class_option;
 pub mod special_class_name;
 pub mod unknown_to_kea;
 pub mod unreserved_address;
+pub mod wrong_dhcp_family;
 
 use super::{Check, checks};
 
 pub static ALL: &[Check] = checks! {
-    class_crosses_dcs, conflicting_definitions, dhcp_on_ipv6, duplicate_subnet_id, futile_class_test,
-    ignored_dhcp_option, invalid_boot_field, invalid_class_test, invalid_dhcp_option, needs_kea_file, nested_dhcp,
-    overlapping_classes, pxe_without_dhcp, pxe_without_mac, refused_by_newer_kea, restricted_scope,
-    shadowed_class_option, special_class_name, unknown_to_kea, unreserved_address,
+    class_crosses_dcs, conflicting_definitions, duplicate_dhcp_interface, duplicate_duid, duplicate_subnet_id,
+    futile_class_test, ignored_dhcp_option, invalid_boot_field, invalid_class_test, invalid_dhcp_option, needs_kea_file,
+    nested_dhcp, overlapping_classes, pxe_without_dhcp, pxe_without_mac, refused_by_newer_kea, restricted_scope,
+    shadowed_class_option, special_class_name, unknown_to_kea, unreserved_address, wrong_dhcp_family,
 };

@@ -4,8 +4,8 @@ use crate::{base::diagnostic::prelude::*, kea::KeaName, model::*};
 rule! {
     /// A key asks for something that the Kea provider cannot do.
     ///
-    /// The provider has no reservations, no option definitions, no `always-send` and no order of classes, and it renames
-    /// Kea's built-in classes. `kea: file` has all of them.
+    /// The provider has no DHCPv6, no reservations, no option definitions, no `always-send` and no order of classes, and
+    /// it renames Kea's built-in classes. `kea: file` has all of them.
     Error in Dhcp "needs-kea-file"
 }
 
@@ -14,6 +14,9 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         return;
     }
     let mut lacking = Vec::new();
+    for (subnet, dhcp) in served::scopes6(model) {
+        lacking.push((&subnet.origin, dhcp.span, "DHCPv6"));
+    }
     for (subnet, dhcp) in served::scopes(model) {
         lacking.extend(dhcp.reservations.map(|span| (&subnet.origin, span, "reservations")));
     }

@@ -44,7 +44,16 @@ pub fn servers(model: &Model) -> impl Iterator<Item = Server<'_>> {
     servers.into_values()
 }
 
+/// DHCPv4's, which alone have options and classes.
 pub fn scopes(model: &Model) -> impl Iterator<Item = (&Subnet, &Dhcp)> {
+    all_scopes(model).filter(|(subnet, _)| subnet.prefix.is_ipv4())
+}
+
+pub fn scopes6(model: &Model) -> impl Iterator<Item = (&Subnet, &Dhcp)> {
+    all_scopes(model).filter(|(subnet, _)| !subnet.prefix.is_ipv4())
+}
+
+fn all_scopes(model: &Model) -> impl Iterator<Item = (&Subnet, &Dhcp)> {
     model.subnets.iter().filter_map(|subnet| Some((subnet, model.scope_of(subnet)?)))
 }
 

@@ -90,7 +90,9 @@ impl UnitFiles {
         new.retain(|path, _| !path.ends_with(PROVIDER_LOCK) || old.contains_key(path));
         let paths: BTreeSet<_> = old.keys().chain(new.keys()).copied().collect();
         let is_read = |path: &str| match self.name_in_module(path) {
-            Some(name @ ("README.md" | kea::NAME)) => new.iter().any(|(at, text)| is_code(at) && text.contains(name)),
+            Some(name @ ("README.md" | kea::NAME4 | kea::NAME6)) => {
+                new.iter().any(|(at, text)| is_code(at) && text.contains(name))
+            }
             _ => true,
         };
         let changed = paths.into_iter().find(|path| old.get(path) != new.get(path) && is_read(path))?;

@@ -197,13 +197,20 @@ hazards! {
     /// their IDs, so set `subnet_id` first.
     KeaMoved = "kea-moved",
 
+    /// A dc loses its `kea-dhcp6.conf`, with its last IPv6 scope or with `kea: file`.
+    ///
+    /// A server whose configuration includes a file that is gone does not start. One that keeps an old copy goes on
+    /// leasing addresses that NetBox now takes for free. Take the include out, or stop that server.
+    KeaFileRemoved = "kea-file-removed",
+
     /// A host stays on a subnet, and loses its reservation there.
     ///
     /// At its next renewal it gets an address from the pool, or none. A reservation needs `reservations: true`, the
-    /// interface's MAC, and for `""` the address in `netbox-ips.yaml`.
+    /// interface's MAC, and for `""` the address in `netbox-ips.yaml`. In DHCPv6 the host's `duid` takes the place of the
+    /// MAC, which Kea cannot always see there.
     ReservationLost = "reservation-lost",
 
-    /// Kea stops serving a subnet, its last pool is removed, or the class `DROP` gets another test.
+    /// Kea stops serving a subnet, its last pool is removed, its `interface` changes, or the class `DROP` gets another test.
     ///
     /// Leases are not renewed, and nothing on it can boot by PXE. Give whatever holds a lease a static address first.
     DhcpOff = "dhcp-off",

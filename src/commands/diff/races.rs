@@ -74,7 +74,9 @@ fn passed_ranges(review: &Review, notes: &mut Notes) {
             for holding in new.addresses.held_in(vrf, range.span) {
                 let (dc, ip) = (&new.origin_of(holding.holder).dc, holding.address.addr());
                 let is_in_same_subnet = successor.is_some() && new.addresses.subnet_holding(vrf, ip) == successor;
-                let waits_for_pool = is_in_same_subnet && *dc == range.subnet.origin.dc;
+                // An IPv6 subnet's addresses stop waiting when its scope goes.
+                let is_ordered = successor.is_some_and(|id| new[id].prefix.is_ipv4() || new[id].dhcp.is_some());
+                let waits_for_pool = is_in_same_subnet && is_ordered && *dc == range.subnet.origin.dc;
                 if !waits_for_pool && review.is_in_netbox(dc) {
                     takers.push((dc, ip.to_string()));
                 }

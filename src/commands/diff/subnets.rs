@@ -213,6 +213,8 @@ impl KeptSubnet<'_> {
         if let (Some(from), Some(to)) = (&old.dhcp, &new.dhcp) {
             fields.optional("lease_time", from.lease_time, to.lease_time);
             fields.optional("boot_file", from.boot_file.as_ref(), to.boot_file.as_ref());
+            fields.optional("boot_url", from.boot_url.as_deref(), to.boot_url.as_deref());
+            fields.optional("interface", from.interface.as_deref(), to.interface.as_deref());
             fields.optional("subnet_id", from.subnet_id.as_deref(), to.subnet_id.as_deref());
             fields.list("client_classes", &from.client_classes, &to.client_classes);
             fields.value("reservations", from.reservations.is_some(), to.reservations.is_some());
@@ -239,6 +241,18 @@ impl KeptSubnet<'_> {
         if !old.pools.is_empty() && new.pools.is_empty() {
             let message = "its last pool is removed: leases are not renewed, and nothing on it can boot by PXE";
             self.raise(Hazard::DhcpOff.about(self.new, message).help(LEASES_END));
+        }
+        if let Some(interface) = old.interface.as_deref()
+            && new.interface.as_deref() != Some(interface)
+        {
+            let message = format!("Kea no longer serves it to the clients on its interface {interface}");
+            let help = match new.interface.as_deref() {
+                Some(other) => {
+                    format!("Check that the server has {other} on that link: Kea refuses the file without it.")
+                }
+                None => "Keep `interface`, unless a relay now passes their requests on.".into(),
+            };
+            self.raise(Hazard::DhcpOff.about(self.new, message).help(help));
         }
         let sides = [(self.review.old, self.old), (self.review.new, self.new)];
         let [old_id, new_id] = sides.map(|(side, subnet)| side.scope_id(subnet).map(|id| id.value));

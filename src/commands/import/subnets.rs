@@ -200,8 +200,8 @@ impl<'a> Subnets<'a> {
         if role.is_none_or(|role| Slug::of(role.text("/name")) != Slug::of(&pass.estate.settings.dhcp_role)) {
             return Err("it is no DHCP pool, since its role is not `dhcp`");
         }
-        let (Some(at), Some(draft), true) = (at, draft, start.addr().is_ipv4()) else {
-            return Err("no IPv4 subnet has its network and mask");
+        let (Some(at), Some(draft)) = (at, draft) else {
+            return Err("no subnet has its network and mask");
         };
         if !draft.has(&["dhcp"]) {
             Ok(Some((at, range)))

@@ -4,7 +4,7 @@ use super::*;
 pub type BootFile = Line<127>;
 
 record! {
-    /// A Kea scope for the subnet.
+    /// A Kea scope for the subnet. On an IPv6 subnet it needs `kea: file`.
     DhcpBlock, may_be_bare = false {
         /// False makes the subnet NetBox-only. Default: true.
         optional enabled: bool,
@@ -16,15 +16,19 @@ record! {
         optional pools: List<RangeBlock>,
         /// How long a lease lasts, in seconds. Default: the server's.
         optional lease_time: Number<1, 4_294_967_295>,
-        /// The file that clients boot.
+        /// The file that clients boot. IPv4 only.
         optional boot_file: BootFile,
-        /// More DHCP options.
+        /// The URL that clients boot, such as http://[2001:db8::19]/ipxe.efi. IPv6 only.
+        optional boot_url: Line<1024>,
+        /// The Kea server's interface on this link. Without it, only clients behind a relay are served. IPv6 only.
+        optional interface: InterfaceName,
+        /// More DHCP options. IPv4 only.
         optional options: List<OptionBlock>,
-        /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one, or with `kea: file` half the network address.
+        /// Kea's ID for the subnet. Leases are tied to it, so never change it. Default: the server picks one, or with `kea: file` it follows from the network address.
         optional subnet_id: Number<1, 4_294_967_294>,
-        /// Names of client classes in this dc's classes folder. Only their clients get a lease here.
+        /// Names of client classes in this dc's classes folder. Only their clients get a lease here. IPv4 only.
         optional client_classes: List<Name>,
-        /// Whether each host whose MAC is known gets its own address and name by DHCP. Needs `kea: file`. Default: false.
+        /// Whether each host whose MAC or `duid` is known gets its own address and name by DHCP. Needs `kea: file`. Default: false.
         optional reservations: bool,
         /// Values of the custom fields of each pool's range in NetBox. Needs NetBox provider 5.3.0.
         optional custom_fields: CustomFields,

@@ -1,6 +1,6 @@
 //! The addresses that Kea keeps for the estate's hosts.
 
-use std::{collections::BTreeMap, net::IpAddr};
+use std::{collections::BTreeMap, fmt, net::IpAddr};
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,23 @@ pub struct Reservation<'m> {
     pub interface: &'m Interface,
     /// Where the address is written.
     pub span: Span,
-    pub reserved: Result<(Mac, IpAddr), Unreserved<'m>>,
+    pub reserved: Result<(ClientId<'m>, IpAddr), Unreserved<'m>>,
+}
+
+/// What Kea knows a client by. It reserves an address once, so for one of these and never for both.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ClientId<'m> {
+    Mac(Mac),
+    Duid(&'m Duid),
+}
+
+impl fmt::Display for ClientId<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mac(mac) => mac.fmt(f),
+            Self::Duid(duid) => write!(f, "DUID {duid}"),
+        }
+    }
 }
 
 pub enum Unreserved<'m> {
@@ -23,7 +39,7 @@ pub enum Unreserved<'m> {
     NotPulled,
     /// An allocation that stayed behind when its subnet was renumbered.
     Outside(IpAddr),
-    /// Kea takes a MAC and an address once in a subnet, and this host's address, written here, has either.
+    /// Kea takes a client and an address once in a subnet, and this host's address, written here, has either.
     Taken(&'m Host, Span),
 }
 
@@ -67,7 +83,7 @@ impl Model {
                     && let Some(list) = all.get_mut(&subnet)
                     && let Some(interface) = host.interface(&further.interface)
                 {
-                    let reserved = client_mac(host, interface).map(|mac| (mac, ip)).ok_or(Unreserved::NoMac);
+                    let reserved = client_id(host, interface, &self[subnet]).map(|client| (client, ip));
                     list.push(Reservation { host, attachment: None, interface, span: further.span, reserved });
                 }
             }
@@ -78,12 +94,28 @@ impl Model {
         all
     }
 
-    fn wanted(&self, host: &Host, own: &Attachment, on: &Interface) -> Result<(Mac, IpAddr), Unreserved<'_>> {
-        let mac = client_mac(host, on).ok_or(Unreserved::NoMac)?;
+    fn wanted<'m>(
+        &self,
+        host: &'m Host,
+        own: &Attachment,
+        on: &Interface,
+    ) -> Result<(ClientId<'m>, IpAddr), Unreserved<'m>> {
+        let client = client_id(host, on, self.subnet_of(own))?;
         let fixed = own.address.fixed().map(|address| address.addr());
         let ip = fixed.or_else(|| self.pulled.allocation(host, own)).ok_or(Unreserved::NotPulled)?;
-        if self.subnet_of(own).prefix.contains(&ip) { Ok((mac, ip)) } else { Err(Unreserved::Outside(ip)) }
+        if self.subnet_of(own).prefix.contains(&ip) { Ok((client, ip)) } else { Err(Unreserved::Outside(ip)) }
     }
+}
+
+/// A DHCPv6 client always sends its DUID, and Kea can only infer its MAC. A BMC has a DUID of its own.
+fn client_id<'m>(host: &'m Host, interface: &Interface, subnet: &Subnet) -> Result<ClientId<'m>, Unreserved<'m>> {
+    if let Some(duid) = &host.duid
+        && !subnet.prefix.is_ipv4()
+        && !interface.is_like_a_bmc()
+    {
+        return Ok(ClientId::Duid(duid));
+    }
+    client_mac(host, interface).map(ClientId::Mac).ok_or(Unreserved::NoMac)
 }
 
 /// The MAC that an interface asks for its address with.
@@ -137,25 +169,29 @@ fn parent<'h>(host: &'h Host, interface: &Interface) -> Option<&'h Interface> {
     }
 }
 
-/// Leaves each MAC and address to one. A network's address comes before a further one, an interface's own MAC before a
+/// Leaves each client and address to one. A network's address comes before a further one, an interface's own MAC before a
 /// borrowed one, a MAC that people wrote before a reported one, and then a primary address.
 fn settle(list: &mut [Reservation]) {
     let mut in_turn: Vec<_> = list.iter_mut().collect();
     in_turn.sort_by_cached_key(|it| {
-        let is_declared = |(mac, _): &(Mac, _)| it.host.declared_macs().any(|declared| *declared == *mac);
-        let is_borrowed = it.interface.mac.is_none() && it.interface.kind != InterfaceKind::Virtual;
+        let lacks_mac = it.interface.mac.is_none() && it.interface.kind != InterfaceKind::Virtual;
+        let (is_borrowed, is_declared) = match it.reserved {
+            Ok((ClientId::Mac(mac), _)) => (lacks_mac, it.host.declared_macs().any(|declared| *declared == mac)),
+            Ok((ClientId::Duid(_), _)) => (false, true),
+            Err(_) => (lacks_mac, false),
+        };
         let is_primary = it.attachment.is_some_and(|own| own.rank == Rank::Primary);
         // Of an interface's `addresses`, the one that is written first.
         let further = it.attachment.is_none().then_some(it.span);
-        (further, is_borrowed, !it.reserved.as_ref().is_ok_and(is_declared), !is_primary)
+        (further, is_borrowed, !is_declared, !is_primary)
     });
-    let (mut macs, mut ips) = (FxHashMap::default(), FxHashMap::default());
+    let (mut clients, mut ips) = (FxHashMap::default(), FxHashMap::default());
     for it in in_turn {
-        let Ok((mac, ip)) = it.reserved else { continue };
-        if let Some(&(host, span)) = macs.get(&mac).or(ips.get(&ip)) {
+        let Ok((client, ip)) = it.reserved else { continue };
+        if let Some(&(host, span)) = clients.get(&client).or(ips.get(&ip)) {
             it.reserved = Err(Unreserved::Taken(host, span));
         } else {
-            macs.insert(mac, (it.host, it.span));
+            clients.insert(client, (it.host, it.span));
             ips.insert(ip, (it.host, it.span));
         }
     }

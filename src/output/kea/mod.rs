@@ -1,158 +1,83 @@
-//! `kea-dhcp4.conf`: a dc's scopes and classes, as members for the `Dhcp4` map of the server's own configuration.
+//! Kea's files. Each holds members for the `Dhcp4` or the `Dhcp6` map of the server's own configuration.
 
+mod dhcp4;
+mod dhcp6;
 mod print;
 
-use std::collections::BTreeMap;
+use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
 use super::{File, header};
 use crate::{
-    base::{source::Spanned, value::DcId},
-    kea::{DhcpOption, KeaMode, KeaName, OptionDefinition},
-    model::{Class, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved, in_dc},
+    base::value::DcId,
+    kea::KeaMode,
+    model::{ClientId, Dhcp, Estate, Reservation, Subnet, SubnetId, Unreserved, in_dc},
 };
 
-pub const NAME: &str = "kea-dhcp4.conf";
+pub const NAME4: &str = "kea-dhcp4.conf";
+pub const NAME6: &str = "kea-dhcp6.conf";
 
-type Reservations<'e> = BTreeMap<SubnetId, Vec<Reservation<'e>>>;
+struct Scope<'e> {
+    subnet: &'e Subnet,
+    dhcp: &'e Dhcp,
+    hosts: &'e [Reservation<'e>],
+}
 
-/// A dc with no scope has the file too, since its server includes it.
+/// A dc with no scope has DHCPv4's file too, since its server includes it. Few run DHCPv6, so that file needs a scope.
 pub fn files(estate: &Estate) -> Vec<File> {
     let reservations = estate.reservations();
-    let dcs = estate.dcs.iter().filter(|dc| estate.settings.dc(dc).kea == KeaMode::File);
-    dcs.map(|dc| file(estate, dc, &reservations)).collect()
+    let mut files = Vec::new();
+    for dc in estate.dcs.iter().filter(|dc| estate.settings.dc(dc).kea == KeaMode::File) {
+        let (mut scopes4, mut scopes6) = (Vec::new(), Vec::new());
+        for (index, subnet) in estate.subnets.iter().enumerate().filter(|(_, subnet)| subnet.origin.dc == *dc) {
+            let Some(dhcp) = &subnet.dhcp else { continue };
+            let hosts = reservations.get(&SubnetId(index)).map_or(&[][..], Vec::as_slice);
+            let scopes = if subnet.prefix.is_ipv4() { &mut scopes4 } else { &mut scopes6 };
+            scopes.push(Scope { subnet, dhcp, hosts });
+        }
+        files.push(file(estate, dc, (NAME4, "Dhcp4"), &scopes4, &dhcp4::members(estate, dc, &scopes4)));
+        if !scopes6.is_empty() {
+            files.push(file(estate, dc, (NAME6, "Dhcp6"), &scopes6, &dhcp6::members(estate, &scopes6)));
+        }
+    }
+    files
 }
 
-fn file(estate: &Estate, dc: &DcId, reservations: &Reservations) -> File {
-    let scopes: Vec<_> = (estate.subnets.iter().enumerate().filter(|(_, subnet)| subnet.origin.dc == *dc))
-        .filter_map(|(index, subnet)| {
-            Some((subnet, subnet.dhcp.as_ref()?, reservations.get(&SubnetId(index)).map_or(&[][..], Vec::as_slice)))
-        })
-        .collect();
-    let classes = Class::as_sent(estate, dc);
+/// Whether a dc that has Kea's files has DHCPv6's.
+pub fn has_dhcp6(estate: &Estate, dc: &DcId) -> bool {
+    in_dc(&estate.subnets, dc).iter().any(|subnet| subnet.dhcp.is_some() && !subnet.prefix.is_ipv4())
+}
 
-    let of_scopes = scopes.iter().flat_map(|(_, dhcp, _)| definitions(&dhcp.options));
-    let of_classes =
-        classes.iter().flat_map(|(class, _)| definitions(&class.options)).filter(|it| !it.is_vendor_specific());
-    let shared: BTreeMap<_, _> = of_scopes.chain(of_classes).map(|own| (own.id(), own)).collect();
-    let stated = classes.iter().map(|(it, test)| class(it, test.as_deref().ok()));
-    let unions = scopes.iter().filter_map(|(subnet, dhcp, _)| union(subnet, dhcp));
-    let mut members = pruned(json!({
-        "option-def": shared.into_values().map(definition).collect::<Value>(),
-        "client-classes": skip_ddns(estate, dc).into_iter().chain(stated).chain(unions).collect::<Value>(),
-    }));
-    members["subnet4"] = scopes.iter().map(|(subnet, dhcp, hosts)| scope(estate, subnet, dhcp, hosts)).collect();
-
+fn file(estate: &Estate, dc: &DcId, (name, map): (&str, &str), scopes: &[Scope], members: &Value) -> File {
     let mut text = header::line(&format!("config/{dc}"));
-    text += "\n# Include it as the last item of the \"Dhcp4\" map in your server's configuration.\n";
-    let hosts = scopes.iter().flat_map(|(.., hosts)| *hosts);
-    for it in hosts.filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled))) {
-        let Some(attachment) = it.attachment else { continue };
-        let (host, network) = (&it.host.origin.name, &estate[attachment.network].origin.name);
-        text += &format!("# {host} is reserved on {network} once `infragen pull` has recorded its address.\n");
+    text += &format!("\n# Include it as the last item of the \"{map}\" map in your server's configuration.\n");
+    for Scope { subnet, dhcp, hosts } in scopes {
+        if !subnet.prefix.is_ipv4() && dhcp.interface.is_none() {
+            text +=
+                &format!("# {} has no `interface`, so it serves only clients behind a relay.\n", subnet.origin.name);
+        }
+        for it in hosts.iter().filter(|it| matches!(it.reserved, Err(Unreserved::NotPulled))) {
+            let Some(attachment) = it.attachment else { continue };
+            let (host, network) = (&it.host.origin.name, &estate[attachment.network].origin.name);
+            text += &format!("# {host} is reserved on {network} once `infragen pull` has recorded its address.\n");
+        }
     }
-    File { path: format!("generated/{dc}/{NAME}"), text: format!("{text}\n{}\n", print::members(&members)) }
+    File { path: format!("generated/{dc}/{name}"), text: format!("{text}\n{}\n", print::members(members)) }
 }
 
-fn scope(estate: &Estate, subnet: &Subnet, dhcp: &Dhcp, hosts: &[Reservation]) -> Value {
-    // Kea picks the subnet before it knows whether a client is `KNOWN`, so the pools take the restriction.
-    let class = match &dhcp.client_classes[..] {
-        [] => None,
-        [only] => Some(only.to_string()),
-        _ => Some(union_name(subnet)),
-    };
-    let pools = dhcp.pools.iter().map(|pool| pruned(json!({"pool": pool.to_string(), "client-class": class})));
-    let keyed = subnet
-        .keyed_options()
-        .map(|(code, _, data)| json!({"name": DhcpOption::standard_name(code), "data": data.replace(',', ", ")}));
-    let reservation = |it: &Reservation| {
-        let (mac, ip) = it.reserved.as_ref().ok()?;
-        Some(pruned(json!({"hostname": it.hostname(), "hw-address": mac, "ip-address": ip})))
-    };
-    let mut scope = pruned(json!({
-        "comment": subnet.origin.name,
-        "id": estate.scope_id(subnet).as_deref(),
-        "subnet": subnet.prefix.to_string(),
-        "valid-lifetime": dhcp.lease_time,
-        "next-server": subnet.next_server,
-        "boot-file-name": dhcp.boot_file,
-        "pools": pools.collect::<Value>(),
-        "option-data": keyed.chain(dhcp.options.iter().map(option)).collect::<Value>(),
-    }));
-    if dhcp.reservations.is_some() {
-        // A boot loader and the system that it boots send different client IDs. Kea would take them for two hosts,
-        // and give the second an address from the pool.
-        scope["match-client-id"] = false.into();
-        scope["reservations"] = hosts.iter().filter_map(reservation).collect();
+fn reservation(it: &Reservation) -> Option<Value> {
+    let (client, ip) = it.reserved.as_ref().ok()?;
+    let mut entry = pruned(json!({"hostname": it.hostname()}));
+    match client {
+        ClientId::Mac(mac) => entry["hw-address"] = json!(mac),
+        ClientId::Duid(duid) => entry["duid"] = json!(duid),
     }
-    scope
-}
-
-/// A pool takes one class, so several are joined in a class of their own.
-fn union(subnet: &Subnet, dhcp: &Dhcp) -> Option<Value> {
-    let members: Vec<_> = dhcp.client_classes.iter().map(|name| format!("member('{name}')")).collect();
-    (members.len() > 1).then(|| json!({"name": union_name(subnet), "test": members.join(" or ")}))
-}
-
-/// No class's file can have this name.
-fn union_name(subnet: &Subnet) -> String {
-    format!("subnet:{}", subnet.origin.name)
-}
-
-/// Kea gives this class a meaning, and still refuses a test that names it unless it is defined.
-fn skip_ddns(estate: &Estate, dc: &DcId) -> Option<Value> {
-    let (classes, name) = (in_dc(&estate.classes, dc), KeaName::SKIP_DDNS);
-    let mut scopes = in_dc(&estate.subnets, dc).iter().filter_map(|subnet| subnet.dhcp.as_ref());
-    let is_named = classes.iter().any(|class| class.members().iter().any(|member| member == name))
-        || scopes.any(|dhcp| dhcp.client_classes.iter().any(|class| **class == *name));
-    (is_named && classes.iter().all(|class| *class.origin.name != *name)).then(|| json!({"name": name}))
-}
-
-fn class(class: &Class, test: Option<&str>) -> Value {
-    pruned(json!({
-        "name": class.origin.name,
-        "test": test,
-        "next-server": class.next_server,
-        "server-hostname": class.server_hostname,
-        "boot-file-name": class.boot_file,
-        "option-def": definitions(&class.options).filter(|it| it.is_vendor_specific()).map(definition).collect::<Value>(),
-        "option-data": class.options.iter().map(option).collect::<Value>(),
-    }))
-}
-
-fn option(option: &Spanned<DhcpOption>) -> Value {
-    if let Some((code, bytes)) = option.as_bytes() {
-        let data: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
-        let mut entry = pruned(json!({"code": code, "data": data, "always-send": option.always_send}));
-        entry["csv-format"] = false.into();
-        return entry;
+    match ip {
+        IpAddr::V4(ip) => entry["ip-address"] = json!(ip),
+        IpAddr::V6(ip) => entry["ip-addresses"] = json!([ip]),
     }
-    pruned(json!({
-        "name": option.name,
-        "code": option.code,
-        "space": option.space,
-        "data": option.data,
-        "always-send": option.always_send,
-    }))
-}
-
-fn definitions(options: &[Spanned<DhcpOption>]) -> impl Iterator<Item = &OptionDefinition> {
-    options.iter().filter(|option| option.as_bytes().is_none()).filter_map(|option| option.own.as_deref())
-}
-
-fn definition(own: &OptionDefinition) -> Value {
-    let types: Vec<_> = own.types.iter().map(|kind| kind.as_str()).collect();
-    let (kind, parts) = if let [only] = types[..] { (only, None) } else { ("record", Some(types.join(", "))) };
-    pruned(json!({
-        "name": own.name,
-        "code": own.code,
-        "space": (!own.id().is_standard()).then_some(&own.space),
-        "type": kind,
-        "record-types": parts,
-        "array": own.array,
-        "encapsulate": own.encapsulate,
-    }))
+    Some(entry)
 }
 
 /// Without the members that say nothing, so that the server's own defaults hold.

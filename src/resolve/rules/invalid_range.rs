@@ -6,7 +6,8 @@ rule! {
     /// A DHCP pool or an `allocate` range is reversed, leaves its subnet, or has a size that NetBox refuses.
     ///
     /// Both ends must be hosts of the subnet, so neither its network nor its broadcast address. NetBox before 4.6.1
-    /// refuses a range of one address, and every NetBox one of over 2,147,483,647.
+    /// refuses a range of one address, and every NetBox one of over 2,147,483,647. So an IPv6 pool is a small
+    /// part of its /64, such as `2001:db8::1:0` to `2001:db8::1:ffff`.
     Error in Plan "invalid-range"
 }
 

@@ -3,7 +3,6 @@
 pub mod cable_conflict;
 pub mod cluster_conflict;
 pub mod conflicting_keys;
-pub mod dhcp_on_ipv6;
 pub mod duplicate_model;
 pub mod duplicate_prefix;
 pub mod gateway_outside_subnet;
@@ -28,13 +27,14 @@ pub mod unknown_rule;
 pub mod unknown_subnet;
 pub mod unrecordable_value;
 pub mod unreported_port;
+pub mod wrong_dhcp_family;
 
 use crate::base::diagnostic::{Rule, rules};
 
 pub static ALL: &[&Rule] = rules! {
-    cable_conflict, cluster_conflict, conflicting_keys, dhcp_on_ipv6, duplicate_model, duplicate_prefix,
-    gateway_outside_subnet, ignored_mask, invalid_range, ip_outside_subnet, looked_up, mask_mismatch,  incompatible_ports, invalid_stack, multicast_mac,
+    cable_conflict, cluster_conflict, conflicting_keys, duplicate_model, duplicate_prefix, gateway_outside_subnet,
+    ignored_mask, incompatible_ports, invalid_range, invalid_stack, ip_outside_subnet, looked_up, mask_mismatch, multicast_mac,
     no_primary_network, rename_conflict, renamed_nic, reported_conflict, reported_lease, unknown_class,
     unknown_host, unknown_interface, unknown_network, unknown_rule, unknown_subnet, unrecordable_value,
-    unreported_port,
+    unreported_port, wrong_dhcp_family,
 };

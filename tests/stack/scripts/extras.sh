@@ -12,6 +12,13 @@ install_dhcp_client() {
   install_debian_packages
 }
 
+# ISC's client can be given a DUID.
+install_dhcp6() {
+  # shellcheck disable=SC2034 # the function below reads it
+  local debian_packages=(iproute2 isc-dhcp-client kea-dhcp6-server util-linux)
+  install_debian_packages
+}
+
 # Prints a program that runs the `kea-dhcp4` of a later Debian. That is unpacked in the cache with all its libraries, and
 # apt works in a folder of its own, so the machine's packages stay as they are.
 newer_kea() {

@@ -1,9 +1,8 @@
 //! The real `kea-dhcp4` and a real DHCP client, each in a network namespace of its own, with one cable between them.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 
+use crate::namespace::{Namespace, Process};
 use crate::services::script;
 use crate::{Estate, RunExt};
 
@@ -21,8 +20,7 @@ impl<'e> Wire<'e> {
     /// Serves au/syd1's file from an interface that has `address`, included as the manual shows.
     pub fn serve(estate: &'e Estate, address: &str) -> Self {
         script(&["dhcp-client"]);
-        let (server, client) = (Namespace::new(), Namespace::new());
-        server.ip(&format!("link add name eth0 type veth peer name eth0 netns {}", client.0.0.id()));
+        let (server, client) = Namespace::cabled_pair();
         server.ip(&format!("address add {address} dev eth0"));
         for side in [&server, &client] {
             side.ip("link set eth0 up");
@@ -65,49 +63,5 @@ impl<'e> Wire<'e> {
             return None;
         }
         Some(run.stdout.lines().filter_map(|line| line.split_once('=')).map(|(k, v)| (k.into(), v.into())).collect())
-    }
-}
-
-/// Lasts as long as the process that holds it, so nothing is left on the machine.
-struct Namespace(Process);
-
-impl Namespace {
-    fn new() -> Self {
-        Self(Process::start(Command::new("unshare").args(["--net", "sh", "-c", "echo made; exec cat"]), "made"))
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let mut command = Command::new("nsenter");
-        command.env_clear().env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin");
-        command.args(["--net", "--target", &self.0.0.id().to_string(), program]);
-        command
-    }
-
-    #[track_caller]
-    fn ip(&self, arguments: &str) {
-        self.command("ip").args(arguments.split(' ')).run().succeeds();
-    }
-}
-
-/// Killed when dropped.
-struct Process(Child);
-
-impl Process {
-    /// Returns once it has printed `ready`.
-    fn start(command: &mut Command, ready: &str) -> Self {
-        let mut process = Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
-        let (mut lines, mut log) = (BufReader::new(process.0.stdout.take().unwrap()).lines(), String::new());
-        while !log.contains(ready) {
-            log += &(lines.next().unwrap_or_else(|| panic!("{command:?} ended:\n{log}")).unwrap() + "\n");
-        }
-        std::thread::spawn(move || lines.count());
-        process
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
     }
 }

@@ -12,6 +12,7 @@ mod editing;
 mod faults;
 mod first_apply;
 mod gate;
+mod kea6;
 mod kea_file;
 mod kea_rules;
 mod lint;

@@ -1,0 +1,2 @@
+subnet: lan6
+search: oob.example.net

@@ -1,0 +1,2 @@
+subnet: lan6
+search: [lab.example.net, example.net]
