@@ -12,7 +12,10 @@ const START: &str = "<!-- From the specs in src/kinds: `make docs` rewrites this
 fn each_key_has_an_attribute_and_comes_after_what_it_names() {
     for (at, spec) in SPECS.iter().enumerate() {
         for key in spec.keys {
-            assert!(!key.name.is_empty() && spec.row.attr(key.attribute).is_some(), "{spec:?}: {key:?}");
+            assert!(
+                !key.name.is_empty() && spec.can_send(key) != key.about.contains("No provider can set it"),
+                "{spec:?}: {key:?}"
+            );
             if let Holds::Reference(other) = key.holds {
                 assert!(SPECS[..=at].contains(&other), "{other:?} must come before {spec:?}");
             }
@@ -27,7 +30,8 @@ fn the_choices_are_those_that_the_providers_allow() {
         let rules: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         for (spec, key) in SPECS.iter().flat_map(|spec| spec.keys.iter().map(move |key| (spec, key))) {
             let Holds::Choice(words) = key.holds else { continue };
-            let allowed = rules["resources"][spec.row.resource][key.attribute]["allowed"].as_array().unwrap();
+            let row = if spec.row.attr(key.attribute).is_some() { spec.row } else { spec.socket() };
+            let allowed = rules["resources"][row.resource][key.attribute]["allowed"].as_array().unwrap();
             let allowed: BTreeSet<_> = allowed.iter().filter_map(Value::as_str).collect();
             assert_eq!(allowed, words.iter().copied().collect(), "{version} {spec:?} {}", key.name);
         }

@@ -187,7 +187,13 @@ impl<'b> Module<'b> {
                 let allowed = rule["allowed"]
                     .as_array()
                     .is_none_or(|allowed| allowed.iter().any(|it| it.as_f64() == Some(number)));
-                self.require(in_range && allowed && number != 0.0, subject, &format!("cannot be {number}"));
+                // A provider takes 0 for no value, but always sends a group's ID. The relay sends a stack's position.
+                let may_be_zero = subject.ends_with(".group_id") || subject.ends_with(".virtual_chassis_position");
+                self.require(
+                    in_range && allowed && (number != 0.0 || may_be_zero),
+                    subject,
+                    &format!("cannot be {number}"),
+                );
                 kind == "number"
             }
             Expression::Bool(_) => kind == "bool",
