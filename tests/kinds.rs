@@ -17,7 +17,7 @@ fn each_key_has_an_attribute_and_comes_after_what_it_names() {
                 "{spec:?}: {key:?}"
             );
             if let Holds::Reference(other) = key.holds {
-                assert!(SPECS[..=at].contains(&other), "{other:?} must come before {spec:?}");
+                assert!(other.row.is_shared || SPECS[..=at].contains(&other), "{other:?} must come before {spec:?}");
             }
         }
     }

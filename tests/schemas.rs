@@ -108,7 +108,7 @@ fn the_manual_has_every_key() {
         .split('`')
         .skip(1)
         .step_by(2)
-        .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)))
         .collect();
     let mut all = Vec::new();
     for text in files_under(&Path::new(REPOSITORY).join("schemas")).values() {

@@ -10,6 +10,9 @@ pub enum Shape {
     WithReality,
     /// The same, but each host is racked, cabled and in a zone, and takes five interfaces from a preset.
     WithPreset,
+    /// The same again, with two power cords and a console cable on each host, two PDUs on two feeds and a console server
+    /// in each rack, and each switch in a stack.
+    WithPower,
     /// Static addresses, all in one dc and one /15, since 100,000 do not fit a /16.
     OneSubnet,
     /// The same, but every device asks for the next available address.
@@ -27,14 +30,36 @@ const PRESETS: [(&str, &str); 2] = [
     ("tor", "role: switch\nmodel_hint: tor\nposition: 42\ninterfaces:\n  Ethernet[1-48]: {type: 25gbase-x-sfp28}\n"),
 ];
 
+const POWER: [(&str, &str); 4] = [
+    ("presets/powered", "extends: r640\npower:\n  PSU[1-2]: {type: iec-60320-c14, allocated_draw: 120}\n"),
+    (
+        "presets/pdu",
+        "role: pdu\nmodel_hint: pdu\noutlets:\n  Outlet [1-40]: {type: iec-60320-c13, power_port: Inlet}\n",
+    ),
+    (
+        "presets/console",
+        "role: console\nmodel_hint: console\nposition: 41\nconsole_server_ports:\n  ttyS[1-40]: {type: rj-45}\n",
+    ),
+    (
+        "models/pdu",
+        "manufacturer: Example\nmodel: PDU\nslug: pdu\nu_height: 0\npower-ports: [{name: Inlet, type: iec-60320-c20}]\n",
+    ),
+];
+
 pub fn write(root: &Path, shape: Shape, devices: u32) {
     let put = |path: String, text: String| {
         let path = root.join("config/au").join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     };
-    let zone = if shape == Shape::WithPreset { "zone: main.example.net\n" } else { "" };
-    if shape == Shape::WithPreset {
+    let is_racked = matches!(shape, Shape::WithPreset | Shape::WithPower);
+    if shape == Shape::WithPower {
+        for (name, text) in POWER {
+            put(format!("../global/catalog/{name}.yaml"), text.into());
+        }
+    }
+    let zone = if is_racked { "zone: main.example.net\n" } else { "" };
+    if is_racked {
         for (name, text) in PRESETS.iter() {
             put(format!("../global/catalog/presets/{name}.yaml"), text.to_string());
         }
@@ -71,17 +96,40 @@ pub fn write(root: &Path, shape: Shape, devices: u32) {
             Shape::AllWrong => format!("bootstrap_mca: a4:bb:6d:{mac}\n"),
             _ => format!("bootstrap_mac: a4:bb:6d:{mac}\n"),
         };
-        if shape == Shape::WithPreset {
+        if is_racked {
             let (rack, unit) = (index / 40, index % 40 + 1);
             if unit == 1 {
                 put(format!("{dc}/racks/r{rack}.yaml"), "height: 42\n".into());
                 put(format!("{dc}/devices/tor{rack}.yaml"), format!("extends: tor\nrack: r{rack}\n"));
             }
+            if unit == 1 && shape == Shape::WithPower {
+                for side in ["a", "b"] {
+                    put(
+                        format!("{dc}/feeds/r{rack}{side}.yaml"),
+                        format!("panel: {side}\nrack: r{rack}\nvoltage: 230\namperage: 32\n"),
+                    );
+                    put(
+                        format!("{dc}/devices/pdu{rack}{side}.yaml"),
+                        format!("extends: pdu\nrack: r{rack}\npower: {{Inlet: feed/r{rack}{side}}}\n"),
+                    );
+                }
+                put(format!("{dc}/devices/con{rack}.yaml"), format!("extends: console\nrack: r{rack}\n"));
+                put(format!("{dc}/stacks/r{rack}.yaml"), format!("members: {{tor{rack}: 1}}\n"));
+            }
+            let (preset, cords) = match shape {
+                Shape::WithPower => (
+                    "powered",
+                    format!(
+                        "power:\n  PSU1: pdu{rack}a/Outlet {unit}\n  PSU2: pdu{rack}b/Outlet {unit}\nconsole: {{Serial: con{rack}/ttyS{unit}}}\n"
+                    ),
+                ),
+                _ => ("r640", String::new()),
+            };
             put(
                 format!("{dc}/devices/host{index:05}.yaml"),
                 format!(
-                    "extends: r640\nrack: r{rack}\nposition: {unit}\ninterfaces:\n  eno1: {{cable: tor{rack}/Ethernet{unit}}}\n\
-                     networks:\n  mgmt{subnet}: {{address: {address}, interface: bond0.15}}\n"
+                    "extends: {preset}\nrack: r{rack}\nposition: {unit}\ninterfaces:\n  eno1: {{cable: tor{rack}/Ethernet{unit}}}\n\
+                     networks:\n  mgmt{subnet}: {{address: {address}, interface: bond0.15}}\n{cords}"
                 ),
             );
             continue;

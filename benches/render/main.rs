@@ -15,7 +15,7 @@ const INFRAGEN: &str = env!("CARGO_BIN_EXE_infragen");
 const CUE_SCHEMA: &str = "#Device: {site?: string, role?: string, model_hint?: string, provision?: {profile?: string, \
                           platform?: string}, networks?: [string]: string | {address: string, interface: string}, pxe?: bool, \
                           bootstrap_mac?: string, extends?: string, rack?: string, position?: int, \
-                          interfaces?: [string]: {cable: string}}\n";
+                          interfaces?: [string]: {cable: string}, power?: [string]: string, console?: [string]: string}\n";
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
@@ -29,7 +29,7 @@ fn main() {
 fn peers() {
     println!("\n| Devices | render | `cat` | Terraform's decode | `cue vet` | render / `cat` | render / decode |");
     println!("|---|---|---|---|---|---|---|");
-    for (shape, devices) in [Shape::Plain, Shape::WithReality, Shape::WithPreset]
+    for (shape, devices) in [Shape::Plain, Shape::WithReality, Shape::WithPreset, Shape::WithPower]
         .into_iter()
         .flat_map(|shape| [100, 1_000, 10_000].map(|count| (shape, count)))
     {
@@ -53,6 +53,7 @@ fn peers() {
         let name = match shape {
             Shape::WithReality => ", with reality",
             Shape::WithPreset => ", from a preset",
+            Shape::WithPower => ", with power",
             _ => "",
         };
         println!(

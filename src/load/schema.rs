@@ -28,7 +28,7 @@ pub fn schemas() -> impl Iterator<Item = Schema> {
         ("preset", "presets/*", PRESET_FORM.schema()),
         ("model", "models/**/*", ModelFile::schema()),
         ("context", "contexts/*", ContextFile::schema()),
-        ("vrf", "vrfs/*", VrfFile::schema()),
+        ("vrf", "vrfs/*", or_empty(VrfFile::schema())),
     ];
     (in_folders.chain(singles.map(|(name, files, body)| Schema { name, files: files.into(), body: or_empty(body) })))
         .chain(of_catalog.map(|(name, files, body)| Schema { name, files: format!("{CATALOG}/{files}"), body }))

@@ -82,12 +82,13 @@ impl HostFile<'_> {
                 .claim_if(is_master.is_some(), "virtual_chassis_master");
         }
         // A stack that is itself removed lets go of its members, so only those that stay count.
-        for stack in in_dc(self.estate.instances(&stack::SPEC), dc) {
-            for stack_name in stack.renamed_from.iter().chain([&stack.origin.name]) {
-                let was_member = |name: &Name| {
-                    self.lock.0.contains(&LockEntry::Member(dc.clone(), stack_name.clone(), name.clone()))
-                };
-                if host.renamed_from.iter().chain([&host.origin.name]).any(was_member) {
+        let stacks = in_dc(self.estate.instances(&stack::SPEC), dc);
+        if stacks.is_empty() {
+            return device;
+        }
+        for name in host.renamed_from.iter().chain([&host.origin.name]) {
+            for left in self.lock.stacks_of(dc, name) {
+                if stacks.iter().any(|stack| stack.origin.name == *left || stack.renamed_from.contains(left)) {
                     return device.claim(&["virtual_chassis_id", "virtual_chassis_position"]);
                 }
             }

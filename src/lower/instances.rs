@@ -30,7 +30,11 @@ fn file(estate: &Estate, lock: &Lock, spec: &Spec, instance: &Instance) -> TfFil
     family.add(object.custom_fields(estate, lock, &Setter::instance(spec, instance)));
     if let (Some(end), Some(_)) = (spec.end, instance.site()) {
         let owner = end.attrs.iter().find(|attr| attr.field == spec.noun()).map_or("", |attr| attr.name);
-        family.add(Object::new(end, family.label.clone()).set(owner, id).plain(estate, &origin.dc, plain));
+        let mut object = Object::new(end, family.label.clone()).set(owner, id);
+        for (key, value) in plain.iter().filter(|(key, _)| spec.row.attr(key.attribute).is_none()) {
+            object = object.plain_key(estate, &origin.dc, key, value);
+        }
+        family.add(object);
     }
     let file = family.into_file(spec.noun());
     if spec.folder.is_some() { file } else { TfFile { name: format!("{}.tf", spec.noun()), ..file } }

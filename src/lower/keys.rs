@@ -28,15 +28,18 @@ impl Object {
     /// Gives it the values of its file's plain keys, which are ours from then on.
     pub(super) fn plain(mut self, estate: &Estate, dc: &DcId, values: &PlainValues) -> Self {
         for (key, value) in values.iter().filter(|(key, value)| value.is_some() || key.at_first.is_some()) {
-            self = match value {
-                _ if self.attr(key.attribute).is_none() => self,
-                Some(value) => self.maybe(key.attribute, expression(estate, dc, key, value)).claim(&[key.attribute]),
-                None => {
-                    self.maybe(key.attribute, key.at_first.map(|word| word.parse().map_or(word.into(), Expr::Number)))
-                }
-            };
+            self = self.plain_key(estate, dc, key, value);
         }
         self
+    }
+
+    /// The same for one key, unless its row has no attribute for that.
+    pub(super) fn plain_key(self, estate: &Estate, dc: &DcId, key: &Key, value: Option<&Plain>) -> Self {
+        match value {
+            _ if self.attr(key.attribute).is_none() => self,
+            Some(value) => self.maybe(key.attribute, expression(estate, dc, key, value)).claim(&[key.attribute]),
+            None => self.maybe(key.attribute, key.at_first.map(|word| word.parse().map_or(word.into(), Expr::Number))),
+        }
     }
 
     /// Gives it a value to be created with, unless it has one. After that the attribute is people's.

@@ -17,8 +17,8 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     };
     let mut written = Vec::new();
     for (host, kind, port, entry) in declarations(model) {
-        let Some(far) = ends.find(model, host, kind, &entry.span.holding(&entry.far), found) else { continue };
         let near = Plug::Port(host, kind, port);
+        let Some(far) = ends.find(model, &near, &entry.span.holding(&entry.far), found) else { continue };
         if near == far {
             found.push(cable_conflict::to_itself(entry.span));
         } else {
@@ -27,28 +27,36 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
     }
     ends.report(found);
 
-    // Each port's cables: where each leads, and where it is written.
-    let mut plugged = FxHashMap::<&Plug, Vec<(&Plug, Span)>>::default();
+    // Each port's cables: where each leads, the host that has it, and its place among that host's.
+    let mut plugged = FxHashMap::<&Plug, Vec<(&Plug, HostId, usize)>>::default();
     for (near, far, entry) in &written {
-        if plugged.get(near).is_some_and(|cables| cables.first().is_some_and(|(other, _)| *other == far)) {
-            add_second_declaration(model, far, entry, found);
+        if let Some(&(other, host, at)) = plugged.get(near).and_then(|cables| cables.first())
+            && other == far
+        {
+            add_second_declaration(&mut model[host].cables[at], entry, found);
             continue;
         }
-        if let Plug::Port(host, kind, port) = near {
-            let (details, custom_fields) = Default::default();
-            let (kind, port, far, span) = (*kind, port.clone(), far.clone(), entry.span);
-            let mut cable = Cable { kind, port, far, details, is_reversed: false, custom_fields, span };
-            describe(&mut cable, entry);
-            cable.is_reversed = is_reversed(entry) == Some(true);
-            model[*host].cables.push(cable);
-        }
+        let &Plug::Port(host, kind, ref port) = near else { continue };
+        let mut cable = Cable {
+            kind,
+            port: port.clone(),
+            far: far.clone(),
+            details: None,
+            is_reversed: is_reversed(entry) == Some(true),
+            custom_fields: CustomValues::default(),
+            span: entry.span,
+        };
+        describe(&mut cable, entry);
+        let at = model[host].cables.len();
+        model[host].cables.push(cable);
         for (this, other) in [(near, far), (far, near)] {
-            plugged.entry(this).or_default().push((other, entry.span));
+            plugged.entry(this).or_default().push((other, host, at));
             set_peer(model, this, other);
         }
     }
     for (port, cables) in plugged.into_iter().filter(|(_, cables)| cables.len() > 1) {
-        found.push(cable_conflict::found(&model.spell(port), cables.iter().map(|(_, span)| *span).collect()));
+        let places = cables.iter().map(|&(_, host, at)| (model[host].cables[at].span, model[host].origin.span));
+        found.push(cable_conflict::found(&model.spell(port), places.collect()));
     }
 }
 
@@ -79,10 +87,8 @@ fn describe(cable: &mut Cable, entry: &CableEntry) {
     }
 }
 
-/// The port `first` has declared the cable already, and `entry` is what its other end says.
-fn add_second_declaration(model: &mut Model, first: &Plug, entry: &Spanned<CableEntry>, found: &mut Vec<Diagnostic>) {
-    let Plug::Port(host, kind, port) = first else { return };
-    let Some(cable) = model[*host].cables.iter_mut().find(|it| it.kind == *kind && it.port == *port) else { return };
+/// One end has declared the cable already, and `entry` is what the other says.
+fn add_second_declaration(cable: &mut Cable, entry: &Spanned<CableEntry>, found: &mut Vec<Diagnostic>) {
     if let (Some(ours), Some(theirs)) = (&cable.details, &entry.details) {
         let length = |block: &CableBlock| block.length.get().map(|length| length.0);
         let (our_keys, their_keys) = (ours.plain(), theirs.plain());
@@ -126,20 +132,23 @@ impl FarEnds<'_> {
     fn find(
         &mut self,
         model: &mut Model,
-        from: HostId,
-        near: PortKind,
+        plug: &Plug,
         far: &Spanned<&CableEnd>,
         found: &mut Vec<Diagnostic>,
     ) -> Option<Plug> {
+        let &Plug::Port(from, near, _) = plug else { return None };
         let dc = &model[from].origin.dc;
         if let Some(host) = position(&model.hosts, dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
+            if near.joins().contains(&PortKind::Rear) && is_declared_at_rear(model, plug, &model[host], &far.port) {
+                return Some(Plug::Port(host, PortKind::Rear, far.port.clone()));
+            }
             return self.port(model, host, near, far, found);
         }
         // A device may be called `feed` or `circuit`, and then comes first.
         let is_device = position(&self.config.devices, dc, &far.host).is_some();
         let socket = SOCKETS.iter().position(|(spec, _)| *far.host == *spec.noun() && !is_device);
         let (Some(at), Ok(name)) = (socket, far.port.parse::<Name>()) else {
-            self.devices.unresolved(dc, &far.span.holding(far.host.clone()));
+            self.devices.no_device(dc, &far.span.holding(far.host.clone()), found);
             return None;
         };
         let (spec, fitting) = SOCKETS[at];
@@ -191,12 +200,17 @@ impl FarEnds<'_> {
             found.push(incompatible_ports::found(far.span, near, far, kind.noun(), kind.joins()[0]));
             return None;
         }
-        let missing = match host.report {
-            Some(_) if near == PortKind::Interface => unreported_port::found(far.span, host, name),
-            _ => unknown_interface::far_end(far.span, host, name, near),
-        };
-        let others = port_names(model, host, near.joins()).into_iter().filter(|other| *other != &**name);
-        found.push(self.guesses.suggest(missing, name, others));
+        let ports = if self.guesses.take() { all_ports(model, host) } else { Vec::new() };
+        let fitting = ports.iter().filter(|(kind, _)| near.joins().contains(kind)).map(|(_, other)| *other);
+        if host.report.is_some() && near == PortKind::Interface {
+            // Reality lists every NIC, so one with another number may be meant.
+            found.push(
+                unreported_port::found(far.span, host, name).suggest(name, fitting.filter(|other| *other != &**name)),
+            );
+        } else {
+            let missing = unknown_interface::far_end(far.span, host, name, near, &ports);
+            found.push(missing.suggest(name, fitting.filter(|other| unknown_interface::may_mean(name, other))));
+        }
         None
     }
 
@@ -233,14 +247,22 @@ fn add_port(model: &mut Model, id: HostId, kind: PortKind, far: &Spanned<&CableE
     }
 }
 
-fn port_names<'m>(model: &'m Model, host: &'m Host, kinds: &[PortKind]) -> Vec<&'m str> {
-    let (mut names, file) = (Vec::new(), model.model_file(host));
-    if kinds.contains(&PortKind::Interface) {
-        names.extend(host.interfaces.iter().map(|interface| &*interface.name));
-        names.extend(file.into_iter().flat_map(|file| file.ports.keys().map(String::as_str)));
+fn all_ports<'m>(model: &'m Model, host: &'m Host) -> Vec<(PortKind, &'m str)> {
+    let mut ports = Vec::from_iter(host.interfaces.iter().map(|own| (PortKind::Interface, &*own.name)));
+    ports.extend(host.connectors.iter().map(|own| (own.kind, &*own.name)));
+    if let Some(file) = model.model_file(host) {
+        ports.extend(file.ports.keys().map(|name| (PortKind::Interface, name.as_str())));
+        ports.extend(file.connectors.keys().map(|(kind, name)| (*kind, &**name)));
     }
-    let own = host.connectors.iter().map(|port| (port.kind, &*port.name));
-    let modelled = file.into_iter().flat_map(|file| file.connectors.keys().map(|(kind, name)| (*kind, &**name)));
-    names.extend(own.chain(modelled).filter(|(kind, _)| kinds.contains(kind)).map(|(_, name)| name));
-    names
+    ports
+}
+
+/// Whether a panel's rear port of this name declares a cable to `near`, which then does not mean the front port.
+fn is_declared_at_rear(model: &Model, near: &Plug, panel: &Host, name: &str) -> bool {
+    // A panel's own port has a name that may be of either side.
+    if matches!(near, Plug::Port(_, PortKind::Front | PortKind::Rear, _)) {
+        return false;
+    }
+    let spec = panel.connector(PortKind::Rear, name).and_then(|rear| rear.spec.as_ref());
+    spec.and_then(|spec| spec.cable.set()).is_some_and(|cable| cable.far == model.spell(near))
 }

@@ -50,6 +50,7 @@ fn check_keys(kind: PortKind, spec: &ConnectorSpec, found: &mut Vec<Diagnostic>)
 /// Gives each front port its rear port, and each outlet its power port.
 pub fn add_those_behind(model: &mut Model, found: &mut Vec<Diagnostic>) {
     let Model { hosts, settings, .. } = model;
+    let mut guesses = Guesses::default();
     for host in hosts.iter_mut().filter(|host| !host.connectors.is_empty()) {
         let device_model = host.model.as_ref().and_then(|name| settings.models.get(name));
         let mut missing = Vec::new();
@@ -64,7 +65,17 @@ pub fn add_those_behind(model: &mut Model, found: &mut Vec<Diagnostic>) {
                 && host.all_declared
                 && !settings.models.has_broken
             {
-                found.push(unknown_interface::behind(written, kind).of_host(host.origin.span));
+                let own = host.connectors.iter().filter(|own| own.kind == kind).map(|own| &*own.name);
+                let modelled =
+                    device_model.into_iter().flat_map(|file| file.connectors.keys()).filter(|(of, _)| *of == kind);
+                let others = own
+                    .chain(modelled.map(|(_, name)| &**name))
+                    .filter(|other| unknown_interface::may_mean(name, other));
+                found.push(guesses.suggest(
+                    unknown_interface::behind(written, kind).of_host(host.origin.span),
+                    name,
+                    others,
+                ));
             }
             missing.push(behind);
         }

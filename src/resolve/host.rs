@@ -61,7 +61,7 @@ impl Resolver<'_, '_> {
         };
         let mut plain = file.plain();
         if !file.disks.entries().is_empty() {
-            self.found.extend(conflicting_keys::disks(file));
+            self.found.extend(conflicting_keys::disks(file, origin.span));
             plain.forget("disk_mb");
         }
         self.finder.follow(&mut plain, origin, site.as_ref());

@@ -54,3 +54,15 @@ impl<'c, T> References<'c, T> {
         }
     }
 }
+
+impl References<'_, HostFile> {
+    /// The same as [`unresolved`](Self::unresolved), for a name that only a device may have.
+    pub fn no_device(&mut self, dc: &DcId, name: &Spanned<Name>, found: &mut Vec<Diagnostic>) {
+        if position(&self.config.vms, dc, name).is_some() && position(self.documents, dc, name).is_none() {
+            found
+                .push(unknown_host::RULE.at(name.span, format!("{} is a VM, and this must be a device", quoted(name))));
+        } else {
+            self.unresolved(dc, name);
+        }
+    }
+}

@@ -3,7 +3,6 @@
 use super::{names::References, *};
 
 pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) {
-    let documents = config.hosts();
     let mut hosts = References::new(config, &config.devices);
     for (origin, file) in readable(&config.subnets) {
         let Some(subnet) = position(&model.subnets, &origin.dc, &origin.name).map(|at| &model.subnets[at]) else {
@@ -30,8 +29,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
                         });
                     }
                     // A file that is there has a mistake of its own.
-                    _ if documents.iter().any(|(_, it)| it.origin.dc == origin.dc && it.origin.name == member.host) => {
-                    }
+                    _ if position(&config.vms, &origin.dc, &member.host).is_some() => {}
                     _ => hosts.unresolved(&origin.dc, &member.span.holding(member.host.clone())),
                 }
             }

@@ -11,7 +11,7 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
         for (name, number) in members.entries() {
             let Some(device) = position(&model.hosts, &origin.dc, name).map(HostId).filter(|&id| !model[id].is_vm())
             else {
-                devices.unresolved(&origin.dc, name);
+                devices.no_device(&origin.dc, name, found);
                 continue;
             };
             let position = name.span.holding(number.get().map_or(1, |number| number.0));

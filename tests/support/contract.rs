@@ -187,8 +187,9 @@ impl<'b> Module<'b> {
                 let allowed = rule["allowed"]
                     .as_array()
                     .is_none_or(|allowed| allowed.iter().any(|it| it.as_f64() == Some(number)));
-                // A provider takes 0 for no value, but always sends a group's ID. The relay sends a stack's position.
-                let may_be_zero = subject.ends_with(".group_id") || subject.ends_with(".virtual_chassis_position");
+                // A provider takes 0 for no value, but for a group's ID and a height. The relay sends a stack's position.
+                let may_be_zero =
+                    [".group_id", ".u_height", ".virtual_chassis_position"].iter().any(|key| subject.ends_with(key));
                 self.require(
                     in_range && allowed && (number != 0.0 || may_be_zero),
                     subject,

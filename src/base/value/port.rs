@@ -19,7 +19,7 @@ impl FromStr for CableEnd {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let (host, port) = text.split_once('/').filter(|(_, port)| !trim(port).is_empty()).ok_or_else(|| {
-            Invalid::not(text, "the end of a cable")
+            Invalid::not(text, "a device and its port")
                 .help("write the device's file name, then its port: `tor1/Ethernet1`")
         })?;
         Ok(Self { host: trim(host).parse()?, port: port.parse()? })

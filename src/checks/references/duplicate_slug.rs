@@ -1,7 +1,15 @@
-use crate::{base::diagnostic::prelude::*, model::*};
+use std::collections::BTreeMap;
+
+use crate::{
+    base::diagnostic::prelude::*,
+    kinds::{Holds, circuit},
+    load::Plain,
+    model::*,
+};
 
 rule! {
-    /// Two roles, models, platforms, manufacturers, tags or VRFs differ only in case, punctuation or Unicode form.
+    /// Two roles, models, platforms, manufacturers, tags, VRFs, or circuits' providers or types, differ only in case,
+    /// punctuation or Unicode form.
     ///
     /// `OptiPlex 3070` and `optiplex-3070` would share a slug, which NetBox refuses. They are nearly always one thing
     /// spelt two ways: pick one. Respelling every use at once renames the object in NetBox.
@@ -21,6 +29,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let help = "spell them alike, or further apart";
         found.push(RULE.repeated(twins.iter().map(|(.., span)| *span), message).help(help));
     }
+    check_circuits(model, found);
     let accented = model.uses.iter().filter(|((_, name), _)| !name.is_ascii());
     for twins in repeats(accented.map(|((kind, name), span)| ((*kind, composed(name)), (*kind, name, *span)))) {
         // Two lookups of one object do no harm.
@@ -29,5 +38,24 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             let message = format!("the {kind} {} is written in {} Unicode forms", quoted(&name), twins.len());
             found.push(RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("copy one over the other"));
         }
+    }
+}
+
+fn check_circuits(model: &Model, found: &mut Vec<Diagnostic>) {
+    let mut first_uses = BTreeMap::new();
+    for (key, given) in model.instances(&circuit::SPEC).iter().flat_map(|circuit| circuit.plain.given()) {
+        if let (Holds::Reference(spec), Plain::LookedUp(name, _)) = (key.holds, &given.value) {
+            first_uses.entry((spec.noun(), name)).or_insert(given.span);
+        }
+    }
+    for twins in
+        repeats(first_uses.into_iter().map(|((noun, name), span)| ((noun, Slug::of(name)), (noun, name, span))))
+    {
+        let ((noun, first, _), (_, second, _)) = (twins[0], twins[1]);
+        let slug = Slug::of(first);
+        let message = format!("the {noun}s {} and {} would both have the slug `{slug}`", quoted(first), quoted(second));
+        found.push(
+            RULE.repeated(twins.iter().map(|(.., span)| *span), message).help("spell them alike, or further apart"),
+        );
     }
 }

@@ -17,13 +17,15 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         model.contexts.iter().flat_map(|it| model.copies(it).into_iter().map(|copy| ((), (copy.name, it.name.span))));
     let of_networks = model.networks.iter().filter(|it| !it.sites.is_empty() && !model.contexts.is_empty());
     let of_networks = of_networks.map(|Network { origin, .. }| ((), (origin.dc.qualify(&origin.name), origin.span)));
-    report("config contexts", "the name", copies.chain(of_networks).collect(), found);
+    report("config contexts", "the name", of_networks.chain(copies).collect(), found);
     report(
         "VRFs",
         "the name",
         model.vrfs.iter().map(|it| ((), (it.name.to_string(), it.origin.span))).collect(),
         found,
     );
+    let distinguishers = model.vrfs.iter().filter_map(|vrf| vrf.plain.get("rd"));
+    report("VRFs", "the `rd`", distinguishers.map(|rd| ((), (rd.value.to_string(), rd.span))).collect(), found);
     // Files' names are unique already, so only a `name` can collide.
     if model.hosts.iter().any(|host| host.name.is_some()) {
         let hosts = model.hosts.iter().map(|host| {
@@ -59,7 +61,7 @@ fn check_instances(model: &Model, spec: &Spec, found: &mut Vec<Diagnostic>) {
         }
     }
     report(&nouns, "the slug", slugs, found);
-    report(&nouns, "the name", names, found);
+    report(&nouns, if spec.title_key() == "id" { "the ID" } else { "the name" }, names, found);
 }
 
 /// Names, each with its place and with the scope that it must be unique in.

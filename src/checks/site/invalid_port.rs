@@ -1,9 +1,10 @@
 use crate::{base::diagnostic::prelude::*, model::*, netbox::PortKind};
 
 rule! {
-    /// A port that is no interface has a `type` that NetBox lacks, or a front port has no position of its own.
+    /// A port that is no interface has a `type`, a position or a draw that NetBox refuses.
     ///
     /// Each front port takes one of its rear port's `positions`, of which there is one unless its file or its model says more.
+    /// A power port's `allocated_draw` cannot exceed its `maximum_draw`.
     Error in Site "invalid-port"
 }
 
@@ -18,11 +19,26 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             {
                 let mistake =
                     RULE.at(given.span, format!("NetBox has no {} of the type {}", port.kind.noun(), quoted(name)));
-                found.push(guesses.suggest(mistake.help("use NetBox's value, or `other`"), name, port.kind.types()));
+                let is_panel = matches!(port.kind, PortKind::Front | PortKind::Rear);
+                let help = if is_panel {
+                    "use NetBox's value, such as `8p8c` for RJ45; or `other`"
+                } else {
+                    "use NetBox's value, or `other`"
+                };
+                found.push(guesses.suggest(mistake.help(help), name, port.kind.types()));
             }
+            found.extend(excess_draw(port).map(|mistake| mistake.of_host(host.origin.span)));
         }
         check_positions(host, found);
     }
+}
+
+fn excess_draw(port: &Connector) -> Option<Diagnostic> {
+    let (allocated, maximum) = (port.given(|spec| &spec.allocated_draw)?, port.given(|spec| &spec.maximum_draw)?);
+    if allocated.whole() <= maximum.whole() {
+        return None;
+    }
+    Some(RULE.at(allocated.span, "`allocated_draw` is more than `maximum_draw`").also(maximum.span, "the maximum"))
 }
 
 fn check_positions(host: &Host, found: &mut Vec<Diagnostic>) {
@@ -39,8 +55,9 @@ fn check_positions(host: &Host, found: &mut Vec<Diagnostic>) {
     }
     for twins in repeats(taken) {
         let message = format!("{} front ports have one position of the rear port {}", twins.len(), quoted(twins[0].0));
-        found.push(
-            RULE.repeated(twins.iter().map(|(_, span)| *span), message).help("give each its `rear_port_position`"),
-        );
+        // One key may stand for several ports.
+        let places = std::collections::BTreeSet::from_iter(twins.iter().map(|(_, span)| *span));
+        let mistake = RULE.repeated(places, message);
+        found.push(mistake.of_host(host.origin.span).help("give each its `rear_port_position`"));
     }
 }

@@ -38,7 +38,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         let supply = volts * amperes.whole().unwrap_or_default() * percent * per_mille / 100_000;
         let draw = loads.draw(inlet);
         if draw > supply {
-            let message = format!("the devices on {name} draw {draw} W, and it may supply {supply} W");
+            let message = format!("the devices on the feed `{name}` draw {draw} W, and it may supply {supply} W");
             found.push(
                 RULE.at(amperes.span, message)
                     .help("move a cord to another feed, or give the ports their `allocated_draw`"),

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::{base::diagnostic::prelude::*, model::*};
+use crate::{base::diagnostic::prelude::*, model::*, resolve::rules::unknown_interface::may_mean};
 
 rule! {
     /// A host declares a power, console or panel port that its model file lacks, though that lists others of its kind.
@@ -18,9 +18,13 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
                 file.connectors.keys().filter(|(kind, _)| *kind == port.kind).map(|(_, name)| &**name).peekable();
             if spec.r#type.is_absent() && listed.peek().is_some() {
                 let message =
-                    format!("a {} has no {} {}", printable(&file.model), port.kind.noun(), quoted(&port.name));
+                    format!("the model {} has no {} {}", quoted(&file.model), port.kind.noun(), quoted(&port.name));
                 let warning = RULE.at(port.span, message).help("if this one has, give it a `type`");
-                alike.entry((&file.entry, &port.name)).or_default().push(guesses.suggest(warning, &port.name, listed));
+                alike.entry((&file.entry, &port.name)).or_default().push(guesses.suggest(
+                    warning,
+                    &port.name,
+                    listed.filter(|it| may_mean(&port.name, it)),
+                ));
             }
         }
     }

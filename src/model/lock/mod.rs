@@ -40,7 +40,7 @@ pub enum LockEntry {
     Provider(DcId, Pin),
     /// A subnet whose gateway a host or a router group holds. When that goes, the apply must detach the gateway or lose it.
     Gateway(DcId, Name),
-    /// A stack, and a device that has been its member. Once the stack's file drops it, the apply must take it out.
+    /// A device, and a stack that it has been a member of. Once the stack's file drops it, the apply must take it out.
     Member(DcId, Name, Name),
     /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
     Site(DcId),
@@ -61,6 +61,15 @@ pub enum LockEntry {
 pub struct Lock(pub BTreeSet<LockEntry>);
 
 impl Lock {
+    /// The stacks that a device has been a member of.
+    pub fn stacks_of<'l>(&'l self, dc: &'l DcId, device: &'l Name) -> impl Iterator<Item = &'l Name> {
+        let first = LockEntry::Member(dc.clone(), device.clone(), Name::default());
+        self.0.range(first..).map_while(move |entry| match entry {
+            LockEntry::Member(of, member, stack) if of == dc && member == device => Some(stack),
+            _ => None,
+        })
+    }
+
     /// Both sides of a merge conflict are kept, which is how a render mends one.
     pub fn read(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>) -> Result<(Self, KnownNics)> {
         let (mut lock, mut nics) = (Self::default(), KnownNics::default());
@@ -110,7 +119,7 @@ impl Lock {
         for host in &model.hosts {
             let (dc, name) = (&host.origin.dc, &host.origin.name);
             if let Some(stacking) = &host.stacking {
-                entries.insert(LockEntry::Member(dc.clone(), stacking.stack.clone(), name.clone()));
+                entries.insert(LockEntry::Member(dc.clone(), name.clone(), stacking.stack.clone()));
             }
             for own in &host.attachments {
                 if let Some(prefix) = own.renumbered_to {
@@ -248,7 +257,7 @@ impl fmt::Display for LockEntry {
             Self::Netbox(dc) => write!(f, "netbox {dc}"),
             Self::Site(dc) => write!(f, "site {dc}"),
             Self::Vlan(vlan) => write!(f, "vlan {vlan}"),
-            Self::Member(dc, stack, host) => write!(f, "member {dc} {stack} {host}"),
+            Self::Member(dc, host, stack) => write!(f, "member {dc} {host} {stack}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
             Self::CustomField(dc, sort, name, field) => write!(f, "custom-field {dc} {sort} {name} {field}"),
@@ -275,8 +284,8 @@ impl std::str::FromStr for LockEntry {
                 Ok(Self::Gateway(dc.parse()?, subnet.parse()?))
             }
             ("member", rest) => {
-                let [dc, stack, host] = words(rest).ok_or_else(unknown)?;
-                Ok(Self::Member(dc.parse()?, stack.parse()?, host.parse()?))
+                let [dc, host, stack] = words(rest).ok_or_else(unknown)?;
+                Ok(Self::Member(dc.parse()?, host.parse()?, stack.parse()?))
             }
             ("renumbered", rest) => {
                 let [dc, host, network, prefix] = words(rest).ok_or_else(unknown)?;

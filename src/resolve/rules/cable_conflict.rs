@@ -7,11 +7,12 @@ rule! {
     Error in References "cable-conflict"
 }
 
-pub fn found(port: &CableEnd, mut cables: Vec<Span>) -> Diagnostic {
+/// Each cable is given by where it is written, and by its host's file.
+pub fn found(port: &CableEnd, mut cables: Vec<(Span, Span)>) -> Diagnostic {
     let message = format!("{} has {} cables", quoted(&port.to_string()), cables.len());
     cables.sort();
     cables.dedup();
-    RULE.repeated(cables, message)
+    RULE.repeated_among_hosts(&cables, message)
 }
 
 pub fn to_itself(cable: Span) -> Diagnostic {

@@ -33,13 +33,18 @@ pub fn cable(one_end: Span, other_end: Span) -> Diagnostic {
         .help("keep its keys at one end")
 }
 
-pub fn disks(file: &HostFile) -> Option<Diagnostic> {
+pub fn disks(file: &HostFile, host: Span) -> Option<Diagnostic> {
     let (total, disks) = (file.disk_mb.given()?, file.disks.given()?);
-    let sum: u64 = disks.entries.iter().filter_map(|(_, size)| Some(size.get()?.0)).sum();
-    if total.span.file != disks.span.file || total.whole() == Some(sum) {
+    let mut sum = 0;
+    for (_, size) in &disks.entries {
+        sum += size.get()?.0;
+    }
+    let gives_way = total.span.file != host.file && total.span.file != disks.span.file;
+    if gives_way || !disks.complete || total.whole() == Some(sum) {
         return None;
     }
-    Some(RULE.at(total.span, format!("the VM's `disks` add up to {sum}")).help("remove `disk_mb`"))
+    let mistake = RULE.at(total.span, format!("the VM's `disks` add up to {sum}")).also(disks.span, "its disks");
+    Some(mistake.help("remove `disk_mb`, and give each disk its size"))
 }
 
 pub fn gateway(group: Span, of_host: Span) -> Diagnostic {

@@ -1,0 +1,3 @@
+provider: Example Carrier
+type: Dark fibre
+site: ""

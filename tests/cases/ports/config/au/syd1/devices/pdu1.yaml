@@ -1,0 +1,4 @@
+role: pdu
+model_hint: acme-pdu-2
+renamed_from: pdu-old
+power: {Inlet: feed/a}

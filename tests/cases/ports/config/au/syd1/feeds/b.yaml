@@ -1,0 +1,1 @@
+panel: DB 1

@@ -1,0 +1,2 @@
+starting_unit: 10
+descending: true

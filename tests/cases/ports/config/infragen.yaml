@@ -1,0 +1,3 @@
+# The default provider, 4.3.0, has all of this.
+tokens: env
+annotate: false

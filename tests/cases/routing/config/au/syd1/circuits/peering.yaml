@@ -1,0 +1,3 @@
+provider: Example IX
+type: Peering
+description: Port 7

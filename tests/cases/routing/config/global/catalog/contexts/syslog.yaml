@@ -1,0 +1,4 @@
+sites: [syd1, mel1]
+roles: [switch]
+tags: [managed]
+data: {syslog: "${host}"}
