@@ -79,7 +79,7 @@ pub fn claimed_attrs(module: &Module, change: &PlannedChange) -> Vec<&'static At
 fn new_port(plan: &Plan, module: &Module, change: &PlannedChange) -> Option<NewPort> {
     Some(NewPort {
         list: PortKind::of(change.kind)?.row().api?.into(),
-        device: plan.host_of(change, Side::New)?.after["name"].as_str()?.into(),
+        device: plan.host_of(change, Side::New)?.after["name"].as_str().unwrap_or_default().into(),
         name: change.after["name"].as_str()?.into(),
         fields: claimed_attrs(module, change).iter().map(|attr| attr.field.into()).collect(),
     })

@@ -81,6 +81,11 @@ impl Host {
         self.name.as_ref().map_or(&self.origin.name, |name| name)
     }
 
+    /// NetBox allows that of a device. It is then known by its place in a rack.
+    pub fn is_nameless(&self) -> bool {
+        self.netbox_name().is_empty()
+    }
+
     /// Intent's, unless that is silent.
     pub fn serial(&self) -> Option<&str> {
         match &self.serial {

@@ -35,7 +35,7 @@ pub static DEVICE: Kind = Kind {
     object_type: "dcim.device",
     noun: "device",
     attrs: &[
-        Attr::new("name", HostName),
+        Attr::new("name", HostName).nullable(),
         SITE_ID,
         ROLE_ID,
         Attr::reference("device_type_id", "device_type"),

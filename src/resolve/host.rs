@@ -59,6 +59,13 @@ impl Resolver<'_, '_> {
             Some(cluster) if is_vm && file.site.is_absent() => cluster.site().cloned(),
             _ => site(origin, &file.site, form.noun, &mut self.found),
         };
+        if let Some(name) = file.name.given().filter(|name| name.0.is_none())
+            && (file.position.is_absent() || file.position.is_cleared())
+        {
+            let mistake = missing_key::RULE
+                .at(name.span, "a host with no name needs a `position` in a rack, by which it is known");
+            self.found.push(mistake.help("give it one, or remove `name`"));
+        }
         let mut plain = file.plain();
         if !file.disks.entries().is_empty() {
             self.found.extend(conflicting_keys::disks(file, origin.span));
@@ -74,7 +81,7 @@ impl Resolver<'_, '_> {
             kind: if is_vm { &VM_HOST } else { &DEVICE_HOST },
             origin: origin.clone(),
             renamed_from: file.renamed_from.values(),
-            name: file.name.spanned(),
+            name: file.name.given().map(|name| name.span.holding(name.0.clone().unwrap_or(Line::composed("")))),
             site,
             role: file.role.value(),
             model: hint.map(|hint| hint.span.holding(model.settings.models.entry(hint).clone())),

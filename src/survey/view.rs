@@ -97,7 +97,7 @@ impl<'e> View<'e> {
         self.declarations.values().filter(|declaration| !declaration.is_lookup())
     }
 
-    pub(super) fn resources_of(&self, kind: &Kind) -> impl Iterator<Item = &Declaration<'e>> {
+    pub fn resources_of(&self, kind: &Kind) -> impl Iterator<Item = &Declaration<'e>> {
         self.resources().filter(move |resource| resource.kind == kind)
     }
 

@@ -55,14 +55,61 @@ impl Filled {
         self.add("ipam/ip-addresses", defaults, more)
     }
 
+    /// `list` is such as `power-ports`. It remembers its type of object, for a cable.
+    pub fn connector(&self, device: &Value, list: &str, name: &str, more: Value) -> Value {
+        let kind = format!("dcim.{}", list.replace('-', "").trim_end_matches('s'));
+        self.add(&format!("dcim/{list}"), json!({"name": name, "device": device, "kind": kind}), more)
+    }
+
+    pub fn feed(&self, name: &str, panel: &Value, more: Value) -> Value {
+        let usual = json!({
+            "name": name, "power_panel": panel, "kind": "dcim.powerfeed", "voltage": 120, "amperage": 20,
+            "max_utilization": 80,
+        });
+        self.add("dcim/power-feeds", usual, more)
+    }
+
+    pub fn circuit_end(&self, circuit: &Value, side: &str, site: &Value) -> Value {
+        let end = json!({"circuit": circuit, "term_side": side, "kind": "circuits.circuittermination"});
+        let at = json!({"termination_type": "dcim.site", "termination_id": site["id"], "termination": site});
+        self.add("circuits/circuit-terminations", end, at)
+    }
+
+    /// The first of `members` is its master.
+    pub fn stack(&self, name: &str, members: &[&Value]) -> Value {
+        let master = json!({"id": members[0]["id"]});
+        let stack = self.netbox.nested("dcim/virtual-chassis", json!({"name": name, "master": master}));
+        for (position, member) in members.iter().enumerate() {
+            self.set(member, json!({"virtual_chassis": stack, "vc_position": position}));
+        }
+        stack
+    }
+
+    /// A VRRP group with its address. Gives it, then its memberships, whose priorities are 100, 200 and so on.
+    pub fn router_group(&self, address: &str, ports: &[&Value]) -> (Value, Vec<Value>) {
+        let group = self.netbox.nested("ipam/fhrp-groups", json!({"protocol": "vrrp3", "group_id": 15}));
+        let on_it = json!({"assigned_object_type": "ipam.fhrpgroup", "role": {"value": "vrrp"}});
+        self.address(address, &group, on_it);
+        let member = |(port, priority): (&&Value, u64)| {
+            let member = json!({"group": group, "interface_type": "dcim.interface", "interface_id": port["id"]});
+            self.add("ipam/fhrp-group-assignments", member, json!({"priority": priority}))
+        };
+        let members = ports.iter().zip((100..).step_by(100)).map(member).collect();
+        (group, members)
+    }
+
     pub fn cable(&self, a: &Value, b: &Value) -> Value {
-        let end = |port: &Value| json!([{"object_type": "dcim.interface", "object_id": port["id"], "object": port}]);
-        let cable = json!({"status": "connected", "a_terminations": end(a), "b_terminations": end(b)});
-        let cable = self.netbox.nested("dcim/cables", cable);
-        for port in [a, b] {
+        let cable = self.netbox.nested("dcim/cables", json!({"status": "connected"}));
+        self.plug(&cable, a, b);
+        cable
+    }
+
+    pub fn plug(&self, cable: &Value, a: &Value, b: &Value) {
+        for (side, port) in [("a_terminations", a), ("b_terminations", b)] {
+            let kind = port["kind"].as_str().unwrap_or("dcim.interface");
+            self.set(cable, json!({side: [{"object_type": kind, "object_id": port["id"], "object": port}]}));
             self.set(port, json!({"cable": {"id": cable["id"]}}));
         }
-        cable
     }
 
     pub fn set(&self, object: &Value, fields: Value) {
@@ -90,7 +137,7 @@ pub fn tidy() -> Filled {
         "dcim/interface-templates",
         json!({"name": "Gi1/0/2", "device_type": it.model, "type": {"value": "1000base-t"}}),
     );
-    it.netbox.add("dcim/power-feeds", json!({}));
+    it.netbox.add("dcim/modules", json!({}));
 
     let place =
         |position: f64, face| json!({"rack": rack, "position": position, "face": {"value": face}, "tags": [tag]});

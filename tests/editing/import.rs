@@ -8,7 +8,7 @@ use crate::{
 impl Filled {
     /// Imports, and requires a valid estate that a second import leaves alone. Gives the report, then every file.
     #[track_caller]
-    fn import(&self, estate: &Sandbox, line: &str) -> String {
+    pub fn import(&self, estate: &Sandbox, line: &str) -> String {
         let report = self.netbox.run(estate, line).exits(0).stdout;
         run(estate, "check").exits(0);
         let files = estate.files();
@@ -204,7 +204,7 @@ fn a_site_can_be_imported_alone_and_a_dry_run_writes_nothing() {
     let (estate, it) = (Sandbox::empty(), tidy());
     let report: Value =
         it.netbox.run(&estate, "import --dry-run --format json --dc eu/cloud").exits(0).stdout.parse().unwrap();
-    assert_eq!((&report["written"]["VM"], &report["without_key"]["dcim/power-feeds"]), (&json!(4), &json!(1)));
+    assert_eq!((&report["written"]["VM"], &report["without_key"]["dcim/modules"]), (&json!(4), &json!(1)));
     assert_stops(&estate, 2, "no site with the slug `syd2`", || it.netbox.run(&estate, "import --site syd2"));
     assert!(estate.files().is_empty());
     it.import(&estate, "import --site syd1");

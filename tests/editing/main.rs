@@ -13,6 +13,7 @@ mod pin;
 mod pull;
 mod release;
 mod rename;
+mod rest_of_site;
 mod round_trip;
 mod sheet;
 mod site;

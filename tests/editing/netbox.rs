@@ -177,7 +177,8 @@ impl State {
         };
         let passes = |object: &&Value| {
             let holder = object.get("assigned_object").unwrap_or(object);
-            let holder = object.pointer("/a_terminations/0/object").unwrap_or(holder);
+            let ends = ["/a_terminations/0/object", "/b_terminations/0/object"].map(|end| object.pointer(end));
+            let holder = ends.into_iter().flatten().find(|port| port["device"].is_object()).unwrap_or(holder);
             let mut devices = self.lists.get("/api/dcim/devices/").into_iter().flatten();
             let placed = devices.find(|device| device["id"] == holder["device"]["id"]).unwrap_or(object);
             let filters = [

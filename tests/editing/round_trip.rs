@@ -27,7 +27,7 @@ fn every_key_comes_back_or_has_a_reason() {
     let excused: Vec<_> = lines.map(|line| line.split_once(" | ").expect("each key has a reason").0).collect();
     let (known, mut wrong) = (keys::of_schemas(), Vec::new());
     // The settings describe no object.
-    for key in known.iter().filter(|key| !key.starts_with("settings ")) {
+    for key in known.iter().filter(|key| !key.starts_with("settings ") && !is_no_ports_own(key)) {
         let came_back = written.iter().any(|path| starts_with(path, key));
         match (came_back, excused.iter().any(|start| starts_with(&parts(key), start))) {
             (false, false) => wrong.push(format!("{key} does not come back, and has no reason")),
@@ -39,6 +39,21 @@ fn every_key_comes_back_or_has_a_reason() {
         wrong.push(format!("{start} has a reason, and is no key"));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// One schema serves every kind of port. So it has the keys of the other kinds, and those of a cable in the short form.
+fn is_no_ports_own(key: &str) -> bool {
+    let particular: [(&str, &[&str]); 6] = [
+        ("front_ports", &["rear_port", "rear_port_position"]),
+        ("rear_ports", &["positions"]),
+        ("power", &["allocated_draw", "maximum_draw"]),
+        ("outlets", &["power_port", "feed_leg"]),
+        ("console", &[]),
+        ("console_server_ports", &[]),
+    ];
+    let [_, ports, _, key, ..] = &parts(key)[..] else { return false };
+    let Some((_, own)) = particular.iter().find(|(kind, _)| kind == ports) else { return false };
+    !own.contains(&&**key) && !["cable", "type", "label", "description"].contains(&&**key)
 }
 
 fn parts(key: &str) -> Vec<String> {
@@ -123,13 +138,13 @@ fn netbox_with_everything() -> Filled {
         it.device("Core 1", json!({"rack": rack, "position": 10.0, "face": status("rear"), "cluster": cluster}));
     it.set(&device, json!({"serial": "S1", "asset_tag": "A1", "tags": [tag], "custom_fields": {"owner": "noc"}}));
     it.set(&device, json!({"local_context_data": context, "platform": named("dcim/platforms", "eos")}));
-    it.set(&device, common);
+    it.set(&device, common.clone());
 
     let bond = it.port(&device, "Po1", json!({"type": status("lag"), "mtu": 9000, "description": "Ours"}));
     it.set(&bond, json!({"mode": status("tagged"), "tagged_vlans": [voice], "untagged_vlan": data}));
     let member = it.port(&device, "Et1", json!({"lag": bond, "enabled": false}));
     let edge = it.port(&it.device("edge", json!({"location": hall})), "Et1", json!({"mgmt_only": true}));
-    it.set(&it.cable(&member, &edge), json!({"custom_fields": owned}));
+    it.cable(&member, &edge);
     it.add(
         "dcim/interface-templates",
         json!({"name": "Et9", "type": status("1000base-t")}),
@@ -149,6 +164,76 @@ fn netbox_with_everything() -> Filled {
         json!({"name": "vm1", "site": it.syd1, "cluster": cluster, "device": device}),
         sizes,
     );
-    it.add("virtualization/virtual-machines", json!({"name": "vm2", "cluster": cluster}), json!({}));
+    let vm = it.add("virtualization/virtual-machines", json!({"name": "vm2", "cluster": cluster}), json!({}));
+    it.add("virtualization/virtual-disks", json!({"name": "root", "virtual_machine": vm}), json!({"size": 20000}));
+    let service = json!({"name": "dns", "virtual_machine": vm, "protocol": status("udp"), "ports": [53]});
+    it.netbox.add("ipam/services", service);
+
+    it.set(&rack, json!({"starting_unit": 2, "desc_units": true}));
+    it.set(&it.stack("Core stack", &[&device]), json!({"domain": "d1", "description": "Ours", "custom_fields": owned}));
+    let (group, _) = it.router_group("198.18.15.254/24", &[&bond]);
+    it.set(&group, json!({"name": "gw", "description": "Ours", "protocol": "hsrp"}));
+    let ends = json!({"start_address": "198.18.15.50/24", "end_address": "198.18.15.59/24"});
+    it.add("ipam/ip-ranges", ends, json!({"description": "Ours"}));
+    let loopback = it.port(&edge["device"], "Lo0", json!({}));
+    it.set(&edge["device"], json!({"primary_ip4": it.address("198.18.255.2/32", &loopback, json!({}))}));
+    let targets = json!([{"name": "65000:1"}]);
+    let vrf = json!({"name": "Red 1", "rd": "65000:1", "description": "Ours", "tenant": tenant});
+    it.add("ipam/vrfs", vrf, json!({"import_targets": targets, "export_targets": targets}));
+    let context = json!({"name": "All NTP", "description": "Ours", "weight": 5, "data": {"ntp": "a"}});
+    let platform = json!({"id": it.netbox.id("dcim/platforms", "eos")});
+    it.add(
+        "extras/config-contexts",
+        context,
+        json!({"roles": [it.role], "sites": [it.syd1], "platforms": [platform], "tags": ["pci"]}),
+    );
+    add_utilities(&it, &device, (&rack, &odd), &common);
     it
+}
+
+/// Ports of each kind on `device` with their cables, feeds and circuits. `odd` is a site that a file must name.
+fn add_utilities(it: &Filled, device: &Value, (rack, odd): (&Value, &Value), common: &Value) {
+    let choice = |word| json!({"value": word});
+    let cable = |a: &Value, b: &Value| {
+        let cable = it.cable(a, b);
+        it.set(&cable, common.clone());
+        it.set(
+            &cable,
+            json!({"label": "A-1", "type": "cat6", "color": "ff0000", "length": 2.0, "length_unit": choice("m")}),
+        );
+    };
+    let port = |list, name: &str, connector, more| {
+        let port =
+            it.connector(device, list, name, json!({"type": choice(connector), "label": "L", "description": "Ours"}));
+        it.set(&port, more);
+        port
+    };
+    let rear = port("rear-ports", "trunk", "mpo", json!({"positions": 2}));
+    let front = port("front-ports", "f2", "lc", json!({"rear_port": rear, "rear_port_position": 2}));
+    let power = port("power-ports", "PSU", "ita-i", json!({"allocated_draw": 100, "maximum_draw": 200}));
+    cable(&port("power-outlets", "Out", "ita-i", json!({"power_port": power, "feed_leg": choice("A")})), &power);
+    for (name, far) in [("s1", rear), ("s2", front), ("s3", port("console-ports", "con", "de-9", json!({})))] {
+        cable(&port("console-server-ports", name, "de-9", json!({})), &far);
+    }
+    for list in ["rear-port", "front-port", "power-port", "power-outlet", "console-port", "console-server-port"] {
+        it.netbox.add(&format!("dcim/{list}-templates"), json!({"name": "spare", "device_type": it.model}));
+    }
+
+    let named = |list, name: &str| it.netbox.nested(list, json!({"name": name, "slug": name.to_lowercase()}));
+    let (provider, kind) = (named("circuits/providers", "Telco"), named("circuits/circuit-types", "Transit"));
+    for (cid, site) in [("T 1", &it.syd1), ("T2", odd)] {
+        let circuit = json!({"cid": cid, "provider": provider, "type": kind, "commit_rate": 500});
+        let end = it.circuit_end(&it.add("circuits/circuits", circuit, common.clone()), "Z", site);
+        it.set(&end, json!({"port_speed": 1000}));
+        let feed = it.feed(
+            "A 1",
+            &it.netbox.nested("dcim/power-panels", json!({"name": "MSB", "site": site})),
+            common.clone(),
+        );
+        if site == &it.syd1 {
+            cable(&end, &it.port(device, "Et2", json!({})));
+            it.set(&feed, json!({"rack": rack, "voltage": 48, "amperage": 32, "max_utilization": 90}));
+            it.set(&feed, json!({"phase": choice("three-phase"), "supply": choice("dc"), "type": choice("redundant")}));
+        }
+    }
 }

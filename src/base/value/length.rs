@@ -9,6 +9,13 @@ pub struct Length {
     pub unit: &'static str,
 }
 
+impl Length {
+    /// From a number and a unit, as NetBox has it.
+    pub fn of(number: &serde_json::Value, unit: &str) -> Option<Self> {
+        format!("{number}{unit}").parse().ok()
+    }
+}
+
 impl FromStr for Length {
     type Err = Invalid;
 

@@ -12,6 +12,14 @@ pub struct Listener {
 /// The output names each port.
 const MOST_PORTS: usize = 1024;
 
+impl Listener {
+    /// From a list of numbers, as NetBox has it.
+    pub fn of(protocol: &str, ports: &serde_json::Value) -> Option<Self> {
+        let ports = Vec::from_iter(ports.as_array()?.iter().map(ToString::to_string));
+        format!("{protocol}/{}", ports.join(",")).parse().ok()
+    }
+}
+
 impl FromStr for Listener {
     type Err = Invalid;
 

@@ -28,7 +28,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     report("VRFs", "the `rd`", distinguishers.map(|rd| ((), (rd.value.to_string(), rd.span))).collect(), found);
     // Files' names are unique already, so only a `name` can collide.
     if model.hosts.iter().any(|host| host.name.is_some()) {
-        let hosts = model.hosts.iter().map(|host| {
+        let hosts = model.hosts.iter().filter(|host| !host.is_nameless()).map(|host| {
             let span = host.name.as_ref().map_or(host.origin.span, |name| name.span);
             // NetBox tells VMs apart by cluster, devices by site, and both by tenant.
             let cluster = if host.is_vm() { host.plain.text("cluster") } else { None };

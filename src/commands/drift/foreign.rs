@@ -30,7 +30,8 @@ impl Accounted {
     }
 
     pub fn has_host(&self, kind: &HostKind, host: &Record) -> bool {
-        self.named.contains(kind, host) || self.passed_over.contains(kind, host) || self.has(kind.host, host)
+        let is_named = !host.text("/name").is_empty() && self.named.contains(kind, host);
+        is_named || self.passed_over.contains(kind, host) || self.has(kind.host, host)
     }
 
     pub fn has(&self, kind: &Kind, record: &Record) -> bool {

@@ -1,10 +1,10 @@
 //! Addresses: on a host's network, among its further addresses, or managed.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, net::IpAddr};
 
 use ipnet::IpNet;
-use rustc_hash::FxHashMap;
-use serde_json::json;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
 
 use super::{
     fetched::tally,
@@ -50,12 +50,18 @@ pub struct Addresses<'a>(FxHashMap<usize, Vec<NewAddress<'a>>>);
 
 impl<'a> Addresses<'a> {
     /// Also drafts the addresses that no host holds.
-    pub fn of(pass: &mut Pass<'a>, subnets: &Subnets<'a>, hosts: &HostDrafts, ports: &mut Ports<'a>) -> Self {
+    pub fn of(
+        pass: &mut Pass<'a>,
+        subnets: &Subnets<'a>,
+        hosts: &HostDrafts,
+        ports: &mut Ports<'a>,
+        gateways: &FxHashSet<u64>,
+    ) -> Self {
         let (fetched, mut of_hosts, mut managed) =
             (pass.fetched, Self(FxHashMap::default()), BTreeMap::<_, Vec<_>>::new());
         let key = |record: &Record| (record.id_in("vrf"), record.address().map(|address| address.addr()));
         let copies = tally(fetched.of(&ADDRESS), key);
-        for record in fetched.of(&ADDRESS) {
+        for record in fetched.of(&ADDRESS).iter().filter(|record| !gateways.contains(&record.id)) {
             let Some(address) = record.address() else { continue };
             let new = NewAddress { record, address, vrf: record.text("/vrf/name").parse().ok(), interface: "" };
             let mut port = None;
@@ -69,7 +75,8 @@ impl<'a> Addresses<'a> {
             let subnet = subnets.smallest_holding(record.text("/vrf/name"), address.addr());
             let is_known = !pass.estate.addresses.held_in(&new.vrf, address.addr().into()).is_empty();
             let is_asked_for = if let Some(&(host, interface)) = holder {
-                hosts.all[host].is_wanted(pass) || pass.scope.wants(Part::of(hosts.all[host].kind.interface, interface))
+                hosts.all[host].is_wanted(pass.scope)
+                    || pass.scope.wants(Part::of(hosts.all[host].kind.interface, interface))
             } else if pass.scope.is_by_name() {
                 let with_subnet =
                     subnet.and_then(|it| it.draft.as_ref()?.subject).is_some_and(|it| pass.scope.wants(it));
@@ -140,6 +147,9 @@ impl<'a> Addresses<'a> {
             }
             pass.out.addresses.push(new.written_in(&host.draft));
         }
+        let has_network = |ip: IpAddr| if ip.is_ipv4() { first4.is_some() } else { first6.is_some() };
+        let loose = addresses.iter().filter(|new| !has_network(new.address.addr()));
+        name_primaries(pass, host, loose.map(|new| new.record.id).collect());
         if host.joined.len() > 2 && first4.is_some() {
             pass.ledger.needed(&mut host.draft, "primary_network6", first6.clone());
         }
@@ -154,6 +164,24 @@ impl<'a> Addresses<'a> {
         let tags: Vec<_> = host.tags.iter().filter(|tag| !is_given(tag)).cloned().collect();
         pass.ledger.needed(&mut host.draft, "tags", tags);
     }
+}
+
+/// Writes `primary_address` for each primary address that no network gives. `new` are the IDs of those just written so.
+fn name_primaries(pass: &mut Pass, host: &mut ImportedHost, new: Vec<u64>) {
+    let mut named = Vec::new();
+    for field in ["primary_ip4", "primary_ip6"] {
+        let Some(record) = pass.fetched.referent(host.record, field, &ADDRESS) else { continue };
+        let Some(ip) = record.address().map(|address| address.addr()) else { continue };
+        let attachments = host.known.into_iter().flat_map(|known| &known.attachments);
+        let mut primaries = attachments.filter(|own| own.is_primary_ip());
+        let has_another = primaries.any(|own| pass.estate.subnet_of(own).prefix.is_ipv4() == ip.is_ipv4());
+        let is_known = host.known.is_some_and(|known| known.further.iter().any(|own| own.address.addr() == ip));
+        if (is_known || new.contains(&record.id)) && !has_another {
+            named.push(Value::from(ip.to_string()));
+        }
+    }
+    let value = if named.len() == 1 { named.remove(0) } else { named.into() };
+    pass.ledger.optional(&mut host.draft, "primary_address", Ok(value));
 }
 
 fn draft_managed(pass: &mut Pass, dc: &DcId, mut addresses: Vec<NewAddress>) {

@@ -63,6 +63,13 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// Keeps an entry out of `existing`, since a file of the catalogue describes it. Gives its name.
+    pub fn own(&mut self, kind: CatalogKind, id: u64) -> Result<String, String> {
+        let name = self.name(kind, id)?;
+        self.existing.retain(|(of, listed), _| (*of, &**listed) != (kind, &*name));
+        Ok(name)
+    }
+
     /// Whether the entry is under `existing`, or will be.
     pub fn is_looked_up(&self, kind: CatalogKind, name: &str) -> bool {
         let Ok(name) = name.parse::<Title>() else { return false };

@@ -1,13 +1,13 @@
 //! All that an import reads of NetBox. Requests grow with pages, not with objects.
 
-use std::{hash::Hash, rc::Rc};
+use std::{collections::BTreeSet, hash::Hash, rc::Rc};
 
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use crate::{
     Error, Result,
-    kinds::SPECS,
+    kinds::{SPECS, Spec},
     netbox::api::{Lists, NetBox, Query},
 };
 
@@ -29,27 +29,77 @@ static WRITTEN: [(&Kind, &[&str]); 10] = [
 ];
 
 /// What is only looked up. The simple kinds are read too.
-static LOOKED_UP: [(&Kind, &[&str]); 9] = [
+static LOOKED_UP: [(&Kind, &[&str]); 8] = [
     (&VLAN_GROUP, &["slug", "scope_type", "scope_id"]),
     (&DEVICE_TYPE, &["u_height", "is_full_depth"]),
     (&DEVICE_ROLE, &[]),
     (&IPAM_ROLE, &[]),
     (&PLATFORM, &[]),
     (&TENANT, &[]),
-    (&VRF, &[]),
+    (&VRF, &["import_targets", "export_targets"]),
     (&TAG, &[]),
-    (&CONFIG_CONTEXT, &[]),
+];
+
+/// An import does without these where the token may not read them, as it does without a device's other ports.
+static DISPENSABLE: [&Kind; 11] = [
+    &POWER_PANEL,
+    &FEED,
+    &CIRCUIT_PROVIDER,
+    &CIRCUIT_TYPE,
+    &CIRCUIT,
+    &CIRCUIT_END,
+    &STACK,
+    &SERVICE,
+    &DISK,
+    &ROUTER_GROUP,
+    &ROUTER_MEMBER,
 ];
 
 fn query(kind: &Kind, further: &[&'static str]) -> Query {
+    Query::of(kind.api.unwrap_or_default()).fields(fields(kind, further))
+}
+
+fn fields(kind: &Kind, further: &[&'static str]) -> Vec<&'static str> {
     let mut fields = further.to_vec();
     for attr in kind.attrs.iter().filter(|attr| attr.owner != Owner::People) {
         fields.push(attr.field);
         if matches!(attr.shape, Shape::Scope(_)) {
-            fields.extend(["scope_type", "scope_id"]);
+            fields.extend(attr.scope_fields());
         }
     }
-    Query::of(kind.api.unwrap_or_default()).fields(fields)
+    fields
+}
+
+/// The objects of a simple kind. A key that no provider can send has its field's name for an attribute.
+fn query_of(spec: &Spec) -> Query {
+    let mut further = Vec::from_iter(spec.keys.iter().filter(|key| !spec.can_send(key)).map(|key| key.attribute));
+    // A site's region gives its dc's.
+    further.extend((*spec.row == SITE).then_some("region"));
+    further.extend((*spec.row == STACK).then_some("master"));
+    query(spec.row, &further)
+}
+
+/// The lists that an import can do without.
+fn dispensable(sites: &[u64]) -> Vec<Query> {
+    let mut queries = Vec::new();
+    for kind in DISPENSABLE {
+        queries.push(match SPECS.iter().find(|spec| spec.row == kind) {
+            Some(spec) => query_of(spec),
+            None if *kind == CIRCUIT_END => query(kind, &["cable"]),
+            None => query(kind, &[]),
+        });
+    }
+    for kind in PortKind::CONNECTORS {
+        queries.extend(at_sites(query(kind.row(), &["module"]), sites));
+        let mut fields = fields(kind.row(), &["device_type"]);
+        fields.retain(|field| *field != "device");
+        queries.push(Query::of(kind.templates()).fields(fields));
+    }
+    queries
+}
+
+fn at_sites(query: Query, sites: &[u64]) -> Vec<Query> {
+    if sites.is_empty() { vec![query] } else { query.any_of("site_id", sites) }
 }
 
 pub struct Fetched {
@@ -57,7 +107,7 @@ pub struct Fetched {
     pub version: Option<Version>,
     /// The IDs of the sites that were asked for; none for all of NetBox.
     sites: Vec<u64>,
-    /// Each list that has no key, with its length if the token may read it.
+    /// Each list that has no key, with its length; and each that the token may not read.
     pub others: Vec<(String, Option<usize>)>,
 }
 
@@ -72,17 +122,9 @@ impl Fetched {
     pub async fn read(netbox: &mut NetBox, slugs: &[Slug]) -> Result<Self> {
         let (mut lists, version) = (Lists::default(), netbox.version().await?);
         let mut queries: Vec<_> = LOOKED_UP.iter().map(|(kind, further)| query(kind, further)).collect();
-        // A site's region gives its dc's, and a rack's first unit says whether a file can describe it.
-        let further = |row: &Kind| {
-            if *row == SITE {
-                &["region"][..]
-            } else if *row == RACK {
-                &["starting_unit"][..]
-            } else {
-                &[]
-            }
-        };
-        queries.extend(SPECS.iter().map(|spec| query(spec.row, further(spec.row))));
+        queries.extend(SPECS.iter().filter(|spec| !DISPENSABLE.contains(&spec.row)).map(|spec| query_of(spec)));
+        // A context is written only if all that selects its hosts can be said, so every field counts.
+        queries.push(Query::of(CONFIG_CONTEXT.api.unwrap_or_default()));
         let mut read: Vec<_> = queries.iter().map(|query| query.list).collect();
         lists.add(netbox.read(queries).await?);
         let site = |slug: &Slug| {
@@ -94,13 +136,17 @@ impl Fetched {
 
         let mut queries = vec![Query::of(PortKind::Interface.templates()).fields(["name", "type", "device_type"])];
         for (kind, further) in WRITTEN {
-            if !sites.is_empty() && [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind) {
-                queries.extend(query(kind, further).any_of("site_id", &sites));
-            } else {
-                queries.push(query(kind, further));
-            }
+            let is_at_a_site = [&DEVICE, &VM, &INTERFACE, &CABLE].contains(&kind);
+            queries.extend(at_sites(query(kind, further), if is_at_a_site { &sites } else { &[] }));
             read.extend(kind.api);
         }
+        let mut further = dispensable(&sites);
+        let names = BTreeSet::from_iter(further.iter().map(|query| query.list));
+        let mut others = netbox.lengths(names.iter().map(ToString::to_string).collect()).await?;
+        further.retain(|query| others.iter().any(|(list, length)| list == query.list && *length > Some(0)));
+        others.retain(|(_, length)| length.is_none());
+        read.extend(names);
+        queries.extend(further);
         lists.add(netbox.read(queries).await?);
 
         // These are parts of other objects, or no list at all.
@@ -110,7 +156,8 @@ impl Fetched {
         for app in APPS {
             unread.extend(netbox.lists_of(app).await?.into_iter().filter(is_unread));
         }
-        Ok(Self { lists, version, sites, others: netbox.lengths(unread).await? })
+        others.extend(netbox.lengths(unread).await?);
+        Ok(Self { lists, version, sites, others })
     }
 
     /// Whether what is at this site, or at none, was asked for.

@@ -12,6 +12,7 @@ use super::{
     names::tidy,
     pass::{WrittenContext, has_custom_field},
     prelude::*,
+    scope::Scope,
 };
 use crate::{
     kinds::rack,
@@ -36,8 +37,8 @@ pub struct ImportedHost<'a> {
 
 impl ImportedHost<'_> {
     /// One that is not is only there for the cables and the VMs that lead to it.
-    pub fn is_wanted(&self, pass: &Pass) -> bool {
-        pass.scope.wants(Part::of(self.kind.host, self.record))
+    pub fn is_wanted(&self, scope: &Scope) -> bool {
+        scope.wants(Part::of(self.kind.host, self.record))
     }
 }
 
@@ -70,7 +71,7 @@ impl<'a> HostDrafts<'a> {
 
     fn draft_kind(&mut self, pass: &mut Pass<'a>, kind: &'static HostKind) {
         let records = pass.fetched.of(kind.host);
-        let site_and_name = |pass: &Pass, host: &Record| (pass.homes.at(host.id_in("site")).site, host.folded_name());
+        let site_and_name = |pass: &Pass, host: &Record| (pass.homes.at(host.id_in("site")).site, known_by(pass, host));
         let copies = tally(records, |host| site_and_name(pass, host));
 
         // One of the estate's hosts is NetBox's of that name at its site. If NetBox has none there, it is one at another.
@@ -79,6 +80,10 @@ impl<'a> HostDrafts<'a> {
         let (mut at_site, mut elsewhere) = (FxHashMap::default(), FxHashMap::default());
         for host in pass.estate.hosts.iter().filter(|host| host.kind.host == kind.host) {
             let Some(&file) = files.get(&host.origin.name) else { continue };
+            if host.is_nameless() {
+                at_site.insert((host.site.clone(), place_of(host)), (host, file));
+                continue;
+            }
             let keys: Vec<_> = netbox_names(host).map(|name| (host.site.clone(), name.to_lowercase())).collect();
             if !keys.iter().any(|key| copies.contains_key(key)) {
                 elsewhere.insert(host.netbox_name().to_lowercase(), (host, file));
@@ -89,7 +94,7 @@ impl<'a> HostDrafts<'a> {
         for record in records {
             let (part, key) = (Part::of(kind.host, record), site_and_name(pass, record));
             if key.1.is_empty() {
-                pass.ledger.pass_over(part, "it has no name");
+                pass.ledger.pass_over(part, "it has neither a name nor a position in a rack");
             } else if copies[&key] > 1 {
                 pass.ledger.pass_over(part, "another at its site has the same name");
             } else if pass.ledger.admits(part) {
@@ -196,6 +201,37 @@ impl<'a> HostDrafts<'a> {
     }
 }
 
+/// What tells a host from the others at its site: its name, else its place. It is empty if it has neither.
+fn known_by(pass: &Pass, host: &Record) -> String {
+    let (position, dc) = (whole(&host.fields["position"]), pass.homes.at(host.id_in("site")).dc);
+    match pass.instances.name(&rack::SPEC, host.id_in("rack"), &dc) {
+        Ok(Some(rack)) if host.text("/name").is_empty() && position.is_number() => {
+            place(&rack, &position.to_string(), host.text("/face/value"))
+        }
+        _ => host.folded_name(),
+    }
+}
+
+/// The same for one of the estate's devices that has no name.
+fn place_of(host: &Host) -> String {
+    let position = host.mount.position.get().map(|position| position.number().to_string()).unwrap_or_default();
+    let face = host.mount.face().get().map_or("", |face| face.as_str());
+    place(host.plain.text("rack").unwrap_or_default(), &position, face)
+}
+
+/// No name has a line break.
+fn place(rack: &str, position: &str, face: &str) -> String {
+    format!("{rack}\n{position}\n{face}")
+}
+
+/// Words for the file of a device that has no name: its stack and its position there, else its role and its unit.
+fn describe_nameless(device: &Record) -> String {
+    match device.id_at("/vc_position") {
+        Some(position) => format!("{} {position}", device.text("/virtual_chassis/name")),
+        None => format!("{} u{}", device.text("/role/name"), whole(&device.fields["position"])).to_lowercase(),
+    }
+}
+
 /// The host with its file. A new file has the keys that it cannot be without.
 fn start<'a>(
     pass: &mut Pass<'a>,
@@ -217,12 +253,14 @@ fn start<'a>(
         needed.push(("model_hint", pass.catalog.name_in(record, "device_type", CatalogKind::DeviceType)?));
     }
     let title = record.text("/name");
-    let wish = tidy(title).map_or_else(|| format!("{}-{}", part.noun, record.id), |name| name.to_string());
+    let wish = if title.is_empty() { tidy(&describe_nameless(record)) } else { tidy(title) };
+    let wish = wish.map_or_else(|| format!("{}-{}", part.noun, record.id), |name| name.to_string());
     let name = pass.names.pick(Namespace::Hosts, &[&wish, &format!("{wish}-{}", home.dc.name)], record.id);
-    if *title != *name {
-        needed.push(("name", Some(title.into())));
-    }
+
     let mut draft = FileDraft::new(HostForm::of(kind).folder.path(&home.dc, &name), Some(part), HostFile::KEYS);
+    if *title != *name {
+        draft.set(&["name"], title, None);
+    }
     for (key, value) in needed {
         pass.ledger.needed(&mut draft, key, value);
     }
@@ -253,6 +291,15 @@ fn has_value(file: &HostFile, path: &[&str]) -> bool {
             let specs = file.interfaces.get().map_or(&[][..], |interfaces| &interfaces.0.entries);
             let spec = specs.binary_search_by(|(own, _)| (*own.value).cmp(name)).ok().and_then(|at| specs[at].1.get());
             spec.is_some_and(|spec| rest.first().is_none_or(|key| spec.0.span_of(key).is_some()))
+        }
+        ["services", name] => file.services.entries().iter().any(|(own, _)| *own.value == **name),
+        ["disks", name] => file.disks.entries().iter().any(|(own, _)| *own.value == **name),
+        [key, name, rest @ ..] if PortKind::CONNECTORS.iter().any(|kind| kind.key() == *key) => {
+            let ports = file.connectors().into_iter().find(|(kind, _)| kind.key() == *key);
+            let Some(spec) = ports.and_then(|(_, ports)| ports.get()?.get(name)) else { return false };
+            // A port that has only its cable may be written in the short form, which takes no further key.
+            let is_short = ConnectorSpec::KEYS.iter().filter(|key| spec.span_of(key).is_some()).eq(&["cable"]);
+            is_short || rest.first().is_none_or(|key| spec.span_of(key).is_some())
         }
         ["context", key] => file.context.get().is_some_and(|context| context.0.get(key).is_some()),
         ["custom_fields", name] => has_custom_field(&file.custom_fields, name),

@@ -6,8 +6,11 @@
 #![warn(clippy::disallowed_methods)]
 
 mod addresses;
+mod cables;
 mod catalog;
+mod connectors;
 mod context;
+mod contexts;
 mod draft;
 mod fetched;
 mod homes;
@@ -23,13 +26,18 @@ mod ports;
 mod prelude;
 mod presets;
 mod report;
+mod routers;
 mod scope;
+mod services;
+mod stacks;
 mod subnets;
 mod trial;
 mod vlans;
+mod vrfs;
 
 use self::{
     addresses::Addresses,
+    cables::Cables,
     hosts::HostDrafts,
     pass::{Drafted, Pass},
     ports::Ports,
@@ -91,17 +99,24 @@ pub fn import(edit: &mut Edit, fetched: &Fetched, selection: &Selection) -> Atte
 
 /// Each kind is drafted after those that it refers to.
 fn draft(mut pass: Pass) -> Drafted {
+    vrfs::draft(&mut pass);
     instances::draft(&mut pass);
     let mut vlans = VlanHomes::of(&pass);
     let mut subnets = Subnets::draft(&mut pass, &mut vlans);
     vlans.draft_those_without_prefix(&mut pass);
     let mut hosts = HostDrafts::draft(&mut pass);
+    stacks::draft_members(&mut pass, &hosts);
+    services::draft(&mut pass, &mut hosts);
     let mut ports = Ports::of(&mut pass, &hosts);
-    let mut addresses = Addresses::of(&mut pass, &subnets, &hosts, &mut ports);
+    let cables = Cables::of(&mut pass, &hosts, &mut ports);
+    let gateways = routers::draft(&mut pass, &mut subnets, &hosts, &mut ports);
+    let mut addresses = Addresses::of(&mut pass, &subnets, &hosts, &mut ports, &gateways);
     for (at, host) in hosts.all.iter_mut().enumerate() {
-        ports.draft(&mut pass, &vlans, at, host);
+        ports.draft(&mut pass, &vlans, &cables, at, host);
+        connectors::draft(&mut pass, &ports, &cables, at, host);
         addresses.draft(&mut pass, &mut subnets, at, host);
     }
+    contexts::draft(&mut pass);
     pass.out.files.extend(subnets.all.into_iter().filter_map(|subnet| subnet.draft));
     pass.out.files.extend(hosts.all.into_iter().map(|host| host.draft));
     pass.finish()

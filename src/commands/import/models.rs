@@ -1,9 +1,41 @@
 //! A model file for each device type, so that offline checks know its height and its ports.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::prelude::*;
-use crate::load::{CATALOG, readable};
+use super::{connectors, prelude::*};
+use crate::load::{CATALOG, readable, without_blanks};
+
+/// The ports that NetBox gives each device of a type.
+#[derive(Default)]
+pub struct Templates<'a> {
+    by_type: FxHashMap<(Option<u64>, PortKind), Vec<&'a Record>>,
+    by_name: FxHashMap<(Option<u64>, PortKind, &'a str), &'a Record>,
+    /// The lists that this pass gives a type's model file.
+    drafted: FxHashSet<(Option<u64>, PortKind)>,
+}
+
+impl<'a> Templates<'a> {
+    pub fn of(fetched: &'a Fetched) -> Self {
+        let mut all = Self::default();
+        for kind in PortKind::ALL {
+            for template in fetched.named(kind.templates()) {
+                let model = template.id_in("device_type");
+                all.by_type.entry((model, kind)).or_default().push(template);
+                all.by_name.insert((model, kind, template.text("/name")), template);
+            }
+        }
+        all
+    }
+
+    pub fn get(&self, device: &Record, kind: PortKind, name: &'a str) -> Option<&'a Record> {
+        self.by_name.get(&(device.id_in("device_type"), kind, name)).copied()
+    }
+
+    pub fn are_drafted(&self, device: &Record, kind: PortKind) -> bool {
+        self.drafted.contains(&(device.id_in("device_type"), kind))
+    }
+}
 
 pub fn draft_that_of(pass: &mut Pass, device: &Record) {
     let Some(model) = pass.fetched.referent(device, "device_type", &DEVICE_TYPE) else { return };
@@ -29,12 +61,23 @@ pub fn draft_that_of(pass: &mut Pass, device: &Record) {
             draft
         }
     };
-    let templates = pass
-        .fetched
-        .named(PortKind::Interface.templates())
-        .iter()
-        .filter(|it| it.id_in("device_type") == Some(model.id));
-    let ports: Value = templates.map(|it| json!({"name": it.text("/name"), "type": it.text("/type/value")})).collect();
-    pass.ledger.offer(&mut draft, part.key("interfaces"), &["interfaces"], ports);
+    for kind in PortKind::ALL {
+        let (key, mut ports) = (kind.model_key(), Vec::new());
+        for &template in pass.templates.by_type.get(&(Some(model.id), kind)).into_iter().flatten() {
+            let mut port = json!({"name": template.text("/name"), "type": template.text("/type/value")});
+            if kind != PortKind::Interface {
+                for (key, value) in connectors::of_template(pass.fetched, kind, template) {
+                    if !connectors::OF_ONE_PORT.contains(&key) {
+                        port[key] = value;
+                    }
+                }
+            }
+            ports.push(without_blanks(port));
+        }
+        if !ports.is_empty() && !draft.has(&[key]) && pass.ledger.admits(part.key(key)) {
+            draft.set(&[key], Value::from(ports), Some(part.key(key)));
+            pass.templates.drafted.insert((Some(model.id), kind));
+        }
+    }
     pass.out.files.push(draft);
 }

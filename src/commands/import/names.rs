@@ -14,6 +14,8 @@ pub enum Namespace {
     Hosts,
     Presets,
     Models,
+    Contexts,
+    Vrfs,
     Files(Folder, DcId),
     Dcs,
 }
@@ -40,6 +42,12 @@ impl Names {
         }
         for preset in &config.presets {
             names.take(Namespace::Presets, &preset.origin.name);
+        }
+        for context in &config.contexts {
+            names.take(Namespace::Contexts, &context.origin.name);
+        }
+        for vrf in &config.vrfs {
+            names.take(Namespace::Vrfs, &vrf.origin.name);
         }
         let stems = config.models.iter().filter_map(|model| model.origin.path.rsplit('/').next()?.rsplit_once('.'));
         for name in stems.filter_map(|(stem, _)| stem.parse().ok()) {

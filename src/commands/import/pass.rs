@@ -34,14 +34,20 @@ pub struct Pass<'a> {
     pub homes: Homes,
     pub catalog: Catalog<'a>,
     pub instances: Instances<'a>,
+    pub templates: Templates<'a>,
     pub ledger: Ledger,
     pub out: Drafted<'a>,
 }
+
+/// A key of a port or the like, its value, and what is passed over if a rule refuses it.
+pub type PartKey = (&'static str, Value, Part);
 
 /// The result of a pass.
 #[derive(Default)]
 pub struct Drafted<'a> {
     pub files: Vec<FileDraft<'a>>,
+    /// The new objects that no key stands for, such as a port that only a cable names.
+    pub implied: BTreeSet<Part>,
     pub passed_over: BTreeMap<Part, Reason>,
     /// A trial checks that these two read back as NetBox has them.
     pub addresses: Vec<WrittenAddress>,
@@ -56,7 +62,7 @@ pub struct WrittenAddress {
     pub address: IpNet,
 }
 
-/// The same for one key of a host's local context.
+/// The same for one key of a host's local context, or of a config context's data.
 pub struct WrittenContext {
     pub part: Part,
     pub path: String,
@@ -87,6 +93,7 @@ impl<'a> Pass<'a> {
             homes,
             catalog,
             instances,
+            templates: Templates::of(fetched),
             ledger,
             out: Drafted::default(),
         }
@@ -118,7 +125,8 @@ impl<'a> Pass<'a> {
         let source = &self.sources[span.file];
         let is_wanted = subject.is_none_or(|subject| self.scope.wants(subject));
         // A cable to a wanted host may still need a port there.
-        let has = move |path: &[&str]| has(path) || !is_wanted && path.first() != Some(&"interfaces");
+        let is_port = |path: &[&str]| PortKind::ALL.iter().any(|kind| path.first() == Some(&kind.key()));
+        let has = move |path: &[&str]| has(path) || !is_wanted && !is_port(path);
         FileDraft::new(source.path.to_string(), subject, order).over(&source.text, has)
     }
 
@@ -172,6 +180,20 @@ impl<'a> Pass<'a> {
             (_, Value::Number(_) | Value::Bool(_)) if value == 0 || is_unset(&value) => Ok(Value::Null),
             _ => Ok(value),
         }
+    }
+
+    /// The values of those `keys` that are set, each with the part that is passed over if a rule refuses it.
+    pub fn plain_values(&mut self, dc: &DcId, (row, record): (&Kind, &Record), keys: &[Key]) -> Vec<PartKey> {
+        let mut values = Vec::new();
+        for key in keys {
+            let (part, value) = (Part::of(row, record).key(key.name), self.plain_value(dc, (row, record), key));
+            if let Some(value) = self.ledger.or_pass_over(part, value)
+                && !is_blank_value(&value)
+            {
+                values.push((key.name, value, part));
+            }
+        }
+        values
     }
 
     /// Fills in the custom fields that the draft's own object has, and that the estate is silent on.

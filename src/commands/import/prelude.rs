@@ -4,8 +4,9 @@ pub(super) use super::{
     draft::FileDraft,
     fetched::Fetched,
     homes::Home,
+    models::Templates,
     names::Namespace,
-    pass::{Drafted, Pass},
+    pass::{Drafted, PartKey, Pass},
     report::{Part, Reason},
 };
 pub(super) use crate::{

@@ -10,13 +10,15 @@ use crate::load::{Config, FixedKeys, in_key_order};
 /// Fewer hosts than this are easier to read without a preset.
 const FEWEST_HOSTS: usize = 4;
 /// The keys that hosts of one sort tend to share. The others say which host it is, or where it stands.
-const SHARED: [&str; 13] = [
+const SHARED: [&str; 15] = [
     "site",
     "role",
     "model_hint",
     "vcpus",
     "memory_mb",
     "disk_mb",
+    "disks",
+    "services",
     "tenant",
     "tags",
     "custom_fields",

@@ -75,13 +75,16 @@ pub struct PassedOver {
 }
 
 impl ImportReport {
-    pub(super) fn of(Drafted { files, passed_over, .. }: Drafted, fetched: &Fetched, scope: &Scope) -> Self {
-        let (mut written, mut filled) = (BTreeMap::new(), 0);
+    pub(super) fn of(Drafted { files, implied, passed_over, .. }: Drafted, fetched: &Fetched, scope: &Scope) -> Self {
+        let (mut written, mut filled, mut objects) = (BTreeMap::new(), 0, implied);
         for (draft, part) in files.iter().flat_map(|draft| draft.written().map(move |part| (draft, part))) {
             match part.key {
-                None => *written.entry(part.noun).or_default() += 1,
+                None => _ = objects.insert(part),
                 Some(_) => filled += usize::from(!draft.is_new()),
             }
+        }
+        for part in objects {
+            *written.entry(part.noun).or_default() += 1;
         }
         let entry = |(Part { noun, key, list, id }, reason)| {
             let name = fetched.find(list, id).map(|record| record.full_title()).unwrap_or_default();

@@ -36,7 +36,7 @@ impl Scope {
                 );
             }
             if parts.is_empty() && entries.is_empty() {
-                let kinds = "host, rack, location, VLAN, prefix or address";
+                let kinds = "host, rack, location, stack, feed, circuit, VLAN, prefix, address or context";
                 return Err(EditRefusal::Because(format!(
                     "nothing released is called {}, and no {kinds} in NetBox",
                     quoted(name)
@@ -104,7 +104,8 @@ fn covered<'r>(fetched: &Fetched, entries: impl Iterator<Item = &'r Released>) -
 }
 
 fn records(fetched: &Fetched) -> impl Iterator<Item = (&'static Kind, &Record)> {
-    let kinds = [&DEVICE, &VM, &INTERFACE, &VM_INTERFACE, &CABLE, &PREFIX, &RANGE, &VLAN, &ADDRESS].into_iter();
+    let kinds = [&DEVICE, &VM, &INTERFACE, &VM_INTERFACE, &CABLE, &PREFIX, &RANGE, &VLAN, &ADDRESS, &CONFIG_CONTEXT]
+        .into_iter();
     let kinds = kinds.chain(SPECS.iter().filter(|spec| spec.is_imported).map(|spec| spec.row));
     kinds.flat_map(|kind| fetched.of(kind).iter().map(move |record| (kind, &**record)))
 }

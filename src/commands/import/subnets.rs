@@ -1,4 +1,4 @@
-//! Prefixes, and the ranges that are their DHCP pools.
+//! Prefixes and their ranges, of which those with the role for it are DHCP pools.
 
 use std::{collections::BTreeMap, net::IpAddr};
 
@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     kinds::Holds,
+    load::without_blanks,
     model::{Subnet, position},
 };
 
@@ -25,7 +26,7 @@ pub struct ImportedSubnet<'a> {
     pub dc: DcId,
     pub name: Name,
     pub is_container: bool,
-    known: Option<&'a Subnet>,
+    pub known: Option<&'a Subnet>,
     /// The networks on it, by their dc.
     pub networks: FxHashMap<DcId, Vec<Name>>,
     /// It has one if NetBox has it at a site that was asked for.
@@ -66,7 +67,7 @@ impl<'a> Subnets<'a> {
                 pass.ledger.or_pass_over(part, drafted);
             }
         }
-        subnets.draft_pools(pass);
+        subnets.draft_ranges(pass);
         subnets
     }
 
@@ -159,17 +160,24 @@ impl<'a> Subnets<'a> {
     }
 
     /// A scope is written as off: whether Kea should serve it is for a person to say.
-    fn draft_pools(&mut self, pass: &mut Pass<'a>) {
+    fn draft_ranges(&mut self, pass: &mut Pass<'a>) {
         let mut pools = BTreeMap::<_, Vec<_>>::new();
-        for record in pass.fetched.of(&RANGE) {
+        let mut records: Vec<_> = pass.fetched.of(&RANGE).iter().collect();
+        records.sort_by_cached_key(|record| record.text("/start_address").parse::<IpNet>().ok().map(|it| it.addr()));
+        for record in records {
             let part = Part::of(&RANGE, record);
-            if let Some(Some((at, range))) = pass.ledger.or_pass_over(part, self.new_pool(pass, record))
-                && pass.ledger.admits(part)
-            {
+            let Some(Some((at, range))) = pass.ledger.or_pass_over(part, self.new_range(pass, record)) else {
+                continue;
+            };
+            let (Some(draft), true) = (&mut self.all[at].draft, pass.ledger.admits(part)) else { continue };
+            if is_pool(pass, record) {
                 // Its role is looked up once the scope is turned on.
                 _ = pass.catalog.name_in(record, "role", CatalogKind::IpamRole);
                 pools.entry(at).or_default().push((range, part));
+                continue;
             }
+            let entry = json!({"start": range.first, "stop": range.last, "description": record.text("/description")});
+            draft.push(&["ranges"], without_blanks(entry), Some(part));
         }
         for (at, mut ranges) in pools {
             let Some(draft) = &mut self.all[at].draft else { continue };
@@ -185,25 +193,26 @@ impl<'a> Subnets<'a> {
         }
     }
 
-    /// A range as a pool of the subnet at some position. `None` if the estate has it, or it was not asked for.
-    fn new_pool(&self, pass: &Pass, record: &'a Record) -> Result<Option<(usize, IpRange)>, &'static str> {
+    /// A range, and the position of its subnet. `None` if the estate has it, or it was not asked for.
+    fn new_range(&self, pass: &Pass, record: &'a Record) -> Result<Option<(usize, IpRange)>, &'static str> {
         let ends = ["/start_address", "/end_address"].map(|at| record.text(at).parse::<IpNet>());
         let [Ok(start), Ok(end)] = ends else { return Ok(None) };
         let range = IpRange { first: start.addr(), last: end.addr() };
         let at = self.exactly(record.text("/vrf/name"), start);
         let (known, draft) = at.map_or((None, None), |at| (self.all[at].known, self.all[at].draft.as_ref()));
-        let is_ours = known.is_some_and(|known| known.pools().iter().chain(&known.allocate).any(|own| **own == range));
-        if is_ours || draft.is_none() && (!pass.fetched.is_all() || pass.scope.is_by_name()) {
+        let is_ours = known.is_some_and(|known| {
+            let others = pass.estate.ranges(known).iter().map(|own| &own.range);
+            known.pools().iter().chain(&known.allocate).chain(others).any(|own| **own == range)
+        });
+        let is_asked_for = match draft.and_then(|draft| draft.subject) {
+            Some(subnet) => pass.scope.wants(subnet),
+            None => pass.fetched.is_all() && !pass.scope.is_by_name(),
+        };
+        if is_ours || !is_asked_for {
             return Ok(None);
         }
-        let role = pass.fetched.referent(record, "role", &IPAM_ROLE);
-        if role.is_none_or(|role| Slug::of(role.text("/name")) != Slug::of(&pass.estate.settings.dhcp_role)) {
-            return Err("it is no DHCP pool, since its role is not `dhcp`");
-        }
-        let (Some(at), Some(draft)) = (at, draft) else {
-            return Err("no subnet has its network and mask");
-        };
-        if !draft.has(&["dhcp"]) {
+        let (Some(at), Some(draft)) = (at, draft) else { return Err("no subnet has its network and mask") };
+        if !is_pool(pass, record) || !draft.has(&["dhcp"]) {
             Ok(Some((at, range)))
         } else if known.is_some_and(|known| known.dhcp.is_some()) {
             Err("its subnet's file gives other pools")
@@ -211,6 +220,11 @@ impl<'a> Subnets<'a> {
             Ok(None)
         }
     }
+}
+
+fn is_pool(pass: &Pass, range: &Record) -> bool {
+    let role = pass.fetched.referent(range, "role", &IPAM_ROLE);
+    role.is_some_and(|role| Slug::of(role.text("/name")) == Slug::of(&pass.estate.settings.dhcp_role))
 }
 
 /// The site that a prefix is scoped to, or that its scope is at, if a subnet has a key for such a scope.

@@ -139,12 +139,14 @@ fn misplaced(drafted: &Drafted, compilation: &Compilation) -> Vec<Culprit> {
 
 /// YAML gives a context's values their types by how they are spelt, so one may be read back as another.
 fn misread(drafted: &Drafted, compilation: &Compilation) -> Vec<Culprit> {
-    let hosts: FxHashMap<_, _> = compilation.model().hosts.iter().map(|host| (&*host.origin.path, host)).collect();
+    let model = compilation.model();
+    let of_hosts = model.hosts.iter().filter_map(|host| Some((&*host.origin.path, host.context.as_ref()?)));
+    let data: FxHashMap<_, _> = of_hosts.chain(model.contexts.iter().map(|it| (&*it.origin.path, &it.data))).collect();
     let mut faults = Vec::new();
     for written in &drafted.contexts {
-        let read = hosts.get(&*written.path).and_then(|host| host.context.as_ref()?.get(&written.key));
+        let read = data.get(&*written.path).and_then(|data| data.get(&written.key));
         if !read.is_some_and(|read| is_same(read, &written.value)) {
-            faults.push(Culprit::alone(written.part, "its local context would not read back as NetBox has it"));
+            faults.push(Culprit::alone(written.part, "its context would not read back as NetBox has it"));
         }
     }
     faults

@@ -1,19 +1,21 @@
 //! Which keys of an object's file say a field of one of its resources, and what they say for NetBox's value.
 
+use std::net::IpAddr;
+
 use serde_json::{Value, json};
 
-use super::{successors, writing::Writing};
+use super::{cables, contexts, routing, stacks, writing::Writing};
 use crate::{
-    base::value::{AddressStatus, PrefixStatus, Slug},
+    base::value::{AddressStatus, Listener, PrefixStatus, Slug},
     kinds::{Blank, Holds, Key},
     load::{
-        documents::{CustomValue, HostFile, InterfaceSpec, SubnetFile, VlanFile},
+        documents::{ConnectorSpec, CustomValue, HostFile, InterfaceSpec, SubnetFile, VlanFile},
         is_blank_value,
     },
     lower::names,
-    model::{Attachment, CatalogKind, EstateObject, Host, Lock},
+    model::{Assignment, Attachment, CatalogKind, EstateObject, Host, Lock},
     netbox::api::whole,
-    survey::{HOST_KINDS, compare, interface_of, prelude::*},
+    survey::{compare, interface_of, prelude::*},
 };
 
 /// One resource, and the object whose file describes it.
@@ -33,19 +35,29 @@ impl<'k> Keys<'k> {
             EstateObject::Host(host) if kind == host.kind.interface => {
                 (vec!["interfaces", record.text("/name")], self.of_interface(record, field))
             }
-            EstateObject::Host(host) if *kind == CABLE => {
-                let Some(port) = self.cabled_port(host) else { return Vec::new() };
-                if let Some(writing) = successors::unplugged(self, host, port) {
-                    return vec![writing];
-                }
-                (vec!["interfaces", port, "cable"], Vec::from_iter(self.far_end(host, port, record, field)))
+            EstateObject::Host(host) if *kind == CABLE => return cables::writings(self, host, record, field),
+            EstateObject::Host(_) if *kind == SERVICE => {
+                let listener = Listener::of(record.text("/protocol/value"), &record.fields["ports"]);
+                let writing = listener.map(|it| Writing::new(&[record.text("/name")], it.to_string()));
+                (vec!["services"], Vec::from_iter(writing))
             }
+            EstateObject::Host(_) if *kind == DISK => {
+                (vec!["disks"], vec![Writing::new(&[record.text("/name")], record.fields["size"].clone())])
+            }
+            EstateObject::Host(_) if PortKind::of(kind).is_some() => return self.of_connector(record, field),
             EstateObject::Host(host) => {
                 let Some((network, _)) = self.attachment(host) else { return Vec::new() };
                 (vec!["networks", network], Vec::from_iter(self.of_attachment(record, field)))
             }
             EstateObject::Subnet(_) if *kind == VLAN => (vec!["vlan"], Vec::from_iter(of_vlan(record, field))),
-            EstateObject::Subnet(_) if *kind == RANGE => (vec!["dhcp"], Vec::new()),
+            EstateObject::Subnet(subnet) if *kind == RANGE => match routing::of_range(self, subnet, record, field) {
+                Some(writing) => return vec![writing],
+                None => (vec!["dhcp"], Vec::new()),
+            },
+            EstateObject::Subnet(subnet) if *kind == ROUTER_GROUP || *kind == ROUTER_MEMBER => {
+                (vec!["router_group"], Vec::from_iter(routing::of_group(self, subnet, record, field)))
+            }
+            EstateObject::Context(context) => return Vec::from_iter(contexts::writing(self, context, record, field)),
             EstateObject::Subnet(_) if *kind == ADDRESS && field == "role" => {
                 return vec![Writing::new(&["router_role"], record.fields["role"]["value"].clone())];
             }
@@ -56,14 +68,14 @@ impl<'k> Keys<'k> {
             ),
             EstateObject::Instance(spec, _) => (vec![], Vec::from_iter(self.plain(spec.keys, record, field))),
             EstateObject::Address(_) => (vec![], Vec::from_iter(of_managed(record, field))),
-            EstateObject::Subnet(_) | EstateObject::Network(_) | EstateObject::Class(_) | EstateObject::Context(_) => {
+            EstateObject::Subnet(_) | EstateObject::Network(_) | EstateObject::Class(_) => {
                 return Vec::new();
             }
         };
         own.into_iter().chain(custom_field(record, field)).map(|writing| writing.under(&above)).collect()
     }
 
-    fn plain(&self, keys: &[Key], record: &Record, field: &str) -> Option<Writing> {
+    pub fn plain(&self, keys: &[Key], record: &Record, field: &str) -> Option<Writing> {
         let row = self.resource.kind;
         let mut with_attrs = keys.iter().filter_map(|key| Some((key, row.attr(key.attribute)?)));
         let (key, attr) = with_attrs.find(|(_, attr)| attr.field == field)?;
@@ -81,7 +93,7 @@ impl<'k> Keys<'k> {
     }
 
     /// `entry` is a role, a tenant or the like, as NetBox nests it in an object.
-    fn catalog_entry(&self, path: &[&str], kind: CatalogKind, entry: &Value) -> Writing {
+    pub fn catalog_entry(&self, path: &[&str], kind: CatalogKind, entry: &Value) -> Writing {
         let estate = self.survey.view.estate;
         let (key, lock) = (kind.row().looked_up_by.unwrap_or("name"), Lock::extended(estate));
         let Some(text) = entry[key].as_str() else { return Writing::new(path, Value::Null) };
@@ -91,20 +103,21 @@ impl<'k> Keys<'k> {
         match lock.catalog().chain(listed).filter(|(of, _)| *of == kind).map(|(_, name)| name).find(is_it) {
             Some(name) => Writing::new(path, &**name),
             None if key == "slug" && *Slug::of(text) != *text => {
-                Writing::new(path, text).needing(Some((kind, json!({"name": text, "slug": text}))))
+                Writing::new(path, text).needing(kind, json!({"name": text, "slug": text}))
             }
-            None => Writing::new(path, text).needing(Some((kind, text.into()))),
+            None => Writing::new(path, text).needing(kind, text.into()),
         }
     }
 
     fn of_host(&self, host: &Host, record: &Record, field: &str) -> Vec<Writing> {
         let (value, placed) = (&record.fields[field], &record.fields["position"]);
         vec![match field {
-            "name" => Writing::new(&["name"], value.clone()),
+            "name" => Writing::new(&["name"], record.text("/name")),
             "site" => Writing::new(&["site"], value["slug"].clone()).or_blank(""),
             "role" => self.catalog_entry(&["role"], CatalogKind::Role, value),
             "device_type" => self.catalog_entry(&["model_hint"], CatalogKind::DeviceType, value),
             "platform" => self.catalog_entry(&["provision", "platform"], CatalogKind::Platform, value),
+            "virtual_chassis" | "vc_position" | "master" => return stacks::writings(self, host, record),
             "serial" => Writing::new(&["serial"], record.shown(field)).or_blank(""),
             "position" | "face" if placed.is_null() => {
                 return vec![
@@ -133,7 +146,7 @@ impl<'k> Keys<'k> {
     }
 
     /// The name of the file of one of the unit's devices.
-    fn host_file(&self, id: Option<u64>) -> Option<&'k str> {
+    pub fn host_file(&self, id: Option<u64>) -> Option<&'k str> {
         let is_it = |device: &&Declaration| {
             *device.kind == DEVICE && self.survey.matches.record(&device.at).map(|it| it.id) == id
         };
@@ -144,6 +157,10 @@ impl<'k> Keys<'k> {
         let value = &record.fields[field];
         vec![match field {
             "type" => Writing::new(&["type"], value["value"].clone()),
+            "lag" if value["device"]["id"].as_u64().is_some_and(|id| Some(id) != record.id_in("device")) => {
+                let Some(member) = self.host_file(value["device"]["id"].as_u64()) else { return Vec::new() };
+                Writing::new(&["lag"], format!("{member}/{}", record.text("/lag/name")))
+            }
             "lag" | "parent" => Writing::new(&[field], value["name"].clone()),
             "mgmt_only" => Writing::new(&["bmc"], Value::Null).or_blank(false),
             "untagged_vlan" => Writing::new(&["native_vlan"], value["vid"].clone()),
@@ -178,24 +195,39 @@ impl<'k> Keys<'k> {
         }
     }
 
-    /// The host's own end of the resource, which is a cable.
-    pub fn cabled_port(&self, host: &'k Host) -> Option<&'k str> {
-        let near = self.resource.block.referent("a_termination");
-        host.cables.iter().map(|cable| &*cable.port).find(|port| Some(&names::interface(host, port)) == near)
+    fn of_connector(&self, record: &Record, field: &str) -> Vec<Writing> {
+        let Some(kind) = PortKind::of(self.resource.kind) else { return Vec::new() };
+        let writing = match kind.behind() {
+            Some((key, behind)) if key == field => {
+                // NetBox may give only the ID of a rear port.
+                let other = self.survey.contents.lists.referent(record, field, behind.row());
+                let name = other.map_or(&record.fields[field]["name"], |other| &other.fields["name"]);
+                Some(Writing::new(&[key], name.clone()))
+            }
+            _ => self.plain(ConnectorSpec::PLAIN_KEYS, record, field),
+        };
+        Vec::from_iter(writing.map(|writing| writing.under(&[kind.key(), record.text("/name")])))
     }
 
-    /// Where a cable that is on one of the host's ports leads, if that is to an interface of one of the unit's devices.
-    fn far_end(&self, host: &Host, port: &str, cable: &Record, field: &str) -> Option<Writing> {
-        let near = self.survey.matches.record(&names::interface(host, port))?.id;
-        let ends = ["a_terminations", "b_terminations"].map(|side| &cable.fields[side][0]);
-        let is_port = |end: &Value| HOST_KINDS.iter().any(|kind| end["object_type"] == kind.object_type);
-        let far = match ends {
-            _ if !field.ends_with("_terminations") || !ends.iter().all(|end| is_port(end)) => return None,
-            [own, far] | [far, own] if own["object_id"] == near => &far["object"],
-            _ => return None,
+    /// For a host whose primary address has become another of those that its file gives it, or none.
+    pub fn primary_address(&self, record: &Record, field: &str) -> Option<Writing> {
+        let (EstateObject::Host(host), "primary_ip4" | "primary_ip6") = (self.object, field) else { return None };
+        let mut named = host.primary_addresses.clone();
+        named.retain(|ip| ip.is_ipv4() != (field == "primary_ip4"));
+        if let Some(id) = record.id_in(field) {
+            let on_networks = host.attachments.iter().filter(|own| matches!(*own.address, Assignment::Static(_)));
+            let own = on_networks.filter_map(|own| own.address.fixed()).chain(host.further.iter().map(|it| it.address));
+            let is_it =
+                |ip: &IpAddr| self.survey.matches.record(&names::host_ip(host, *ip)).is_some_and(|it| it.id == id);
+            named.push(own.map(|address| address.addr()).find(is_it)?);
+        }
+        named.sort();
+        let value = match named[..] {
+            [] => Value::Null,
+            [only] => json!(only),
+            _ => json!(named),
         };
-        let device = self.host_file(far["device"]["id"].as_u64())?;
-        Some(Writing::new(&["to"], format!("{device}/{}", far["name"].as_str()?)))
+        Some(Writing::new(&["primary_address"], value))
     }
 
     fn of_prefix(&self, record: &Record, field: &str) -> Option<Writing> {
@@ -237,7 +269,7 @@ fn of_managed(record: &Record, field: &str) -> Option<Writing> {
     }
 }
 
-fn custom_field(record: &Record, field: &str) -> Option<Writing> {
+pub fn custom_field(record: &Record, field: &str) -> Option<Writing> {
     let name = field.strip_prefix("custom_fields.")?;
     let held = &record.fields["custom_fields"][name];
     let value = if is_blank_value(held) { Value::Null } else { CustomValue::to_write(held)? };

@@ -5,8 +5,12 @@
 
 #![warn(clippy::disallowed_methods)]
 
+mod cables;
+mod contexts;
 mod keys;
 mod report;
+mod routing;
+mod stacks;
 mod successors;
 mod writing;
 
@@ -55,7 +59,7 @@ impl<'u> Update<'u> {
         for name in names {
             match owners.named(name) {
                 [] => _ = unknown.insert(name.as_str()),
-                [object] => self.choose(*object),
+                [object] => self.choose(estate, *object),
                 several => {
                     let choices = Vec::from_iter(several.iter().map(|it| format!("`{}`", owners.spelling(*it))));
                     return Err(EditRefusal::Because(format!(
@@ -74,8 +78,8 @@ impl<'u> Update<'u> {
                 let Some(object) = survey.view.declarations.get(&at).and_then(|it| owners.owner(unit, it)) else {
                     continue;
                 };
-                if unknown.remove(record.text("/name")) {
-                    self.choose(object);
+                if unknown.remove(&*record.title()) {
+                    self.choose(estate, object);
                 }
                 if self.is_chosen(object) {
                     renamed.extend(self.follow(estate, edit, object, &record)?.map(|name| (object, name)));
@@ -93,7 +97,10 @@ impl<'u> Update<'u> {
         Ok(renamed)
     }
 
-    fn choose(&mut self, object: EstateObject) {
+    fn choose(&mut self, estate: &Estate, object: EstateObject) {
+        if let EstateObject::Context(context) = object {
+            self.dcs.extend(estate.copies(context).into_iter().map(|copy| copy.unit));
+        }
         let [.., full] = object.spellings();
         self.objects.insert(full);
         self.dcs.insert(object.origin().dc.clone());
@@ -120,23 +127,27 @@ impl<'u> Update<'u> {
         object: EstateObject,
         record: &Record,
     ) -> Attempt<Option<Name>> {
-        let (site, old, has_name_key) = match object {
-            EstateObject::Host(host) => (host.site.as_ref(), host.netbox_name(), host.name.is_some()),
-            EstateObject::Instance(_, it) => (it.site(), it.netbox_name(), it.plain.get("name").is_some()),
+        let (site, old, key, has_name_key) = match object {
+            EstateObject::Host(host) => (host.site.as_ref(), host.netbox_name(), "name", host.name.is_some()),
+            EstateObject::Instance(spec, it) => {
+                (it.site(), it.netbox_name(), spec.title_key(), it.plain.title().is_some())
+            }
             _ => return Ok(None),
         };
-        let (origin, new, new_site) = (object.origin(), record.text("/name"), record.text("/site/slug"));
+        let field = EstateObject::spec_of(object.kind()).map_or("name", |spec| spec.row.title_field());
+        let (origin, new_site) = (object.origin(), record.text("/site/slug"));
+        let new = record.fields[field].as_str().unwrap_or_default();
         if !new_site.is_empty() && site.is_none_or(|site| **site != *new_site) && self.wants("site") {
             self.report.taken.extend(Writing::new(&["site"], new_site).apply(edit, object)?);
         }
-        if new == old || !self.wants("name") {
+        if new == old || !self.wants(field) && !self.wants(key) {
             return Ok(None);
         }
         let is_free = |name: &Name| estate.objects().all(|other| other.origin().name.folded() != name.folded());
         let name = match new.parse::<Name>() {
             Ok(name) if !has_name_key && is_free(&name) => name,
             _ => {
-                self.report.taken.extend(Writing::new(&["name"], new).apply(edit, object)?);
+                self.report.taken.extend(Writing::new(&[key], new).apply(edit, object)?);
                 return Ok(None);
             }
         };
@@ -144,7 +155,7 @@ impl<'u> Update<'u> {
         self.objects.insert(full);
         self.report.taken.push(Taken {
             file: origin.path.to_string(),
-            key: "name".into(),
+            key: key.into(),
             was: old.into(),
             value: new.into(),
         });
@@ -192,9 +203,12 @@ impl<'u> Update<'u> {
                 findings.push((successors::find(keys), resource.kind.noun.to_lowercase(), why.into()));
             }
             None => {
-                let difference = compare::field_of_owner(survey, resource).map(|(.., difference)| difference.field);
-                let why = "it follows from the host's networks and MACs, so change those, or let an apply put it back";
-                findings.extend(difference.map(|field| (Vec::new(), field, why.into())));
+                if let Some((_, host, difference)) = compare::field_of_owner(survey, resource) {
+                    let why =
+                        "it follows from the host's addresses and MACs, so change those, or let an apply put it back";
+                    let writing = keys.primary_address(host, &difference.field);
+                    findings.push((Vec::from_iter(writing), difference.field, why.into()));
+                }
             }
         }
         for (writings, field, why) in findings {

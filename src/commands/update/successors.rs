@@ -1,8 +1,8 @@
-//! What to write for a part of a host that NetBox no longer has: the address or the MAC in its place, or no cable.
+//! What to write for a part that NetBox no longer has: the address or the MAC in its place, or else nothing.
 
 use serde_json::Value;
 
-use super::{keys::Keys, writing::Writing};
+use super::{cables, keys::Keys, routing, writing::Writing};
 use crate::{
     lower::names,
     model::{Assignment, Attachment, EstateObject, Host, sole},
@@ -10,17 +10,20 @@ use crate::{
 };
 
 pub fn find(keys: &Keys) -> Vec<Writing> {
-    let (EstateObject::Host(host), kind) = (keys.object, keys.resource.kind) else { return Vec::new() };
-    let writing = if *kind == ADDRESS {
-        address(keys, host)
-    } else if *kind == MAC {
-        mac(keys, host)
-    } else if *kind == CABLE {
-        keys.cabled_port(host).and_then(|port| unplugged(keys, host, port))
-    } else {
-        None
-    };
-    Vec::from_iter(writing)
+    let kind = keys.resource.kind;
+    let gone = |key| Some(Writing::new(&[key, &keys.resource.block.title()?], Value::Null));
+    Vec::from_iter(match keys.object {
+        EstateObject::Host(host) if *kind == ADDRESS => address(keys, host),
+        EstateObject::Host(host) if *kind == MAC => mac(keys, host),
+        EstateObject::Host(host) if *kind == CABLE => cables::unplugged(keys, host),
+        EstateObject::Host(_) if *kind == SERVICE => gone("services").map(|writing| writing.or_blank("")),
+        EstateObject::Host(_) if *kind == DISK => gone("disks"),
+        EstateObject::Subnet(subnet) if *kind == ROUTER_MEMBER => {
+            let has_group = keys.survey.matches.record(&names::router_group(subnet)).is_some();
+            routing::member(keys, subnet, Value::Null).filter(|_| has_group).map(|it| it.under(&["router_group"]))
+        }
+        _ => None,
+    })
 }
 
 /// The objects of a kind that are on one of the host's interfaces, and that are no resource's.
@@ -58,9 +61,4 @@ fn mac(keys: &Keys, host: &Host) -> Option<Writing> {
     } else {
         (host.bootstrap_mac.value() == interface.mac).then(|| Writing::new(&["bootstrap_mac"], new))
     }
-}
-
-pub fn unplugged(keys: &Keys, host: &Host, port: &str) -> Option<Writing> {
-    let interface = keys.survey.matches.record(&names::interface(host, port))?;
-    interface.fields["cable"].is_null().then(|| Writing::new(&["interfaces", port, "cable"], Value::Null).or_blank(""))
 }

@@ -20,10 +20,9 @@ impl Session {
         body: &Value,
     ) -> Option<Answer> {
         let port = self.namesake(list, request, body, "device").await?;
-        let planned = permit
-            .ports
-            .iter()
-            .find(|it| it.list == list && port["name"] == it.name && port["device"]["name"] == it.device)?;
+        let device = port["device"]["name"].as_str().unwrap_or_default();
+        let planned =
+            permit.ports.iter().find(|it| it.list == list && port["name"] == it.name && device == it.device)?;
         let object = ObjectId { list: list.into(), id: port["id"].as_u64()? };
         if permit.deletes.contains(&object) || self.objects.lock().await.ours.contains_key(&object) {
             return None;

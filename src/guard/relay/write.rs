@@ -122,6 +122,10 @@ impl Session {
         type_custom_fields(permit, &mut body);
         let whole = body.clone();
         dialect::as_later(list, &mut body, &whole);
+        if *kind == DEVICE && body["name"] == "" {
+            // A site can have any number of devices with no name, but only one whose name is empty.
+            body["name"] = Value::Null;
+        }
         if *kind == DEVICE && body["virtual_chassis"].is_u64() {
             // The provider leaves position 0 out, and NetBox requires one.
             body["vc_position"] = body["vc_position"].as_u64().unwrap_or(0).into();

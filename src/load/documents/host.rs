@@ -11,8 +11,8 @@ record! {
     HostFile {
         /// Presets whose keys it takes. Mappings merge, a later preset wins, and its own value wins over all.
         optional extends: List<Name>,
-        /// Its name in NetBox, where that cannot be a file's. Default: the file's name.
-        optional name: Line<64>,
+        /// Its name in NetBox, where that cannot be a file's. A device with a position may have "" for none. Default: the file's name.
+        optional name: Clearable<Line<64>>,
         /// The slug of its NetBox site. Default: the dc's name. A VM in a cluster may have "" for none.
         optional site: Clearable<Slug>,
         /// Its NetBox device role, such as the Puppet class roles::base.

@@ -73,7 +73,8 @@ impl UnitReader<'_> {
             let at_sites: FxHashSet<_> = self.contents.lists.of(kind.host).iter().map(|it| it.folded_name()).collect();
             let any_lacks_site = self.blocks(kind.host).any(|block| block.attribute("site_id").is_none());
             let names = self.hosts().filter(|host| host.kind.host == kind.host).flat_map(netbox_names);
-            let names = names.filter(|name| any_lacks_site || !at_sites.contains(&name.to_lowercase()));
+            let names =
+                names.filter(|name| !name.is_empty() && (any_lacks_site || !at_sites.contains(&name.to_lowercase())));
             queries.push(self.query(kind.host, "name", names, |name| Criterion::Name(name.to_lowercase())));
         }
         queries
@@ -175,12 +176,15 @@ impl UnitReader<'_> {
         if *row == DEVICE && self.has(&STACK) {
             fields.insert("virtual_chassis");
         }
+        if PortKind::of(row).is_some() {
+            fields.insert("cable");
+        }
         let beyond_attrs: [(&Kind, &[&str]); 6] = [
             (&STACK, &["member_count"]),
             (&ADDRESS, &["assigned_object_id", "description"]),
             (&DEVICE, &["local_context_data", "oob_ip", "primary_ip4", "primary_ip6"]),
             (&VM, &["local_context_data", "primary_ip4", "primary_ip6"]),
-            (&INTERFACE, &["cable", "primary_mac_address"]),
+            (&INTERFACE, &["primary_mac_address"]),
             (&VM_INTERFACE, &["primary_mac_address"]),
         ];
         fields.extend(beyond_attrs.into_iter().filter(|(of, _)| *of == row).flat_map(|(_, fields)| fields));

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, iter::successors};
 use rustc_hash::FxHashMap;
 
 use super::{addresses, preferring, settle, stacks, vlans};
-use crate::survey::{hosts::CLUSTER_ID, netbox_names, ownership::HostMarks, prelude::*};
+use crate::{
+    model::Host,
+    survey::{hosts::CLUSTER_ID, netbox_names, ownership::HostMarks, prelude::*},
+};
 
 pub fn match_kind(survey: &mut Survey, kind: &'static Kind) {
     // A key may refer to a parent of the same kind, which must be matched first.
@@ -43,6 +46,8 @@ fn by_keys(survey: &Survey, resource: &Declaration, indexes: &[KeyIndex]) -> OrU
             vlans::choose(survey, resource, candidates)?
         } else if *resource.kind == STACK {
             stacks::choose(survey, resource, candidates)
+        } else if resource.is_host() && resource.host.is_some_and(Host::is_nameless) {
+            Match::among(in_its_place(survey, resource, candidates)?)
         } else {
             Match::among(in_own_cluster(survey, resource, candidates))
         };
@@ -51,6 +56,15 @@ fn by_keys(survey: &Survey, resource: &Declaration, indexes: &[KeyIndex]) -> OrU
         }
     }
     Ok(Match::Missing)
+}
+
+/// Of the devices with no name, the one that stands where the resource does.
+fn in_its_place(survey: &Survey, resource: &Declaration, mut nameless: Records) -> OrUnmatched<Records> {
+    for attr in ["rack_id", "rack_position", "rack_face"].into_iter().filter_map(|name| DEVICE.attr(name)) {
+        let ours = survey.matches.value(resource, attr)?;
+        nameless.retain(|device| is_same(&device.value(attr), &ours));
+    }
+    Ok(nameless)
 }
 
 /// Of hosts with one name, those in the resource's cluster, if any is.
@@ -68,7 +82,10 @@ fn in_own_cluster(survey: &Survey, resource: &Declaration, namesakes: Records) -
 fn match_elsewhere(survey: &mut Survey, kind: &Kind, unmatched: Vec<(&Declaration, Match)>) {
     let mut our_hosts = FxHashMap::<_, Records>::default();
     for record in survey.records(kind) {
-        if HostMarks::of(record) == HostMarks::OnlyOurs && survey.matches.is_unclaimed(kind, record.id) {
+        if HostMarks::of(record) == HostMarks::OnlyOurs
+            && !record.text("/name").is_empty()
+            && survey.matches.is_unclaimed(kind, record.id)
+        {
             our_hosts.entry(record.folded_name()).or_default().push(record.clone());
         }
     }
