@@ -4,6 +4,7 @@ mod lookup;
 mod primary;
 mod request;
 mod response;
+mod stack;
 mod table;
 
 use std::sync::OnceLock;
@@ -92,6 +93,9 @@ impl Backend for NetBox {
             let body = self.body(kind, Some(prior.unwrap_or(&Value::Null)), state)?;
             self.client()?.send(mapping(&kind.name)?.update, &object_path(kind, state)?, &body)?;
         }
+        if kind.name == "device" {
+            stack::write(self.client()?, prior, state)?;
+        }
         *state = self.read(kind, state)?.context("Provider produced inconsistent result after apply: now absent")?;
         Ok(())
     }
@@ -100,13 +104,18 @@ impl Backend for NetBox {
         if let Some(primary) = Primary::of(kind) {
             return primary.read(self.client()?, state);
         }
-        let stored = self.client()?.send_if_found("GET", &object_path(kind, state)?, &Value::Null)?;
+        let path = object_path(kind, state)?;
+        let stored = self.client()?.send_if_found("GET", &path, &Value::Null)?;
+        ensure!(stored.is_some() || !mapping(&kind.name)?.fails_to_read_missing, "[GET {path}][404] not found");
         stored.map(|stored| response::refreshed(self.version, kind, state, &stored)).transpose()
     }
 
     fn delete(&self, kind: &Kind, state: &Object) -> Result<()> {
         if let Some(primary) = Primary::of(kind) {
             return primary.delete(self.client()?, state);
+        }
+        if kind.name == "device" {
+            stack::before_delete(self.client()?, state)?;
         }
         let path = object_path(kind, state)?;
         let found = self.client()?.send_if_found("DELETE", &path, &Value::Null)?.is_some();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::table::{ASSIGNMENTS, SCOPED, SCOPES, field, mapping};
+use super::table::{ASSIGNMENTS, SCOPES, SERVICE_HOSTS, field_of, mapping, scope_fields};
 use super::{NetBox, Version, lookup};
 use crate::contract::{Kind, type_name};
 use crate::value::{Object, is_empty, items, text};
@@ -13,12 +13,13 @@ impl NetBox {
     pub(super) fn body(&self, kind: &Kind, prior: Option<&Object>, state: &Object) -> Result<Value> {
         let mapping = mapping(&kind.name)?;
         let is_attachable = kind.is_settable("object_type");
-        let is_scoped = SCOPED.contains(&kind.name.as_str());
+        let is_scoped = scope_fields(kind).is_some();
+        let has_parent = kind.name == "service" && self.version == Version::V5;
         let mut body = json!({});
         for (name, schema) in kind.attributes() {
             let value = &state[name];
             let was_set = prior.is_some_and(|prior| !is_empty(&prior[name]));
-            body[field(name)] = match name {
+            body[field_of(kind, name)] = match name {
                 "id" | "object_type" | "prefix_id" | "ip_range_id" | "virtual_chassis_master" => continue,
                 "ip_address" => value.clone(),
                 // A VM's update sends back the IDs that the plan read, whether or not those addresses still exist.
@@ -27,6 +28,8 @@ impl NetBox {
                 _ if !kind.is_settable(name) => continue,
                 _ if is_attachable && ASSIGNMENTS.iter().any(|(attribute, _)| *attribute == name) => continue,
                 _ if is_scoped && SCOPES.iter().any(|(attribute, _)| *attribute == name) => continue,
+                "device_id" | "virtual_machine_id" if has_parent => continue,
+                "port" | "ports" if !is_empty(&state["port"]) => continue,
                 "tags" if kind.name == "tag" => continue,
                 "tags" => self.tags(kind, value)?,
                 "slug" if is_empty(value) => slug(state.get("model").unwrap_or(&state["name"])).into(),
@@ -58,10 +61,18 @@ impl NetBox {
         if kind.name.ends_with("interface") && self.version == Version::V5 {
             body["primary_mac_address"] = Value::Null;
         }
-        if is_scoped {
+        if !is_empty(&state["port"]) {
+            body["ports"] = json!([state["port"]]);
+        }
+        if has_parent && let Some((attribute, parent)) = SERVICE_HOSTS.iter().find(|(name, _)| !is_empty(&state[name]))
+        {
+            body["parent_object_type"] = json!(parent);
+            body["parent_object_id"] = state[attribute].clone();
+        }
+        if let Some([type_field, id_field]) = scope_fields(kind) {
             let scope = SCOPES.iter().find(|(attribute, _)| !is_empty(&state[attribute]));
-            body["scope_type"] = json!(scope.map(|(_, scope_type)| scope_type));
-            body["scope_id"] = json!(scope.map(|(attribute, _)| &state[attribute]));
+            body[type_field] = json!(scope.map(|(_, scope_type)| scope_type));
+            body[id_field] = json!(scope.map(|(attribute, _)| &state[attribute]));
         }
         Ok(body)
     }
@@ -76,7 +87,7 @@ impl NetBox {
             Ok(json!({"name": tag["name"], "slug": tag["slug"]}))
         });
         match tags.collect() {
-            Err(_) if ["device_role", "vrf"].contains(&kind.name.as_str()) => Ok(json!([])),
+            Err(_) if ["device_role", "service", "vrf"].contains(&kind.name.as_str()) => Ok(json!([])),
             tags => tags,
         }
     }

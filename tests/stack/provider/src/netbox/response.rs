@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Version;
-use super::table::{ASSIGNMENTS, SCOPED, SCOPES, field, mapping};
+use super::table::{ASSIGNMENTS, SCOPES, SERVICE_HOSTS, field, field_of, mapping, scope_fields};
 use crate::contract::{Kind, type_name};
 use crate::plan::is_same;
 use crate::value::{Object, fields, is_empty, items, text};
@@ -36,6 +36,16 @@ pub fn refreshed(version: Version, kind: &Kind, state: &Object, stored: &Value) 
     if kind.is_settable("object_type") {
         read_assignment(version, kind, &mut new, stored);
     }
+    match kind.name.as_str() {
+        "device" => super::stack::read(&mut new, stored),
+        "service" => read_host(version, &mut new, stored),
+        // From NetBox 4.5 the answer has neither field.
+        "device_front_port" if stored["rear_port"].is_null() => {
+            new["rear_port_id"] = json!(0);
+            new["rear_port_position"] = json!(0);
+        }
+        _ => {}
+    }
     Ok(new)
 }
 
@@ -45,9 +55,9 @@ pub fn attributes(kind: &Kind, stored: &Value) -> Object {
         "data" | "local_context_data" if !stored[name].is_null() => Some(go_json(&stored[name]).into()),
         "mac_address" if kind.name == "device_interface" => Some(stored["mac_addresses"][0][name].clone()),
         _ if name.strip_suffix("_id") == Some(&kind.name) => Some(stored["id"].clone()),
-        _ => match SCOPES.iter().find(|(attribute, _)| SCOPED.contains(&kind.name.as_str()) && *attribute == name) {
-            Some((_, scope)) => Some(json!((stored["scope_type"] == *scope).then(|| &stored["scope_id"]))),
-            None => Some(conform(stored.get(field(name))?, &schema["type"])),
+        _ => match scope_fields(kind).zip(SCOPES.iter().find(|(attribute, _)| *attribute == name)) {
+            Some(([of, id], (_, scope))) => Some(json!((stored[of] == *scope).then(|| &stored[id]))),
+            None => Some(conform(stored.get(field_of(kind, name))?, &schema["type"])),
         },
     };
     kind.attributes().filter_map(|(name, schema)| Some((name, attribute(name, schema)?))).collect()
@@ -95,6 +105,17 @@ fn read_assignment(version: Version, kind: &Kind, state: &mut Object, stored: &V
         }
         Some(attribute) if reads_any_form || !id.is_null() => state[attribute] = id.clone(),
         _ => {}
+    }
+}
+
+/// Each version reads a service's host in the one form that it sends.
+fn read_host(version: Version, state: &mut Object, stored: &Value) {
+    for (attribute, parent) in SERVICE_HOSTS {
+        if version == Version::V4 {
+            state[attribute] = stored[field(attribute)]["id"].clone();
+        } else if stored["parent_object_type"] == parent {
+            state[attribute] = stored["parent_object_id"].clone();
+        }
     }
 }
 

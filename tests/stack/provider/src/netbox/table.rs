@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result};
 
+use crate::contract::Kind;
+
 pub struct Mapping {
     pub name: &'static str,
     pub path: &'static str,
@@ -21,6 +23,7 @@ pub struct Mapping {
     /// Attributes whose state stays as it was when NetBox has no value.
     pub read_if_set: &'static [&'static str],
     pub fails_to_delete_missing: bool,
+    pub fails_to_read_missing: bool,
     /// Lists of NetBox's that the resource has no attribute for, and that every request sends empty.
     pub wiped: &'static [&'static str],
 }
@@ -31,7 +34,15 @@ pub fn mapping(name: &str) -> Result<&'static Mapping> {
     found.with_context(|| format!("the stand-in does not model netbox_{name}"))
 }
 
-/// The API's name for an attribute.
+/// The API's name for an attribute of this kind of resource.
+pub fn field_of<'a>(kind: &Kind, attribute: &'a str) -> &'a str {
+    match (kind.name.as_str(), attribute) {
+        ("fhrp_group", "group_id") | ("fhrp_group_assignment", "interface_id") => attribute,
+        _ => field(attribute),
+    }
+}
+
+/// The name that an attribute has in most of the API.
 pub fn field(attribute: &str) -> &str {
     match attribute {
         "asn_ids" => "asns",
@@ -44,6 +55,7 @@ pub fn field(attribute: &str) -> &str {
         "disk_size_mb" => "disk",
         "ip_address" => "address",
         "lag_device_interface_id" => "lag",
+        "max_percent_utilization" => "max_utilization",
         "memory_mb" => "memory",
         "mgmtonly" => "mgmt_only",
         "nat_inside_address_id" => "nat_inside",
@@ -53,6 +65,7 @@ pub fn field(attribute: &str) -> &str {
         "primary_ipv6" => "primary_ip6",
         "rack_face" => "face",
         "rack_position" => "position",
+        "size_mb" => "size",
         "tags_all" => "tags",
         "timezone" => "time_zone",
         "virtual_chassis_position" => "vc_position",
@@ -62,15 +75,27 @@ pub fn field(attribute: &str) -> &str {
     }
 }
 
-pub const SCOPED: [&str; 2] = ["cluster", "prefix"];
+/// For a kind that has one of [`SCOPES`]: the fields for that object's type and ID.
+pub fn scope_fields(kind: &Kind) -> Option<[&'static str; 2]> {
+    match kind.name.as_str() {
+        "cluster" | "prefix" => Some(["scope_type", "scope_id"]),
+        "circuit_termination" => Some(["termination_type", "termination_id"]),
+        _ => None,
+    }
+}
 
-/// The attributes that scope a prefix or a cluster, and their `scope_type`.
-pub const SCOPES: [(&str, &str); 4] = [
+/// The attributes that scope an object, and the type of what each names.
+pub const SCOPES: [(&str, &str); 5] = [
     ("site_id", "dcim.site"),
     ("site_group_id", "dcim.sitegroup"),
     ("location_id", "dcim.location"),
     ("region_id", "dcim.region"),
+    ("provider_network_id", "circuits.providernetwork"),
 ];
+
+/// The attributes that name a service's host, and its `parent_object_type`, which only version 5 knows.
+pub const SERVICE_HOSTS: [(&str, &str); 2] =
+    [("virtual_machine_id", "virtualization.virtualmachine"), ("device_id", "dcim.device")];
 
 /// The attributes that attach an address or a MAC, and their `assigned_object_type` unless `object_type` gives it.
 pub const ASSIGNMENTS: [(&str, Option<&str>); 3] = [
@@ -92,12 +117,24 @@ const fn patch(name: &'static str, path: &'static str) -> Mapping {
         never_read: &[],
         read_if_set: &[],
         fails_to_delete_missing: false,
+        fails_to_read_missing: false,
         wiped: &[],
     }
 }
 
 const fn put(name: &'static str, path: &'static str) -> Mapping {
     Mapping { update: "PUT", ..patch(name, path) }
+}
+
+/// A device's port that is no interface.
+const fn port(name: &'static str, path: &'static str, sent_empty: &'static [&'static str]) -> Mapping {
+    Mapping {
+        sent_empty,
+        nulled: &["allocated_draw", "maximum_draw", "module_id", "power_port_id", "speed"],
+        blanked: &["description", "label"],
+        fails_to_delete_missing: true,
+        ..patch(name, path)
+    }
 }
 
 const MAPPINGS: &[Mapping] = &[
@@ -114,6 +151,14 @@ const MAPPINGS: &[Mapping] = &[
         fails_to_delete_missing: true,
         ..patch("cable", "dcim/cables/")
     },
+    Mapping { wiped: &["tags"], ..patch("circuit", "circuits/circuits/") },
+    Mapping {
+        fails_to_delete_missing: true,
+        wiped: &["asns", "tags"],
+        ..patch("circuit_provider", "circuits/providers/")
+    },
+    patch("circuit_termination", "circuits/circuit-terminations/"),
+    Mapping { wiped: &["tags"], ..patch("circuit_type", "circuits/circuit-types/") },
     Mapping { blanked: &["comments", "description"], ..patch("cluster", "virtualization/clusters/") },
     Mapping { wiped: &["tags"], ..patch("cluster_type", "virtualization/cluster-types/") },
     Mapping {
@@ -136,6 +181,9 @@ const MAPPINGS: &[Mapping] = &[
     },
     put("custom_field", "extras/custom-fields/"),
     Mapping { blanked: &["asset_tag", "comments", "description", "serial"], ..put("device", "dcim/devices/") },
+    port("device_console_port", "dcim/console-ports/", &["mark_connected", "type"]),
+    port("device_console_server_port", "dcim/console-server-ports/", &["mark_connected", "type"]),
+    port("device_front_port", "dcim/front-ports/", &["color_hex", "mark_connected", "rear_port_id"]),
     Mapping {
         sent_empty: &["enabled", "tagged_vlans"],
         zeroed: &["lag_device_interface_id", "mtu", "parent_device_interface_id", "speed", "untagged_vlan"],
@@ -143,8 +191,17 @@ const MAPPINGS: &[Mapping] = &[
         wiped: &["vdcs", "wireless_lans"],
         ..patch("device_interface", "dcim/interfaces/")
     },
+    port("device_power_outlet", "dcim/power-outlets/", &["feed_leg", "mark_connected", "type"]),
+    port("device_power_port", "dcim/power-ports/", &["mark_connected", "type"]),
+    port("device_rear_port", "dcim/rear-ports/", &["color_hex", "mark_connected"]),
     patch("device_role", "dcim/device-roles/"),
-    Mapping { sent_empty: &["is_full_depth"], ..patch("device_type", "dcim/device-types/") },
+    Mapping { sent_empty: &["is_full_depth", "u_height"], ..patch("device_type", "dcim/device-types/") },
+    Mapping { sent_empty: &["group_id"], fails_to_read_missing: true, ..put("fhrp_group", "ipam/fhrp-groups/") },
+    Mapping {
+        sent_empty: &["priority"],
+        fails_to_read_missing: true,
+        ..put("fhrp_group_assignment", "ipam/fhrp-group-assignments/")
+    },
     Mapping {
         sent_empty: &["bridge_interface_id", "enabled", "tagged_vlans"],
         zeroed: &["mtu", "untagged_vlan"],
@@ -183,6 +240,18 @@ const MAPPINGS: &[Mapping] = &[
     Mapping { wiped: &["tags"], ..patch("manufacturer", "dcim/manufacturers/") },
     Mapping { wiped: &["tags"], ..patch("platform", "dcim/platforms/") },
     Mapping {
+        sent_empty: &["mark_connected", "rack_id"],
+        blanked: &["comments", "description"],
+        fails_to_delete_missing: true,
+        ..patch("power_feed", "dcim/power-feeds/")
+    },
+    Mapping {
+        sent_empty: &["location_id"],
+        blanked: &["comments", "description"],
+        fails_to_delete_missing: true,
+        ..patch("power_panel", "dcim/power-panels/")
+    },
+    Mapping {
         sent_empty: &["is_pool", "mark_utilized", "role_id", "tenant_id", "vlan_id", "vrf_id"],
         blanked: &["description"],
         ..put("prefix", "ipam/prefixes/")
@@ -204,6 +273,7 @@ const MAPPINGS: &[Mapping] = &[
         ..patch("rack", "dcim/racks/")
     },
     patch("region", "dcim/regions/"),
+    Mapping { second_step: Some(&[]), wiped: &["ipaddresses"], ..put("service", "ipam/services/") },
     Mapping {
         sent_empty: &["asn_ids"],
         nulled: &["latitude", "longitude"],
@@ -212,6 +282,8 @@ const MAPPINGS: &[Mapping] = &[
     },
     Mapping { sent_empty: &["description"], ..put("tag", "extras/tags/") },
     Mapping { never_read: &["tags", "tags_all"], read_if_set: &["group_id"], ..patch("tenant", "tenancy/tenants/") },
+    Mapping { blanked: &["comments", "description"], ..put("virtual_chassis", "dcim/virtual-chassis/") },
+    Mapping { blanked: &["description"], ..put("virtual_disk", "virtualization/virtual-disks/") },
     Mapping {
         sent_empty: &["cluster_id", "device_id", "platform_id", "role_id", "site_id", "tenant_id"],
         nulled: &["disk_size_mb", "memory_mb", "vcpus"],
