@@ -60,7 +60,7 @@ scalar!([const MIN: u64, const MAX: u64] Number<MIN, MAX>, "a whole number", inv
 scalar!(Architecture, "a client architecture", invalid_value, architecture, {
     "type": ["integer", "string"], "pattern": r"^\s*(0[xX]|00:)?[0-9A-Fa-f]{1,4}\s*$"
 });
-scalar!(Duid, "a DUID", invalid_value, str::parse, {"type": ANY_SCALAR});
+scalar!(Duid, "a DUID", invalid_value, str::parse, {"type": ANY_SCALAR, "pattern": r"^[\s0-9A-Fa-f:-]+$"});
 scalar!(Length, "a length", invalid_value, str::parse, {"type": "string", "pattern": r"^\s*[0-9.]+\s*[A-Za-z]+\s*$"});
 scalar!(Listener, "a protocol and its ports", invalid_value, str::parse, {"type": "string", "pattern": "/"});
 scalar!(Glob, "a pattern", invalid_value, str::parse, {"type": ANY_SCALAR});

@@ -1,6 +1,6 @@
 extends: server
 rack: r1
-position: 51
+position: 12
 interfaces:
   eno1:
     cable: {to: panel1/1, label: A-17, type: smf-os2, length: 2.5m, color: "#FFEB3B", status: planned, description: Uplink}
