@@ -11,6 +11,8 @@ Examples:
   infragen release device web1 web2
   infragen release subnet au/syd1/lab     when several dcs have the name
   infragen release cable web1/eth0
+  infragen release power-port web1/PSU1   the port, and its cable
+  infragen release range 198.18.15.100    by its first address
   infragen release dc au/mel1             all that the dc has
   infragen release role roles::base       an entry of the catalogue, which is looked up from then on
 
@@ -25,7 +27,7 @@ const FILES_LISTED: usize = 20;
 pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(release::kinds()))]
     kind: String,
-    /// Its name, or region/dc/name. An interface or a cable goes by host/port
+    /// Its name, or region/dc/name. A port, a cable, a service or a disk goes by host/name, and a router group by its subnet
     #[arg(value_name = "NAME", required = true)]
     names: Vec<String>,
     /// Go ahead though Kea's file loses a scope, a class or a reservation

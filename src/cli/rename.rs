@@ -36,7 +36,7 @@ pub struct Args {
 
 fn kinds() -> impl Iterator<Item = &'static str> {
     let simple = SPECS.iter().filter(|spec| spec.folder.is_some()).map(|spec| spec.noun());
-    ["device", "subnet", "network", "vm"].into_iter().chain(simple)
+    ["device", "subnet", "network", "vm", "context"].into_iter().chain(simple)
 }
 
 impl Args {
@@ -50,6 +50,7 @@ impl Args {
                 (_, Some(spec)) => rename::instance(estate, edit, spec, old, new),
                 ("subnet", _) => rename::subnet(estate, edit, old, new),
                 ("network", _) => rename::network(estate, edit, old, new),
+                ("context", _) => rename::context(estate, edit, old, new),
                 ("vm", _) => rename::host(estate, edit, "VM", [old, new], networks),
                 _ => rename::host(estate, edit, "device", [old, new], networks),
             }?;

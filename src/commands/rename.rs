@@ -24,8 +24,8 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
         emigrate(estate, edit, device, dc, addresses)?;
         edit.relocate(origin, &folder.path(dc, name))?;
     } else if addresses.is_empty() {
-        references::device(estate, edit, origin, Some(name))?;
-        rename_file(edit, folder, origin, new)?;
+        references::host(estate, edit, device, Some(name))?;
+        rename_file(edit, folder.name(), origin, new)?;
     } else {
         return Err(EditRefusal::Because(
             "`--network` is for a move to another dc; a rename keeps every address".into(),
@@ -46,7 +46,7 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
 
 pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let subnet = old.find(&estate.subnets, "subnet")?;
-    rename_file(edit, Folder::Subnets, &subnet.origin, new)?;
+    rename_file(edit, Folder::Subnets.name(), &subnet.origin, new)?;
     for &network in &subnet.networks {
         edit.rewrite(&estate[network].origin, |file| {
             let written = file.get(&["subnet"]).unwrap_or_default();
@@ -63,7 +63,7 @@ pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified
 
 pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let network = old.find(&estate.networks, "network")?;
-    rename_file(edit, Folder::Networks, &network.origin, new)?;
+    rename_file(edit, Folder::Networks.name(), &network.origin, new)?;
     let (old, new) = (&network.origin.name, &new.name);
     let (dc, joins) =
         (&network.origin.dc, |host: &Host| host.attachments.iter().any(|own| estate[own.network].origin.name == *old));
@@ -82,10 +82,15 @@ pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualifie
 pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, old: &Qualified, new: &Qualified) -> Attempt {
     let Instance { origin, .. } = old.find(estate.instances(spec), spec.noun())?;
     references::instance(estate, edit, spec, origin, &new.name)?;
-    rename_file(edit, Folder::Of(spec), origin, new)
+    references::socket(estate, edit, spec, origin, Some(&new.name))?;
+    rename_file(edit, Folder::Of(spec).name(), origin, new)
 }
 
-fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, new: &Qualified) -> Attempt {
+pub fn context(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
+    rename_file(edit, "contexts", &old.find(&estate.contexts, "context")?.origin, new)
+}
+
+fn rename_file(edit: &mut Edit, folder: &str, origin: &Origin, new: &Qualified) -> Attempt {
     if new.dc.as_ref().is_some_and(|dc| *dc != origin.dc) {
         return Err(EditRefusal::Because(format!("only a device can move to another dc; this stays in {}", origin.dc)));
     }
@@ -101,7 +106,7 @@ fn rename_file(edit: &mut Edit, folder: Folder, origin: &Origin, new: &Qualified
             keys[HISTORY] = history.into();
         })
     })?;
-    edit.relocate(origin, &folder.path(&origin.dc, &new.name))
+    edit.relocate(origin, &format!("config/{}/{folder}/{}.yaml", origin.dc, new.name))
 }
 
 /// Names a host's primary network where a network's new name would change the default.

@@ -1,13 +1,15 @@
-//! Mends what names an object that is renamed or released: hosts' own files, and the presets that they extend.
+//! Mends what names an object that is renamed or released: hosts' own files, the presets that they extend, and the
+//! files of stacks and subnets that list their members.
 
 use serde_json::Value;
 
 use crate::{
-    base::value::{CableEnd, DcId, Name},
+    base::value::{CableEnd, DcId, InterfaceName, Name},
     edit::{Attempt, Edit, EditRefusal, Rewritten},
-    kinds::{Holds, Key, Spec},
+    kinds::{Holds, Key, SOCKETS, Spec, stack},
     load::{Plain, documents::HostFile, rewrite::Rewrite, take_out},
-    model::{Estate, Host, Origin, Preset, in_dc},
+    model::{Estate, Host, Origin, Plug, Preset, in_dc},
+    netbox::PortKind,
 };
 
 /// Changes a file if it has the old name.
@@ -57,16 +59,40 @@ pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, file_of_i
     follow_in_presets(estate, edit, dc, &|file| follow(file, HostFile::PLAIN_KEYS))
 }
 
-/// Points the cables that lead to a device, and the VMs that run on it, at `new`. With no `new`, those keys go.
-pub fn device(estate: &Estate, edit: &mut Edit, Origin { dc, name: old, .. }: &Origin, new: Option<&Name>) -> Attempt {
+/// Points the cables that end on a feed or a circuit at `new`. With no `new`, they go.
+pub fn socket(estate: &Estate, edit: &mut Edit, spec: &'static Spec, origin: &Origin, new: Option<&Name>) -> Attempt {
+    // Where a device is called `feed`, `feed/a` is its port.
+    let is_shadowed = in_dc(&estate.hosts, &origin.dc).iter().any(|it| !it.is_vm() && *it.origin.name == *spec.noun());
+    if is_shadowed || SOCKETS.iter().all(|(of, _)| *of != spec) {
+        return Ok(());
+    }
+    let plug = Plug::Socket(spec, origin.name.clone());
+    let old = estate.spell(&plug);
+    let new = new.map(|name| CableEnd { port: InterfaceName::composed(name), ..old.clone() });
+    follow(estate, edit, &origin.dc, |host| host.cables.iter().any(|cable| cable.far == plug), &|file| {
+        file.edit(|keys| cables(keys, |_, _, far| if far == old { new.clone() } else { Some(far) }))
+    })
+}
+
+/// Points all that names a host at `new`. With no `new`, those keys go.
+pub fn host(estate: &Estate, edit: &mut Edit, host: &Host, new: Option<&Name>) -> Attempt {
+    memberships(estate, edit, host, None, new)?;
+    if host.is_vm() {
+        return Ok(());
+    }
+    place_in_stack(estate, edit, host, new)?;
+    far_bonds(estate, edit, host, new)?;
+
+    let Origin { dc, name: old, .. } = &host.origin;
+    let interfaces = host.interfaces.iter().map(|port| &port.peer);
+    let peers: Vec<_> = interfaces.chain(host.connectors.iter().map(|port| &port.peer)).flatten().collect();
     let names_it = |other: &Host| {
-        let mut cables = other.declared.iter().filter_map(|(_, spec)| spec.cable.set());
-        cables.any(|cable| cable.far.host == *old)
+        peers.iter().any(|peer| peer.host == other.origin.name)
             || other.runs_on.get().is_some_and(|&id| estate[id].origin.name == *old)
     };
     follow(estate, edit, dc, names_it, &|file| {
         file.edit(|keys| {
-            cables(keys, |far| if far.host == *old { Some(CableEnd { host: new?.clone(), ..far }) } else { Some(far) });
+            cables(keys, |_, _, far| if far.host == *old { on_host(new, far) } else { Some(far) });
             match new {
                 _ if keys.get("host").is_none_or(|host| *host != **old) => {}
                 Some(new) => keys["host"] = (**new).into(),
@@ -76,17 +102,101 @@ pub fn device(estate: &Estate, edit: &mut Edit, Origin { dc, name: old, .. }: &O
     })
 }
 
-/// Gives each cable among a host's keys the far end that `change` makes of its own. Where that is none, the cable goes.
-pub fn cables(keys: &mut Value, change: impl Fn(CableEnd) -> Option<CableEnd>) {
-    let Some(Value::Object(interfaces)) = keys.get_mut("interfaces") else { return };
-    for interface in interfaces.values_mut() {
-        let pointer = if interface["cable"].is_object() { "/cable/to" } else { "/cable" };
-        let Some(written) = interface.pointer_mut(pointer) else { continue };
-        let Some(Ok(far)) = written.as_str().map(str::parse::<CableEnd>) else { continue };
-        match change(far.clone()) {
-            Some(new) if new == far => {}
-            Some(new) => *written = new.to_string().into(),
-            None => _ = take_out(interface, &["cable"]),
+fn on_host(host: Option<&Name>, end: CableEnd) -> Option<CableEnd> {
+    Some(CableEnd { host: host?.clone(), ..end })
+}
+
+/// Renames a key of the mapping at `path` where it stands. With no `new`, the key goes.
+fn member(file: &mut Rewrite, path: &[&str], old: &str, new: Option<&str>) -> Rewritten {
+    let path = [path, &[old]].concat();
+    match new {
+        Some(new) => file.rename_key(&path, new),
+        None => file.edit(|keys| _ = take_out(keys, &path)),
+    }
+}
+
+/// Mends the router groups that a host is in: on one `interface`, or on any.
+pub fn memberships(
+    estate: &Estate,
+    edit: &mut Edit,
+    host: &Host,
+    interface: Option<&InterfaceName>,
+    new: Option<&Name>,
+) -> Attempt {
+    const MEMBERS: [&str; 2] = ["router_group", "members"];
+    let is_meant = |end: &CableEnd| end.host == host.origin.name && interface.is_none_or(|name| end.port == *name);
+    for subnet in in_dc(&estate.subnets, &host.origin.dc).iter().filter(|it| estate.router_group(it).is_some()) {
+        edit.rewrite(&subnet.origin, |file| {
+            for written in file.keys(&MEMBERS).unwrap_or_default() {
+                if let Ok(end) = written.parse()
+                    && is_meant(&end)
+                {
+                    member(file, &MEMBERS, &written, on_host(new, end).map(|end| end.to_string()).as_deref())?;
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+fn place_in_stack(estate: &Estate, edit: &mut Edit, host: &Host, new: Option<&Name>) -> Attempt {
+    let (Some(stacking), Origin { dc, name: old, .. }) = (&host.stacking, &host.origin) else { return Ok(()) };
+    let Some(stack) = estate.referent(&stack::SPEC, dc, &Plain::File(stacking.stack.clone())) else { return Ok(()) };
+    edit.rewrite(&stack.origin, |file| {
+        member(file, &["members"], old, new.map(|new| &**new))?;
+        match new {
+            _ if stacking.is_master != Some(true) => Ok(()),
+            Some(new) => file.set(&["master"], new),
+            None => member(file, &[], "master", None),
+        }
+    })
+}
+
+/// Points each `lag` that names one of a stack member's bonds as `member/bond` at `new`. With no `new`, those keys go.
+pub fn far_bonds(estate: &Estate, edit: &mut Edit, member: &Host, new: Option<&Name>) -> Attempt {
+    if member.stacking.is_none() {
+        return Ok(());
+    }
+    let is_in_its_bond = |other: &Host| {
+        let mut bonds = other.interfaces.iter().filter_map(|port| port.far_bond.as_ref());
+        bonds.any(|(id, _)| estate[*id].origin.path == member.origin.path)
+    };
+    follow(estate, edit, &member.origin.dc, is_in_its_bond, &|file| {
+        file.edit(|keys| {
+            let Some(Value::Object(interfaces)) = keys.get_mut(PortKind::Interface.key()) else { return };
+            for interface in interfaces.values_mut() {
+                if let Some(Ok(bond)) = interface["lag"].as_str().map(str::parse::<CableEnd>)
+                    && bond.host == member.origin.name
+                    && member.names_interface(&bond.port)
+                {
+                    match on_host(new, bond) {
+                        Some(bond) => interface["lag"] = bond.to_string().into(),
+                        None => _ = take_out(interface, &["lag"]),
+                    }
+                }
+            }
+        })
+    })
+}
+
+/// Gives each cable among a host's keys the far end that `change` makes of its port's kind, that port's key and its
+/// present far end. Where that is none, the cable goes and the port stays.
+pub fn cables(keys: &mut Value, change: impl Fn(PortKind, &str, CableEnd) -> Option<CableEnd>) {
+    for kind in PortKind::ALL {
+        let Some(Value::Object(ports)) = keys.get_mut(kind.key()) else { continue };
+        for (name, port) in ports {
+            // In the last two forms, the port's whole value is its cable.
+            let mut forms = ["/cable/to", "/cable", "/to", ""].into_iter();
+            let Some(pointer) = forms.find(|form| port.pointer(form).is_some_and(Value::is_string)) else { continue };
+            let Some(written) = port.pointer_mut(pointer) else { continue };
+            let Some(Ok(far)) = written.as_str().map(str::parse::<CableEnd>) else { continue };
+            match change(kind, name, far.clone()) {
+                Some(new) if new == far => {}
+                Some(new) => *written = new.to_string().into(),
+                None if pointer.starts_with("/cable") => _ = take_out(port, &["cable"]),
+                None => *port = Value::Object(Default::default()),
+            }
         }
     }
 }

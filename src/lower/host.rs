@@ -98,7 +98,7 @@ impl HostFile<'_> {
 
     fn services_and_disks(&mut self) {
         let part = |kind, name: &str| {
-            let label = self.address.label.and(name);
+            let label = names::part(self.host, kind, name).label;
             Object::new(kind, label).set("name", name).set(self.host.kind.parent, self.address.id())
         };
         for (name, Listener { protocol, ports }) in &self.host.services {

@@ -153,6 +153,15 @@ pub fn router_group(subnet: &Subnet) -> TfAddress {
     netbox::ROUTER_GROUP.at(Label::of(&subnet.origin.name))
 }
 
+/// One of a host's services or disks.
+pub fn part(owner: &Host, kind: &netbox::Kind, name: &str) -> TfAddress {
+    kind.at(host(owner).label.and(name))
+}
+
+pub fn router_member(subnet: &Subnet, host: &str, interface: &str) -> TfAddress {
+    netbox::ROUTER_MEMBER.at(router_group(subnet).label.and(host).and(interface))
+}
+
 /// A range that is no pool goes by its first address, so it can grow in place.
 pub fn set_aside_label(subnet: &Subnet, range: IpRange) -> Label {
     Label::of(&subnet.origin.name).and("range").and_ip(range.first)

@@ -14,7 +14,7 @@ pub fn add(estate: &Estate, subnet: &Subnet, family: &mut Family) {
         let ports = host.interface(interface).into_iter().flat_map(|own| &own.earlier).chain([interface]);
         let mut labels = Vec::new();
         for name in host.renamed_from.iter().chain([&host.origin.name]) {
-            labels.extend(ports.clone().map(|port| at.label.and(name).and(port)));
+            labels.extend(ports.clone().map(|port| names::router_member(subnet, name, port).label));
         }
         let Some(label) = labels.pop() else { continue };
         let member = Object::new(&ROUTER_MEMBER, label)

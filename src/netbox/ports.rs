@@ -62,6 +62,11 @@ impl PortKind {
         self.row().api.unwrap_or_default().trim_start_matches("dcim/")
     }
 
+    /// What `release` and its record call it, such as `power-port`.
+    pub fn slug(self) -> &'static str {
+        self.model_key().trim_end_matches('s')
+    }
+
     /// What stands before its name in a cable's label, so a stored format.
     pub fn word(self) -> Option<&'static str> {
         match self {

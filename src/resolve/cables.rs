@@ -225,7 +225,12 @@ impl FarEnds<'_> {
 /// Whether the host's file, its model or its reality gives it the port.
 fn has_port(model: &Model, host: &Host, kind: PortKind, name: &InterfaceName) -> bool {
     if kind != PortKind::Interface {
+        // A declared front port brings its rear port, which is added only once the cables are known.
+        let brings_it = |port: &Connector| {
+            kind == PortKind::Rear && port.kind == PortKind::Front && port.behind.as_ref() == Some(name)
+        };
         return host.connector(kind, name).is_some()
+            || host.connectors.iter().any(brings_it)
             || model.model_file(host).is_some_and(|file| file.connectors.contains_key(&(kind, name.clone())));
     }
     host.interface(name).is_some_and(|own| own.kind == InterfaceKind::Wired || host.names_interface(name))

@@ -7,7 +7,7 @@ pub fn resolve(config: &Config) -> Vec<Released> {
 fn released(entry: &ReleasedEntry) -> Option<Released> {
     let name = entry.name.given()?;
     Some(Released {
-        dc: entry.dc.value()?,
+        dc: entry.dc.value()?.0,
         kind: entry.kind.value()?,
         name: name.value.clone(),
         known_as: entry.known_as.value().unwrap_or(name.value.clone()),

@@ -22,7 +22,7 @@ pub struct ListedRange {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vrf: Option<Title>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    holder: Option<String>,
+    pub holder: Option<String>,
 }
 
 /// Those that reach into a subnet, each under that subnet's dc, lowest first.

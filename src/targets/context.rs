@@ -9,14 +9,15 @@ use minijinja::{
 
 use super::marks::Marker;
 use crate::{
-    base::value::{DcId, IpRange},
-    kinds::{SPECS, Spec},
+    base::value::{DcId, IpRange, Line, Listener},
+    kinds::{SPECS, Spec, stack},
     load::{
         Plain, PlainValues,
-        documents::{HostForm, InterfaceSpec},
+        documents::{CableBlock, ConnectorSpec, HostForm, InterfaceSpec},
     },
     lower::names,
     model::*,
+    netbox::PortKind,
 };
 
 pub fn of(model: &Model, dc: &DcId) -> Value {
@@ -31,7 +32,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
             netbox => settings.netbox,
             kea => settings.kea.is_on(),
         },
-        subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(subnet)),
+        subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(|it| subnet(model, it))),
         networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),
         devices => hosts(false),
         managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
@@ -39,17 +40,19 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
     };
     let mut entries = entries_of(&own);
     for spec in SPECS {
-        let mut instances = in_dc(model.instances(spec), dc).iter().map(|it| instance(spec, it));
+        let mut instances = in_dc(model.instances(spec), dc).iter().map(|it| instance(model, spec, it));
         entries.push(match spec.folder {
             Some(folder) => (folder.into(), instances.collect()),
             None => (spec.noun().into(), instances.next().into()),
         });
     }
     entries.push(("vlans".into(), in_dc(&model.vlans.files, dc).iter().map(lone_vlan).collect()));
+    entries.push(("contexts".into(), model.contexts.iter().map(config_context).collect()));
+    entries.push(("vrfs".into(), model.vrfs.iter().map(vrf).collect()));
     Value::from_object(InOrder(entries))
 }
 
-fn subnet(subnet: &Subnet) -> Value {
+fn subnet(model: &Model, subnet: &Subnet) -> Value {
     let prefix = subnet.prefix.value;
     let own = context! {
         name => &*subnet.origin.name,
@@ -66,6 +69,8 @@ fn subnet(subnet: &Subnet) -> Value {
         dhcp => subnet.dhcp.as_ref().map(|dhcp| context! {
             lease_time => dhcp.lease_time,
             boot_file => dhcp.boot_file.as_deref(),
+            boot_url => text(dhcp.boot_url.as_deref()),
+            interface => text(dhcp.interface.as_deref()),
         }),
         dns => texts(subnet.dns.iter().map(|server| server.value)),
         domain => subnet.domain.as_deref(),
@@ -78,11 +83,49 @@ fn subnet(subnet: &Subnet) -> Value {
         role => subnet.plain.text("role"),
         tenant => subnet.plain.text("tenant"),
         custom_fields => custom_fields(&subnet.custom_fields),
+        router_role => model.router_role(subnet).map(|role| role.as_str()),
+        router_group => model.router_group(subnet).map(|group| router_group(model, group)),
+        ranges => Value::from_iter(model.ranges(subnet).iter().map(set_aside)),
     };
     with_plain(own, "next_server", &subnet.plain, &[])
 }
 
-fn instance(spec: &Spec, instance: &Instance) -> Value {
+fn router_group(model: &Model, group: &RouterGroup) -> Value {
+    let member = |it: &RouterMember| {
+        context! { host => &*model[it.host].origin.name, interface => &*it.interface, priority => it.priority }
+    };
+    let members = Value::from_iter(group.members.iter().map(member));
+    with_plain(context! { protocol => group.protocol.as_str(), id => *group.id, members }, "id", &group.plain, &[])
+}
+
+fn set_aside(it: &SetAside) -> Value {
+    followed_by(range(*it.range), context! { description => it.description.as_deref() })
+}
+
+fn config_context(it: &ConfigContext) -> Value {
+    let own = context! {
+        name => &*it.origin.name,
+        netbox_name => &**it.name,
+        renamed_from => texts(&it.renamed_from),
+        roles => texts(it.selected(CatalogKind::Role)),
+        sites => texts(&it.sites),
+        platforms => texts(it.selected(CatalogKind::Platform)),
+        tags => texts(it.selected(CatalogKind::Tag)),
+        data => Serde(it.data.clone()),
+    };
+    with_plain(own, "renamed_from", &it.plain, &[])
+}
+
+fn vrf(it: &VrfDetails) -> Value {
+    let own = context! {
+        name => &*it.name,
+        import_targets => texts(it.import_targets.iter().map(|target| &target.value)),
+        export_targets => texts(it.export_targets.iter().map(|target| &target.value)),
+    };
+    with_plain(own, "name", &it.plain, &[])
+}
+
+fn instance(model: &Model, spec: &Spec, instance: &Instance) -> Value {
     if spec.folder.is_none() {
         let own = context! { slug => &*instance.slug, name => instance.netbox_name() };
         return with_plain(own, "name", &instance.plain, &[]);
@@ -93,7 +136,18 @@ fn instance(spec: &Spec, instance: &Instance) -> Value {
         renamed_from => texts(&instance.renamed_from),
         site => instance.plain.text("site"),
     };
-    with_plain(own, "site", &instance.plain, &[])
+    let own = with_plain(own, "site", &instance.plain, &[]);
+    if *spec != stack::SPEC {
+        return own;
+    }
+    let (mut members, mut master) = (Vec::new(), None);
+    for (host, stacking) in model.members(instance) {
+        members.push(context! { name => &*host.origin.name, position => *stacking.position });
+        if stacking.is_master == Some(true) {
+            master = Some(&*host.origin.name);
+        }
+    }
+    followed_by(own, context! { members, master })
 }
 
 fn lone_vlan(file: &LoneVlan) -> Value {
@@ -118,7 +172,7 @@ fn network(model: &Model, network: &Network) -> Value {
     context! {
         name => &*network.origin.name,
         renamed_from => texts(&network.renamed_from),
-        subnet => subnet(&model[network.subnet]),
+        subnet => subnet(model, &model[network.subnet]),
         gateway => text(network.gateway.as_deref()),
         dns => texts(&network.dns),
         search => texts(&network.search),
@@ -143,7 +197,7 @@ fn host(model: &Model, host: &Host) -> Value {
         duid => text(host.duid.as_deref()),
         primary => primary.map(|primary| address(model, host, primary)),
         addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
-        interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(host, it))),
+        interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(model, host, it))),
         netbox_name => host.netbox_name(),
         tenant => host.plain.text("tenant"),
         rack => host.plain.text("rack"),
@@ -153,8 +207,67 @@ fn host(model: &Model, host: &Host) -> Value {
         host => host.runs_on.get().map(|&device| &*model[device].origin.name),
         custom_fields => custom_fields(&host.custom_fields),
         context => Serde(host.context.clone().unwrap_or_else(|| serde_json::json!({}))),
+        primary_address => texts(&host.primary_addresses),
+        services => Value::from_iter(host.services.iter().map(service)),
     };
-    with_plain(own, "model", &host.plain, HostForm::of(host.kind).lacks)
+    followed_by(with_plain(own, "model", &host.plain, HostForm::of(host.kind).lacks), parts(model, host))
+}
+
+fn service((name, listener): &(Line<100>, Listener)) -> Value {
+    context! { name => &**name, protocol => listener.protocol, ports => Value::from_iter(listener.ports.iter().copied()) }
+}
+
+/// A VM's disks, or a device's stack and its ports that are no interfaces.
+fn parts(model: &Model, host: &Host) -> Value {
+    if host.is_vm() {
+        let disks = host.disks.iter().map(|(name, size)| context! { name => &**name, size_mb => *size });
+        return context! { disks => Value::from_iter(disks) };
+    }
+    let stack = host.stacking.as_ref().map(|it| context! { name => &*it.stack, position => *it.position });
+    let mut entries = vec![("stack".into(), stack.into())];
+    for kind in PortKind::CONNECTORS {
+        let ports = host.connectors.iter().filter(|port| port.kind == kind);
+        entries.push((kind.key().into(), ports.map(|port| connector(model, host, port)).collect()));
+    }
+    Value::from_object(InOrder(entries))
+}
+
+/// Where its host's file is silent, it has its model's values.
+fn connector(model: &Model, host: &Host, port: &Connector) -> Value {
+    let mut values = port.spec.as_deref().map_or_else(|| ConnectorSpec::default().plain(), ConnectorSpec::plain);
+    if let Some(modelled) = &port.modelled {
+        for (key, given) in modelled.plain().given() {
+            values.imply(key.name, given.clone());
+        }
+    }
+    let mut entries = vec![("name".into(), (&*port.name).into())];
+    for (key, value) in values.iter().filter(|(key, _)| port.kind.row().attr(key.attribute).is_some()) {
+        entries.push((key.name.into(), Serde(value.map(Plain::to_json)).into()));
+    }
+    entries.extend(port.kind.behind().map(|(key, _)| (key.into(), text(port.behind.as_ref()))));
+    entries.push(("cable".into(), cable(model, host, port.kind, &port.name).into()));
+    Value::from_object(InOrder(entries))
+}
+
+/// The cable on a port, whichever end declares it.
+fn cable(model: &Model, host: &Host, kind: PortKind, port: &str) -> Option<Value> {
+    let (far, (owner, cable)) = (host.peer(kind, port)?, model.cable_on(host, kind, port)?);
+    let is_own = std::ptr::eq(owner, host) && (cable.kind, &*cable.port) == (kind, port);
+    let far_kind = match cable.far {
+        _ if !is_own => cable.kind.slug(),
+        Plug::Port(_, kind, _) => kind.slug(),
+        Plug::Socket(spec, _) => spec.noun(),
+    };
+    let silent = CableBlock::default();
+    let details = cable.details.as_deref().unwrap_or(&silent);
+    let own = context! {
+        host => &*far.host,
+        port => &*far.port,
+        kind => far_kind,
+        length => text(details.length.get().map(|length| length.0)),
+        custom_fields => custom_fields(&cable.custom_fields),
+    };
+    Some(with_plain(own, "kind", &details.plain(), &[]))
 }
 
 fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
@@ -181,7 +294,7 @@ fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
     }
 }
 
-fn interface(host: &Host, interface: &Interface) -> Value {
+fn interface(model: &Model, host: &Host, interface: &Interface) -> Value {
     let kind = match interface.kind {
         InterfaceKind::Placeholder => "placeholder",
         InterfaceKind::Wired => "wired",
@@ -205,7 +318,7 @@ fn interface(host: &Host, interface: &Interface) -> Value {
         vlans => Value::from_iter(spec.vlans.items().iter().map(|id| id.0)),
         native_vlan => spec.native_vlan.set().map(|id| id.0),
         bmc => spec.is_bmc(),
-        cable => interface.peer.as_ref().map(|far| context! { host => &*far.host, port => &*far.port }),
+        cable => cable(model, host, PortKind::Interface, &interface.name),
         addresses => texts(further.map(|own| own.address)),
     };
     with_plain(own, "type", &spec.plain(), &[])
@@ -242,6 +355,10 @@ impl Object for InOrder {
 
 fn entries_of(map: &Value) -> Vec<(Value, Value)> {
     map.try_iter().into_iter().flatten().map(|key| (key.clone(), map.get_item(&key).unwrap_or_default())).collect()
+}
+
+fn followed_by(map: Value, more: Value) -> Value {
+    Value::from_object(InOrder([entries_of(&map), entries_of(&more)].concat()))
 }
 
 /// The map `own`, with a file's other plain keys after its key `after`, but for those in `except`.

@@ -11,6 +11,7 @@ mod netbox;
 mod new;
 mod pin;
 mod pull;
+mod references;
 mod release;
 mod rename;
 mod rest_of_site;

@@ -8,7 +8,7 @@ use crate::{filled::tidy, *};
 
 const RELEASED: &str = "config/released.yaml";
 
-fn commit(estate: &Sandbox) {
+pub fn commit(estate: &Sandbox) {
     run(estate, "render").exits(0);
     for words in ["init -q", "add -A", "-c user.name=t -c user.email=t@example.net commit -qm t"] {
         assert!(Command::new("git").args(words.split(' ')).current_dir(estate.root()).status().unwrap().success());
@@ -17,7 +17,7 @@ fn commit(estate: &Sandbox) {
 
 /// Runs a release, and gives what it has Terraform forget. It may do nothing else, and be no danger.
 #[track_caller]
-fn forgotten_by(estate: &Sandbox, line: &str) -> Vec<String> {
+pub fn forgotten_by(estate: &Sandbox, line: &str) -> Vec<String> {
     run(estate, line).exits(0);
     run(estate, "render --check").exits(0);
     let diff: Value = run(estate, "diff --format json").stdout.parse().unwrap();

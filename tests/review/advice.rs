@@ -62,9 +62,12 @@ fn a_key_that_a_danger_gives_can_be_written_as_it_stands() {
     goes_once_followed(Hazard::AddressUnclaimed, "write `(.*?)` in `(.*?)`", |case, _, said| {
         write(&mut case.after, said[1], Some("networks"), said[0]);
     });
-    for (hazard, within) in
-        [(Hazard::Unpinned, Some("networks")), (Hazard::SubnetIdChanged, Some("dhcp")), (Hazard::PxeOn, None)]
-    {
+    for (hazard, within) in [
+        (Hazard::Unpinned, Some("networks")),
+        (Hazard::SubnetIdChanged, Some("dhcp")),
+        (Hazard::PxeOn, None),
+        (Hazard::PowerLost, None),
+    ] {
         goes_once_followed(hazard, "`(.*?: .*?)`", |case, danger, said| {
             write(&mut case.after, &file_of(danger), within, said[0]);
         });

@@ -7,8 +7,20 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 10] =
-    ["hosts", "addresses", "handovers", "outages", "subnets", "dhcp", "dhcp6", "units", "targets", "site"];
+const TOPICS: [&str; 12] = [
+    "hosts",
+    "addresses",
+    "handovers",
+    "outages",
+    "subnets",
+    "dhcp",
+    "dhcp6",
+    "units",
+    "targets",
+    "site",
+    "ports",
+    "groups",
+];
 
 #[track_caller]
 pub fn report(before: &Memory, after: &Memory) -> Diff {

@@ -28,11 +28,22 @@ fn edits(table: &str) -> impl Iterator<Item = Edit<'_>> {
 
 #[test]
 fn every_key_has_an_edit() {
-    let (keys, table) = (keys::of_schemas(), case::read("keys"));
+    let keys: BTreeSet<_> = keys::of_schemas().into_iter().map(of_any_port).collect();
+    let table = case::read("keys");
     let edited: BTreeSet<_> =
-        edits(&table).map(|edit| format!("{} {}", keys::record_at(edit.file), edit.key)).collect();
+        edits(&table).map(|edit| of_any_port(format!("{} {}", keys::record_at(edit.file), edit.key))).collect();
     let strays: Vec<_> = keys.symmetric_difference(&edited).collect();
     assert!(strays.is_empty(), "only the schemas or only tests/review/cases/keys.txt have {strays:#?}");
+}
+
+/// The ports that are no interfaces are one record, so an edit on a port of any kind does for them all.
+fn of_any_port(key: String) -> String {
+    for kind in ["power", "outlets", "console", "console_server_ports", "front_ports", "rear_ports"] {
+        if let Some(rest) = key.strip_prefix(&format!("device {kind}.")) {
+            return format!("device PORTS.{rest}");
+        }
+    }
+    key
 }
 
 #[test]

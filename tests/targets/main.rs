@@ -55,6 +55,11 @@ fn the_context_keeps_its_names_and_each_is_documented() {
         "racks",
         "clusters",
         "vlans",
+        "feeds",
+        "circuits",
+        "stacks",
+        "contexts",
+        "vrfs",
     ];
     let locals = |names: &[&str]| {
         let lines: String = names.iter().map(|name| format!("{name} = {{{{ {name} }}}}\n")).collect();

@@ -1,6 +1,10 @@
 //! Wording for values that differ. Nothing is formatted unless they do.
 
-use std::{collections::BTreeSet, fmt::Display, net::IpAddr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    net::IpAddr,
+};
 
 use serde_json::Value;
 
@@ -22,6 +26,11 @@ pub struct FieldDiff(pub Vec<String>);
 impl FieldDiff {
     pub fn say(&mut self, phrase: impl Into<String>) {
         self.0.push(phrase.into());
+    }
+
+    /// Adds the phrases of a part of the object, each after the part's name.
+    pub fn under(&mut self, part: impl Display, of_part: Self) {
+        self.0.extend(of_part.0.into_iter().map(|phrase| format!("{part} {phrase}")));
     }
 
     pub fn value<T: PartialEq + Display>(&mut self, name: &str, old: T, new: T) {
@@ -136,6 +145,29 @@ impl FieldDiff {
                 [] => {}
                 [ref one] => self.say(format!("{verb} {noun} {one}")),
                 ref many => self.say(format!("{verb} {noun}{plural} {}", joined(many))),
+            }
+        }
+    }
+
+    /// A mapping. `noun` is the word for an entry, and `quantity` that for its value, if it needs one.
+    pub fn entries<K: Ord + Display, V: PartialEq + Display>(
+        &mut self,
+        (noun, quantity): (&str, &str),
+        old: impl IntoIterator<Item = (K, V)>,
+        new: impl IntoIterator<Item = (K, V)>,
+    ) {
+        let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) = (old.into_iter().collect(), new.into_iter().collect());
+        let gap = if quantity.is_empty() { "" } else { " " };
+        let [lost, gained] = [(&old, &new), (&new, &old)].map(|(side, other)| {
+            let only_here = side.iter().filter(|(name, _)| !other.contains_key(name));
+            only_here.map(|(name, value)| format!("{name} ({quantity}{gap}{value})"))
+        });
+        self.set(noun, lost, gained);
+        for (name, to) in &new {
+            if let Some(from) = old.get(name)
+                && from != to
+            {
+                self.say(format!("{noun} {name} {quantity}{gap}{from} to {to}"));
             }
         }
     }

@@ -56,7 +56,7 @@ hazards! {
     /// `renamed_from`, as `infragen rename` does.
     LooksRenamed = "looks-renamed",
 
-    /// A host or a subnet moves to another dc.
+    /// A host or a subnet moves to another dc, or a config context to another unit.
     ///
     /// Each dc has its own state, so it is destroyed in one and created in the other. NetBox refuses a duplicate:
     /// apply the old dc first.
@@ -84,6 +84,12 @@ hazards! {
     /// Running hosts keep the old one: those on DHCP until they renew, and the others until they are reconfigured.
     /// Have the router answer on both addresses until then.
     RouterChanged = "router-changed",
+
+    /// A gateway loses its router group or that group's last member, or the group gets another protocol or ID.
+    ///
+    /// Where routers are configured from NetBox, none then answers on the gateway's address. With another protocol or ID,
+    /// the address gets another virtual MAC, and routers that disagree both claim it.
+    RouterGroupChanged = "router-group-changed",
 
     /// A subnet or a managed address enters, leaves or changes its VRF.
     ///
@@ -136,13 +142,19 @@ hazards! {
     /// `planned`, `staged` or `inventory`.
     PxeOn = "pxe-on",
 
+    /// A device in service loses its last power cord.
+    ///
+    /// Whoever makes the rack match NetBox switches it off, and with a PDU all that it supplies. A device is in service
+    /// unless its `status` is `offline`, `planned`, `inventory` or `decommissioning`.
+    PowerLost = "power-lost",
+
     /// An address passes between hosts, the router, `managed-ips.yaml` or dcs.
     ///
     /// NetBox refuses the new record while the old one stands, and Terraform does not order the two. Free the
     /// address in one change and take it in the next.
     AddressPassed = "address-passed",
 
-    /// A range gives way to another subnet's range or address, or a pool and `allocate` trade space.
+    /// A range gives way to another subnet's range or address, or a subnet's own ranges trade space.
     ///
     /// NetBox refuses ranges that overlap, and with provider 5.6.0 or later an address inside a pool. Terraform may
     /// try the new one first. Free the space in one change and take it in the next.

@@ -2,7 +2,7 @@
 
 use super::{
     attachments::{self, fixed_ip, is_allocation},
-    interfaces,
+    connectors, interfaces,
     pairs::{Unpaired, changes_dc, looks_renamed},
     places::after_renames,
     prelude::*,
@@ -27,7 +27,9 @@ pub fn review(review: &Review, notes: &mut Notes) {
         placing(review, old, new, &mut fields);
         reality::report(old, new, &mut fields);
         interfaces::review(review, old, new, &mut fields, notes);
-        custom_fields_of_parts(review, old, new, &mut fields);
+        connectors::of_host(review, old, new, &mut fields, notes);
+        services_and_disks(old, new, &mut fields);
+        custom_fields_of_addresses(review, old, new, &mut fields);
         reality::addresses(old, new, &mut fields);
         notes.object(Mark::Changed, new, fields.0);
     }
@@ -122,26 +124,25 @@ fn in_service_dangers(review: &Review, old: &Host, new: &Host, notes: &mut Notes
     }
 }
 
-fn custom_fields_of_parts(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
+fn services_and_disks(old: &Host, new: &Host, fields: &mut FieldDiff) {
+    let [from, to] = [old, new].map(|host| host.services.iter().map(|(name, listener)| (name, listener)));
+    fields.entries(("service", ""), from, to);
+    let [from, to] = [old, new].map(|host| host.disks.iter().map(|(name, size)| (name, format!("{size} MB"))));
+    fields.entries(("disk", ""), from, to);
+}
+
+fn custom_fields_of_addresses(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     let none = CustomValues::default();
     for to in &new.attachments {
         let network = &review.new[to.network].origin.name;
         let from = old.attachments.iter().find(|from| review.old[from.network].origin.name == *network);
         fields.custom_fields(network, from.map_or(&none, |from| &from.custom_fields), &to.custom_fields);
     }
-    let has_any = |host: &Host| host.cables.iter().any(|cable| !cable.custom_fields.0.is_empty());
-    if has_any(old) || has_any(new) {
-        for to in &new.cables {
-            let from = old.cables.iter().find(|from| from.port == to.port).map_or(&none, |from| &from.custom_fields);
-            fields.custom_fields(&format!("{} cable", to.port), from, &to.custom_fields);
-        }
-    }
 }
 
 /// Where it stands, or what it runs on.
 fn placing(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     // What it stood in or ran on goes by its new name, so that its rename is not listed for each host in it.
-    let Review { old: before, new: after, .. } = review;
     let old_plain = after_renames(review, &old.origin, &old.plain);
     fields.plain(new.kind.host, &old_plain, &new.plain, |key| key.is_reference() && key.name != "cluster");
     fields.if_set("position", &old.mount.position, &new.mount.position);
@@ -152,9 +153,8 @@ fn placing(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
         fields.optional("face", from.map(Face::as_str), Some(to.as_str()));
     }
     fields.plain(new.kind.host, &old_plain, &new.plain, |key| key.name == "cluster");
-    let device =
-        old.runs_on.map(|&id| &review.hosts.successor(id.0).map_or(&before[id], |at| &after.hosts[at]).origin.name);
-    fields.if_set("host", &device, &new.runs_on.map(|&id| &after[id].origin.name));
+    let device = old.runs_on.map(|&id| &review.host_afterwards(id).origin.name);
+    fields.if_set("host", &device, &new.runs_on.map(|&id| &review.new.estate[id].origin.name));
 }
 
 /// The keys that describe the host itself.
@@ -174,6 +174,7 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
     fields.optional("duid", old.duid.as_deref(), new.duid.as_deref());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "description");
+    fields.list("primary_address", &old.primary_addresses, &new.primary_addresses);
     fields.optional("name", old.name.as_deref(), new.name.as_deref());
     fields.if_set("serial", &old.serial, &new.serial);
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "tenant");

@@ -1,11 +1,15 @@
-//! A host's interfaces, with their cables and their further addresses.
+//! A host's interfaces, with their further addresses.
 
 use rustc_hash::FxHashSet;
 
-use super::{fields::KEPT, prelude::*};
+use super::{
+    cables::{self, KeptPort},
+    fields::KEPT,
+    prelude::*,
+};
 use crate::{
     load::{Plain, documents::InterfaceSpec},
-    netbox::{INTERFACE, MAC},
+    netbox::{INTERFACE, MAC, PortKind, STACK},
 };
 
 pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, notes: &mut Notes) {
@@ -23,11 +27,14 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
     fields.set("interface", lost, pairs.iter().filter(|(from, _)| from.is_none()).map(|(_, to)| &to.name));
     let mut left_in_netbox = Vec::new();
     for (from, to) in pairs {
+        let mut own = FieldDiff::default();
         if let Some(from) = from {
-            differences(from, to, fields);
-            left_in_netbox.extend(settings_left_in_netbox(from, to));
+            differences(review, from, to, &mut own);
+            left_in_netbox.extend(settings_left_in_netbox(review, from, to));
         }
-        cable(review, (old, from), (new, to), fields, notes);
+        let port = KeptPort { kind: PortKind::Interface, old: (old, from.map(|it| &*it.name)), new: (new, &to.name) };
+        cables::review(review, port, &mut own, notes);
+        fields.under(&to.name, own);
     }
     if !left_in_netbox.is_empty() && review.was_in_netbox(&new.origin.dc) {
         let message = format!("its file no longer says so, but in NetBox {}", some(&left_in_netbox));
@@ -49,8 +56,7 @@ fn predecessor<'h>(old: &'h Host, new: &Interface) -> Option<&'h Interface> {
     is_real(found).then_some(found)
 }
 
-fn differences(from: &Interface, to: &Interface, fields: &mut FieldDiff) {
-    let mut own = FieldDiff::default();
+fn differences(review: &Review, from: &Interface, to: &Interface, own: &mut FieldDiff) {
     if from.name != to.name {
         own.say(format!("renamed from {}", from.name));
     }
@@ -65,20 +71,38 @@ fn differences(from: &Interface, to: &Interface, fields: &mut FieldDiff) {
     }
     if from.spec.is_some() || to.spec.is_some() {
         let silent = InterfaceSpec::default();
-        declared_keys(from.spec.as_deref().unwrap_or(&silent), to.spec.as_deref().unwrap_or(&silent), &mut own);
+        let (old, new) = (from.spec.as_deref().unwrap_or(&silent), to.spec.as_deref().unwrap_or(&silent));
+        own.plain(&INTERFACE, &old.plain(), &new.plain(), |_| true);
+        if !is_in_same_far_bond(review, from, to) {
+            own.if_set("lag", &IfSet::from(&old.lag), &IfSet::from(&new.lag));
+        }
+        other_keys(old, new, own);
     }
-    fields.0.extend(own.0.into_iter().map(|phrase| format!("{} {phrase}", to.name)));
+}
+
+/// Whether it stays in one bond of another member of its stack, whose name may have changed.
+fn is_in_same_far_bond(review: &Review, from: &Interface, to: &Interface) -> bool {
+    let (Some((old_host, old_bond)), Some((new_host, new_bond))) = (&from.far_bond, &to.far_bond) else { return false };
+    review.hosts.successor(old_host.0) == Some(new_host.0) && old_bond == new_bond
+}
+
+/// Whether its bond is another stack member's, and that member or the stack is released. It is then meant to stay there.
+fn is_far_bond_released(review: &Review, old: &Interface) -> bool {
+    let Some((member, _)) = &old.far_bond else { return false };
+    let member = &review.old[*member];
+    let is_released = |it: &Stacking| review.released.contains(&(&member.origin.dc, STACK.noun, it.stack.to_string()));
+    review.is_released(EstateObject::Host(member)) || member.stacking.as_ref().is_some_and(is_released)
 }
 
 /// A phrase for each setting that decides whether traffic passes, and that NetBox keeps although its key has gone.
-fn settings_left_in_netbox(from: &Interface, to: &Interface) -> Vec<String> {
+fn settings_left_in_netbox(review: &Review, from: &Interface, to: &Interface) -> Vec<String> {
     let (Some(old), silent) = (from.spec.as_deref(), InterfaceSpec::default()) else { return Vec::new() };
     let new = to.spec.as_deref().unwrap_or(&silent);
     let is_tagged = !old.vlans.items().is_empty();
     let kept = [
         (old.enabled.get() == Some(&Plain::Bool(false)) && new.enabled.is_absent(), "stays disabled"),
         (old.mtu.get().is_some() && new.mtu.is_absent(), "keeps its MTU"),
-        (old.lag.set().is_some() && new.lag.is_absent(), "stays in its bond"),
+        (old.lag.set().is_some() && new.lag.is_absent() && !is_far_bond_released(review, from), "stays in its bond"),
         (old.parent.set().is_some() && new.parent.is_absent(), "keeps its parent"),
         (is_tagged && new.vlans.is_absent() && new.native_vlan.is_absent(), "keeps its tagged VLANs"),
         (old.native_vlan.set().is_some() && new.native_vlan.is_absent(), "keeps its native VLAN"),
@@ -86,9 +110,7 @@ fn settings_left_in_netbox(from: &Interface, to: &Interface) -> Vec<String> {
     kept.into_iter().filter(|(is_kept, _)| *is_kept).map(|(_, how)| format!("{} {how}", to.name)).collect()
 }
 
-fn declared_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDiff) {
-    fields.plain(&INTERFACE, &old.plain(), &new.plain(), |_| true);
-    fields.if_set("lag", &IfSet::from(&old.lag), &IfSet::from(&new.lag));
+fn other_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDiff) {
     fields.if_set("parent", &IfSet::from(&old.parent), &IfSet::from(&new.parent));
     let [from, to] = [old, new].map(|spec| spec.native_vlan.set().map(|id| id.0));
     fields.attribute("native_vlan", (&INTERFACE, "untagged_vlan"), from, to);
@@ -99,29 +121,4 @@ fn declared_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDif
     }
     fields.attribute("bmc", (&INTERFACE, "mgmtonly"), old.is_bmc().then_some(true), new.is_bmc().then_some(true));
     fields.list("renamed_from", &old.renamed_from.values(), &new.renamed_from.values());
-}
-
-/// A cable is listed only with the host whose file declares it, before or after the change.
-fn cable(
-    review: &Review,
-    (old, from): (&Host, Option<&Interface>),
-    (new, to): (&Host, &Interface),
-    fields: &mut FieldDiff,
-    notes: &mut Notes,
-) {
-    let (was, is) = (from.and_then(|from| from.peer.as_ref()), to.peer.as_ref());
-    let declares = |host: &Host, port: &Interface| host.cables.iter().any(|cable| cable.port == port.name);
-    if was == is || !declares(new, to) && !from.is_some_and(|from| declares(old, from)) {
-        return;
-    }
-    let (Some(from), Some(was), Some(is)) = (from, was, is) else {
-        return fields.optional(&format!("{} cable", to.name), was, is);
-    };
-    // If the resource stays, the far end has only been renamed.
-    let resource =
-        (old.origin.dc.clone(), names::cable([(&old.origin.name, None, &from.name), (&was.host, None, &was.port)]));
-    if review.plan.destroys(&resource) {
-        fields.say(format!("{} cable {was} to {is} (a new cable, without what was set on the old by hand)", to.name));
-        notes.explained_resources.insert(resource);
-    }
 }

@@ -9,7 +9,10 @@
 mod addresses;
 mod asset_tags;
 mod attachments;
+mod cables;
+mod catalog_files;
 mod comment;
+mod connectors;
 mod fields;
 mod hazard;
 mod hosts;
@@ -21,6 +24,7 @@ mod networks;
 mod notes;
 mod pairs;
 mod places;
+mod power;
 mod prelude;
 mod print;
 mod races;
@@ -30,8 +34,10 @@ mod released;
 mod renumbering;
 mod report;
 mod routes;
+mod routing;
 mod servers;
 mod settings;
+mod stacks;
 mod state;
 mod subnets;
 mod targets;
@@ -59,7 +65,7 @@ use crate::{
     kea::KeaMode,
     kinds::{SPECS, Spec},
     model::{
-        Estate, HasOrigin, Host, Instance, Network, Released, Subnet, in_dc,
+        Estate, HasOrigin, Host, HostId, Instance, Network, Released, Subnet, in_dc,
         lock::{Lock, LockEntry},
     },
     plan::{EstatePlan, LockedEstate},
@@ -113,6 +119,7 @@ pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn 
     units::review(&review, &mut notes);
     released::review(&review, &mut notes);
     places::review(&review, &mut notes);
+    catalog_files::review(&review, &mut notes);
     subnets::review(&review, &mut notes);
     networks::review(&review, &mut notes);
     routes::review(&review, &mut notes);
@@ -123,6 +130,7 @@ pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn 
     asset_tags::review(&review, &mut notes);
     kea::review(&review, &mut notes);
     racking::review(&review, &mut notes);
+    power::review(&review, &mut notes);
     races::review(&review, &mut notes);
     servers::review(&review, &mut notes);
     units::unexplained(&review, &mut notes);
@@ -174,6 +182,11 @@ impl Review<'_> {
     /// The removed objects whose dcs stay.
     fn removed<'p, T: HasOrigin>(&self, pairs: &Pairs<'p, T>) -> Vec<&'p T> {
         pairs.removed.iter().copied().filter(|object| !self.is_in_removed_dc(*object)).collect()
+    }
+
+    /// An old host as the new estate has it, perhaps under another name. One that is removed stays as it was.
+    fn host_afterwards(&self, old: HostId) -> &Host {
+        self.hosts.successor(old.0).map_or(&self.old.estate[old], |at| &self.new.estate.hosts[at])
     }
 
     /// Whether NetBox has the dc's hosts and prefixes before the change.

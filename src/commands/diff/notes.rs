@@ -27,6 +27,12 @@ impl Subject for Network {
 impl Subject for Class {
     const PREFIX: &str = "class ";
 }
+impl Subject for ConfigContext {
+    const PREFIX: &str = "context ";
+}
+impl Subject for VrfDetails {
+    const PREFIX: &str = "VRF file ";
+}
 impl Subject for LoneVlan {
     const PREFIX: &str = "VLAN ";
 }

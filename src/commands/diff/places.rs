@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::prelude::*;
+use super::{connectors, prelude::*, stacks};
 use crate::{
     hcl::Label,
-    kinds::{Holds, SPECS, Spec},
+    kinds::{Holds, Key, SPECS, Spec, stack},
     load::{Plain, PlainValues},
     netbox::VLAN,
 };
@@ -30,7 +30,7 @@ fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
         notes.change(Mark::Removed, Some(&origin.dc), subject(origin), details);
     }
     for new @ Instance { origin, .. } in &pairs.added {
-        notes.change(Mark::Added, Some(&origin.dc), subject(origin), Vec::new());
+        notes.change(Mark::Added, Some(&origin.dc), subject(origin), summary(&review.new, spec, new));
         let is_imported = review.plan.imported.contains(&resource(origin));
         if review.was_in_netbox(&origin.dc) && !is_imported && was_looked_up(review, spec, new) {
             let message = "was looked up, so NetBox has it; with a file, it is created again";
@@ -41,10 +41,26 @@ fn instances(review: &Review, spec: &Spec, notes: &mut Notes) {
     for &(old, new) in &pairs.kept {
         let mut fields = FieldDiff::default();
         fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
-        fields.plain(spec.row, &after_renames(review, &old.origin, &old.plain), &new.plain, |_| true);
+        let old_plain = after_renames(review, &old.origin, &old.plain);
+        let is_of_its_end = |key: &Key| spec.row.attr(key.attribute).is_none() && spec.end.is_some();
+        fields.plain(spec.row, &old_plain, &new.plain, |key| !is_of_its_end(key));
+        fields.plain(spec.socket(), &old_plain, &new.plain, is_of_its_end);
+        if *spec == stack::SPEC {
+            stacks::membership(review, old, new, &mut fields);
+        }
         fields.custom_fields("", &old.custom_fields, &new.custom_fields);
         notes.change(Mark::Changed, Some(&new.origin.dc), subject(&new.origin), fields.0);
     }
+}
+
+/// A stack's members, or the objects without files that another kind names, such as a circuit's provider.
+fn summary(model: &Model, spec: &Spec, instance: &Instance) -> Vec<String> {
+    if *spec == stack::SPEC {
+        return stacks::summary(model, instance);
+    }
+    let shared =
+        instance.plain.given().filter(|(key, _)| matches!(key.holds, Holds::Reference(of) if of.row.is_shared));
+    shared.map(|(key, given)| format!("{} {}", key.name, given.value)).collect()
 }
 
 fn was_looked_up(review: &Review, spec: &Spec, new: &Instance) -> bool {
@@ -96,6 +112,7 @@ fn model(old: &DeviceModel, new: &DeviceModel) -> FieldDiff {
     let [from, to] = [old, new]
         .map(|file| file.ports.iter().map(|(name, kind)| format!("{} ({})", name.escape_debug(), kind.value)));
     fields.set("port", from, to);
+    connectors::of_model(old, new, &mut fields);
     fields
 }
 

@@ -8,7 +8,7 @@ use super::{
     attachments::{KeptAttachment, all_kept, is_allocation},
     prelude::*,
 };
-use crate::netbox::MARK_POPULATED;
+use crate::{hcl::TfAddress, netbox::MARK_POPULATED};
 
 pub fn review(review: &Review, notes: &mut Notes) {
     early_allocations(review, notes);
@@ -45,16 +45,23 @@ fn early_allocations(review: &Review, notes: &mut Notes) {
     }
 }
 
-/// A subnet's pool or its `allocate`, each of which is an IP range in NetBox.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Pool,
+    Allocate,
+    SetAside,
+}
+
+/// A subnet's pool, its `allocate` or one of its `ranges`, each of which is an IP range in NetBox.
 struct SubnetRange<'e> {
     subnet: &'e Subnet,
     id: SubnetId,
     span: IpRange,
-    is_pool: bool,
+    purpose: Purpose,
+    address: TfAddress,
 }
 
-/// Finds the old ranges whose space something else takes. The output orders a subnet's pools among themselves and before
-/// its own fixed addresses, and nothing beyond that.
+/// Finds the old ranges whose space something else takes, in an order that the output leaves open.
 fn passed_ranges(review: &Review, notes: &mut Notes) {
     let Review { old, new, .. } = review;
     let new_ranges = ranges(new);
@@ -62,15 +69,15 @@ fn passed_ranges(review: &Review, notes: &mut Notes) {
         let (vrf, successor) = (&range.subnet.vrf, review.subnets.successor(range.id.0).map(SubnetId));
         let mut takers = Vec::new();
         for other in overlapping(&new_ranges, vrf, range.span) {
-            let is_same_range = Some(other.id) == successor && other.is_pool == range.is_pool;
+            let is_in_order = Some(other.id) == successor && goes_first(review, &range, other);
             // The same prefix under another name or in another dc is a danger already.
             let is_lookalike = successor.is_none() && *other.subnet.prefix == *range.subnet.prefix;
-            if !is_same_range && !is_lookalike {
+            if !is_in_order && !is_lookalike {
                 takers.push((&other.subnet.origin.dc, other.describe()));
             }
         }
         // NetBox refuses an address inside a pool that is marked as populated.
-        if range.is_pool && old.settings.supports(MARK_POPULATED.since) {
+        if range.purpose == Purpose::Pool && old.settings.supports(MARK_POPULATED.since) {
             for holding in new.addresses.held_in(vrf, range.span) {
                 let (dc, ip) = (&new.origin_of(holding.holder).dc, holding.address.addr());
                 let is_in_same_subnet = successor.is_some() && new.addresses.subnet_holding(vrf, ip) == successor;
@@ -85,10 +92,25 @@ fn passed_ranges(review: &Review, notes: &mut Notes) {
         let (dcs, takers): (Vec<_>, Vec<_>) = takers.into_iter().unzip();
         if let Some(dc) = dcs.first() {
             let message = format!("gives way to {}, which NetBox refuses while it stands", some(&takers));
-            let help = "Free the space in one change and take it in the next. \
-                        Or apply again after the failure, which mends all but a swap.";
+            let mut help = "Free the space in one change and take it in the next.".to_owned();
+            // One of `ranges` waits for its subnet's pools, so a pool that fails on it fails every time.
+            if range.purpose != Purpose::SetAside {
+                help += " Or apply again after the failure, which mends all but a swap.";
+            }
             notes.dangers.push(Hazard::RangePassed.at(Some(dc), range.describe(), message).help(help));
         }
+    }
+}
+
+/// Whether the output has an old range make way before a new one of the same subnet is written.
+fn goes_first(review: &Review, old: &SubnetRange, new: &SubnetRange) -> bool {
+    let is_destroyed = || review.plan.destroys(&(old.subnet.origin.dc.clone(), old.address.clone()));
+    match (old.purpose, new.purpose) {
+        // Two that are resized in place are in no order.
+        (Purpose::SetAside, Purpose::SetAside) => old.span.first == new.span.first || is_destroyed(),
+        // It waits for the pools and the `allocate` range that its subnet still has.
+        (_, Purpose::SetAside) => !is_destroyed(),
+        (from, to) => from == to,
     }
 }
 
@@ -97,9 +119,18 @@ fn ranges(estate: &Estate) -> Vec<SubnetRange<'_>> {
     let mut ranges = Vec::new();
     for (index, subnet) in estate.subnets.iter().enumerate() {
         if estate.settings.dc(&subnet.origin.dc).netbox {
-            let pools = subnet.pools().iter().map(|pool| (pool.value, true));
-            let all = pools.chain(subnet.allocate.map(|window| (window.value, false)));
-            ranges.extend(all.map(|(span, is_pool)| SubnetRange { subnet, id: SubnetId(index), span, is_pool }));
+            let mut add = |span, purpose, address| {
+                ranges.push(SubnetRange { subnet, id: SubnetId(index), span, purpose, address });
+            };
+            for (pool, address) in subnet.pools().iter().zip(names::pools(subnet)) {
+                add(pool.value, Purpose::Pool, address);
+            }
+            if let Some(window) = subnet.allocate {
+                add(window.value, Purpose::Allocate, names::allocate_range(subnet));
+            }
+            for SetAside { range, .. } in estate.ranges(subnet) {
+                add(range.value, Purpose::SetAside, names::range(subnet, names::set_aside_label(subnet, range.value)));
+            }
         }
     }
     ranges.sort_by_key(|range| (&range.subnet.vrf, range.span));
@@ -113,7 +144,11 @@ fn overlapping<'r, 'e>(ranges: &'r [SubnetRange<'e>], vrf: &Vrf, span: IpRange) 
 
 impl SubnetRange<'_> {
     fn describe(&self) -> String {
-        let noun = if self.is_pool { "pool" } else { "allocate range" };
+        let noun = match self.purpose {
+            Purpose::Pool => "pool",
+            Purpose::Allocate => "allocate range",
+            Purpose::SetAside => "range",
+        };
         format!("{noun} {} of {}", self.span.short(), self.subnet.origin.name)
     }
 }

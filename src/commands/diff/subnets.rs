@@ -9,10 +9,11 @@ use super::{
     places::after_renames,
     prelude::*,
     renumbering::Renumbering,
+    routing,
 };
 use crate::{
     kea::{KeaMode, KeaName},
-    netbox::{ADDRESS, KEA_SUBNET, PREFIX},
+    netbox::{KEA_SUBNET, PREFIX},
 };
 
 const LEASES_END: &str = "Give whatever holds a lease a static address before you apply.";
@@ -28,6 +29,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         if !new.pools().is_empty() {
             details.push(format!("pool {}", pools(new)));
         }
+        details.extend(routing::summary(&review.new, new));
         notes.object(Mark::Added, new, details);
     }
 
@@ -41,6 +43,8 @@ pub fn review(review: &Review, notes: &mut Notes) {
         let mut kept = KeptSubnet { review, old, new, fields: FieldDiff::default(), notes };
         kept.prefix(&renumberings.remove(&*new.origin.path).unwrap_or_default());
         kept.netbox_keys();
+        routing::router_group(review, old, new, &mut kept.fields, kept.notes);
+        routing::ranges(review, old, new, &mut kept.fields, kept.notes);
         kept.site_and_vrf_dangers();
         kept.pools(reported.get(&*old.origin.path).map_or(&[], Vec::as_slice));
         kept.dhcp();
@@ -130,8 +134,9 @@ impl KeptSubnet<'_> {
     fn netbox_keys(&mut self) {
         let (old, new, fields) = (self.old, self.new, &mut self.fields);
         fields.address("router", old.router.as_deref(), new.router.as_deref());
-        let [from, to] = [old, new].map(|subnet| subnet.router_role.map(|it| it.as_str()));
-        fields.attribute("router_role", (&ADDRESS, "role"), from, to);
+        let roles = [self.review.old.router_role(old), self.review.new.router_role(new)];
+        let [from, to] = roles.map(|role| role.map(|it| it.as_str()));
+        fields.optional("router_role", from, to);
         fields.value("status", old.status.as_str(), new.status.as_str());
         fields.attribute("site", (&PREFIX, "site_id"), old.site.as_ref(), new.site.as_ref());
         fields.attribute("vlan", (&PREFIX, "vlan_id"), old.vlan.as_deref().map(vlan), new.vlan.as_deref().map(vlan));

@@ -1,10 +1,10 @@
 //! Whole units: dcs that come and go, the catalogue, the lock, and what is destroyed with no other explanation.
 
-use std::collections::BTreeMap;
+use std::{cell::LazyCell, collections::BTreeMap};
 
 use rustc_hash::FxHashMap;
 
-use super::{pairs::apply_in_turn, prelude::*};
+use super::{cables, pairs::apply_in_turn, prelude::*};
 use crate::netbox::{CABLE, Kind};
 
 pub fn review(review: &Review, notes: &mut Notes) {
@@ -55,13 +55,14 @@ fn pruned_in_use(review: &Review, entry: &LockEntry) -> Option<Danger> {
     (!review.removed_dcs.contains(dc)).then(|| pruned_early(dc, "infragen.lock", message))
 }
 
-/// Whether an old subnet still has a router afterwards, whose address no host holds. A released host keeps it.
+/// Whether an old subnet still has a router afterwards, whose address no host holds. A released host or group keeps it.
 fn has_router_without_host(review: &Review, dc: &DcId, name: &Name) -> bool {
     let kept = review.subnets.kept.iter().find(|(old, _)| old.origin.dc == *dc && old.origin.name == *name);
     let Some((old, new)) = kept else { return false };
+    let is_group_released = review.plan.forgotten.contains(&(dc.clone(), names::router_group(old)));
     let is_released =
         old.gateway_host.is_some_and(|(host, _)| review.is_released(EstateObject::Host(&review.old[host])));
-    new.router.is_some() && new.gateway_host.is_none() && !is_released
+    new.router.is_some() && new.gateway_host.is_none() && !is_released && !is_group_released
 }
 
 fn removed_dc(review: &Review, dc: &DcId, is_pruned: bool, notes: &mut Notes) {
@@ -155,6 +156,7 @@ fn pruned_catalog_entries(review: &Review, was_in_use: &Lock, notes: &mut Notes)
 /// Raises a danger for each file that has destroyed resources which no other danger explains.
 pub fn unexplained(review: &Review, notes: &mut Notes) {
     let mut losses = BTreeMap::<_, Vec<_>>::new();
+    let cable_titles = LazyCell::new(|| cables::titles(&review.old));
     for (resource @ (dc, address), provenance) in &review.plan.destroyed {
         let is_explained = notes.explained_units.contains(dc)
             || notes.explained_files.contains(&provenance.source)
@@ -164,9 +166,12 @@ pub fn unexplained(review: &Review, notes: &mut Notes) {
             && !kind.is_plumbing
         {
             let subject = if *dc == DcId::catalog() { "infragen.lock".into() } else { subject(&provenance.file) };
-            // A cable's block starts with its status, which is no title.
-            let title = if kind == &CABLE { None } else { provenance.title.as_deref() };
-            losses.entry((dc, subject)).or_default().push(format!("{} {}", kind.noun, title.unwrap_or(&address.label)));
+            let title = if kind == &CABLE { cable_titles.get(resource) } else { provenance.title.as_ref() };
+            losses.entry((dc, subject)).or_default().push(format!(
+                "{} {}",
+                kind.noun,
+                title.map_or(&*address.label, String::as_str)
+            ));
         }
     }
     for ((dc, subject), lost) in losses {

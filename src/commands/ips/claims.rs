@@ -78,7 +78,7 @@ impl Gatherer<'_> {
             let (dc, ip) = (&model.origin_of(held.holder).dc, held.address.addr());
             match held.holder {
                 Holder::Gateway(id) if model[id].gateway_host.is_none() => {
-                    let role = model[id].router_role.map_or("", |role| role.as_str());
+                    let role = model.router_role(&model[id]).map_or("", |role| role.as_str());
                     self.add(&held.vrf, ip, AddressUse::Gateway, (dc, "router"), role.into());
                 }
                 Holder::Managed(id) => {

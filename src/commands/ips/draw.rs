@@ -28,6 +28,7 @@ impl AddressUse {
             Self::Foreign => ('F', plain(AnsiColor::Yellow), "foreign"),
             Self::Named => ('N', plain(AnsiColor::Yellow), "named"),
             Self::Subnet => ('=', plain(AnsiColor::Magenta), "subnet"),
+            Self::Range => ('r', plain(AnsiColor::Green), "range"),
             Self::ForeignRange => ('f', plain(AnsiColor::Yellow), "foreign range"),
             Self::Pool => ('~', plain(AnsiColor::Blue), "pool"),
             Self::LikelyAllocated => ('a', plain(AnsiColor::Cyan), "likely allocated"),
@@ -146,11 +147,15 @@ fn table(usage: &Usage) -> String {
     let children = (usage.children.iter()).map(|child| {
         (Some(child.prefix.addr()), child.prefix.to_string(), AddressUse::Subnet, path(child), String::new())
     });
+    let set_aside = usage.set_aside.iter().map(|it| {
+        let holder = one_line(it.description.as_deref().unwrap_or("-"));
+        (Some(it.range.first), it.range.short(), AddressUse::Range, holder, String::new())
+    });
     let foreign = usage.foreign_ranges.iter().map(|it| {
         let holder = one_line(it.holder.as_deref().unwrap_or("-"));
         (Some(it.range.first), it.range.short(), AddressUse::ForeignRange, holder, "not ours, as pulled".into())
     });
-    let mut rows: Vec<_> = ranges.chain(foreign).chain(children).chain(claims).collect();
+    let mut rows: Vec<_> = ranges.chain(set_aside).chain(foreign).chain(children).chain(claims).collect();
     rows.sort_by_key(|row| (row.0.is_none(), row.0));
 
     let widths = rows.iter().map(|(_, address, kind, holder, _)| [address.len(), kind.look().2.len(), holder.len()]);

@@ -10,8 +10,9 @@ use crate::{
 };
 
 /// Errors that are found after every address has its place. Any other may have hidden a file or a line.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: [&str; 16] = [
     "allocation-reaches-pool",
+    "allocation-reaches-range",
     "cannot-allocate",
     "duplicate-asset-tag",
     "duplicate-ip",
@@ -19,6 +20,7 @@ const HARMLESS: [&str; 14] = [
     "duplicate-slug",
     "duplicate-subnet-id",
     "host-in-container",
+    "invalid-router-group",
     "ip-in-pool",
     "ip-on-allocation",
     "pool-covers-router",

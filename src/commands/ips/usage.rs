@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{AddressClaim, Claims};
 use crate::{
     base::value::IpRange,
-    model::{ForeignRange, Model, Subnet, SubnetId},
+    model::{ForeignRange, Model, SetAside, Subnet, SubnetId},
 };
 
 /// What an address is. Where it is several things, the first of these counts.
@@ -26,6 +26,8 @@ pub enum AddressUse {
     Named,
     /// It belongs to a smaller subnet.
     Subnet,
+    /// It lies in one of a subnet's `ranges`.
+    Range,
     /// It lies in a range that someone else has in NetBox.
     ForeignRange,
     Pool,
@@ -46,6 +48,8 @@ pub struct Usage<'m> {
     pub claims: &'m [AddressClaim],
     /// The subnets directly inside it.
     pub children: Vec<&'m Subnet>,
+    /// Its `ranges`, and those of the subnets around it that reach into it. Lowest first.
+    pub set_aside: Vec<&'m SetAside>,
     pub foreign_ranges: Vec<&'m ForeignRange>,
     /// They cover the addresses that hosts can hold, lowest first.
     pub segments: Vec<Segment>,
@@ -77,17 +81,22 @@ impl<'m> Usage<'m> {
         });
         let all = |kind, ranges: Vec<IpRange>| ranges.into_iter().map(|range| Segment { range, kind }).collect();
         let foreign_ranges: Vec<_> = model.pulled.ranges_in(&subnet.vrf, hosts).collect();
-        let layers: [Vec<_>; 6] = [
+        let around = model.subnets.iter().filter(|it| it.prefix.contains(&**subnet.prefix) && it.vrf == subnet.vrf);
+        let mut set_aside: Vec<_> =
+            around.flat_map(|it| model.ranges(it)).filter(|it| it.range.overlap(hosts).is_some()).collect();
+        set_aside.sort_by_key(|it| it.range.value);
+        let layers: [Vec<_>; 7] = [
             held.collect(),
             all(AddressUse::Subnet, children.iter().map(|child| child.prefix.span()).collect()),
             all(AddressUse::Pool, plan.pools_in(&subnet.vrf, hosts).map(|pool| *pool.range).collect()),
+            all(AddressUse::Range, set_aside.iter().map(|it| it.range.value).collect()),
             all(AddressUse::ForeignRange, foreign_ranges.iter().map(|it| it.range).collect()),
             all(AddressUse::LikelyAllocated, plan.likely_allocated(subnet).into_iter().collect()),
             all(AddressUse::AllocateRange, subnet.allocate.iter().map(|range| range.value).collect()),
         ];
         let segments =
             layers.iter().fold(vec![Segment { range: hosts, kind: AddressUse::Free }], |done, it| fill(done, it));
-        Self { subnet, claims, children, foreign_ranges, segments }
+        Self { subnet, claims, children, set_aside, foreign_ranges, segments }
     }
 
     pub fn counts(&self) -> Counts {

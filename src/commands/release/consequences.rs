@@ -7,6 +7,7 @@ use crate::{
     base::value::Slug,
     edit::{Attempt, Edit, EditRefusal},
     hcl::Moves,
+    kinds::Lookup,
     lower,
     model::{Estate, EstateObject, Lock, LockEntry},
     netbox::TERRAFORM_DATA,
@@ -30,7 +31,8 @@ pub fn settle(before: &Estate, edit: &mut Edit, entries: &mut [Entry], stops_dhc
     let mut plan = EstatePlan::between(old, new, &FxHashMap::default());
 
     // Where a file gives way to a lookup, references change their spelling and not their value.
-    let becomes_lookup = entries.iter().all(|entry| EstateObject::spec_of(entry.kind).is_some());
+    let has_lookup = |kind| EstateObject::spec_of(kind).is_some_and(|spec| !matches!(spec.lookup, Lookup::Never));
+    let becomes_lookup = entries.iter().all(|entry| has_lookup(entry.kind));
     for unit in std::mem::take(&mut plan.units).into_sorted() {
         let changed = unit.add.iter().chain(unit.change.iter().filter(|_| !becomes_lookup));
         if let Some(address) = changed.into_iter().find(|address| !address.starts_with(TERRAFORM_DATA.resource)) {
@@ -50,8 +52,8 @@ pub fn settle(before: &Estate, edit: &mut Edit, entries: &mut [Entry], stops_dhc
         }
     }
     for ((dc, address), provenance) in &plan.destroyed {
-        let own = entries.iter().position(|entry| entry.origin.path == provenance.source);
-        match own.or_else(|| entries.iter().position(|entry| entry.origin.dc == *dc)) {
+        let own = entries.iter().position(|entry| entry.origin.path == provenance.source && entry.unit == *dc);
+        match own.or_else(|| entries.iter().position(|entry| entry.unit == *dc)) {
             // A lookup's gate may be needed again, and holds nothing.
             _ if TERRAFORM_DATA.is(address) && provenance.file == "lookups.tf" => {}
             Some(at) => {
@@ -64,9 +66,9 @@ pub fn settle(before: &Estate, edit: &mut Edit, entries: &mut [Entry], stops_dhc
             }
         }
     }
-    for Entry { origin, kind, name, resource, .. } in entries.iter() {
-        if resource.as_ref().is_some_and(|at| !plan.destroys(&(origin.dc.clone(), at.clone()))) {
-            let why = "a preset, a range of names, a network or the host's reality gives it too";
+    for Entry { unit, kind, name, resource, .. } in entries.iter() {
+        if resource.as_ref().is_some_and(|at| !plan.destroys(&(unit.clone(), at.clone()))) {
+            let why = "a preset, a range of names, a network, another port or the host's reality gives it too";
             return Err(EditRefusal::Because(format!("{kind} {name} cannot be released alone: {why}")));
         }
     }

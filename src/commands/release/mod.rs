@@ -7,16 +7,18 @@
 
 mod consequences;
 mod objects;
+mod parts;
 mod ports;
 
 use serde_json::{Value, json};
 
 use crate::{
-    base::value::{Slug, nearest, quoted},
+    base::value::{DcId, Slug, nearest, quoted},
     edit::{Attempt, Edit, EditRefusal, find_dc},
     hcl::TfAddress,
     load::{RELEASED, items_of, without_blanks},
     model::{CatalogKind, Estate, EstateObject, Lock, Origin, WHOLE_DC},
+    netbox::PortKind,
 };
 
 const PREFACE: &str =
@@ -24,13 +26,17 @@ const PREFACE: &str =
 
 /// Each word that the command takes for a kind.
 pub fn kinds() -> impl Iterator<Item = &'static str> {
-    EstateObject::kinds().chain(["interface", "cable", WHOLE_DC]).chain(CatalogKind::ALL.map(CatalogKind::word))
+    let others = PortKind::ALL.map(PortKind::slug).into_iter().chain(parts::OF_HOSTS.map(|(kind, _)| kind.noun));
+    let others = others.chain(["cable", parts::ROUTER_GROUP, parts::RANGE, WHOLE_DC]);
+    EstateObject::kinds().chain(others).chain(CatalogKind::ALL.map(CatalogKind::word))
 }
 
 /// One entry of `released.yaml` in the making.
 struct Entry<'e> {
     /// The file that described it. For a dc, any of its files.
     origin: &'e Origin,
+    /// The unit whose state has its resources.
+    unit: DcId,
     kind: &'static str,
     name: String,
     known_as: String,
@@ -51,9 +57,23 @@ pub fn release(estate: &Estate, edit: &mut Edit, kind: &str, names: &[String], s
         for name in names {
             entries.extend(objects::whole_dc(estate, edit, find_dc(&estate.dcs, Some(name))?)?);
         }
-    } else if ["interface", "cable"].contains(&kind) {
+    } else if let Some(kind) = PortKind::ALL.into_iter().find(|it| it.slug() == kind) {
         for name in names {
-            entries.push(ports::release(estate, edit, kind, name)?);
+            entries.push(ports::port(estate, edit, kind, name)?);
+        }
+    } else if let Some(of) = parts::OF_HOSTS.into_iter().find(|(row, _)| row.noun == kind) {
+        for name in names {
+            entries.push(parts::of_host(estate, edit, of, name)?);
+        }
+    } else if kind == parts::ROUTER_GROUP {
+        for name in names {
+            entries.push(parts::router_group(estate, edit, name)?);
+        }
+    } else if kind == parts::RANGE {
+        entries = parts::ranges(estate, edit, names)?;
+    } else if kind == "cable" {
+        for name in names {
+            entries.push(ports::cable(estate, edit, name)?);
         }
     } else {
         let objects = names.iter().map(|name| find(estate, kind, name)).collect::<Attempt<Vec<_>>>()?;
@@ -71,11 +91,17 @@ pub fn release(estate: &Estate, edit: &mut Edit, kind: &str, names: &[String], s
     })
 }
 
-impl Entry<'_> {
+impl<'e> Entry<'e> {
+    /// For an object that NetBox knows by the same name, and within nothing.
+    fn new(origin: &'e Origin, kind: &'static str, name: String) -> Self {
+        let (unit, known_as, within) = (origin.dc.clone(), name.clone(), String::new());
+        Self { origin, unit, kind, name, known_as, within, resource: None, resources: Vec::new() }
+    }
+
     fn written(&self) -> Value {
-        let Self { origin, kind, name, known_as, within, resources, .. } = self;
+        let Self { unit, kind, name, known_as, within, resources, .. } = self;
         without_blanks(json!({
-            "dc": origin.dc.to_string(),
+            "dc": unit.to_string(),
             "kind": kind,
             "name": name,
             "known_as": (known_as != name).then_some(known_as),

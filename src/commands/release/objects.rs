@@ -6,10 +6,12 @@ use super::Entry;
 use crate::{
     base::{tree::Tree, value::DcId},
     edit::{Attempt, Edit, EditRefusal, references},
+    kinds::{feed, stack},
     load::{Plain, items_of, place_of},
     lower::names,
     model::{
-        Assignment, Estate, EstateObject, Host, Instance, LockEntry, Network, Subnet, Vlan, Vrf, WHOLE_DC, in_dc, lock,
+        Assignment, ConfigContext, Estate, EstateObject, Host, Instance, LockEntry, Network, Subnet, Vlan, Vrf,
+        WHOLE_DC, in_dc, lock,
     },
     survey::pulled::{Other, PulledDc},
 };
@@ -33,7 +35,13 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
             }
             EstateObject::Instance(spec, instance) => {
                 references::instance(estate, edit, spec, &instance.origin, instance.netbox_name())?;
+                references::socket(estate, edit, spec, &instance.origin, None)?;
                 keep_sites_of_vms(estate, edit, instance)?;
+                if *spec == stack::SPEC {
+                    for (member, _) in estate.members(instance) {
+                        references::far_bonds(estate, edit, member, None)?;
+                    }
+                }
             }
             EstateObject::Address(managed) => {
                 edit.rewrite(&managed.origin, |file| {
@@ -52,7 +60,20 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
     for origin in files {
         edit.write(&origin.path, None)?;
     }
-    Ok(objects.iter().map(|&object| entry(object)).collect())
+    let mut entries = Vec::new();
+    for &object in objects {
+        entries.push(entry(object));
+        if let EstateObject::Context(context) = object {
+            entries.extend(copies_in_dcs(estate, context));
+        }
+    }
+    Ok(entries)
+}
+
+/// Each is in the state of its dc, so it needs an entry there.
+fn copies_in_dcs<'e>(estate: &'e Estate, context: &'e ConfigContext) -> impl Iterator<Item = Entry<'e>> {
+    let copies = estate.copies(context).into_iter().filter(|copy| copy.unit != context.origin.dc);
+    copies.map(|copy| Entry { unit: copy.unit, known_as: copy.name, ..entry(EstateObject::Context(context)) })
 }
 
 /// Its own entry stands for all that is at its site. What is elsewhere, or nowhere, has an entry too.
@@ -62,11 +83,7 @@ pub fn whole_dc<'e>(estate: &'e Estate, edit: &mut Edit, dc: &DcId) -> Attempt<V
         return Err(EditRefusal::Because(format!("{dc} has nothing to release")));
     };
     entries.retain(|entry| entry.within != *dc.name && !["network", "class", "site"].contains(&entry.kind));
-    let (name, within) = (dc.name.to_string(), String::new());
-    entries.insert(
-        0,
-        Entry { origin, kind: WHOLE_DC, known_as: name.clone(), name, within, resource: None, resources: Vec::new() },
-    );
+    entries.insert(0, Entry::new(origin, WHOLE_DC, dc.name.to_string()));
 
     let (mut folders, mut files) = (vec![format!("config/{dc}")], Vec::new());
     while let Some(folder) = folders.pop() {
@@ -91,29 +108,25 @@ fn entry(object: EstateObject) -> Entry {
         EstateObject::Host(host) => (host.netbox_name().into(), text(host.site.as_deref()), None),
         EstateObject::Subnet(subnet) => (subnet.prefix.to_string(), text(subnet.vrf.as_deref()), None),
         EstateObject::Address(managed) => (managed.address.addr().to_string(), text(managed.vrf.as_deref()), None),
+        EstateObject::Instance(spec, it) if *spec == feed::SPEC => {
+            (it.netbox_name().into(), text(it.plain.text("panel")), None)
+        }
+        // NetBox has a circuit at no site: only its terminations are.
+        EstateObject::Instance(spec, it) if spec.end.is_some() => (it.netbox_name().into(), String::new(), None),
         EstateObject::Instance(_, it) => (it.netbox_name().into(), text(it.site().map(|site| &**site)), None),
         EstateObject::Vlan(file) => {
             let within = text(file.vlan.group.as_ref().or(file.netbox_site()).map(|slug| &**slug));
             (file.vlan.id.to_string(), within, Some(names::vlan_at(&file.vlan)))
         }
-        EstateObject::Network(_) | EstateObject::Class(_) | EstateObject::Context(_) => {
-            (object.name(), String::new(), None)
-        }
+        EstateObject::Context(context) => (context.name.to_string(), String::new(), None),
+        EstateObject::Network(_) | EstateObject::Class(_) => (object.name(), String::new(), None),
     };
-    Entry {
-        origin: object.origin(),
-        kind: object.kind(),
-        name: object.name(),
-        known_as,
-        within,
-        resource,
-        resources: Vec::new(),
-    }
+    Entry { known_as, within, resource, ..Entry::new(object.origin(), object.kind(), object.name()) }
 }
 
 fn mend_host(estate: &Estate, edit: &mut Edit, host: &Host) -> Attempt {
     let (dc, name) = (&host.origin.dc, &host.origin.name);
-    references::device(estate, edit, &host.origin, None)?;
+    references::host(estate, edit, host, None)?;
 
     // Its addresses stay taken, so offline checks must still know them.
     let mut pulled = PulledDc::empty(dc);
@@ -129,19 +142,23 @@ fn mend_host(estate: &Estate, edit: &mut Edit, host: &Host) -> Attempt {
         pulled.add_to(edit)?;
     }
 
-    // While the lock has this line, an apply detaches the gateway from a host that is gone.
-    for subnet in in_dc(&estate.subnets, dc)
-        .iter()
-        .filter(|it| it.gateway_host.is_some_and(|(id, _)| estate[id].origin.name == *name))
-    {
-        let held = subnet.renamed_from.iter().chain([&subnet.origin.name]);
-        let lines: Vec<_> = held.map(|name| LockEntry::Gateway(dc.clone(), name.clone()).to_string()).collect();
-        let text = edit.text(lock::PATH)?;
-        let kept: String =
-            text.split_inclusive('\n').filter(|line| !lines.iter().any(|it| it == line.trim())).collect();
-        if kept != text {
-            edit.write(lock::PATH, Some(kept))?;
+    for subnet in in_dc(&estate.subnets, dc) {
+        if subnet.gateway_host.is_some_and(|(id, _)| estate[id].origin.name == *name) {
+            forget_gateway_holder(edit, subnet)?;
         }
+    }
+    Ok(())
+}
+
+/// While the lock says that something holds a gateway, an apply detaches the gateway once that is gone.
+pub fn forget_gateway_holder(edit: &mut Edit, subnet: &Subnet) -> Attempt {
+    let held = subnet.renamed_from.iter().chain([&subnet.origin.name]);
+    let lines: Vec<_> =
+        held.map(|name| LockEntry::Gateway(subnet.origin.dc.clone(), name.clone()).to_string()).collect();
+    let text = edit.text(lock::PATH)?;
+    let kept: String = text.split_inclusive('\n').filter(|line| !lines.iter().any(|it| it == line.trim())).collect();
+    if kept != text {
+        edit.write(lock::PATH, Some(kept))?;
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use crate::{
 record! {
     /// An object that `infragen release` has let go of.
     ReleasedEntry {
-        /// The dc that had it.
-        required dc: DcId,
+        /// The dc that had it, or global/catalog.
+        required dc: UnitName,
         /// Its kind, as the command names it.
         required kind: String,
         /// Its name in the estate.
@@ -19,6 +19,23 @@ record! {
         optional within: String,
         /// Its resources, which Terraform is to forget.
         optional resources: List<TfAddress>,
+    }
+}
+
+/// A dc, or the catalogue.
+#[derive(Clone, Debug)]
+pub struct UnitName(pub DcId);
+
+impl Decode for UnitName {
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if text(node, key, "a dc", found)? == DcId::catalog().to_string() {
+            return Some(Self(DcId::catalog()));
+        }
+        DcId::decode(node, key, found).map(Self)
+    }
+
+    fn schema() -> Value {
+        DcId::schema()
     }
 }
 

@@ -1,3 +1,4 @@
+providers: {netbox: {version: 5.7.0}}
 dcs:
   au/syd1:
     targets:

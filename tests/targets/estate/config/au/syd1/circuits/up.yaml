@@ -1,0 +1,3 @@
+provider: Acme
+type: Transit
+id: C-17

@@ -1,0 +1,2 @@
+panel: P1
+rack: r1

@@ -1,0 +1,2 @@
+members: {web2: 1}
+master: web2

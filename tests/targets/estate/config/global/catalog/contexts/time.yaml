@@ -1,0 +1,2 @@
+roles: [web]
+data: {ntp: [192.0.2.2]}
