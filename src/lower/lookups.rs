@@ -30,7 +30,8 @@ pub fn blocks(estate: &Estate, dc: &DcId) -> Vec<Block> {
     for &(kind, ref name) in estate.uses_by_dc.get(dc).into_iter().flatten() {
         let slug = Slug::of(name);
         let lookup = kind.row().lookup(Label::of(&slug), name, &estate.settings.slug_of(kind, name));
-        if estate.settings.is_existing(kind, name) {
+        let is_imported = kind == CatalogKind::Vrf && estate.lock.0.contains(&LockEntry::ImportedVrf(name.clone()));
+        if is_imported || estate.settings.is_existing(kind, name) {
             blocks.push(lookup);
             continue;
         }

@@ -13,6 +13,8 @@ pub enum EstateObject<'m> {
     Instance(&'static Spec, &'m Instance),
     Address(&'m ManagedIp),
     Context(&'m ConfigContext),
+    /// Only one with a file. It is an entry of the catalogue, and so is not among the estate's [objects](Model::objects).
+    Vrf(&'m VrfDetails),
 }
 
 impl<'m> EstateObject<'m> {
@@ -38,6 +40,7 @@ impl<'m> EstateObject<'m> {
             Self::Instance(spec, _) => spec.noun(),
             Self::Address(_) => "address",
             Self::Context(_) => "context",
+            Self::Vrf(_) => CatalogKind::Vrf.word(),
         }
     }
 
@@ -49,6 +52,7 @@ impl<'m> EstateObject<'m> {
             | Self::Vlan(LoneVlan { origin, .. })
             | Self::Class(Class { origin, .. })
             | Self::Context(ConfigContext { origin, .. })
+            | Self::Vrf(VrfDetails { origin, .. })
             | Self::Instance(_, Instance { origin, .. })
             | Self::Address(ManagedIp { origin, .. }) => origin,
         }

@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-use crate::{model::Host, netbox::api::Lists};
+use crate::{
+    model::{Host, Instance, Model},
+    netbox::api::{Lists, whole},
+};
 
 pub static HOST_KINDS: [&HostKind; 2] = [&DEVICE_HOST, &VM_HOST];
 
@@ -25,6 +28,25 @@ pub fn netbox_names(host: &Host) -> impl Iterator<Item = &str> {
     // A host with a `name` keeps it through its file's renames.
     let earlier = if host.name.is_some() { &[] } else { &host.renamed_from[..] };
     [host.netbox_name()].into_iter().chain(earlier.iter().rev().map(|name| &**name))
+}
+
+/// What tells a host from the others at its site: its name in NetBox, or with none its place, such as `r1 U20 front`.
+pub fn host_identity(model: &Model, host: &Host) -> String {
+    let (Some(position), true) = (host.mount.position.get(), host.is_nameless()) else {
+        return host.netbox_name().into();
+    };
+    let rack = model.rack_of(host).map(Instance::netbox_name).or(host.plain.text("rack")).unwrap_or_default();
+    format!("{rack} U{} {}", position.number(), host.mount.face().get().map_or("", |face| face.as_str()))
+}
+
+/// The same for one of NetBox's. It is empty if that has neither.
+pub fn record_identity(host: &Record) -> String {
+    let (name, position) = (host.text("/name"), whole(&host.fields["position"]));
+    if name.is_empty() && position.is_number() {
+        format!("{} U{position} {}", host.text("/rack/name"), host.text("/face/value"))
+    } else {
+        name.into()
+    }
 }
 
 /// Every name that NetBox may have some hosts under.

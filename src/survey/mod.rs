@@ -29,7 +29,7 @@ pub use self::{
     attached::{Attached, attached_to},
     built_in::built_in_ports,
     contents::with_every_field,
-    hosts::{HOST_KINDS, HostNames, host_field, interface_of, netbox_names},
+    hosts::{HOST_KINDS, HostNames, host_field, host_identity, interface_of, netbox_names, record_identity},
     matches::Match,
     servers::Servers,
     view::{Declaration, View},

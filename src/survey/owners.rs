@@ -6,12 +6,12 @@ use super::prelude::*;
 use crate::{
     base::value::DcId,
     lower::names,
-    model::{Estate, EstateObject},
+    model::{CatalogKind, Estate, EstateObject},
 };
 
 pub struct Owners<'e> {
     by_file: FxHashMap<&'e str, EstateObject<'e>>,
-    /// VLANs and managed addresses, whose resources share a file.
+    /// VLANs, VRFs and managed addresses, whose resources share a file.
     by_resource: FxHashMap<(&'e DcId, TfAddress), EstateObject<'e>>,
     /// The objects that each spelling could mean.
     by_spelling: FxHashMap<String, Vec<EstateObject<'e>>>,
@@ -21,11 +21,12 @@ impl<'e> Owners<'e> {
     pub fn of(estate: &'e Estate) -> Self {
         let (by_file, by_resource, by_spelling) = Default::default();
         let mut owners = Self { by_file, by_resource, by_spelling };
-        for object in estate.objects() {
+        for object in estate.objects().chain(estate.vrfs.iter().map(EstateObject::Vrf)) {
             let origin = object.origin();
             let (shared, is_sole) = match object {
                 EstateObject::Address(managed) => (Some(names::managed_ip(managed)), true),
                 EstateObject::Vlan(file) => (Some(names::vlan_at(&file.vlan)), true),
+                EstateObject::Vrf(vrf) => (Some(names::catalog_entry(CatalogKind::Vrf, &vrf.name)), true),
                 EstateObject::Subnet(subnet) => (names::vlan(subnet), false),
                 _ => (None, false),
             };

@@ -4,7 +4,7 @@ use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::prelude::*;
+use super::{prelude::*, record_identity};
 use crate::{
     model::{Released, WHOLE_DC},
     netbox::{CIRCUIT, CIRCUIT_END, CONFIG_CONTEXT, DISK, FEED, PortKind, ROUTER_GROUP, SERVICE},
@@ -72,6 +72,8 @@ impl ReleasedObjects {
             self.has(kind.noun, host_name(&record.fields), name)
         } else if *kind == ROUTER_GROUP {
             self.covers_router_group(record)
+        } else if *kind == DEVICE {
+            self.has(DEVICE.noun, site, &record_identity(record))
         } else if *kind == FEED {
             self.has(FEED.noun, record.text("/power_panel/name"), name)
         } else if *kind == CIRCUIT {

@@ -89,7 +89,7 @@ impl Filled {
     pub fn router_group(&self, address: &str, ports: &[&Value]) -> (Value, Vec<Value>) {
         let group = self.netbox.nested("ipam/fhrp-groups", json!({"protocol": "vrrp3", "group_id": 15}));
         let on_it = json!({"assigned_object_type": "ipam.fhrpgroup", "role": {"value": "vrrp"}});
-        self.address(address, &group, on_it);
+        self.set(&group, json!({"ip_addresses": [self.address(address, &group, on_it)]}));
         let member = |(port, priority): (&&Value, u64)| {
             let member = json!({"group": group, "interface_type": "dcim.interface", "interface_id": port["id"]});
             self.add("ipam/fhrp-group-assignments", member, json!({"priority": priority}))

@@ -95,7 +95,8 @@ fn site() -> Site {
     let disk =
         it.add("virtualization/virtual-disks", json!({"name": "root", "virtual_machine": vm}), json!({"size": 20000}));
 
-    it.netbox.add("ipam/vrfs", json!({"name": "Blue", "rd": "65000:1"}));
+    let vrf = it.netbox.nested("ipam/vrfs", json!({"name": "Blue", "rd": "65000:1"}));
+    it.prefix("10.0.0.0/24", json!({"vrf": vrf}));
     let context = json!({"name": "ntp", "weight": 1000, "roles": [it.role], "data": {"ntp": ["a"]}});
     let context = it.netbox.nested("extras/config-contexts", context);
 
@@ -124,6 +125,7 @@ fn site() -> Site {
         ("service", service),
         ("disk", disk),
         ("context", context),
+        ("vrf", vrf),
     ];
     Site { it, named: named.into() }
 }
@@ -155,6 +157,11 @@ fn the_rest_of_a_site_is_written_and_found_again() {
     site.assert_no_drift(&estate);
     let nameless = netbox::import("netbox_device.tor-1", site.named["nameless"]["id"].as_u64().unwrap());
     assert_holds(&estate.read(IMPORTS), &[&nameless]);
+
+    // A lookup that waited for the catalogue would show all that is in its VRF as a change in the first plan.
+    run(&estate, "render --prune").exits(0);
+    let lookups = estate.read("generated/au/syd1/lookups.tf");
+    assert!(lookups.contains("\"netbox_vrf\" \"blue\"") && !lookups.contains("terraform_data"), "{lookups}");
 }
 
 #[test]
@@ -218,6 +225,7 @@ fn edits_to_the_rest_of_a_site_are_taken_in() {
         ("server", json!({"primary_ip4": named["lan"]})),
         ("service", json!({"ports": [22, 2222]})),
         ("disk", json!({"size": 40000})),
+        ("vrf", json!({"rd": "65000:2"})),
         ("group", json!({"group_id": 16})),
         ("member", json!({"priority": 150})),
         ("range", json!({"end_address": "198.18.15.160/24", "description": "Phones"})),
@@ -226,7 +234,7 @@ fn edits_to_the_rest_of_a_site_are_taken_in() {
     for (name, fields) in edits {
         site.set(name, fields);
     }
-    let line = "import --update srv pdu con feed/b T-1 sw1 tor-1 dns1 subnet/net-198-18-15-0-24 ntp";
+    let line = "import --update srv pdu con feed/b T-1 sw1 tor-1 dns1 subnet/net-198-18-15-0-24 ntp Blue";
     insta::assert_snapshot!("update-site", it.netbox.run(&estate, &format!("{line} --dry-run")).exits(0).stdout);
     it.netbox.run(&estate, line).exits(0);
     assert_holds(&estate.read(&syd1("devices/srv")), &["PSU1: pdu/Outlet 2"]);
@@ -267,4 +275,37 @@ fn what_no_key_can_say_is_passed_over_with_its_reason() {
     it.netbox.spoil("virtualization/virtual-disks", 403, "\r\n{\"detail\": \"No.\"}");
     let report = it.import(&Sandbox::empty(), "import");
     insta::assert_snapshot!("import-site-untidy", report.split("\n-- ").next().unwrap());
+}
+
+#[test]
+fn what_is_released_stays_out_until_it_is_named() {
+    let site = site();
+    let (estate, netbox) = (site.imported(), &site.it.netbox);
+    let released = [
+        ("device", "access-switch-u30"),
+        ("service", "srv/ssh"),
+        ("disk", "dns1/root"),
+        ("router-group", "net-198-18-15-0-24"),
+        ("console-server-port", "con/ttyS1"),
+        ("feed", "b"),
+        ("context", "ntp"),
+    ];
+    for (kind, name) in released {
+        run(&estate, &format!("release {kind} {name}")).exits(0);
+        assert_holds(&netbox.run(&estate, "import").exits(0).stdout, &["it was released", "Written: nothing."]);
+        site.assert_no_drift(&estate);
+        let report = netbox.run(&estate, &format!("import {kind}/{name}")).exits(0).stdout;
+        assert!(!report.contains("Written: nothing.") && !estate.exists("config/released.yaml"), "{kind}: {report}");
+        assert_holds(&netbox.run(&estate, "import").exits(0).stdout, &["Written: nothing."]);
+    }
+    run(&estate, "release vrf Blue").exits(0);
+    assert_holds(&netbox.run(&estate, "import").exits(0).stdout, &["Written: nothing."]);
+    assert!(!estate.exists("config/global/catalog/vrfs/Blue.yaml"));
+}
+
+#[test]
+fn a_device_with_no_name_needs_a_position() {
+    let estate = Sandbox::small();
+    estate.write(&syd1("devices/panel"), format!("{BASICS}name: \"\"\n"));
+    assert_refused(&estate, "check", "missing-key");
 }

@@ -14,7 +14,7 @@ use crate::{
     edit::{Attempt, Edit},
     hcl::header,
     lower::{self, names},
-    model::{Assignment, Estate, Lock, LockEntry, lock},
+    model::{Assignment, CatalogKind, Estate, Lock, LockEntry, lock},
     output,
     survey::{
         self, Servers,
@@ -73,6 +73,11 @@ pub fn hand_over(before: &Estate, edit: &mut Edit, servers: Servers) -> Attempt<
     for dc in new_dcs {
         entries.0.extend(lower::cables::as_imported(&after, dc));
         entries.0.extend(lower::subnet::ranges_as_imported(&after, dc));
+    }
+    let had = Lock::extended(before);
+    for vrf in after.vrfs.iter().filter(|vrf| !had.0.contains(&LockEntry::Catalog(CatalogKind::Vrf, vrf.name.clone())))
+    {
+        entries.0.insert(LockEntry::ImportedVrf(vrf.name.clone()));
     }
     if !entries.0.is_empty() {
         let text = edit.text(lock::PATH)?;

@@ -58,7 +58,9 @@ pub fn draft<'a>(pass: &mut Pass<'a>, ports: &Ports<'a>, cables: &Cables, at: us
         for &record in ports.of_host(at, kind.row()) {
             let (part, id, name) =
                 (Part::of(kind.row(), record), (kind.row().object_type, record.id), record.text("/name"));
-            let is_needed = cables.is_plugged(id) || behind.contains(&(kind, record.id));
+            let is_needed = cables.is_plugged(id)
+                || pass.scope.is_by_name() && pass.scope.wants(part)
+                || behind.contains(&(kind, record.id));
             if !is_needed && !host.is_wanted(pass.scope) {
                 continue;
             }

@@ -86,6 +86,7 @@ fn dispensable(sites: &[u64]) -> Vec<Query> {
         queries.push(match SPECS.iter().find(|spec| spec.row == kind) {
             Some(spec) => query_of(spec),
             None if *kind == CIRCUIT_END => query(kind, &["cable"]),
+            None if *kind == ROUTER_GROUP => query(kind, &["ip_addresses"]),
             None => query(kind, &[]),
         });
     }

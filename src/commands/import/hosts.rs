@@ -18,7 +18,7 @@ use crate::{
     kinds::rack,
     load::{Document, without_blanks},
     model::Host,
-    survey::{HOST_KINDS, netbox_names},
+    survey::{HOST_KINDS, host_identity, netbox_names, record_identity},
 };
 
 /// A host that the estate has or will have.
@@ -71,7 +71,8 @@ impl<'a> HostDrafts<'a> {
 
     fn draft_kind(&mut self, pass: &mut Pass<'a>, kind: &'static HostKind) {
         let records = pass.fetched.of(kind.host);
-        let site_and_name = |pass: &Pass, host: &Record| (pass.homes.at(host.id_in("site")).site, known_by(pass, host));
+        let site_and_name =
+            |pass: &Pass, host: &Record| (pass.homes.at(host.id_in("site")).site, record_identity(host).to_lowercase());
         let copies = tally(records, |host| site_and_name(pass, host));
 
         // One of the estate's hosts is NetBox's of that name at its site. If NetBox has none there, it is one at another.
@@ -81,7 +82,7 @@ impl<'a> HostDrafts<'a> {
         for host in pass.estate.hosts.iter().filter(|host| host.kind.host == kind.host) {
             let Some(&file) = files.get(&host.origin.name) else { continue };
             if host.is_nameless() {
-                at_site.insert((host.site.clone(), place_of(host)), (host, file));
+                at_site.insert((host.site.clone(), host_identity(pass.estate, host).to_lowercase()), (host, file));
                 continue;
             }
             let keys: Vec<_> = netbox_names(host).map(|name| (host.site.clone(), name.to_lowercase())).collect();
@@ -199,29 +200,6 @@ impl<'a> HostDrafts<'a> {
         };
         pass.ledger.optional(draft, "host", name);
     }
-}
-
-/// What tells a host from the others at its site: its name, else its place. It is empty if it has neither.
-fn known_by(pass: &Pass, host: &Record) -> String {
-    let (position, dc) = (whole(&host.fields["position"]), pass.homes.at(host.id_in("site")).dc);
-    match pass.instances.name(&rack::SPEC, host.id_in("rack"), &dc) {
-        Ok(Some(rack)) if host.text("/name").is_empty() && position.is_number() => {
-            place(&rack, &position.to_string(), host.text("/face/value"))
-        }
-        _ => host.folded_name(),
-    }
-}
-
-/// The same for one of the estate's devices that has no name.
-fn place_of(host: &Host) -> String {
-    let position = host.mount.position.get().map(|position| position.number().to_string()).unwrap_or_default();
-    let face = host.mount.face().get().map_or("", |face| face.as_str());
-    place(host.plain.text("rack").unwrap_or_default(), &position, face)
-}
-
-/// No name has a line break.
-fn place(rack: &str, position: &str, face: &str) -> String {
-    format!("{rack}\n{position}\n{face}")
 }
 
 /// Words for the file of a device that has no name: its stack and its position there, else its role and its unit.

@@ -124,9 +124,10 @@ impl<'a> Pass<'a> {
     ) -> FileDraft<'a> {
         let source = &self.sources[span.file];
         let is_wanted = subject.is_none_or(|subject| self.scope.wants(subject));
-        // A cable to a wanted host may still need a port there.
-        let is_port = |path: &[&str]| PortKind::ALL.iter().any(|kind| path.first() == Some(&kind.key()));
-        let has = move |path: &[&str]| has(path) || !is_wanted && !is_port(path);
+        // A part may be wanted by itself, and a cable to a wanted host may need a port here.
+        let has_parts =
+            |key: &&str| ["services", "disks"].contains(key) || PortKind::ALL.iter().any(|it| it.key() == *key);
+        let has = move |path: &[&str]| has(path) || !is_wanted && !path.first().is_some_and(has_parts);
         FileDraft::new(source.path.to_string(), subject, order).over(&source.text, has)
     }
 

@@ -52,7 +52,7 @@ pub fn draft<'a>(
         };
         let subnet = &mut subnets.all[at];
         let is_wanted = subnet.draft.as_ref().and_then(|it| it.subject).is_some_and(|it| pass.scope.wants(it));
-        if !is_wanted || !pass.ledger.admits(part) {
+        if !is_wanted && !pass.scope.wants(part) || !pass.ledger.admits(part) {
             continue;
         }
         let free = if taken.contains(&at) { Err("its subnet has another group") } else { Ok(()) };
@@ -63,7 +63,7 @@ pub fn draft<'a>(
         if known.is_none() {
             draft_group(pass, draft, &subnet.dc, group, record);
         }
-        if !draft.has(&["router"]) {
+        if subnet.known.is_none_or(|known| known.router.is_none()) {
             let (vrf, path) = (record.text("/vrf/name").parse().ok(), draft.path.clone());
             draft.set(&["router"], address.addr().to_string(), Some(part));
             pass.out.addresses.push(WrittenAddress { part, path, vrf, address });

@@ -103,15 +103,18 @@ fn covered<'r>(fetched: &Fetched, entries: impl Iterator<Item = &'r Released>) -
     parts
 }
 
+/// The kinds that a command line can name, beside the simple ones.
+static NAMED: [&Kind; 6] = [&DEVICE, &VM, &PREFIX, &VLAN, &ADDRESS, &CONFIG_CONTEXT];
+
 fn records(fetched: &Fetched) -> impl Iterator<Item = (&'static Kind, &Record)> {
-    let kinds = [&DEVICE, &VM, &INTERFACE, &VM_INTERFACE, &CABLE, &PREFIX, &RANGE, &VLAN, &ADDRESS, &CONFIG_CONTEXT]
-        .into_iter();
-    let kinds = kinds.chain(SPECS.iter().filter(|spec| spec.is_imported).map(|spec| spec.row));
+    let simple = SPECS.iter().filter(|spec| spec.is_imported).map(|spec| spec.row);
+    let parts = [&VM_INTERFACE, &CABLE, &RANGE, &SERVICE, &DISK, &ROUTER_GROUP];
+    let kinds = NAMED.into_iter().chain(simple).chain(parts).chain(PortKind::ALL.map(PortKind::row));
     kinds.flat_map(|kind| fetched.of(kind).iter().map(move |record| (kind, &**record)))
 }
 
 fn is_called(kind: &Kind, record: &Record, name: &str) -> bool {
-    let is_part = [&INTERFACE, &VM_INTERFACE, &CABLE, &RANGE].contains(&kind);
+    let is_named = NAMED.contains(&kind) || SPECS.iter().any(|spec| spec.row == kind);
     let is_its_address = record.address().is_some_and(|address| name.parse() == Ok(address.addr()));
-    !is_part && (record.title().eq_ignore_ascii_case(name) || is_its_address)
+    is_named && (record.title().eq_ignore_ascii_case(name) || is_its_address)
 }

@@ -30,7 +30,10 @@ fn draft_kind(
         if copies[&(fields.map(|field| record.id_in(field)), name)] > 1 {
             pass.ledger.pass_over(part, "another on its host has the same name");
         } else if let Some(value) = pass.ledger.or_pass_over(part, value(record)) {
-            pass.ledger.offer(&mut hosts.all[host].draft, part, &[key, name], value);
+            let host = &mut hosts.all[host];
+            if host.is_wanted(pass.scope) || pass.scope.wants(part) {
+                pass.ledger.offer(&mut host.draft, part, &[key, name], value);
+            }
         }
     }
 }

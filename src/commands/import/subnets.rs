@@ -205,7 +205,7 @@ impl<'a> Subnets<'a> {
             known.pools().iter().chain(&known.allocate).chain(others).any(|own| **own == range)
         });
         let is_asked_for = match draft.and_then(|draft| draft.subject) {
-            Some(subnet) => pass.scope.wants(subnet),
+            Some(subnet) => pass.scope.wants(subnet) || pass.scope.wants(Part::of(&RANGE, record)),
             None => pass.fetched.is_all() && !pass.scope.is_by_name(),
         };
         if is_ours || !is_asked_for {

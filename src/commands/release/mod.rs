@@ -134,5 +134,8 @@ fn catalog_entry(estate: &Estate, edit: &mut Edit, kind: CatalogKind, name: &str
     let Some((_, name)) = owned.find(|(_, own)| Slug::of(own) == Slug::of(name)) else {
         return Err(EditRefusal::Because(format!("the catalogue owns no {} {}", kind.word(), quoted(name))));
     };
+    if let (CatalogKind::Vrf, Some(file)) = (kind, estate.vrf_details(name)) {
+        edit.write(&file.origin.path, None)?;
+    }
     edit.list_as_existing(kind, (**name).into())
 }

@@ -13,7 +13,10 @@ use crate::{
         Assignment, ConfigContext, Estate, EstateObject, Host, Instance, LockEntry, Network, Subnet, Vlan, Vrf,
         WHOLE_DC, in_dc, lock,
     },
-    survey::pulled::{Other, PulledDc},
+    survey::{
+        host_identity,
+        pulled::{Other, PulledDc},
+    },
 };
 
 pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<'e>]) -> Attempt<Vec<Entry<'e>>> {
@@ -53,7 +56,7 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
                 PulledDc { others, ..PulledDc::empty(&managed.origin.dc) }.add_to(edit)?;
                 continue;
             }
-            EstateObject::Class(_) | EstateObject::Context(_) => {}
+            EstateObject::Class(_) | EstateObject::Context(_) | EstateObject::Vrf(_) => {}
         }
         files.push(object.origin());
     }
@@ -62,7 +65,7 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
     }
     let mut entries = Vec::new();
     for &object in objects {
-        entries.push(entry(object));
+        entries.push(entry(estate, object));
         if let EstateObject::Context(context) = object {
             entries.extend(copies_in_dcs(estate, context));
         }
@@ -73,12 +76,13 @@ pub fn release<'e>(estate: &'e Estate, edit: &mut Edit, objects: &[EstateObject<
 /// Each is in the state of its dc, so it needs an entry there.
 fn copies_in_dcs<'e>(estate: &'e Estate, context: &'e ConfigContext) -> impl Iterator<Item = Entry<'e>> {
     let copies = estate.copies(context).into_iter().filter(|copy| copy.unit != context.origin.dc);
-    copies.map(|copy| Entry { unit: copy.unit, known_as: copy.name, ..entry(EstateObject::Context(context)) })
+    copies.map(|copy| Entry { unit: copy.unit, known_as: copy.name, ..entry(estate, EstateObject::Context(context)) })
 }
 
 /// Its own entry stands for all that is at its site. What is elsewhere, or nowhere, has an entry too.
 pub fn whole_dc<'e>(estate: &'e Estate, edit: &mut Edit, dc: &DcId) -> Attempt<Vec<Entry<'e>>> {
-    let mut entries: Vec<_> = estate.objects().filter(|object| object.origin().dc == *dc).map(entry).collect();
+    let mut entries: Vec<_> =
+        estate.objects().filter(|object| object.origin().dc == *dc).map(|object| entry(estate, object)).collect();
     let Some(origin) = entries.first().map(|entry| entry.origin) else {
         return Err(EditRefusal::Because(format!("{dc} has nothing to release")));
     };
@@ -102,10 +106,10 @@ pub fn whole_dc<'e>(estate: &'e Estate, edit: &mut Edit, dc: &DcId) -> Attempt<V
     Ok(entries)
 }
 
-fn entry(object: EstateObject) -> Entry {
+fn entry<'e>(estate: &Estate, object: EstateObject<'e>) -> Entry<'e> {
     let text = |value: Option<&str>| value.unwrap_or_default().to_owned();
     let (known_as, within, resource) = match object {
-        EstateObject::Host(host) => (host.netbox_name().into(), text(host.site.as_deref()), None),
+        EstateObject::Host(host) => (host_identity(estate, host), text(host.site.as_deref()), None),
         EstateObject::Subnet(subnet) => (subnet.prefix.to_string(), text(subnet.vrf.as_deref()), None),
         EstateObject::Address(managed) => (managed.address.addr().to_string(), text(managed.vrf.as_deref()), None),
         EstateObject::Instance(spec, it) if *spec == feed::SPEC => {
@@ -119,7 +123,9 @@ fn entry(object: EstateObject) -> Entry {
             (file.vlan.id.to_string(), within, Some(names::vlan_at(&file.vlan)))
         }
         EstateObject::Context(context) => (context.name.to_string(), String::new(), None),
-        EstateObject::Network(_) | EstateObject::Class(_) => (object.name(), String::new(), None),
+        EstateObject::Network(_) | EstateObject::Class(_) | EstateObject::Vrf(_) => {
+            (object.name(), String::new(), None)
+        }
     };
     Entry { known_as, within, resource, ..Entry::new(object.origin(), object.kind(), object.name()) }
 }

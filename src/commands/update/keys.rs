@@ -9,7 +9,7 @@ use crate::{
     base::value::{AddressStatus, Listener, PrefixStatus, Slug},
     kinds::{Blank, Holds, Key},
     load::{
-        documents::{ConnectorSpec, CustomValue, HostFile, InterfaceSpec, SubnetFile, VlanFile},
+        documents::{ConnectorSpec, CustomValue, HostFile, InterfaceSpec, SubnetFile, VlanFile, VrfFile},
         is_blank_value,
     },
     lower::names,
@@ -67,6 +67,7 @@ impl<'k> Keys<'k> {
                 Vec::from_iter(of_vlan(record, field).or_else(|| self.plain(VlanFile::PLAIN_KEYS, record, field))),
             ),
             EstateObject::Instance(spec, _) => (vec![], Vec::from_iter(self.plain(spec.keys, record, field))),
+            EstateObject::Vrf(_) => (vec![], Vec::from_iter(self.plain(VrfFile::PLAIN_KEYS, record, field))),
             EstateObject::Address(_) => (vec![], Vec::from_iter(of_managed(record, field))),
             EstateObject::Subnet(_) | EstateObject::Network(_) | EstateObject::Class(_) => {
                 return Vec::new();

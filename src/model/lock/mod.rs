@@ -55,6 +55,8 @@ pub enum LockEntry {
     Cables(DcId, u32),
     /// The same for one subnet's ranges that are no pools.
     Ranges(DcId, u32),
+    /// A VRF that the catalogue took over from NetBox. A lookup of it need not wait for the catalogue's apply.
+    ImportedVrf(Title),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -136,6 +138,13 @@ impl Lock {
         }
         let is_of_a_dc = |entry: &&LockEntry| matches!(entry, LockEntry::Cables(dc, _) | LockEntry::Ranges(dc, _) if model.dcs.contains(dc));
         entries.extend(model.lock.0.iter().filter(is_of_a_dc).cloned());
+        for entry in &model.lock.0 {
+            if let LockEntry::ImportedVrf(name) = entry
+                && entries.contains(&LockEntry::Catalog(CatalogKind::Vrf, name.clone()))
+            {
+                entries.insert(entry.clone());
+            }
+        }
         for (place, vlans) in model.vlans.all.iter().filter(|((dc, ..), _)| model.settings.dc(dc).netbox) {
             for vlan in vlans {
                 let grouped = |group| GroupedVlan { place: place.clone(), group, is_apart: vlan.apart.is_some() };
@@ -263,6 +272,7 @@ impl fmt::Display for LockEntry {
             Self::CustomField(dc, sort, name, field) => write!(f, "custom-field {dc} {sort} {name} {field}"),
             Self::Cables(dc, digest) => write!(f, "cables {dc} {digest}"),
             Self::Ranges(dc, digest) => write!(f, "ranges {dc} {digest}"),
+            Self::ImportedVrf(name) => write!(f, "imported-vrf {name}"),
             Self::Provider(dc, pin) => write!(f, "provider {dc} {pin}"),
         }
     }
@@ -302,6 +312,7 @@ impl std::str::FromStr for LockEntry {
                 let entry = if word == "cables" { Self::Cables } else { Self::Ranges };
                 Ok(entry(dc.parse()?, digest.parse().map_err(|_| unknown())?))
             }
+            ("imported-vrf", name) => Ok(Self::ImportedVrf(name.parse()?)),
             ("provider", rest) => {
                 let (dc, pin) = rest.split_once(' ').ok_or_else(unknown)?;
                 Ok(Self::Provider(dc.parse()?, pin.parse()?))
