@@ -66,7 +66,7 @@ fn its_patches_cords_stack_and_routers_change() {
 
     let (stack, subnet) = (&Estate::path("stacks", "oob"), &Estate::path("subnets", "prod"));
     let replace = |old, new, others: [&String; 2]| {
-        s.write(&device(new), &s.read(&device(old)));
+        s.write(&device(new), &s.read(&device(old)).replace("serial: ", "serial: X"));
         s.remove(&device(old));
         others.iter().for_each(|file| s.edit(file, old, new));
         apply("a stack's member was replaced");

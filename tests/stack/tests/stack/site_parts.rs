@@ -22,7 +22,7 @@ fn their_life(s: &Scenario) {
         s.netbox.post("circuits/providers/", &json!({"name": "Carrier", "slug": "c", "comments": "Call first"}));
     s.write(context, "data: {ntp: [198.18.0.1]}\nweight: 900\nroles: [server]\n");
     s.write(vrf, "rd: \"65000:10\"\n");
-    s.subnet("lan", "prefix: 198.18.15.0/24\nvrf: blue\nranges: [{start: 1, stop: 9, description: Printers}]\n");
+    s.subnet("lan", "prefix: 198.18.15.0/24\nvrf: blue\nranges: [{start: 100, stop: 109, description: Printers}]\n");
     s.network("mgmt", "subnet: lan\n");
     write("feeds", "a", "panel: PP-1\n");
     write("circuits", "wan", "provider: Carrier\ntype: Transit\nid: C-1\n");
@@ -66,7 +66,7 @@ fn their_life(s: &Scenario) {
     edit("devices", "sw1", "feed/a", "{cable: {to: feed/a, label: P-1}, allocated_draw: 90}");
     edit("devices", "web1", "tcp/22", "tcp/2222");
     edit("vms", "dns1", "40000", "50000");
-    edit("subnets", "lan", "start: 1, stop: 9", "start: 2, stop: 8");
+    edit("subnets", "lan", "start: 100, stop: 109", "start: 105, stop: 120");
     s.edit(context, "900", "800");
     s.apply();
     s.infragen(&["drift"]).succeeds();

@@ -6,6 +6,7 @@ resource "netbox_device" "oob1" {
   role_id                  = data.netbox_device_role.switch.id
   device_type_id           = data.netbox_device_type.juniper-ex3400-24t.id
   status                   = "active"
+  serial                   = "NW021820011"
   rack_id                  = netbox_rack.r1.id
   rack_position            = 39
   rack_face                = "front"
@@ -21,7 +22,7 @@ resource "netbox_device" "oob1" {
     create_before_destroy = true
 
     ignore_changes = [
-      cluster_id, comments, config_template_id, custom_fields, location_id, platform_id, serial, tenant_id,
+      cluster_id, comments, config_template_id, custom_fields, location_id, platform_id, tenant_id,
       virtual_chassis_priority,
     ]
   }
