@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     guard::protocol::{Entries, ObjectId, Permit, Update},
-    netbox::{ADDRESS, DEVICE, INTERFACE, Kind, PREFIX, PortKind, STACK, VM, VM_INTERFACE, dialect},
+    netbox::{ADDRESS, DEVICE, DISK, INTERFACE, Kind, PREFIX, PortKind, STACK, VM, VM_INTERFACE, dialect},
 };
 
 /// The fields that have a resource of their own, which sets one by sending the whole object back.
@@ -32,7 +32,8 @@ pub struct Writes {
     permit: Permit,
     updates: HashMap<ObjectId, Update>,
     /// Updates share it, and a delete has it alone. NetBox saves an object whole, so an update fails if what the object
-    /// points to, such as its primary address, is deleted meanwhile.
+    /// points to, such as its primary address, is deleted meanwhile. So has a write of a disk: NetBox adds a VM's
+    /// disks up after each, and misses one that is being written.
     turn: RwLock<()>,
     /// The objects whose planned updates NetBox has taken.
     updated: watch::Sender<HashSet<ObjectId>>,
@@ -131,6 +132,7 @@ impl Session {
             body["vc_position"] = body["vc_position"].as_u64().unwrap_or(0).into();
             self.writes()?.until_predecessor_is_gone(&body["name"]).await?;
         }
+        let _alone = if *kind == DISK { Some(self.writes()?.turn.write().await) } else { None };
         let mut answer = self.upstream.send(&request.with_body(Method::POST, &body)).await;
         if PortKind::of(kind).is_some() && answer.status == StatusCode::BAD_REQUEST {
             let _shared = self.writes()?.turn.read().await;
@@ -184,7 +186,11 @@ impl Session {
         if *kind == STACK && body.get("id").is_some() && self.objects.lock().await.ours.contains_key(object) {
             return Ok(self.set_master(writes, object, request, &body["master"]).await);
         }
-        let _shared = writes.turn.read().await;
+        let _turn = if *kind == DISK {
+            (Some(writes.turn.write().await), None)
+        } else {
+            (None, Some(writes.turn.read().await))
+        };
         let mut objects = self.objects.lock().await;
         objects.written.remove(object);
         let is_new = objects.created.contains(object);
@@ -199,12 +205,15 @@ impl Session {
         } else if is_new || writes.permit.has_hand_written_changes {
             // The provider creates some objects in two steps, and nobody has had time to add to those.
             let (mut typed, fields) = (body.clone(), Entries::of_new(&body).custom_fields);
-            if !is_new || !type_custom_fields(&writes.permit, &mut typed) {
-                return Ok(self.after_write(kind, object, self.upstream.send(request).await).await);
+            if is_new && type_custom_fields(&writes.permit, &mut typed) {
+                self.objects.lock().await.ours.entry(object.clone()).or_default().entries.custom_fields = fields;
             }
-            self.objects.lock().await.ours.entry(object.clone()).or_default().entries.custom_fields = fields;
-            let outgoing = request.with_body(request.method.clone(), typed);
-            return Ok(self.after_write(kind, object, self.upstream.send(&outgoing).await).await);
+            if is_new {
+                dialect::as_later(&object.list, &mut typed, &body);
+            }
+            let changed = (typed != body).then(|| request.with_body(request.method.clone(), typed));
+            let answer = self.upstream.send(changed.as_ref().unwrap_or(request)).await;
+            return Ok(self.after_write(kind, object, answer).await);
         } else {
             return Err(unplanned());
         };
