@@ -3,7 +3,7 @@ use std::{ffi::OsString, fmt::Write, path::PathBuf, time::Duration};
 use super::prelude::*;
 use crate::{
     base::http,
-    commands::backfill::{self, Backfill, Known, Pattern, Pdbmux, RealityUpdate},
+    commands::backfill::{self, Backfill, FactFiles, Known, Pattern, Pdbmux, RealityUpdate},
     load::{Field, documents::SettingsFile},
     output::Writer,
 };
@@ -14,16 +14,20 @@ Examples:
   infragen backfill prodnxsr0001               one host
   infragen backfill --site au/syd1 'prodnx*'   take in new hosts too; quote the pattern
   infragen backfill --check                    show what would change
+  infragen backfill --from facts               read what `ansible all -b -m setup --tree facts` wrote
 
-Exit status: 0 fine, 1 a host you named was skipped or --check found a change, 2 could not run.";
+Exit status: 0 fine, 1 a host you named was skipped, a file is not facts or --check found a change, 2 could not run.";
 
-/// Write each host's hardware to reality/, from the facts in pdbmux or PuppetDB
+/// Write each host's hardware to reality/, from Facter's or Ansible's facts, in PuppetDB or in files
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Short names, certnames or patterns [default: every host that has a device or reality file]
     #[arg(value_name = "HOST")]
     hosts: Vec<Pattern>,
+    /// Ask no service: read a file for each host, from `facter --json` or Ansible's `setup`
+    #[arg(long, value_name = "FOLDER")]
+    from: Option<PathBuf>,
     /// The service's base URL [default: endpoints.pdbmux in config/infragen.yaml]
     // Not parsed by clap, whose message would repeat a password in it.
     #[arg(long, env = "PDBMUX_URL", hide_env_values = true)]
@@ -50,8 +54,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
+        let files = self.from.as_deref().map(FactFiles::read).transpose()?;
         let writer = (!self.check).then(|| super::estate::lock(disk)).transpose()?;
-        let outcomes = Writer::aside(writer.as_ref(), || self.plan(disk))?;
+        let (outcomes, newcomers) = match &files {
+            Some(files) => self.plan_from(disk, files)?,
+            None => (Writer::aside(writer.as_ref(), || self.plan(disk))?, 0),
+        };
         let updates = || outcomes.iter().filter_map(|host| host.result.as_ref().ok()).filter(|file| file.is_change());
         let change = |it: &RealityUpdate| FileChange::write(&it.path, it.after.clone(), it.before.is_some());
         match writer {
@@ -60,6 +68,10 @@ impl Args {
         }
         terminal::print(&backfill::summary(&outcomes))?;
 
+        let errors = files.map(|files| files.errors).unwrap_or_default();
+        for error in &errors {
+            terminal::error(error);
+        }
         let skipped = || outcomes.iter().filter(|host| host.result.is_err());
         let (failed, is_stale) = (skipped().any(|host| host.required), self.check && updates().next().is_some());
         match format!("skipped {}; the summary says why", counted(skipped().count(), "host")) {
@@ -68,10 +80,27 @@ impl Args {
             _ if outcomes.is_empty() => terminal::warning("no host has files yet; name the hosts, or give a pattern"),
             _ => {}
         }
+        if newcomers > 0 {
+            let hosts = counted(newcomers, "host");
+            terminal::note(format!(
+                "Passed over the facts of {hosts} with no files yet. The pattern '*' takes in all."
+            ));
+        }
         if is_stale {
             terminal::note("Nothing was written. Run it without --check to make these changes.");
         }
-        Ok(Outcome::findings_if(failed || is_stale))
+        Ok(Outcome::findings_if(failed || is_stale || !errors.is_empty()))
+    }
+
+    /// Also counts the hosts that were left out for being new.
+    fn plan_from(&self, disk: &Disk, files: &FactFiles) -> Result<(Vec<backfill::HostOutcome>, usize)> {
+        let (known, _) = Known::load(disk)?;
+        if let Some(site) = &self.site {
+            known.check_site(site)?;
+        }
+        let request = Backfill { tree: disk, known: &known, hosts: &self.hosts, site: self.site.as_ref() };
+        let newcomers = if self.hosts.is_empty() { backfill::newcomers(&known, files) } else { 0 };
+        Ok((backfill::plan_from(&request, files)?, newcomers))
     }
 
     fn plan(&self, disk: &Disk) -> Result<Vec<backfill::HostOutcome>> {
@@ -110,7 +139,7 @@ impl Args {
             Error::new(if is_broken {
                 "cannot read endpoints.pdbmux in config/infragen.yaml; `infragen check` shows why"
             } else {
-                "no URL for pdbmux: give --url, set PDBMUX_URL, or set endpoints.pdbmux in config/infragen.yaml"
+                "no URL for pdbmux: give --url, set PDBMUX_URL, or set endpoints.pdbmux in config/infragen.yaml. Without Puppet, give --from FOLDER"
             })
         })
     }

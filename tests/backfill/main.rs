@@ -4,6 +4,7 @@ mod answers;
 mod client;
 mod files;
 mod filter;
+mod folder;
 mod hosts;
 mod onboard;
 mod rendered;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::summary::Skip;
+use super::{reality::Part, summary::Skip};
 use crate::{
     Error, Result,
     base::{
@@ -10,7 +10,11 @@ use crate::{
         tree::{Entry, Tree},
         value::{DcId, Name},
     },
-    load::{Field, Folder, documents::SettingsFile, load},
+    load::{
+        Field, Folder,
+        documents::{RealityFile, SettingsFile},
+        load,
+    },
 };
 
 /// The estate's dcs, and the hosts that have a device or reality file.
@@ -27,11 +31,12 @@ pub struct RealityPlace {
     pub path: String,
     pub certname: Option<String>,
     pub memory_bytes: Option<u64>,
+    pub parts: Vec<Part>,
 }
 
 impl RealityPlace {
     fn new(dc: &DcId, host: &Name) -> Self {
-        Self { path: Folder::Reality.path(dc, host), certname: None, memory_bytes: None }
+        Self { path: Folder::Reality.path(dc, host), certname: None, memory_bytes: None, parts: Vec::new() }
     }
 }
 
@@ -50,6 +55,7 @@ impl Known {
                 path: file.origin.path.to_string(),
                 certname: body.and_then(|body| body.certname.value()),
                 memory_bytes: body.and_then(|body| Some(body.inventory.get()?.memory_bytes.get()?.0)),
+                parts: body.map(parts).unwrap_or_default(),
             };
             hosts.entry(file.origin.name.folded()).or_default().insert(file.origin.dc.clone(), place);
         }
@@ -83,6 +89,18 @@ impl Known {
         let place = only(places.values()).or_else(|| places.get(site?));
         place.cloned().ok_or_else(|| Skip::SeveralDcs(places.keys().map(DcId::to_string).collect()))
     }
+}
+
+fn parts(file: &RealityFile) -> Vec<Part> {
+    let (identity, inventory) = (file.identity.get(), file.inventory.get());
+    let has = |part: &Part| match part {
+        Part::Model => identity.is_some_and(|it| it.manufacturer.get().is_some() || it.model.get().is_some()),
+        Part::Serial => identity.is_some_and(|it| it.serial.get().is_some() || it.uuid.get().is_some()),
+        Part::Cpu => inventory.is_some_and(|it| it.cpu.get().is_some()),
+        Part::Memory => inventory.is_some_and(|it| it.memory_bytes.get().is_some()),
+        Part::Disks => inventory.is_some_and(|it| it.disks.get().is_some()),
+    };
+    [Part::Model, Part::Serial, Part::Cpu, Part::Memory, Part::Disks].into_iter().filter(has).collect()
 }
 
 /// An estate whose files are all empty but the settings and reality, so that no other can stop a run.

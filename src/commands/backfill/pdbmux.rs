@@ -26,7 +26,7 @@ const URL_BYTES: usize = 4000;
 const BATCHES_AT_ONCE: usize = 4;
 
 /// A host that PuppetDB knows.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct PuppetNode {
     pub certname: String,
     pub deactivated: Option<String>,

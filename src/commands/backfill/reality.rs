@@ -74,7 +74,30 @@ pub struct DiskFacts {
     pub size_bytes: Option<u64>,
 }
 
+/// What facts lack as a whole when they are a subset, or were gathered without root.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    /// Or the manufacturer.
+    Model,
+    /// Or the UUID. A new board may lack one of them, but only root can read either.
+    Serial,
+    Cpu,
+    Memory,
+    Disks,
+}
+
 impl Reality {
+    pub fn has(&self, part: Part) -> bool {
+        let Self { identity, inventory, .. } = self;
+        match part {
+            Part::Model => identity.manufacturer.is_some() || identity.model.is_some(),
+            Part::Serial => identity.serial.is_some() || identity.uuid.is_some(),
+            Part::Cpu => !is_blank(&inventory.cpu),
+            Part::Memory => inventory.memory_bytes.is_some(),
+            Part::Disks => !inventory.disks.is_empty(),
+        }
+    }
+
     /// Keeps the memory figure already on file if the new one is too close to it to be new hardware.
     pub fn settle_memory(&mut self, earlier: u64) {
         if let Some(now) = &mut self.inventory.memory_bytes

@@ -1,6 +1,9 @@
 //! Which hosts a run is about, and which node speaks for each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::Ipv4Addr,
+};
 
 use super::{Backfill, known::Known, pdbmux::PuppetNode, summary::Skip};
 use crate::base::value::{Glob, Invalid, Name, trim};
@@ -49,6 +52,11 @@ pub fn select<'n>(&Backfill { hosts, site, known, .. }: &Backfill, nodes: &'n [P
     selection.wanted.into_iter().map(|(label, wanted)| wanted.choose(label)).collect()
 }
 
+/// Whether the node's host has no files.
+pub fn is_new(node: &PuppetNode, known: &Known) -> bool {
+    NodeCandidate::new(node, known).host.is_none_or(|host| !known.has(&host))
+}
+
 /// A node, and the host whose file it would write.
 #[derive(Clone)]
 struct NodeCandidate<'n> {
@@ -72,7 +80,11 @@ impl<'n> NodeCandidate<'n> {
     }
 }
 
+/// An address has no labels: `192.0.2.1` and `192.0.2.2` are no namesakes.
 fn first_label(certname: &str) -> &str {
+    if certname.parse::<Ipv4Addr>().is_ok() {
+        return certname;
+    }
     certname.split('.').next().unwrap_or_default()
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::pdbmux::PuppetNode;
+use super::{pdbmux::PuppetNode, reality::Part};
 use crate::base::{diagnostic::counted, value::quoted};
 
 /// One host's result.
@@ -32,13 +32,13 @@ impl RealityUpdate {
 }
 
 /// Why a host's file is left alone.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Skip {
     #[error("unknown: no node in PuppetDB matches it")]
     Unknown,
     #[error("inactive: {}", end_of(.0))]
     Inactive(PuppetNode),
-    #[error("ambiguous: it could be {}; name one by its certname", .0.join(" or ").escape_debug())]
+    #[error("ambiguous: it could be {}; name one in full", .0.join(" or ").escape_debug())]
     Ambiguous(Vec<String>),
     #[error("no file can be named after this certname")]
     UnusableCertname,
@@ -52,6 +52,37 @@ pub enum Skip {
     NoNetworking,
     #[error("its facts would make a file too large to load")]
     TooLarge,
+    #[error("unknown: no file of facts matches it")]
+    NoFile,
+    #[error("ambiguous: it has facts in {}; delete those that are out of date", .0.join(" and "))]
+    SeveralFiles(Vec<String>),
+    #[error("unreadable: see the error for {0}")]
+    Unreadable(String),
+    #[error("no name: neither its file nor its facts give one; name the file after the host")]
+    Nameless,
+    #[error("unreachable: Ansible said {}", quoted(.0))]
+    Unreachable(String),
+    #[error("failed: Ansible said {}", quoted(.0))]
+    Failed(String),
+    #[error("no `ansible_interfaces` fact: `setup` needs the subset `network`, no `filter`, and `ip` on the host")]
+    NoInterfaces,
+    #[error("partial: the facts of its interface {} are missing; run `setup` with no `filter`", quoted(.0))]
+    MissingInterface(String),
+    #[error("Ansible's facts of Windows are not read: use `facter --json`")]
+    AnsibleOnWindows,
+    #[error("partial: its file would lose its {}; gather all facts, as root, or delete the file first", named(.0))]
+    Partial(Vec<Part>),
+}
+
+fn named(parts: &[Part]) -> String {
+    let name = |part: &Part| match part {
+        Part::Model => "model",
+        Part::Serial => "serial",
+        Part::Cpu => "CPUs",
+        Part::Memory => "memory",
+        Part::Disks => "disks",
+    };
+    parts.iter().map(name).collect::<Vec<_>>().join(", ")
 }
 
 fn end_of(PuppetNode { certname, deactivated, expired, .. }: &PuppetNode) -> String {

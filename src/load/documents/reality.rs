@@ -7,7 +7,7 @@ type Count = Number<0, { u64::MAX }>;
 record! {
     /// A host's hardware, as `infragen backfill` found it.
     RealityFile {
-        /// The host's name in PuppetDB.
+        /// The host's name in PuppetDB, or on its file of facts.
         optional certname: String,
         /// What the firmware says the machine is.
         optional identity: IdentityBlock,

@@ -19,6 +19,13 @@ install_dhcp6() {
   install_debian_packages
 }
 
+# Ansible reports no network without `ip`.
+install_facter() {
+  # shellcheck disable=SC2034 # the function below reads it
+  local debian_packages=(facter iproute2 util-linux)
+  install_debian_packages
+}
+
 # Prints a program that runs the `kea-dhcp4` of a later Debian. That is unpacked in the cache with all its libraries, and
 # apt works in a folder of its own, so the machine's packages stay as they are.
 newer_kea() {

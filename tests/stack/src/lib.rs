@@ -30,7 +30,7 @@ pub use proxy::{Fault, Trigger};
 pub use puppetdb::PuppetDb;
 pub use safeguard::Safeguard;
 pub use scenario::Scenario;
-pub use services::{cache, newer_kea, repository};
+pub use services::{cache, fact_gatherers, newer_kea, repository};
 pub use terragrunt::{Applied, Resource};
 pub use wire::{Lease, Wire};
 pub use wire6::Wire6;

@@ -23,6 +23,12 @@ pub fn newer_kea() -> String {
     script(&["newer-kea"]).trim().to_owned()
 }
 
+/// Puts `facter` on the machine, and gives the folder that has `ansible` and its Python.
+pub fn fact_gatherers() -> String {
+    script(&["facter"]);
+    script(&["consumers"]).trim().to_owned()
+}
+
 pub(crate) fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: start the suite with tests/stack/run"))
 }

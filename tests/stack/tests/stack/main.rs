@@ -9,6 +9,7 @@ mod colo;
 mod custom_fields;
 mod disks;
 mod editing;
+mod facts;
 mod faults;
 mod first_apply;
 mod gate;
