@@ -188,7 +188,7 @@ fn what_cannot_be_used_is_named_and_the_rest_is_read() {
     let good = tree(&small(json!({})));
     let mut filtered = small(json!({}));
     filtered.as_object_mut().unwrap().remove("ansible_eth0");
-    let down = json!({"changed": false, "msg": "Failed to connect to the host via ssh", "unreachable": true});
+    let down = json!({"changed": false, "msg": "Failed to connect to the host via ssh: No route to host", "unreachable": true});
     for (file, text) in [
         ("web1", good.to_string()),
         (
@@ -275,6 +275,7 @@ fn ansibles_habits_do_not_reach_the_file() {
     let disk = |facts: Value| of(json!({"devices": {"sda": facts}}));
     assert!(disk(json!({"sectors": "8000", "sectorsize": "4096"})).contains("size_bytes: 4096000\n"));
     assert!(disk(json!({"sectors": 1000, "sectorsize": "4096"})).contains("size_bytes: 4096000\n"));
+    assert!(disk(json!({"sectors": 1000.0, "sectorsize": "4096"})).contains("size_bytes: 4096000\n"));
     assert!(!disk(json!({"sectors": u64::MAX, "sectorsize": "4096"})).contains("size_bytes"));
     let sata = json!({"serial": "WD", "links": {"ids": ["ata-WDC_WD40EFRX-68N32N0_WD-WCC7K0000001"]}});
     assert!(disk(sata).contains("serial: WD-WCC7K0000001\n"));

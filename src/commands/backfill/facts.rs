@@ -22,9 +22,13 @@ pub fn identifier(fact: &Value) -> Option<String> {
     text(fact).filter(|text| !placeholders::fills_an_identifier(text))
 }
 
-/// A count or size, which some Facters give as text.
+/// A count or size, which some Facters give as text, and some tools rewrite as `4.0`.
 pub fn number(fact: &Value) -> Option<u64> {
-    fact.as_u64().or_else(|| trim(fact.as_str()?).parse().ok())
+    match fact {
+        Value::Number(number) => number.as_u64().or_else(|| number.as_f64()?.to_string().parse().ok()),
+        Value::String(text) => trim(text).parse().ok(),
+        _ => None,
+    }
 }
 
 /// The items of a list.

@@ -13,7 +13,9 @@ use crate::commands::backfill::{
 /// `saved` is a task's result, as `--tree` writes it, or the bare facts, as the cache holds them.
 pub fn facts(saved: Value) -> Result<Value, Skip> {
     let mut saved = untagged(saved);
-    let message = saved["msg"].as_str().unwrap_or_default().trim().to_owned();
+    // Only a message's start is shown, and the cause follows this.
+    let message = saved["msg"].as_str().unwrap_or_default().rsplit("via ssh: ").next().unwrap_or_default();
+    let message = message.trim().to_owned();
     if saved["unreachable"] == true {
         return Err(Skip::Unreachable(message));
     }
