@@ -8,7 +8,7 @@ pub struct Wire6<'e> {
     estate: &'e Estate,
     client: Namespace,
     _kea: Process,
-    _server: Namespace,
+    server: Namespace,
 }
 
 impl<'e> Wire6<'e> {
@@ -41,7 +41,7 @@ impl<'e> Wire6<'e> {
         let mut kea = server.command("/usr/sbin/kea-dhcp6");
         kea.args(["-c", "../kea/kea6.conf"]).current_dir(estate.root());
         kea.env("KEA_LOCKFILE_DIR", "none").env("KEA_PIDFILE_DIR", "../kea");
-        Self { estate, client, _kea: Process::start(&mut kea, "DHCP6_STARTED"), _server: server }
+        Self { estate, client, _kea: Process::start(&mut kea, "DHCP6_STARTED"), server }
     }
 
     /// Asks for a lease with this MAC. Without a `duid`, the client makes one from the MAC. The lease has `dhclient`'s
@@ -65,6 +65,8 @@ impl<'e> Wire6<'e> {
         self.client.ip(&format!("link set eth0 address {mac}"));
         // As with privacy addresses, this one does not show the MAC.
         self.client.ip("address replace fe80::2/64 dev eth0 nodad");
+        // The server would answer to the MAC that last had it.
+        self.server.ip("neighbour flush dev eth0");
         let mut settings = "send fqdn.fqdn \"unnamed\";\nalso request dhcp6.bootfile-url, dhcp6.fqdn;\n".to_owned();
         if let Some(duid) = duid {
             settings += &format!("send dhcp6.client-id {duid};\n");

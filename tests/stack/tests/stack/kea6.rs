@@ -30,8 +30,8 @@ fn a_real_client_gets_its_reservation_its_dns_and_its_boot_url() {
         ("fqdn_hostname", "web1"),
         ("dhcp6_name_servers", "2001:db8:19::17 2001:db8:19::16"),
         ("dhcp6_domain_search", "example.net. oob.example.net. lab.example.net."),
-        // `dhclient` puts a backslash before each quote and backslash.
-        ("dhcp6_bootfile_url", r#"http://[2001:db8:19::19]/ipxe.efi?menu=a,b&say=\"\\\""#),
+        // `dhclient` puts a backslash before each ampersand, quote and backslash.
+        ("dhcp6_bootfile_url", r#"http://[2001:db8:19::19]/ipxe.efi?menu=a,b\&say=\"\\\""#),
         ("max_life", "600"),
     ] {
         assert_eq!(web1.get(key).map(String::as_str), Some(value), "{key} in {web1:?}");
@@ -62,7 +62,7 @@ fn a_scope_without_an_interface_serves_nobody_on_the_servers_own_link() {
 
 #[test]
 fn an_allocation_skips_the_largest_pool_and_is_reserved_once_pulled() {
-    let s = Scenario::with_settings("tokens: env\nkea: file\nproviders: {netbox: {version: 5.7.0}}\n");
+    let s = Scenario::with_settings("kea: file\nproviders: {netbox: {version: 5.7.0}}\n");
     let pool = "start: 2, stop: \"2001:db8:15::8000:0\"";
     let dhcp = format!("dhcp: {{{pool}, interface: eth0, reservations: true}}\n");
     s.subnet("lan6", &format!("prefix: 2001:db8:15::/64\nrouter: 1\n{dhcp}"));
