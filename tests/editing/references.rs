@@ -141,6 +141,16 @@ fn a_release_takes_its_cables_and_memberships_along() {
 }
 
 #[test]
+fn the_addresses_of_a_released_interface_or_range_are_not_offered() {
+    let estate = site();
+    let on_offer = || run(&estate, "ips edge --next 30").exits(0).stdout;
+    let before = on_offer();
+    run(&estate, "release interface sw2/irb").exits(0);
+    run(&estate, "release range 198.18.19.20").exits(0);
+    assert_eq!(on_offer(), before);
+}
+
+#[test]
 fn a_port_that_is_unclear_or_still_needed_is_refused() {
     let estate = site();
     assert_refused(&estate, "release cable panel1/1", "`panel1/rear_ports/1` or `panel1/front_ports/1`");

@@ -1,6 +1,6 @@
 //! `import` and `import --update` for panels, power, circuits, stacks, router groups and the catalogue's files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -308,4 +308,54 @@ fn a_device_with_no_name_needs_a_position() {
     let estate = Sandbox::small();
     estate.write(&syd1("devices/panel"), format!("{BASICS}name: \"\"\n"));
     assert_refused(&estate, "check", "missing-key");
+}
+
+#[test]
+fn what_is_taken_back_has_all_its_resources_again() {
+    let (site, mut wrong) = (site(), Vec::new());
+    let imported = site.imported().files();
+    for object in [
+        "feed a",
+        "circuit T-1",
+        "stack tor",
+        "context ntp",
+        "device pdu",
+        "device sw1",
+        "power-port srv/PSU1",
+        "console-server-port con/ttyS1",
+        "cable pdu/In",
+        "service srv/ssh",
+        "disk dns1/root",
+        "router-group net-198-18-15-0-24",
+        "range 198.18.15.100",
+    ] {
+        let estate = Sandbox::empty();
+        for (path, bytes) in &imported {
+            if !path.ends_with("imports.tf") {
+                estate.write(path, bytes);
+            }
+        }
+        let before = resources(&estate);
+        run(&estate, &format!("release {object}")).exits(0);
+        let again = site.it.netbox.run(&estate, "import").exits(0).stdout;
+        if !again.contains("Written: nothing.") {
+            wrong.push(format!("{object} came back unasked:\n{again}"));
+        }
+        let named = site.it.netbox.run(&estate, &format!("import {}", object.replacen(' ', "/", 1))).exits(0).stdout;
+        let lost = Vec::from_iter(before.difference(&resources(&estate)).cloned());
+        if !lost.is_empty() {
+            wrong.push(format!("{object} came back without {lost:?}:\n{named}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// The first line of each resource's block.
+fn resources(estate: &Sandbox) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for (_, bytes) in estate.files().into_iter().filter(|(path, _)| path.ends_with(".tf")) {
+        let text = String::from_utf8(bytes).unwrap();
+        found.extend(text.lines().filter(|line| line.starts_with("resource \"netbox_")).map(String::from));
+    }
+    found
 }

@@ -78,7 +78,7 @@ impl<'a> Cables<'a> {
         let (part, side) = (Part::of(&CABLE, cable), |field: &str| end(pass, hosts, ports, &cable.fields[field]));
         let (a, b) = (side("a_terminations")?, side("b_terminations")?);
         let on_devices = || [a.port, b.port].into_iter().flatten();
-        let is_wanted = pass.scope.wants(part) || on_devices().any(|port| port.host.is_wanted(pass.scope));
+        let is_wanted = pass.scope.wants(part) || a.is_wanted(pass) || b.is_wanted(pass);
         if !is_wanted || on_devices().any(Port::is_spoken_for) {
             return Ok(());
         }
@@ -111,6 +111,21 @@ impl<'a> Cables<'a> {
         self.written.insert(near.id, WrittenCable { part, to: far.spelling.clone(), details });
         self.plugged.extend([a.id, b.id]);
         Ok(())
+    }
+}
+
+impl End<'_, '_> {
+    /// Whether its host, its feed or its circuit was asked for.
+    fn is_wanted(&self, pass: &Pass) -> bool {
+        let (fetched, (object_type, id)) = (pass.fetched, self.id);
+        if let Some(port) = self.port {
+            port.host.is_wanted(pass.scope)
+        } else if object_type == FEED.object_type {
+            fetched.get(&FEED, id).is_some_and(|feed| pass.scope.wants(Part::of(&FEED, feed)))
+        } else {
+            let circuit = fetched.get(&CIRCUIT_END, id).and_then(|end| fetched.referent(end, "circuit", &CIRCUIT));
+            circuit.is_some_and(|circuit| pass.scope.wants(Part::of(&CIRCUIT, circuit)))
+        }
     }
 }
 

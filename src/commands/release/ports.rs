@@ -10,7 +10,10 @@ use crate::{
     lower::{cables, names},
     model::{Cable, Estate, Host, Plug},
     netbox::PortKind,
-    survey::released::cabled_port,
+    survey::{
+        pulled::{Other, PulledDc},
+        released::cabled_port,
+    },
 };
 
 /// `name` is `host/port`.
@@ -28,6 +31,7 @@ pub fn port<'e>(estate: &'e Estate, edit: &mut Edit, kind: PortKind, name: &str)
     }
     if kind == PortKind::Interface {
         references::memberships(estate, edit, host, Some(&port), None)?;
+        keep_taken(edit, host, &port)?;
     }
     let rear = if kind == PortKind::Front { rear_port_to_declare(host, &port) } else { None };
     edit.rewrite(&host.origin, |file| {
@@ -40,6 +44,16 @@ pub fn port<'e>(estate: &'e Estate, edit: &mut Edit, kind: PortKind, name: &str)
     })?;
     let entry = Entry::new(&host.origin, kind.slug(), format!("{}/{port}", host.origin.name));
     Ok(Entry { known_as: port.to_string(), within: host.netbox_name().into(), resource: Some(resource), ..entry })
+}
+
+/// An interface's addresses stay taken, so offline checks must still know them.
+fn keep_taken(edit: &mut Edit, host: &Host, interface: &InterfaceName) -> Attempt {
+    let own = host.further.iter().filter(|it| it.interface == *interface && !it.anycast);
+    let others: Vec<_> = own.map(|it| Other::new(it.address, &it.vrf, host.origin.name.to_string())).collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    PulledDc { others, ..PulledDc::empty(&host.origin.dc) }.add_to(edit)
 }
 
 /// The rear port behind a front port, if it has a cable and no file would give it to the host any more.
