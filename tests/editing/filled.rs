@@ -87,8 +87,7 @@ impl Filled {
 
     /// A VRRP group with its address. Gives it, then its memberships, whose priorities are 100, 200 and so on.
     pub fn router_group(&self, address: &str, ports: &[&Value]) -> (Value, Vec<Value>) {
-        let fields = json!({"protocol": "vrrp3", "group_id": 15, "ip_addresses": [{"address": address}]});
-        let group = self.netbox.nested("ipam/fhrp-groups", fields);
+        let group = self.netbox.nested("ipam/fhrp-groups", json!({"protocol": "vrrp3", "group_id": 15}));
         let on_it = json!({"assigned_object_type": "ipam.fhrpgroup", "role": {"value": "vrrp"}});
         self.set(&group, json!({"ip_addresses": [self.address(address, &group, on_it)]}));
         let member = |(port, priority): (&&Value, u64)| {

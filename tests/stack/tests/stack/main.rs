@@ -16,6 +16,7 @@ mod gate;
 mod kea6;
 mod kea_file;
 mod kea_rules;
+mod letting_go;
 mod lint;
 mod locations;
 mod make;
