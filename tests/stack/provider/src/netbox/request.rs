@@ -22,6 +22,7 @@ impl NetBox {
             body[field_of(kind, name)] = match name {
                 "id" | "object_type" | "prefix_id" | "ip_range_id" | "virtual_chassis_master" => continue,
                 "ip_address" => value.clone(),
+                "group_id" if kind.name == "fhrp_group" => value.clone(),
                 // A VM's update sends back the IDs that the plan read, whether or not those addresses still exist.
                 "primary_ipv4" | "primary_ipv6" if kind.name == "virtual_machine" => value.clone(),
                 "type" if kind.name == "interface" => continue,

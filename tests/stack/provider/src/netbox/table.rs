@@ -196,7 +196,7 @@ const MAPPINGS: &[Mapping] = &[
     port("device_rear_port", "dcim/rear-ports/", &["color_hex", "mark_connected"]),
     patch("device_role", "dcim/device-roles/"),
     Mapping { sent_empty: &["is_full_depth", "u_height"], ..patch("device_type", "dcim/device-types/") },
-    Mapping { sent_empty: &["group_id"], fails_to_read_missing: true, ..put("fhrp_group", "ipam/fhrp-groups/") },
+    Mapping { fails_to_read_missing: true, ..put("fhrp_group", "ipam/fhrp-groups/") },
     Mapping {
         sent_empty: &["priority"],
         fails_to_read_missing: true,
