@@ -18,6 +18,7 @@ pub mod cli;
 mod commands;
 mod compile;
 mod edit;
+mod free;
 mod git;
 mod guard;
 mod hcl;

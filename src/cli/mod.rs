@@ -20,6 +20,7 @@ mod ips;
 mod man;
 mod netbox;
 mod new;
+mod next;
 mod pin;
 mod prelude;
 mod pull;
@@ -61,6 +62,7 @@ enum Command {
     Accept(accept::Args),
     Changed(changed::Args),
     Ips(ips::Args),
+    Next(next::Args),
     Backfill(backfill::Args),
     New(new::Args),
     Rename(rename::Args),
@@ -106,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Guard(command) => command.run(estate),
         Command::Changed(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Next(args) => estate().and_then(|disk| args.run(&disk)),
         Command::New(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Rename(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Pin(args) => estate().and_then(|disk| args.run(&disk)),

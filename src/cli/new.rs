@@ -7,8 +7,16 @@ use super::{
     prelude::*,
 };
 use crate::{
-    commands::new::{draft::HostDraft, onboard, sheet},
-    edit::{Join, Qualified},
+    commands::new::{
+        draft::HostDraft,
+        named::{self, Joins},
+        onboard,
+        place::{CableRequest, PositionRequest, place},
+        sheet,
+        subnet::{SubnetDraft, VlanRequest},
+    },
+    edit::{Attempt, Qualified},
+    free::PrefixLength,
     load::documents::{DEVICE_FORM, Description, HostForm, VM_FORM},
 };
 
@@ -20,16 +28,23 @@ Examples:
   infragen new device --csv delivery.csv --role roles::base
   infragen new device --from-reality --role roles::base 'prodnxsr*'
   infragen new device srv3 --extends r640 --rack r1 --position 14
+  infragen new device 'web[01-12]' --extends r640 --rack r1 --position next \
+      --cable eno1=tor1/next --cable eno2=tor2/next --network 'oob=198.18.16.[21-32]'
   infragen new vm dns3 --cluster pve1 --vcpus 2 --memory-mb 4096 --network prod=next";
+
+const SUBNET_EXAMPLES: &str = "\
+Examples:
+  infragen new subnet storage --within campus --length 24 --vlan next --router 1
+  infragen new subnet au/syd1/storage6 --within 2001:db8::/48 --vlan 17";
 
 const COLUMNS: &str = "\
 A sheet's columns, in any order and case: name, and the names of the flags, with tags for --tag and \
 ip or a network's name for --network. An address cell holds an address or `next`; \
 a blank one joins no network. Flags fill in what a sheet or reality leaves blank.";
 
-/// Add devices or VMs, from flags, a supplier's sheet or reality
+/// Add devices or VMs, from flags, a supplier's sheet or reality; or a subnet
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("{EXAMPLES}\n  infragen new subnet storage --within campus --length 24"))]
 pub struct Args {
     #[command(subcommand)]
     kind: Noun,
@@ -43,12 +58,19 @@ enum Noun {
     /// Write a file in vms/ for each new virtual machine
     #[command(mut_args = hidden_in(&VM_FORM))]
     Vm(Box<HostArgs>),
+    /// Write a file in subnets/, on the next free prefix of a container
+    Subnet(Box<SubnetArgs>),
 }
 
 /// Keeps the other kind's flags out of the help. One that is given anyway is an unknown key in the new file.
 fn hidden_in(form: &'static HostForm) -> impl Fn(clap::Arg) -> clap::Arg {
     |flag| {
-        let key = if flag.get_id() == "model" { "model_hint" } else { flag.get_id().as_str() };
+        let key = match flag.get_id().as_str() {
+            "model" => "model_hint",
+            // What stands in no rack takes no cable either.
+            "cables" => "rack",
+            key => key,
+        };
         let is_foreign = form.lacks.contains(&key);
         flag.hide(is_foreign)
     }
@@ -58,7 +80,7 @@ fn hidden_in(form: &'static HostForm) -> impl Fn(clap::Arg) -> clap::Arg {
 #[command(after_help = format!("{COLUMNS}\n\n{EXAMPLES}"))]
 #[command(group(clap::ArgGroup::new("described").args(["role", "extends", "cluster"]).multiple(true)))]
 struct HostArgs {
-    /// A name, or region/dc/name. With --from-reality, hosts or globs [default: all that have no device file]
+    /// A name, region/dc/name, or a range such as 'web[01-12]'. With --from-reality, hosts or globs [default: all that have no device file]
     #[arg(value_name = "NAME", required_unless_present_any = ["csv", "from_reality"])]
     names: Vec<String>,
     /// Add one for each row of this sheet
@@ -86,9 +108,9 @@ struct Flags {
     /// Its NetBox device type, such as optiplex-3070
     #[arg(long, alias = "model-hint")]
     model: Option<Title>,
-    /// A network to join: NAME=ADDRESS, or NAME=next for the next available address. Repeat for more
+    /// A network to join: NAME=ADDRESS, or NAME=next for the next available address. A range, such as 'oob=198.18.16.[21-32]', gives each name one. Repeat for more
     #[arg(long = "network", value_name = "NAME=ADDRESS")]
-    networks: Vec<Join>,
+    networks: Vec<Joins>,
     /// The network of its primary address [default: its only one, else mgmt]
     #[arg(long, value_name = "NAME")]
     primary_network: Option<Name>,
@@ -125,12 +147,15 @@ struct Flags {
     /// Its rack
     #[arg(long, value_name = "NAME")]
     rack: Option<Title>,
-    /// The lowest rack unit that it takes up
+    /// The lowest rack unit that it takes up, or next for the lowest that is free
     #[arg(long, value_name = "UNIT")]
-    position: Option<Position>,
+    position: Option<PositionRequest>,
     /// The side of the rack: front or rear [default: front]
     #[arg(long)]
     face: Option<Face>,
+    /// A cable from one of its ports: eno1=tor1/Ethernet7, eno1=tor1/next for the next free port, or 'eno1=tor1/Ethernet[1-24]' for the next of those. Repeat for more
+    #[arg(long = "cable", value_name = "PORT=DEVICE/PORT")]
+    cables: Vec<CableRequest>,
     /// Its cluster
     #[arg(long, value_name = "NAME")]
     cluster: Option<Title>,
@@ -155,7 +180,9 @@ struct Flags {
 }
 
 impl Flags {
+    /// All but its networks, its cables and a position that is yet to be found.
     fn into_draft(self, form: &'static HostForm) -> HostDraft {
+        let position = if let Some(PositionRequest::At(position)) = self.position { Some(position) } else { None };
         let keys = json!({
             "site": self.site,
             "role": self.role,
@@ -166,7 +193,7 @@ impl Flags {
             "serial": self.serial,
             "location": self.location,
             "rack": self.rack,
-            "position": self.position.map(Position::number),
+            "position": position.map(Position::number),
             "face": self.face.map(Face::as_str),
             "cluster": self.cluster,
             "host": self.host,
@@ -180,33 +207,107 @@ impl Flags {
             "pxe": self.pxe,
             "bootstrap_mac": self.mac,
         });
-        let (interfaces, holders) = Default::default();
-        HostDraft { form, dc: self.dc, keys, extends: self.extends, networks: self.networks, interfaces, holders }
+        let (networks, interfaces, holders) = Default::default();
+        HostDraft { form, dc: self.dc, keys, extends: self.extends, networks, interfaces, holders }
     }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = SUBNET_EXAMPLES)]
+struct SubnetArgs {
+    /// A name, or region/dc/name
+    name: Qualified,
+    /// The container: a subnet's name or region/dc/name, or any prefix
+    #[arg(long, value_name = "CONTAINER")]
+    within: String,
+    /// The length of its mask [default: 24, or 64 for IPv6]
+    #[arg(long, value_name = "BITS")]
+    length: Option<PrefixLength>,
+    /// The dc, as region/dc or by its own name [default: the only one, or the one in --within]
+    #[arg(long)]
+    dc: Option<String>,
+    /// Its VRF, where the container is given as a prefix [default: the container's]
+    #[arg(long, value_name = "NAME")]
+    vrf: Option<Title>,
+    /// The slug of its NetBox site [default: the container's, else the one that the dc's subnets share]
+    #[arg(long, value_name = "SLUG")]
+    site: Option<Slug>,
+    /// Its VLAN's ID, or next for the lowest that is free
+    #[arg(long, value_name = "ID")]
+    vlan: Option<VlanRequest>,
+    /// The slug of that VLAN's group
+    #[arg(long, value_name = "SLUG", requires = "vlan")]
+    vlan_group: Option<Slug>,
+    /// Its gateway, as an offset from the network address, such as 1
+    #[arg(long, value_name = "N")]
+    router: Option<u64>,
+    /// Its status in NetBox, such as container [default: active]
+    #[arg(long)]
+    status: Option<PrefixStatus>,
+    /// Its role in NetBox, such as production
+    #[arg(long)]
+    role: Option<Title>,
+    /// Its description in NetBox
+    #[arg(long, value_name = "TEXT")]
+    description: Option<Description>,
+    /// Its tenant
+    #[arg(long, value_name = "NAME")]
+    tenant: Option<Title>,
+    /// A NetBox tag. Repeat for more
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<Title>,
 }
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let form = if matches!(self.kind, Noun::Vm(_)) { &VM_FORM } else { &DEVICE_FORM };
-        let (Noun::Device(hosts) | Noun::Vm(hosts)) = self.kind;
-        let HostArgs { names, csv, from_reality, flags } = *hosts;
-        let flags = flags.into_draft(form);
+        match self.kind {
+            Noun::Device(hosts) => hosts.run(disk, &DEVICE_FORM),
+            Noun::Vm(hosts) => hosts.run(disk, &VM_FORM),
+            Noun::Subnet(subnet) => subnet.run(disk),
+        }
+    }
+}
+
+impl HostArgs {
+    fn run(self, disk: &Disk, form: &'static HostForm) -> Result<Outcome> {
+        let Self { names, csv, from_reality, flags } = self;
+        let (networks, cables) = (flags.networks.clone(), flags.cables.clone());
+        let takes_units = matches!(flags.position, Some(PositionRequest::Next));
+        let mut flags = flags.into_draft(form);
         editing::run(disk, |estate, edit| {
-            let added = match csv {
+            if csv.is_some() || from_reality {
+                flags.networks = networks.iter().map(Joins::only).collect::<Attempt<_>>()?;
+            }
+            let mut drafted = match csv {
                 Some(path) => sheet::add(estate, edit, &path, &flags)?,
                 None if from_reality => onboard::add(estate, edit, &names, &flags)?,
-                None => {
-                    for name in &names {
-                        flags.add_named(estate, edit, &name.parse::<Qualified>().map_err(Error::new)?)?;
-                    }
-                    names.len()
-                }
+                None => named::add(estate, edit, &names, &flags, &networks)?,
             };
-            let summary = match added {
+            let places = place(edit, &mut drafted, takes_units, &cables)?;
+            let summary = match drafted.len() {
                 0 => "No host has reality without a device file.".into(),
-                _ => format!("Added {}.", counted(added, form.noun)),
+                added => format!("{places}Added {}.", counted(added, form.noun)),
             };
             Ok(Done::new(summary, "read the new files, then run `infragen render`."))
+        })
+    }
+}
+
+impl SubnetArgs {
+    fn run(self, disk: &Disk) -> Result<Outcome> {
+        let Self { name, within, length, dc, vrf, site, vlan, vlan_group, .. } = self;
+        let keys = json!({
+            "description": self.description,
+            "status": self.status.map(PrefixStatus::as_str),
+            "role": self.role,
+            "tenant": self.tenant,
+            "tags": self.tags,
+            "router": self.router,
+        });
+        let draft = SubnetDraft { name, dc, within, length, vrf, site, vlan, vlan_group, keys };
+        editing::run(disk, |estate, edit| {
+            let summary = format!("Added the subnet {}: {}.", draft.name.name, draft.add(estate, edit)?);
+            Ok(Done::new(summary, "for hosts to join it, give it a file in networks/. Then run `infragen render`."))
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     base::http,
     commands::pull::pull,
     output::{Writer, text_at},
-    survey::pulled,
+    survey::pulled::{self, PulledDc},
 };
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Examples:
 
 Exit status is 1 if the estate clashes with what was pulled, or with --check if a file would change.";
 
-/// Record NetBox's allocations and other people's addresses in each dc's netbox-ips.yaml
+/// Record NetBox's allocations and other people's addresses, prefixes and VLANs in each dc's netbox-ips.yaml
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub struct Args {
     /// Write nothing, and exit 1 if a file would change
     #[arg(long)]
     check: bool,
-    /// JSON has each dc's addresses
+    /// JSON has each dc's record
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
 }
@@ -67,7 +67,7 @@ impl Args {
             terminal::print_json(&json!({"dcs": pulled, "changed": changed}))?;
         } else {
             let allocations = counted(pulled.iter().map(|dc| dc.allocations.len()).sum::<usize>(), "allocation");
-            let others = counted(pulled.iter().map(|dc| dc.others.len()).sum::<usize>(), "address");
+            let others = others(&pulled);
             let verdict = match (changes.is_empty(), self.check) {
                 (true, _) => "The record is up to date.",
                 (false, true) => "The record is stale: run `infragen pull`.",
@@ -86,5 +86,17 @@ impl Args {
         after.diagnostics.retain(|found| found.related.iter().any(|(span, _)| is_pulled(span.file)));
         terminal::diagnostics(&after);
         Ok(Outcome::findings_if(after.estate.is_none()))
+    }
+}
+
+/// Such as "3 addresses, 1 prefix and 2 VLANs".
+fn others(pulled: &[PulledDc]) -> String {
+    let total = |count: fn(&PulledDc) -> usize| pulled.iter().map(count).sum::<usize>();
+    let addresses = counted(total(|dc| dc.others.len()), "address");
+    match (total(|dc| dc.prefixes.prefixes.len()), total(|dc| dc.vlans.as_ref().map_or(0, |it| it.vlans.len()))) {
+        (0, 0) => addresses,
+        (prefixes, 0) => format!("{addresses} and {}", counted(prefixes, "prefix")),
+        (0, vlans) => format!("{addresses} and {}", counted(vlans, "VLAN")),
+        (prefixes, vlans) => format!("{addresses}, {} and {}", counted(prefixes, "prefix"), counted(vlans, "VLAN")),
     }
 }

@@ -2,10 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Attempt, EditRefusal};
+use super::Attempt;
 use crate::{
     base::value::{DcId, Invalid, Name, nearest},
-    model::HasOrigin,
+    model::{HasOrigin, position},
 };
 
 /// `name`, or `region/dc/name`.
@@ -18,9 +18,14 @@ pub struct Qualified {
 impl Qualified {
     /// The one object of this name. `kind` is what to call it.
     pub fn find<'o, T: HasOrigin>(&self, objects: &'o [T], kind: &str) -> Attempt<&'o T> {
+        Ok(self.pick(objects, kind)?)
+    }
+
+    /// The same, for a command that edits nothing.
+    pub fn pick<'o, T: HasOrigin>(&self, objects: &'o [T], kind: &str) -> Result<&'o T, Invalid> {
         let nearby = || objects.iter().filter(|it| self.dc.as_ref().is_none_or(|dc| it.origin().dc == *dc));
         let named: Vec<_> = nearby().filter(|it| it.origin().name == self.name).collect();
-        Err(EditRefusal::Because(match named[..] {
+        Err(Invalid::new(match named[..] {
             [only] => return Ok(only),
             [] => match nearest(&self.name, nearby().map(|it| &*it.origin().name)) {
                 Some(meant) => format!("there is no {kind} `{self}`; did you mean `{meant}`?"),
@@ -31,6 +36,16 @@ impl Qualified {
                 format!("several dcs have a {kind} `{self}`; write {}", choices.join(" or "))
             }
         }))
+    }
+
+    /// A bare name as that of `dc`'s object, if `dc` has one.
+    pub fn or_in<T: HasOrigin>(self, dc: Option<&DcId>, objects: &[T]) -> Self {
+        match dc {
+            Some(dc) if self.dc.is_none() && position(objects, dc, &self.name).is_some() => {
+                Self { dc: Some(dc.clone()), ..self }
+            }
+            _ => self,
+        }
     }
 }
 

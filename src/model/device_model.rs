@@ -21,6 +21,8 @@ pub struct DeviceModel {
     pub custom_fields: CustomValues,
     /// Each port's type, by its name.
     pub ports: FxHashMap<String, Spanned<Line<50>>>,
+    /// The names of those that are only for management.
+    pub management_ports: BTreeSet<String>,
     /// Its other ports.
     pub connectors: BTreeMap<(PortKind, InterfaceName), Arc<ConnectorSpec>>,
 }

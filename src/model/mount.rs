@@ -3,6 +3,9 @@
 use super::*;
 use crate::kinds::rack;
 
+/// What NetBox gives a rack that is created with no height.
+pub const USUAL_RACK_HEIGHT: u64 = 42;
+
 impl Instance {
     /// A rack's height in units, if its file gives one. After a mistake in it, anything fits.
     pub fn given_height(&self) -> Option<Spanned<u64>> {
@@ -17,9 +20,9 @@ impl Instance {
         self.plain.whole("starting_unit").unwrap_or(1)
     }
 
-    /// Its given height, or else what NetBox gives a rack that is created with none.
+    /// Its given height, or else the usual one.
     pub fn height(&self) -> Spanned<u64> {
-        self.given_height().unwrap_or(self.origin.span.holding(42))
+        self.given_height().unwrap_or(self.origin.span.holding(USUAL_RACK_HEIGHT))
     }
 }
 
@@ -94,15 +97,20 @@ impl Model {
 
     pub fn footprint<'m>(&'m self, host: &'m Host) -> Option<Footprint<'m>> {
         let position = host.mount.position.given()?;
-        let rack = match &host.plain.get("rack")?.value {
-            Plain::LookedUp(name, site) => (site.as_ref()?, &**name),
-            _ => self.rack_of(host)?.identity()?,
-        };
+        let rack = self.rack_identity(host)?;
         let file = self.model_file(host);
         let (bottom, height) = (position.hundredths(), self.height(host));
         let is_on = |face| file.is_some_and(|file| file.is_full_depth) || host.mount.face().get() == Some(&face);
         let faces = [Face::Front, Face::Rear].map(is_on);
         Some(Footprint { rack, bottom, top: bottom + height, faces, span: position.span })
+    }
+
+    /// Its rack's site, and that rack's name in NetBox.
+    pub fn rack_identity<'m>(&'m self, host: &'m Host) -> Option<(&'m Slug, &'m str)> {
+        match &host.plain.get("rack")?.value {
+            Plain::LookedUp(name, site) => Some((site.as_ref()?, &**name)),
+            _ => self.rack_of(host)?.identity(),
+        }
     }
 
     /// Its rack, if that has a file.

@@ -1,6 +1,6 @@
-//! The addresses that only NetBox knows, as they were last pulled. Checks and `ips` read them; lowering never does.
+//! What only NetBox knows, as it was last pulled. Checks, `ips` and `next` read it; lowering never does.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, ops::RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,27 @@ pub struct Pulled {
     allocations: FxHashMap<(FileId, NetworkId), IpAddr>,
     /// Sorted by VRF, then address. NetBox lets no two overlap.
     ranges: Vec<ForeignRange>,
+    /// The containers that were searched for `prefixes`.
+    pub containers: Vec<(Vrf, Prefix)>,
+    pub prefixes: Vec<ForeignPrefix>,
+    /// It lacks a dc whose VLANs were never read.
+    pub vlans: BTreeMap<DcId, ForeignVlans>,
+}
+
+#[derive(Debug)]
+pub struct ForeignPrefix {
+    pub vrf: Vrf,
+    pub prefix: Prefix,
+    pub is_container: bool,
+}
+
+/// Other people's VLANs that one dc could use.
+#[derive(Debug, Default)]
+pub struct ForeignVlans {
+    /// Each one's ID and group.
+    pub ids: Vec<(u64, Option<Slug>)>,
+    /// The IDs that each group permits. With no range, it permits all.
+    pub groups: BTreeMap<Slug, Vec<RangeInclusive<u64>>>,
 }
 
 #[derive(Debug)]
@@ -47,7 +68,7 @@ impl Pulled {
             PulledHolder::Allocation(host, network) => Some(((hosts[host.0].origin.span.file, network), *pulled.ip)),
             PulledHolder::Other(_) => None,
         });
-        Self { allocations: allocations.collect(), addresses, ranges }
+        Self { allocations: allocations.collect(), addresses, ranges, ..Self::default() }
     }
 
     pub fn all(&self) -> &[PulledIp] {

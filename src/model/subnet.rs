@@ -67,6 +67,12 @@ impl Subnet {
         keys.into_iter().filter_map(|(code, key, data)| Some((code, key, data?)))
     }
 
+    /// Whether hosts live on it, as against its only grouping other subnets or being set aside.
+    pub fn is_in_use(&self) -> bool {
+        *self.status != PrefixStatus::Container
+            && (self.router.is_some() || self.dhcp.is_some() || !self.networks.is_empty())
+    }
+
     /// The addresses that NetBox draws allocations from.
     pub fn window(&self) -> IpRange {
         self.allocate.map_or(self.prefix.hosts(), |range| range.value)

@@ -1,9 +1,12 @@
 //! VLANs. One is known by its dc, its ID and its site, and by its group where several groups have that ID.
 //! Any number of files may give it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::*;
+
+/// The IDs that 802.1Q permits.
+pub const VLAN_IDS: RangeInclusive<u64> = 1..=4094;
 
 /// What one file says of a VLAN.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +57,13 @@ pub struct Vlans {
 }
 
 impl Model {
+    /// The slugs of the sites that a dc's objects are at, and its own name.
+    pub fn sites_of<'m>(&'m self, dc: &'m DcId) -> BTreeSet<&'m str> {
+        let of_objects = self.declarations(dc).filter_map(|object| object.site);
+        let of_vlans = self.vlans_of(dc).filter_map(|(_, vlan)| vlan.site.as_ref());
+        of_objects.chain(of_vlans).map(|site| &**site).chain([&*dc.name]).collect()
+    }
+
     /// What each of a dc's files says of a VLAN.
     pub fn vlans_of(&self, dc: &DcId) -> impl Iterator<Item = (&Origin, &Spanned<Vlan>)> {
         let lone = in_dc(&self.vlans.files, dc).iter().map(|file| (&file.origin, &file.vlan));

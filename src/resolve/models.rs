@@ -29,6 +29,7 @@ pub fn resolve(config: &Config, settings: &mut Settings, found: &mut Vec<Diagnos
 fn model(Document { origin, body }: &Document<ModelFile>) -> Option<DeviceModel> {
     let file = body.as_deref()?;
     let ports = file.interfaces.items().iter().filter_map(|port| Some((port.name.value()?, port.r#type.spanned()?)));
+    let for_management = file.interfaces.items().iter().filter(|port| port.mgmt_only.value() == Some(true));
     Some(DeviceModel {
         origin: origin.clone(),
         entry: Title::composed(file.slug.get()?),
@@ -41,6 +42,7 @@ fn model(Document { origin, body }: &Document<ModelFile>) -> Option<DeviceModel>
         is_full_depth: file.is_full_depth.value().unwrap_or(true),
         custom_fields: (&file.custom_fields).into(),
         ports: ports.collect(),
+        management_ports: for_management.filter_map(|port| port.name.value()).collect(),
         connectors: connectors(file),
     })
 }

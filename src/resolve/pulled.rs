@@ -1,4 +1,4 @@
-//! `netbox-ips.yaml` to the addresses that it records. The estate may have moved on since, which is no mistake.
+//! `netbox-ips.yaml` to what it records. The estate may have moved on since, which is no mistake.
 
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,38 @@ pub fn resolve(config: &Config, model: &Model) -> Pulled {
             Some(ForeignRange { vrf: entry.vrf.value(), range, holder: entry.holder.value() })
         }));
     }
-    Pulled::new(addresses, ranges, &model.hosts)
+    let mut pulled = Pulled::new(addresses, ranges, &model.hosts);
+    for (Origin { dc, .. }, file) in readable(&config.pulled) {
+        add_prefixes(&mut pulled, file);
+        if file.vlans.get().is_some() {
+            pulled.vlans.insert(dc.clone(), vlans(file));
+        }
+    }
+    pulled
+}
+
+fn add_prefixes(pulled: &mut Pulled, file: &PulledFile) {
+    for entry in file.containers.items() {
+        pulled.containers.extend(entry.prefix.value().map(|prefix| (entry.vrf.value(), prefix)));
+    }
+    for entry in file.prefixes.items() {
+        let Some(prefix) = entry.prefix.value() else { continue };
+        let is_container = entry.container.value() == Some(true);
+        pulled.prefixes.push(ForeignPrefix { vrf: entry.vrf.value(), prefix, is_container });
+    }
+}
+
+fn vlans(file: &PulledFile) -> ForeignVlans {
+    let mut vlans = ForeignVlans::default();
+    for entry in file.vlans.items() {
+        vlans.ids.extend(entry.id.get().map(|id| (id.0, entry.group.value())));
+    }
+    for group in file.vlan_groups.items() {
+        let Some(slug) = group.slug.value() else { continue };
+        let ranges = group.ids.items().iter().filter_map(|ids| Some(ids.start.get()?.0..=ids.stop.get()?.0));
+        vlans.groups.entry(slug).or_default().extend(ranges);
+    }
+    vlans
 }
 
 /// `None` for an allocation that has since been pinned, which intent now speaks for.

@@ -14,6 +14,7 @@ mod matches;
 mod matching;
 pub mod owners;
 pub mod ownership;
+pub mod prefixes;
 pub mod prelude;
 pub mod pulled;
 pub mod ranges;
@@ -21,6 +22,7 @@ pub mod released;
 pub mod renames;
 mod servers;
 mod view;
+pub mod vlans;
 pub mod wording;
 
 use std::{collections::BTreeMap, rc::Rc};

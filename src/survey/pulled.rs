@@ -4,7 +4,7 @@ use ipnet::IpNet;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{ownership, prelude::*, ranges::ListedRange};
+use super::{ownership, prefixes::ListedPrefixes, prelude::*, ranges::ListedRange, vlans::ListedVlans};
 use crate::{
     Error,
     base::{
@@ -28,6 +28,11 @@ pub struct PulledDc {
     pub allocations: Vec<Allocation>,
     pub others: Vec<Other>,
     pub ranges: Vec<ListedRange>,
+    #[serde(flatten)]
+    pub prefixes: ListedPrefixes,
+    /// `None` if they were not read.
+    #[serde(flatten)]
+    pub vlans: Option<ListedVlans>,
 }
 
 #[derive(Debug, Serialize)]
@@ -64,7 +69,8 @@ pub fn path(dc: &DcId) -> String {
 
 impl PulledDc {
     pub fn empty(dc: &DcId) -> Self {
-        Self { dc: dc.to_string(), path: path(dc), allocations: Vec::new(), others: Vec::new(), ranges: Vec::new() }
+        let (allocations, others, ranges, prefixes) = Default::default();
+        Self { dc: dc.to_string(), path: path(dc), allocations, others, ranges, prefixes, vlans: None }
     }
 
     pub fn of(survey: &Survey) -> Self {
@@ -99,11 +105,21 @@ impl PulledDc {
         Ok(())
     }
 
-    /// One line for each address, so that a change to one is a one-line diff.
+    /// One line for each entry, so that a change to one is a one-line diff.
     pub fn file(&self) -> Result<File> {
         let mut lists = vec![("allocations", json!(self.allocations)), ("others", json!(self.others))];
         if !self.ranges.is_empty() {
             lists.push(("ranges", json!(self.ranges)));
+        }
+        if !self.prefixes.containers.is_empty() {
+            lists.push(("containers", json!(self.prefixes.containers)));
+            lists.push(("prefixes", json!(self.prefixes.prefixes)));
+        }
+        if let Some(ListedVlans { vlans, vlan_groups }) = &self.vlans {
+            lists.push(("vlans", json!(vlans)));
+            if !vlan_groups.is_empty() {
+                lists.push(("vlan_groups", json!(vlan_groups)));
+            }
         }
         let mut text = HEADER.to_owned();
         for (key, list) in lists {

@@ -9,6 +9,7 @@ mod init;
 mod meanwhile;
 mod netbox;
 mod new;
+mod next;
 mod pin;
 mod pull;
 mod references;

@@ -190,6 +190,8 @@ impl State {
             ];
             let bound = |name| values(name).first().map(|id| id.parse::<u64>().unwrap());
             filters.iter().all(|(name, id)| values(name).is_empty() || values(name).contains(&id.to_string()))
+                // It has no regions. A test gives a VLAN the one site that it is available at.
+                && bound("available_at_site").zip(object["available_at"].as_u64()).is_none_or(|(asked, own)| asked == own)
                 && object["id"].as_u64() > bound("id__gt")
                 && object["id"].as_u64() <= bound("id__lte").or(Some(u64::MAX))
         };

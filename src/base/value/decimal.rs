@@ -17,6 +17,11 @@ pub type Vcpus = Decimal<1, 1, 999_999>;
 impl<const STEP: u32, const MIN: u32, const MAX: u32> Decimal<STEP, MIN, MAX> {
     pub const ONE: Self = Self(100);
 
+    /// `None` if it is out of range, or between two steps.
+    pub fn from_hundredths(number: u32) -> Option<Self> {
+        ((MIN..=MAX).contains(&number) && number.is_multiple_of(STEP)).then_some(Self(number))
+    }
+
     pub fn hundredths(self) -> u32 {
         self.0
     }
@@ -38,7 +43,7 @@ impl<const STEP: u32, const MIN: u32, const MAX: u32> FromStr for Decimal<STEP, 
         let fraction = fraction.trim_end_matches('0');
         let digits = (fraction.len() <= 2 && !whole.is_empty()).then(|| format!("{whole}{fraction:0<2}"));
         let number = digits.and_then(|digits| digits.parse::<u32>().ok());
-        number.filter(|number| (MIN..=MAX).contains(number) && number.is_multiple_of(STEP)).map(Self).ok_or_else(|| {
+        number.and_then(Self::from_hundredths).ok_or_else(|| {
             Invalid::not(text, &format!("a number from {} to {}, in steps of {}", Self(MIN), Self(MAX), Self(STEP)))
         })
     }

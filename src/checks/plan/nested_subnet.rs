@@ -10,10 +10,7 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let is_live = |subnet: &&Subnet| {
-        *subnet.status != PrefixStatus::Container
-            && (subnet.router.is_some() || subnet.dhcp.is_some() || !subnet.networks.is_empty())
-    };
+    let is_live = |subnet: &&Subnet| subnet.is_in_use();
     for outer in model.subnets.iter().filter(is_live) {
         let mut alike = Vec::new();
         for inner in model.addresses.children(outer).map(|id| &model[id]).filter(is_live) {

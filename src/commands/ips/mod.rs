@@ -14,7 +14,7 @@ pub use self::{
     claims::{AddressClaim, Claims},
     draw::{detail, overview},
     host::HostAddresses,
-    select::{find, only_candidate, shows_every_address},
+    select::{HARMLESS, find, only_candidate, shows_every_address},
     usage::{AddressUse, Usage},
 };
 use crate::base::{diagnostic::counted, value::PrefixStatus};

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Errors that are found after every address has its place. Any other may have hidden a file or a line.
-const HARMLESS: [&str; 16] = [
+pub const HARMLESS: [&str; 16] = [
     "allocation-reaches-pool",
     "allocation-reaches-range",
     "cannot-allocate",

@@ -6,13 +6,12 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     base::value::{CableEnd, DcId, InterfaceName, Mac, Name},
-    edit::{Attempt, Edit, EditRefusal, Join, Qualified, names},
+    edit::{Attempt, Edit, EditRefusal, Join},
     load::{
         FixedKeys,
         documents::{HostFile, HostForm},
         in_key_order, to_yaml, without_blanks,
     },
-    model::Estate,
 };
 
 /// What is known of a new host.
@@ -30,6 +29,20 @@ pub struct HostDraft {
     pub holders: BTreeMap<Name, InterfaceName>,
 }
 
+/// A new host's file.
+pub struct Drafted {
+    pub dc: DcId,
+    pub name: Name,
+    pub path: String,
+    pub keys: Value,
+}
+
+impl Drafted {
+    pub fn text(&self) -> Attempt<String> {
+        Ok(to_yaml(&in_key_order(self.keys.clone(), HostFile::KEYS))?)
+    }
+}
+
 /// What a sheet says of one interface.
 #[derive(Clone, Debug, Default)]
 pub struct InterfaceDraft {
@@ -45,15 +58,8 @@ impl HostDraft {
         self.keys[key].is_null() && self.form.is_hardware && self.extends.is_empty()
     }
 
-    /// Adds the file of the device that a name on the command line stands for.
-    pub fn add_named(&self, estate: &Estate, edit: &mut Edit, device: &Qualified) -> Attempt {
-        let named = device.dc.as_ref().map(DcId::to_string).or(self.dc.clone());
-        let dc = names::dc(&estate.dcs, named.as_deref())?;
-        self.add(edit, dc, &device.name).map(drop)
-    }
-
-    /// Adds a device's file, and gives its path.
-    pub fn add(&self, edit: &mut Edit, dc: &DcId, name: &Name) -> Attempt<String> {
+    /// Adds a device's file.
+    pub fn add(&self, edit: &mut Edit, dc: &DcId, name: &Name) -> Attempt<Drafted> {
         for (key, flag) in [("role", "role"), ("model_hint", "model")] {
             if self.lacks(key) {
                 return Err(EditRefusal::Because(format!("{name} has no {flag}; give one with `--{flag}`")));
@@ -79,7 +85,9 @@ impl HostDraft {
         file["provision"] = without_blanks(file["provision"].take());
         (file["interfaces"], file["networks"]) = (interfaces.into(), networks.into());
         let path = self.form.folder.path(dc, name);
-        edit.create(path.clone(), to_yaml(&in_key_order(without_blanks(file), HostFile::KEYS))?).map(|()| path)
+        let drafted = Drafted { dc: dc.clone(), name: name.clone(), path, keys: without_blanks(file) };
+        edit.create(drafted.path.clone(), drafted.text()?)?;
+        Ok(drafted)
     }
 
     /// Joins the networks of `defaults` that it has no address on.

@@ -4,15 +4,15 @@ use std::{cmp::Reverse, net::IpAddr};
 
 use rustc_hash::FxHashSet;
 
-use super::draft::HostDraft;
+use super::draft::{Drafted, HostDraft};
 use crate::{
     base::value::{Address, Glob, Slug, Title, quoted},
     edit::{AddressRequest, Attempt, Edit, EditRefusal, Join, names},
     model::{CatalogKind, Estate, HostReport, MANAGEMENT, Network, in_dc},
 };
 
-/// Drafts the hosts that match `patterns`, or all of them, and says how many there were.
-pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDraft) -> Attempt<usize> {
+/// Drafts the hosts that match `patterns`, or all of them.
+pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDraft) -> Attempt<Vec<Drafted>> {
     let mut shared: FxHashSet<_> = estate.managed.iter().map(|entry| entry.address.addr()).collect();
     let mut seen = FxHashSet::default();
     for report in estate.reports_without_host.iter().chain(estate.reported_hosts().map(|(_, report)| report)) {
@@ -20,7 +20,8 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDr
         shared.extend(own.into_iter().filter(|&ip| !seen.insert(ip)));
     }
     let reports = select(estate, patterns, flags.dc.as_deref())?;
-    for report in &reports {
+    let mut drafted = Vec::new();
+    for report in reports {
         let name = &report.origin.name;
         let networks = addresses(estate, report, &shared, &mut edit.notes);
         let mut draft = HostDraft { networks, ..flags.clone() };
@@ -37,9 +38,9 @@ pub fn add(estate: &Estate, edit: &mut Edit, patterns: &[String], flags: &HostDr
         } else if draft.networks.len() > 1 && !is_on_management && draft.keys["primary_network"].is_null() {
             draft.keys["primary_network"] = (*draft.networks[0].network).into();
         }
-        draft.add(edit, &report.origin.dc, name)?;
+        drafted.push(draft.add(edit, &report.origin.dc, name)?);
     }
-    Ok(reports.len())
+    Ok(drafted)
 }
 
 fn select<'e>(estate: &'e Estate, patterns: &[String], dc: Option<&str>) -> Attempt<Vec<&'e HostReport>> {

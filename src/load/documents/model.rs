@@ -45,5 +45,7 @@ record! {
         required name: String,
         /// NetBox's name for its type.
         required r#type: Line<50>,
+        /// Whether it is only for management, so that `infragen next port` does not offer it.
+        optional mgmt_only: bool,
     }
 }

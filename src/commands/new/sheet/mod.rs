@@ -16,7 +16,7 @@ use self::{
     rows::Row,
     tables::{Table, Tables},
 };
-use super::draft::HostDraft;
+use super::draft::{Drafted, HostDraft};
 use crate::{
     Error,
     base::{
@@ -30,8 +30,8 @@ use crate::{
     model::{Estate, MANAGEMENT, in_dc},
 };
 
-/// Drafts a device for each row, and says how many there were. `flags` fill the blank cells.
-pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> Attempt<usize> {
+/// Drafts a device for each row. `flags` fill the blank cells.
+pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> Attempt<Vec<Drafted>> {
     let bytes = std::fs::read(path).map_err(Error::io("read", path.display()))?;
     // One kind of line ending, so that lines are counted as an editor counts them.
     let text = without_bom(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n").replace('\r', "\n");
@@ -39,7 +39,8 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> 
 
     let config = load::load(edit.disk(), &mut Sources::default(), &mut Vec::new())?;
     let ports = &KnownPorts::of(estate, &config);
-    let mut sheet = Sheet { estate, ports, flags, mistakes: Vec::new(), names: BTreeMap::new(), rows: BTreeMap::new() };
+    let (mistakes, names, rows, drafted) = Default::default();
+    let mut sheet = Sheet { estate, ports, flags, mistakes, names, rows, drafted };
     let undecoded = if str::from_utf8(&bytes).is_err() { source.text.find(char::REPLACEMENT_CHARACTER) } else { None };
     let tables = match undecoded {
         Some(at) => Err(invalid_sheet::encoding(Span::new(FileId::default(), at..at))),
@@ -49,15 +50,15 @@ pub fn add(estate: &Estate, edit: &mut Edit, path: &Path, flags: &HostDraft) -> 
         Ok(tables) => sheet.add_all(edit, &source, tables)?,
         Err(mistake) => sheet.mistakes.push(mistake),
     }
-    let Sheet { mistakes, rows, .. } = sheet;
+    let Sheet { mistakes, rows, drafted, .. } = sheet;
     if !mistakes.is_empty() {
         let mut sources = Sources::default();
         sources.add(source);
         return Err(EditRefusal::Invalid(Compilation::refused(sources, mistakes).into()));
     }
-    let count = rows.len();
+
     edit.sheet = Some((source, rows));
-    Ok(count)
+    Ok(drafted)
 }
 
 struct Sheet<'s> {
@@ -68,6 +69,7 @@ struct Sheet<'s> {
     /// The row of each name so far, and of each file.
     names: BTreeMap<Name, Span>,
     rows: BTreeMap<String, Span>,
+    drafted: Vec<Drafted>,
 }
 
 impl Sheet<'_> {
@@ -105,7 +107,10 @@ impl Sheet<'_> {
                 edit.notes.push(format!("{name} has no address, so it joins no network."));
             }
             match draft.add(edit, &dc, &name) {
-                Ok(path) => _ = self.rows.insert(path, row.span),
+                Ok(drafted) => {
+                    self.rows.insert(drafted.path.clone(), row.span);
+                    self.drafted.push(drafted);
+                }
                 Err(EditRefusal::Because(why)) => self.mistakes.push(invalid_sheet::found(row.span, Invalid::new(why))),
                 Err(other) => return Err(other),
             }
