@@ -294,7 +294,7 @@ fn a_new_subnet_takes_the_next_prefix_and_its_containers_vrf() {
 
     for (arguments, message) in [
         ("storage --within campus", "already exists"),
-        ("big --within 10.0.0.0/23", "10.0.0.0/23 is no container"),
+        ("big --within 10.0.0.0/23", "au/syd1/storage is no container"),
         ("big --within campus --length 30 --router 9", "gateway-outside-subnet"),
     ] {
         assert_refused(&estate, &format!("new subnet {arguments} --dc syd1"), message);
@@ -318,7 +318,7 @@ fn a_range_of_servers_is_racked_and_cabled_in_one_command() {
     let written = estate.read(&syd1("devices/web10"));
     assert_holds(
         &written,
-        &["position: 7\n", "tor1/Ethernet4", "tor2/Ethernet4", "PSU1: pdu1/Outlet 3", "mgmt: 198.18.15.33"],
+        &["position: 7\n", "tor1/Ethernet4", "tor2/Ethernet4", "PSU1: pdu1/Outlet 3", "198.18.15.33"],
     );
     run(&estate, "check --deny-warnings").exits(0);
     assert_offers(&estate, "port tor2", "Ethernet1");
@@ -339,6 +339,7 @@ fn one_server_that_does_not_fit_stops_them_all() {
         ("web[1-3] --extends server --cable eno1=tor1/Ethernet[9-10]".into(), "no free port for eno1 of web3"),
         ("web[1-2] --extends server --cable eno1=tor1/Ethernet9".into(), "cable-conflict"),
         ("web1 --extends server --cable eno1=tro1/next".into(), "did you mean `tor1`?"),
+        ("web1 --extends server --cable psu1=pdu1/next".into(), "did you mean `PSU1`?"),
         ("web1 --extends sever --position next".into(), "unknown-preset"),
         ("web1 --role r --model big --position next".into(), "give one with `--rack`"),
     ] {

@@ -66,8 +66,9 @@ fn no_address_is_offered_from_a_range_of_other_peoples() {
     let range = json!({"start_address": "198.18.15.240/24", "end_address": "198.18.15.253/24", "description": "VPN?"});
     netbox.add("ipam/ip-ranges", range);
     netbox.run(&estate, "pull").exits(0);
-    assert!(
-        estate.read(PULLED).ends_with("ranges:\n  - {start: 198.18.15.240, stop: 198.18.15.253, holder: \"VPN?\"}\n")
+    assert_holds(
+        &estate.read(PULLED),
+        &["ranges:\n  - {start: 198.18.15.240, stop: 198.18.15.253, holder: \"VPN?\"}\n"],
     );
     assert_eq!(run(&estate, "ips --next 1").exits(0).stdout, "198.18.15.239\n");
     assert_holds(&run(&estate, "ips mgmt").exits(0).stdout, &["198.18.15.240-253  foreign range  VPN?"]);

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::draft::Drafted;
 use crate::{
-    base::value::{CableEnd, InterfaceName, InterfaceNames, Invalid, Name, Position, nearest, printable, trim},
+    base::value::{CableEnd, InterfaceName, InterfaceNames, Invalid, Name, Position, nearest, printable, quoted, trim},
     compile::compile,
     edit::{Attempt, Edit, EditRefusal},
     free::{Offer, PortSearch, RackSpace, usual_kind},
@@ -91,12 +91,12 @@ pub fn place(edit: &mut Edit, drafted: &mut [Drafted], takes_units: bool, cables
     for file in drafted {
         let got = match placer.complete(file, cables) {
             Ok(got) => got,
-            Err(Unplaced::Lacks(_)) if compilation.estate.is_none() => {
+            Err(Unplaced { why, may_follow_error: true, .. }) if compilation.estate.is_none() => {
+                edit.passed_over.push(why + ".");
                 compilation.diagnostics.retain(|found| found.is_error());
                 return Err(EditRefusal::Invalid(compilation.into()));
             }
-            Err(Unplaced::Lacks(why)) => return Err(EditRefusal::Because(why)),
-            Err(Unplaced::NoRoom(why, notes)) => {
+            Err(Unplaced { why, notes, .. }) => {
                 edit.passed_over.extend(notes);
                 return Err(EditRefusal::Because(why));
             }
@@ -111,11 +111,18 @@ pub fn place(edit: &mut Edit, drafted: &mut [Drafted], takes_units: bool, cables
     Ok(lines)
 }
 
-enum Unplaced {
-    /// The device or the far one lacks something, perhaps because of a mistake in the new file.
-    Lacks(String),
-    /// With the search's notes.
-    NoRoom(String, Vec<String>),
+struct Unplaced {
+    why: String,
+    /// Those of the search that found nothing.
+    notes: Vec<String>,
+    /// Whether a mistake in the new file, such as an unknown preset, could be the cause.
+    may_follow_error: bool,
+}
+
+impl Unplaced {
+    fn new(why: String) -> Self {
+        Self { why, notes: Vec::new(), may_follow_error: false }
+    }
 }
 
 struct Placer<'m> {
@@ -144,11 +151,11 @@ impl<'m> Placer<'m> {
     /// Says what the device got.
     fn complete(&mut self, file: &mut Drafted, cables: &[CableRequest]) -> Result<Vec<String>, Unplaced> {
         let Some(at) = position(&self.model.hosts, &file.dc, &file.name) else {
-            return Err(Unplaced::Lacks(format!("{} cannot be read", file.path)));
+            return Err(Unplaced { may_follow_error: true, ..Unplaced::new(format!("{} cannot be read", file.path)) });
         };
         let (host, mut got) = (&self.model.hosts[at], Vec::new());
         if host.is_vm() {
-            return Err(Unplaced::Lacks("a VM takes no unit and no cable".into()));
+            return Err(Unplaced::new("a VM takes no unit and no cable".into()));
         }
         if self.unplaced.contains(&file.path) {
             let (position, rack) = self.mount(host)?;
@@ -174,10 +181,11 @@ impl<'m> Placer<'m> {
     fn mount(&mut self, host: &'m Host) -> Result<(Position, &'m str), Unplaced> {
         let (model, name) = (self.model, &host.origin.name);
         let Some(identity @ (site, rack)) = model.rack_identity(host) else {
-            return Err(Unplaced::Lacks(format!("{name} is in no rack; give one with `--rack`")));
+            let why = format!("{name} is in no rack; give one with `--rack`");
+            return Err(Unplaced { may_follow_error: true, ..Unplaced::new(why) });
         };
         if model.model_file(host).is_some_and(|file| file.height.hundredths() == 0) {
-            return Err(Unplaced::Lacks(format!("{name} is 0U, so it can have no position")));
+            return Err(Unplaced::new(format!("{name} is 0U, so it can have no position")));
         }
         let space = match self.racks.entry((site, rack)) {
             Entry::Occupied(known) => known.into_mut(),
@@ -188,7 +196,8 @@ impl<'m> Placer<'m> {
         };
         let offer = space.mount(host);
         let Some(&position) = offer.free.first() else {
-            return Err(Unplaced::NoRoom(format!("the rack {} has no room for {name}", printable(rack)), offer.notes));
+            let why = format!("the rack {} has no room for {name}", printable(rack));
+            return Err(Unplaced { notes: offer.notes, ..Unplaced::new(why) });
         };
         self.notes.extend(offer.notes);
         Ok((position, rack))
@@ -201,7 +210,7 @@ impl<'m> Placer<'m> {
         all: &[CableRequest],
     ) -> Result<Choice<'m, 'c>, Unplaced> {
         let (model, dc) = (self.model, &host.origin.dc);
-        let near = kind_of(model, host, &cable.port);
+        let near = kind_of(model, host, &cable.port)?;
         if let Some(port) = cable.fixed() {
             let (notes, passed_over) = Default::default();
             return Ok(Choice { cable, near, far: None, ports: vec![port.clone()], notes, passed_over });
@@ -210,7 +219,7 @@ impl<'m> Placer<'m> {
         let Some(device) = devices().find(|other| other.origin.name == cable.device) else {
             let meant = nearest(&cable.device, devices().map(|other| &*other.origin.name));
             let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-            return Err(Unplaced::Lacks(format!("{dc} has no device `{}`{hint}", cable.device)));
+            return Err(Unplaced::new(format!("{dc} has no device `{}`{hint}", cable.device)));
         };
         let among = cable.among.as_deref();
         let kind = usual_kind(model, device, near.joins(), among).unwrap_or(near.joins()[0]);
@@ -243,7 +252,7 @@ impl<'m> Placer<'m> {
         let Some(port) = matching.or_else(|| open.next()).cloned() else {
             let CableRequest { port, device, .. } = own.cable;
             let why = format!("{device} has no free port for {} of {}", printable(port), host.origin.name);
-            return Err(Unplaced::NoRoom(why, own.passed_over.clone()));
+            return Err(Unplaced { notes: own.passed_over.clone(), ..Unplaced::new(why) });
         };
         let own = &mut choices[at];
         if let Some((device, kind)) = own.far.take() {
@@ -255,16 +264,25 @@ impl<'m> Placer<'m> {
     }
 }
 
-/// A name that the host has no port of is a new interface's.
-fn kind_of(model: &Model, host: &Host, port: &InterfaceName) -> PortKind {
-    let file = model.model_file(host);
-    let has = |&kind: &PortKind| {
-        host.connector(kind, port).is_some()
-            || file.is_some_and(|file| file.connectors.contains_key(&(kind, port.clone())))
-    };
-    if host.interface(port).is_some() || model.is_known_port(host, port) {
-        return PortKind::Interface;
+/// A name that the host has no port of is a new interface's, unless it is one of them in another case.
+fn kind_of(model: &Model, host: &Host, name: &str) -> Result<PortKind, Unplaced> {
+    let mut ports: Vec<(PortKind, &str)> =
+        host.interfaces.iter().map(|own| (PortKind::Interface, &*own.name)).collect();
+    ports.extend(host.connectors.iter().map(|own| (own.kind, &*own.name)));
+    if let Some(file) = model.model_file(host) {
+        ports.extend(file.ports.keys().map(|port| (PortKind::Interface, &**port)));
+        ports.extend(file.connectors.keys().map(|(kind, port)| (*kind, &**port)));
     }
+    ports.retain(|(_, port)| port.eq_ignore_ascii_case(name));
     // A panel's front port may have its rear port's name.
-    [PortKind::Front].into_iter().chain(PortKind::CONNECTORS).find(has).unwrap_or(PortKind::Interface)
+    match ports.into_iter().min_by_key(|&(kind, port)| (port != name, kind == PortKind::Rear, kind)) {
+        None => Ok(PortKind::Interface),
+        Some((kind, port)) if port == name => Ok(kind),
+        Some((_, meant)) => Err(Unplaced::new(format!(
+            "{} has no port {}; did you mean {}?",
+            host.origin.name,
+            quoted(name),
+            quoted(meant)
+        ))),
+    }
 }
