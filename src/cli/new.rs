@@ -28,7 +28,7 @@ Examples:
   infragen new device --csv delivery.csv --role roles::base
   infragen new device --from-reality --role roles::base 'prodnxsr*'
   infragen new device srv3 --extends r640 --rack r1 --position 14
-  infragen new device 'web[01-12]' --extends r640 --rack r1 --position next \
+  infragen new device 'web[01-12]' --extends r640 --rack r1 --position next \\
       --cable eno1=tor1/next --cable eno2=tor2/next --network 'oob=198.18.16.[21-32]'
   infragen new vm dns3 --cluster pve1 --vcpus 2 --memory-mb 4096 --network prod=next";
 

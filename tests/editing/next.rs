@@ -295,7 +295,7 @@ fn a_new_subnet_takes_the_next_prefix_and_its_containers_vrf() {
     for (arguments, message) in [
         ("storage --within campus", "already exists"),
         ("big --within 10.0.0.0/23", "au/syd1/storage is no container"),
-        ("big --within campus --length 30 --router 9", "gateway-outside-subnet"),
+        ("big --within campus --length 30 --router 9", "ip-outside-subnet"),
     ] {
         assert_refused(&estate, &format!("new subnet {arguments} --dc syd1"), message);
     }

@@ -5,6 +5,7 @@ mod drift_walk;
 mod import;
 mod late_edits;
 mod losses;
+mod next;
 mod ownership;
 mod peoples_values;
 mod week;
