@@ -155,7 +155,10 @@ impl<'m> Container<'m> {
         }
         let holds_it = |vrf: &Vrf, outer: &Prefix| *vrf == self.vrf && outer.contains(&**prefix);
         if model.pulled.containers.iter().any(|(vrf, outer)| holds_it(vrf, outer)) {
-            return Some("Other people's prefixes are counted as of the last `infragen pull`.".into());
+            // A dc is released as one entry, which does not list its subnets.
+            let has_released_dc = model.released.iter().any(|entry| entry.kind == WHOLE_DC);
+            let whose = if has_released_dc { "Other people's and released dcs'" } else { "Other people's" };
+            return Some(format!("{whose} prefixes are counted as of the last `infragen pull`."));
         }
         let mut containers = model.subnets.iter().filter(|subnet| *subnet.status == PrefixStatus::Container);
         let remedy = if containers.any(|subnet| holds_it(&subnet.vrf, &subnet.prefix)) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::lower::names;
 
 pub struct VlanSearch<'s> {
     pub dc: &'s DcId,
@@ -61,8 +62,11 @@ impl VlanSearch<'_> {
                 taken.insert(*id);
             }
         }
-        for entry in model.released.iter().filter(|entry| entry.kind == "vlan") {
-            if entry.dc == *self.dc || sites.contains(&*entry.within) || groups.contains(&*entry.within) {
+        for entry in &model.released {
+            // A subnet is released with its VLAN.
+            if entry.dc == *self.dc {
+                taken.extend(entry.resources.iter().filter_map(names::vlan_id_in));
+            } else if entry.kind == "vlan" && (sites.contains(&*entry.within) || groups.contains(&*entry.within)) {
                 taken.extend(entry.known_as.parse::<u64>());
             }
         }

@@ -90,6 +90,11 @@ pub fn vlan_at(vlan: &Vlan) -> TfAddress {
     netbox::VLAN.at(label)
 }
 
+/// The ID in an address that [`vlan_at`] made.
+pub fn vlan_id_in(at: &TfAddress) -> Option<u64> {
+    if netbox::VLAN.is(at) { at.label.split('_').nth(1)?.parse().ok() } else { None }
+}
+
 pub fn gateway(subnet: &Subnet) -> TfAddress {
     netbox::ADDRESS.at(Label::of(&subnet.origin.name).and("gateway"))
 }

@@ -184,7 +184,9 @@ fn a_vlan_id_is_free_at_the_dcs_site_and_in_its_groups() {
 
     run(&estate, "render").exits(0);
     run(&estate, "release vlan a").exits(0);
-    assert_offers(&estate, "vlan --dc syd1", "6");
+    run(&estate, "release subnet b").exits(0);
+    // With the subnet has gone the dc's only tie to the group.
+    assert_offers(&estate, "vlan --dc syd1", "4");
 }
 
 #[test]
