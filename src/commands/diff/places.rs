@@ -112,6 +112,8 @@ fn model(old: &DeviceModel, new: &DeviceModel) -> FieldDiff {
     let [from, to] = [old, new]
         .map(|file| file.ports.iter().map(|(name, kind)| format!("{} ({})", name.escape_debug(), kind.value)));
     fields.set("port", from, to);
+    let [from, to] = [old, new].map(|file| file.management_ports.iter().map(|name| name.escape_debug().to_string()));
+    fields.set("management port", from, to);
     connectors::of_model(old, new, &mut fields);
     fields
 }
