@@ -3,6 +3,7 @@
 mod allocation;
 mod anycast;
 mod by_hand;
+mod cases;
 mod catalogue;
 mod changes;
 mod colo;

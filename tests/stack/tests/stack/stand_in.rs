@@ -135,6 +135,68 @@ fn a_rack_a_cable_and_a_vm_change_as_with_provider_5() {
     assert_eq!(s.netbox.device("d")["oob_ip"]["address"], "198.18.15.2/24");
 }
 
+/// Without the relay, which mends each of these but the last.
+#[test]
+fn a_stack_a_panel_and_a_service_go_wrong_as_with_the_real_providers() {
+    let device = |position: u8| {
+        format!(
+            r#"data "netbox_site" "s" {{ slug = "syd1" }}
+            resource "netbox_manufacturer" "m" {{ name = "m" }}
+            resource "netbox_virtual_chassis" "c" {{ name = "c" }}
+            resource "netbox_device_type" "t" {{
+              model           = "t"
+              manufacturer_id = netbox_manufacturer.m.id
+            }}
+            resource "netbox_device_role" "r" {{
+              name      = "r"
+              color_hex = "9e9e9e"
+            }}
+            resource "netbox_device" "d" {{
+              name                     = "d"
+              site_id                  = data.netbox_site.s.id
+              role_id                  = netbox_device_role.r.id
+              device_type_id           = netbox_device_type.t.id
+              virtual_chassis_id       = netbox_virtual_chassis.c.id
+              virtual_chassis_position = {position}
+              virtual_chassis_master   = true
+            }}
+            resource "netbox_device_rear_port" "r" {{
+              name      = "1"
+              device_id = netbox_device.d.id
+              type      = "lc"
+              positions = 1
+            }}
+            resource "netbox_device_front_port" "f" {{
+              name               = "1"
+              device_id          = netbox_device.d.id
+              type               = "lc"
+              rear_port_id       = netbox_device_rear_port.r.id
+              rear_port_position = 1
+            }}
+            resource "netbox_service" "s" {{
+              name      = "ssh"
+              device_id = netbox_device.d.id
+              protocol  = "tcp"
+              ports     = [22]
+            }}
+            "#
+        )
+    };
+    let s = unit("4.3.0");
+    tofu(&s, &device(0), "apply -auto-approve").exits(1).says("vc_position");
+    tofu(&s, &device(1), "apply -auto-approve").exits(1).says("parent_object");
+    assert_eq!(s.netbox.one("dcim/virtual-chassis/")["master"]["name"], "d");
+    assert_eq!(s.netbox.one("dcim/front-ports/")["rear_ports"], serde_json::json!([]));
+    tofu(&s, &device(1), "plan").succeeds().says("netbox_device_front_port.f will be updated").says(" 1 to change");
+    drop(s);
+
+    let s = unit("5.7.0");
+    let group = "resource \"netbox_fhrp_group\" \"g\" {\nprotocol = \"hsrp\"\ngroup_id = 0\n}\n";
+    tofu(&s, group, "apply -auto-approve").succeeds();
+    s.netbox.delete(&format!("ipam/fhrp-groups/{}/", s.netbox.one("ipam/fhrp-groups/")["id"]));
+    tofu(&s, group, "plan").exits(1).says("[404]");
+}
+
 fn change_a_small_site(version: &str) -> Scenario {
     let s = unit(version);
     s.netbox.post("ipam/vlan-groups/", &serde_json::json!({"name": "Lab", "slug": "lab"}));
