@@ -22,6 +22,7 @@ mod free;
 mod git;
 mod guard;
 mod hcl;
+mod house;
 mod kea;
 mod kinds;
 mod load;
@@ -75,7 +76,7 @@ pub struct Rendered {
 ///
 /// When a file or folder cannot be read. Mistakes in the estate are [`Rendered::findings`].
 pub fn render(estate: &dyn Tree) -> Result<Rendered> {
-    let compilation = compile::compile(estate)?;
+    let compilation = compile::compile_with(estate, compile::HouseRules::Enforced)?;
     let mut files = BTreeMap::new();
     if let Some(estate) = &compilation.estate {
         let lock = model::lock::Lock::extended(estate);

@@ -43,9 +43,16 @@ pub fn run(disk: &Disk, gather: impl FnOnce(&Estate, &mut Edit) -> Attempt<Done>
             Err(refusal) => return refuse(refusal, &edit.passed_over),
         };
     let changes = if edit.is_dry_run { Vec::new() } else { edit.changes() };
+    let violations = if renders { None } else { edit.violations()? };
     disk.check_writable(changes.iter().map(FileChange::path))?;
     writer.edit(&changes, &edit.moves)?;
     terminal::diagnostics(&after);
+    if let Some(violations) = &violations {
+        terminal::diagnostics(violations);
+        if violations.diagnostics.iter().any(|found| found.is_error()) {
+            terminal::notes(["a house rule refuses no edit, but `infragen render` will fail until it is met."]);
+        }
+    }
     terminal::notes(&edit.passed_over);
     terminal::notes(&edit.notes);
     let mut rendered = String::new();

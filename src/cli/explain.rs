@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use super::prelude::*;
-use crate::{commands::diff::Hazard, compile::rules};
+use crate::{base::source::Sources, commands::diff::Hazard, compile::rules, house::RuleBook};
 
 /// Print what a rule or a danger finds, why it matters and how to mend it
 #[derive(clap::Args)]
@@ -12,17 +12,29 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Outcome> {
-        let page = match &self.rule {
-            Some(name) => pages().into_iter().find(|(known, _)| known == name).ok_or_else(|| unknown(name))?.1,
-            None => manual(),
+    /// Outside an estate it knows the built-in rules alone.
+    pub(super) fn run(self, estate: impl FnOnce() -> Result<Disk>) -> Result<Outcome> {
+        let own = match estate() {
+            Ok(disk) => RuleBook::read(&disk, &mut Sources::default(), rules::all())?.pages(),
+            Err(_) => Vec::new(),
         };
-        terminal::print(&page).map(|()| Outcome::Fine)
+        let Some(name) = &self.rule else {
+            let heading = if own.is_empty() { "" } else { "\n## This estate's own rules\n" };
+            let own: String = own.iter().map(|(_, page)| format!("\n{page}")).collect();
+            return terminal::print(&(manual() + heading + &own)).map(|()| Outcome::Fine);
+        };
+        let pages = [built_in_pages(), own].concat();
+        // A house rule may have a danger's name.
+        let named: Vec<_> = pages.iter().filter(|(known, _)| known == name).map(|(_, page)| page.as_str()).collect();
+        if named.is_empty() {
+            return Err(unknown(name, pages.iter().map(|(known, _)| *known)));
+        }
+        terminal::print(&named.join("\n")).map(|()| Outcome::Fine)
     }
 }
 
-fn unknown(name: &str) -> Error {
-    let hint = match nearest(name, pages().into_iter().map(|(known, _)| known)) {
+fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    let hint = match nearest(name, known) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "`infragen explain` lists them all".into(),
     };
@@ -30,7 +42,7 @@ fn unknown(name: &str) -> Error {
 }
 
 /// The name and the page of every rule and every danger.
-fn pages() -> Vec<(&'static str, String)> {
+fn built_in_pages() -> Vec<(&'static str, String)> {
     let dangers = Hazard::ALL.iter().map(|hazard| (hazard.code(), hazard.page()));
     rules::all().into_iter().map(|rule| (rule.name, rule.page())).chain(dangers).collect()
 }

@@ -6,7 +6,7 @@ use super::{dangers, prelude::*};
 use crate::{
     base::source::Sources,
     commands::diff::{self, Hazard},
-    compile::render,
+    compile::{HouseRules, render},
     guard,
     load::RELEASED,
     model::lock::{self, Lock},
@@ -61,7 +61,7 @@ fn judge(disk: &Disk, repository: &Repository) -> Result<Outcome> {
         })?;
         return Ok(Outcome::findings_if(has_output));
     }
-    let mut compilation = render::validate(&index)?;
+    let mut compilation = render::validate(&index, HouseRules::Enforced)?;
     let changes = changes(&mut compilation, &index, disk, repository)?;
     terminal::diagnostics(&compilation);
     let Some(Changes { unstaged, written }) = changes else { return Ok(Outcome::Findings) };

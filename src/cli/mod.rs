@@ -118,7 +118,7 @@ pub fn main() -> ExitCode {
         Command::Pull(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Import(args) => args.run(root),
         Command::Init(args) => args.run(root),
-        Command::Explain(args) => args.run(),
+        Command::Explain(args) => args.run(estate),
         Command::Schema(args) => args.run(estate),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),

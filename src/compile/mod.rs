@@ -10,7 +10,9 @@ use crate::{
         source::Sources,
         tree::Tree,
     },
-    checks, load,
+    checks,
+    house::{RuleBook, Views},
+    load,
     model::{Estate, Model, lock::Lock},
     resolve, targets,
 };
@@ -43,14 +45,39 @@ impl Compilation {
     }
 }
 
+/// Whether an estate is held to its own rules. Only a command that renders, or says if a render would work, does that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HouseRules {
+    Enforced,
+    Ignored,
+}
+
+/// Compiles without the house rules, so that none of them keeps anyone from reading or mending the estate.
 pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
+    compile_with(tree, HouseRules::Ignored)
+}
+
+pub fn compile_with(tree: &dyn Tree, house_rules: HouseRules) -> Result<Compilation> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-    let config = load::load(tree, &mut sources, &mut diagnostics)?;
+    let mut config = load::load(tree, &mut sources, &mut diagnostics)?;
     let lock_file = sources.next_id();
     let (lock, nics) = Lock::read(tree, &mut sources, &mut diagnostics)?;
+    let (book, is_enforced) = (RuleBook::read(tree, &mut sources, rules::all())?, house_rules == HouseRules::Enforced);
+    let known = book.all_rules();
+    let intent = if is_enforced && book.has_errors() { config.intent() } else { None };
+    let intent = intent.map(|config| (config, lock.clone()));
     // Some rules stay quiet about a file that has a mistake in it, and a warning is none.
     let warnings: Vec<_> = diagnostics.extract_if(.., |diagnostic| !diagnostic.is_error()).collect();
-    let model = resolve::resolve(config, lock, &nics, &rules::all(), &mut diagnostics);
+    let (model, intent) = rayon::join(
+        || resolve::resolve(config, lock, &nics, &known, &mut diagnostics),
+        || intent.map(|(config, lock)| resolve::resolve(config, lock, &nics, &known, &mut Vec::new())),
+    );
+    let mut of_house = Vec::new();
+    if is_enforced {
+        let views = Views { whole: &model, intent: intent.as_ref().unwrap_or(&model) };
+        book.enforce(views, &diagnostics, &sources, &mut of_house);
+    }
+    rayon::spawn(move || drop(intent));
     diagnostics.extend(warnings);
     checks::run(&model, &mut diagnostics);
     let library = targets::Library::read(tree, &model.settings, &mut sources, &mut diagnostics)?;
@@ -61,6 +88,7 @@ pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
         targets::rules::retired_provider::check(&model, &sources, lock_file, &mut diagnostics);
         model
     });
+    diagnostics.extend(of_house);
     diagnostics.retain(|diagnostic| !silenced.contains(diagnostic.rule.name));
     diagnostic::sort(&mut diagnostics, &sources);
     let (estate, rejected) = match model.and_then(|model| Estate::accept(model, &diagnostics)) {

@@ -1,6 +1,6 @@
 //! From a tree of files to the changes that bring its output up to date.
 
-use super::{Compilation, compile};
+use super::{Compilation, HouseRules, compile_with};
 use crate::{
     Result,
     base::{
@@ -19,13 +19,17 @@ use crate::{
 };
 
 /// Compiles `tree`, and checks the hand-written files beside its output.
-pub fn validate(tree: &dyn Tree) -> Result<Compilation> {
-    validate_with(tree, false).map(|(compilation, _)| compilation)
+pub fn validate(tree: &dyn Tree, house_rules: HouseRules) -> Result<Compilation> {
+    validate_with(tree, false, house_rules).map(|(compilation, _)| compilation)
 }
 
 /// Validates `tree` and compares the result with the output that it holds. There is no comparison after an error.
 pub fn plan(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Option<Comparison>)> {
-    let (mut compilation, lock) = validate_with(tree, prune)?;
+    plan_with(tree, prune, HouseRules::Enforced)
+}
+
+pub fn plan_with(tree: &dyn Tree, prune: bool, house_rules: HouseRules) -> Result<(Compilation, Option<Comparison>)> {
+    let (mut compilation, lock) = validate_with(tree, prune, house_rules)?;
     let mut comparison = compare(&mut compilation, &lock, tree)?;
     if let (Some(estate), Some(Comparison { changes, .. })) = (&compilation.estate, &mut comparison) {
         changes.extend(imports::upkeep(tree, estate, &lock, prune)?);
@@ -53,8 +57,8 @@ pub fn compare(compilation: &mut Compilation, lock: &Lock, tree: &dyn Tree) -> R
 }
 
 /// Also gives the lock that a render would leave.
-fn validate_with(tree: &dyn Tree, prune: bool) -> Result<(Compilation, Lock)> {
-    let mut compilation = compile(tree)?;
+fn validate_with(tree: &dyn Tree, prune: bool, house_rules: HouseRules) -> Result<(Compilation, Lock)> {
+    let mut compilation = compile_with(tree, house_rules)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
     let mut found = imports::check(tree, &lock, &mut compilation.sources)?;

@@ -15,14 +15,15 @@ pub use self::{
 use crate::{
     Error,
     base::{
+        diagnostic::Topic,
         http,
         source::{Source, Span},
         tree::{Disk, Tree},
         value::Invalid,
     },
-    compile::{Compilation, compile, render},
+    compile::{Compilation, HouseRules, compile, compile_with, render},
     load::{
-        items_of, place_of,
+        HOUSE_RULES, items_of, place_of,
         rewrite::{Entangled, Rewrite},
     },
     model::{CatalogKind, Estate, Origin, lock::Lock},
@@ -221,7 +222,7 @@ impl<'e> Edit<'e> {
 
     /// Compiles the estate as the edit would leave it. Of the warnings, only those that it may have caused are kept.
     pub fn validate(&mut self) -> Attempt<Compilation> {
-        let mut compilation = render::validate(&Overlay { base: self.disk, files: &self.files })?;
+        let mut compilation = render::validate(&self.tree(), HouseRules::Ignored)?;
         let Compilation { sources, diagnostics, .. } = &mut compilation;
         diagnostics.retain(|found| {
             let mut places = found.related.iter().map(|(span, _)| span).chain([&found.span]);
@@ -239,6 +240,17 @@ impl<'e> Edit<'e> {
             }
         }
         if compilation.estate.is_some() { Ok(compilation) } else { Err(EditRefusal::Invalid(compilation.into())) }
+    }
+
+    /// The house rules that the files it writes would break. They refuse no edit, since few can be met in one.
+    pub fn violations(&self) -> crate::Result<Option<Compilation>> {
+        if self.disk.list(HOUSE_RULES).is_ok_and(|files| files.is_empty()) {
+            return Ok(None);
+        }
+        let mut compilation = compile_with(&self.tree(), HouseRules::Enforced)?;
+        let Compilation { sources, diagnostics, .. } = &mut compilation;
+        diagnostics.retain(|it| it.rule.topic == Topic::House && self.files.contains_key(&*sources[it.span.file].path));
+        Ok(Some(compilation))
     }
 
     /// Sorted by path.

@@ -19,7 +19,7 @@ use crate::{
         tree::Disk,
         value::{DcId, Endpoint, printable},
     },
-    compile::render,
+    compile::{HouseRules, render},
     model::Estate,
     netbox,
     output::Comparison,
@@ -113,7 +113,7 @@ impl<'r> Run<'r> {
     ) -> Result<T> {
         std::thread::scope(|threads| {
             let state = threads.spawn(|| known.map_or_else(|| self.terraform.state(), Ok));
-            let (compilation, comparison) = render::plan(self.disk, false)?;
+            let (compilation, comparison) = render::plan_with(self.disk, false, HouseRules::Ignored)?;
             let (Some(estate), Some(comparison)) = (&compilation.estate, comparison) else {
                 return Err(Error::new(
                     "the estate is not valid, so its output may be stale; `infragen check` says why",

@@ -19,6 +19,9 @@ pub const RELEASED: &str = "config/released.yaml";
 /// Where the models and presets are.
 pub const CATALOG: &str = "config/global/catalog";
 
+/// Where the house rules are.
+pub const HOUSE_RULES: &str = "config/global/rules";
+
 pub struct Scanned {
     pub path: Arc<str>,
     pub role: Role,
@@ -34,6 +37,7 @@ pub enum Input {
     Preset,
     Context,
     Vrf,
+    HouseRule,
     Managed,
     Pulled,
     Object(Folder),
@@ -74,7 +78,7 @@ fn layout() -> String {
     format!("a dc's files go in config/<region>/<dc>/, under {} or {last}", folders.join(", "))
 }
 
-/// Every input file, in a fixed order.
+/// Every input file but the house rules, in a fixed order.
 pub fn scan(tree: &dyn Tree) -> Result<Vec<Scanned>> {
     let (mut scan, mut dcs) = (Scan { tree, listed: Vec::new() }, Vec::new());
     for (path, region) in scan.entries("config")? {
@@ -91,11 +95,21 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Scanned>> {
             continue;
         }
         for (path, dc) in scan.entries(&path)? {
+            if path == HOUSE_RULES {
+                continue;
+            }
             if !dc.is_folder {
                 scan.misplaced(&path, &dc, &layout())?;
                 continue;
             }
             match format!("{}/{}", region.name, dc.name).parse() {
+                Ok(_)
+                    if region.name == "global"
+                        && nearest(&dc.name, ["rules"]).is_some()
+                        && scan.has_no_folder(&path)? =>
+                {
+                    scan.misplaced(&path, &dc, &format!("house rules go in {HOUSE_RULES}/"))?
+                }
                 Ok(_) if Folder::is_never_a_dc(&dc.name) => scan.misplaced(&path, &dc, &layout())?,
                 Err(why) if path == CATALOG => scan.catalog(&why)?,
                 Ok(id) => dcs.push((path, id)),
@@ -109,6 +123,19 @@ pub fn scan(tree: &dyn Tree) -> Result<Vec<Scanned>> {
     };
     for listed in dcs.par_iter().map(in_dc).collect::<Vec<_>>() {
         scan.listed.extend(listed?);
+    }
+    Ok(scan.listed)
+}
+
+pub fn scan_house_rules(tree: &dyn Tree) -> Result<Vec<Scanned>> {
+    let mut scan = Scan { tree, listed: Vec::new() };
+    if !scan.entries("config")?.iter().any(|(_, entry)| entry.name == "global" && entry.is_folder) {
+        return Ok(scan.listed);
+    }
+    match scan.entries("config/global")?.iter().find(|(path, _)| path == HOUSE_RULES) {
+        Some((_, entry)) if entry.is_folder => scan.objects(HOUSE_RULES, Input::HouseRule, &DcId::catalog())?,
+        Some(_) => scan.add(HOUSE_RULES, Role::NotAFolder),
+        None => {}
     }
     Ok(scan.listed)
 }
@@ -130,6 +157,10 @@ impl Scan<'_> {
         Ok(entries)
     }
 
+    fn has_no_folder(&self, folder: &str) -> Result<bool> {
+        Ok(self.entries(folder)?.iter().all(|(_, entry)| !entry.is_folder))
+    }
+
     fn visible(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
         let entries = self.tree.list(folder)?.into_iter().filter(|entry| !entry.name.starts_with(['.', '#', '~']));
         Ok(entries.map(|entry| ([folder, &entry.name].join("/"), entry)).collect())
@@ -144,6 +175,7 @@ impl Scan<'_> {
                 "presets" => self.objects(&path, Input::Preset, &DcId::catalog())?,
                 "contexts" => self.objects(&path, Input::Context, &DcId::catalog())?,
                 "vrfs" => self.objects(&path, Input::Vrf, &DcId::catalog())?,
+                "rules" => self.misplaced(&path, &entry, &format!("house rules go in {HOUSE_RULES}/"))?,
                 name if Folder::named(name).is_some() => {
                     self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
                 }
@@ -182,6 +214,8 @@ impl Scan<'_> {
                 self.single(&path, &entry.name, "managed-ips", Input::Managed.of_dc(dc));
             } else if let Some(folder) = Folder::named(&entry.name) {
                 self.objects(&path, Input::Object(folder), dc)?;
+            } else if entry.name == "rules" {
+                self.misplaced(&path, &entry, &format!("house rules go in {HOUSE_RULES}/"))?;
             } else {
                 let meant = nearest(&entry.name, Folder::all().map(Folder::name));
                 self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
@@ -197,6 +231,9 @@ impl Scan<'_> {
         for (path, entry) in self.visible(path)? {
             match stem(&entry.name).map(str::parse) {
                 _ if !looks_meant(&entry) && is_set_aside(&entry.name) => {}
+                _ if !looks_meant(&entry) && input == Input::HouseRule => {
+                    self.misplaced(&path, &entry, WRONG_ENDING)?
+                }
                 _ if !looks_meant(&entry) => self.add(&path, Role::Stray(like)),
                 _ if entry.is_folder => {
                     self.misplaced(&path, &entry, &format!("{folder}/ holds files, not folders"))?

@@ -27,7 +27,7 @@ pub use self::{
     blank::{Clearable, Unclearable},
     decode::{Field, List, Map},
     folders::Folder,
-    layout::{ACCEPTED, CATALOG, PULLED, RELEASED},
+    layout::{ACCEPTED, CATALOG, HOUSE_RULES, PULLED, RELEASED},
     plain::{Plain, PlainValues},
     record::FixedKeys,
     scalars::{DnsName, Number, boolean, kea_mode},
@@ -47,7 +47,7 @@ use self::{
 use crate::{
     Error, Result,
     base::{
-        diagnostic::prelude::*,
+        diagnostic::{Severity, prelude::*},
         source::{FileId, Source, Sources, without_bom},
         tree::Tree,
     },
@@ -55,7 +55,7 @@ use crate::{
 };
 
 /// Everything under `config/`, as written. Each list is sorted by dc, then name.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     pub settings: Field<SettingsFile>,
     pub subnets: Vec<Document<SubnetFile>>,
@@ -84,6 +84,17 @@ pub struct Config {
 }
 
 impl Config {
+    /// A copy without what machines wrote, or `None` if they wrote nothing.
+    pub fn intent(&mut self) -> Option<Self> {
+        if self.reality.is_empty() && self.pulled.is_empty() {
+            return None;
+        }
+        let reported = (std::mem::take(&mut self.reality), std::mem::take(&mut self.pulled));
+        let intent = self.clone();
+        (self.reality, self.pulled) = reported;
+        Some(intent)
+    }
+
     pub fn instances(&self, spec: &Spec) -> &[Document<InstanceFile>] {
         self.instances.get(spec).map_or(&[], Vec::as_slice)
     }
@@ -110,7 +121,7 @@ fn whole<T: Decode>(root: &yaml::Node, found: &mut Vec<Diagnostic>) -> Option<T>
 type Pending = (DcId, Name, Arc<str>);
 
 /// One file of a dc.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Document<T> {
     pub origin: Origin,
     /// `None` if the file could not be read as a whole, which is already reported.
@@ -143,30 +154,14 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     let (mut config, mut inputs) = (Config::default(), FxHashMap::<Input, Vec<Pending>>::default());
     let mut reader = Loader { tree, sources, found };
     for Scanned { path, role } in layout::scan(tree)? {
-        let (rule, why, stems) = match role {
-            Role::Misplaced { why, stems } => (&misplaced_file::RULE, why, stems),
-            Role::Misnamed { why, stems } => (&invalid_name::RULE, why, stems),
-            Role::Stray(folder) => {
-                reader.stray(path, folder);
-                continue;
-            }
-            Role::NotAFolder => {
-                let file = reader.sources.add(Source::new(path.clone(), String::new()));
-                reader.found.push(ignored_file::not_a_folder(Span::of_file(file), &path));
-                continue;
-            }
-            Role::Input(input, dc, name) => {
-                if matches!(input, Input::Object(_) | Input::Managed) && !config.dcs.contains(&dc) {
-                    config.dcs.insert(dc.clone());
-                }
-                inputs.entry(input).or_default().push((dc, name, path));
-                continue;
-            }
+        let Role::Input(input, dc, name) = role else {
+            config.unread.extend(reader.unread(path, role)?);
+            continue;
         };
-        let start = tree.read(&path, 200)?.unwrap_or_default();
-        let file = reader.sources.add(Source::new(path, String::from_utf8_lossy(&start).into_owned()));
-        reader.found.push(rule.invalid(Span::of_file(file), why));
-        config.unread.extend(stems);
+        if matches!(input, Input::Object(_) | Input::Managed) && !config.dcs.contains(&dc) {
+            config.dcs.insert(dc.clone());
+        }
+        inputs.entry(input).or_default().push((dc, name, path));
     }
     let mut files = |input| inputs.remove(&input).unwrap_or_default();
     let settings = files(Input::Settings);
@@ -200,6 +195,22 @@ pub fn load(tree: &dyn Tree, sources: &mut Sources, found: &mut Vec<Diagnostic>)
     Ok(config)
 }
 
+/// Reads `config/global/rules/`. It is apart from [`load`], since a mistake here leaves the estate fit to be read.
+pub fn house_rules(
+    tree: &dyn Tree,
+    sources: &mut Sources,
+    found: &mut Vec<Diagnostic>,
+) -> Result<Vec<Document<HouseRuleFile>>> {
+    let (mut reader, mut files) = (Loader { tree, sources, found }, Vec::new());
+    for Scanned { path, role } in layout::scan_house_rules(tree)? {
+        match role {
+            Role::Input(_, dc, name) => files.push((dc, name, path)),
+            role => _ = reader.unread(path, role)?,
+        }
+    }
+    reader.documents(files, None, &whole)
+}
+
 struct Loader<'r> {
     tree: &'r dyn Tree,
     sources: &'r mut Sources,
@@ -207,6 +218,28 @@ struct Loader<'r> {
 }
 
 impl Loader<'_> {
+    /// Reports a file that is no input, and gives the stems of what it holds.
+    fn unread(&mut self, path: Arc<str>, role: Role) -> Result<Vec<String>> {
+        let (rule, why, stems) = match role {
+            Role::Misplaced { why, stems } => (&misplaced_file::RULE, why, stems),
+            Role::Misnamed { why, stems } => (&invalid_name::RULE, why, stems),
+            Role::Stray(folder) => {
+                self.stray(path, folder);
+                return Ok(Vec::new());
+            }
+            Role::NotAFolder => {
+                let file = self.sources.add(Source::new(path.clone(), String::new()));
+                self.found.push(ignored_file::not_a_folder(Span::of_file(file), &path));
+                return Ok(Vec::new());
+            }
+            Role::Input(..) => return Ok(Vec::new()),
+        };
+        let start = self.tree.read(&path, 200)?.unwrap_or_default();
+        let file = self.sources.add(Source::new(path, String::from_utf8_lossy(&start).into_owned()));
+        self.found.push(rule.invalid(Span::of_file(file), why));
+        Ok(stems)
+    }
+
     /// Warns of a file that is not read, if it has one of its folder's keys. One that cannot be opened has none.
     fn stray(&mut self, path: Arc<str>, folder: Folder) {
         let start = self.tree.read(&path, 4096).ok().flatten().unwrap_or_default();

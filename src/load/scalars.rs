@@ -83,6 +83,8 @@ scalar!(RouterProtocol, "a protocol", invalid_value, str::parse, {"enum": Self::
 scalar!(OptionType, "an option's type", invalid_value, str::parse, {"enum": Self::WORDS});
 scalar!(KeaMode, "`true`, `file` or `false`", invalid_value, kea_mode, {"anyOf": [bool::schema(), {"enum": ["file"]}]});
 scalar!(Acceptable, "a danger", invalid_value, str::parse, {"enum": Self::WORDS});
+scalar!(Subject, "a kind of file", invalid_value, str::parse, {"enum": Self::nouns()});
+scalar!(Severity, "`error` or `warning`", invalid_value, severity, {"enum": ["error", "warning"]});
 scalar!(TokenSource, "`vault` or `env`", invalid_value, token_source, {"enum": Self::WORDS});
 
 impl Decode for Mac {
@@ -142,6 +144,14 @@ fn token_source(text: &str) -> Result<TokenSource, Invalid> {
         return Err(Invalid::new("`tokens` says where tokens come from, and never holds one").help(help));
     }
     text.parse()
+}
+
+fn severity(text: &str) -> Result<Severity, Invalid> {
+    match text {
+        "error" => Ok(Severity::Error),
+        "warning" => Ok(Severity::Warning),
+        _ => Err(none_of(text, &["error", "warning"])),
+    }
 }
 
 fn bare_ipv4(text: &str) -> Result<Ipv4Addr, Invalid> {

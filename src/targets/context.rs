@@ -20,10 +20,25 @@ use crate::{
     netbox::PortKind,
 };
 
+/// Who is to read a host.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Template,
+    /// A house rule has no use for a reference to an address that NetBox picks, and gets none.
+    Rule,
+}
+
 pub fn of(model: &Model, dc: &DcId) -> Value {
+    let hosts = |vms| {
+        let hosts = in_dc(&model.hosts, dc).iter().filter(|it| it.is_vm() == vms);
+        hosts.map(|it| host(model, it, Reader::Template)).collect()
+    };
+    with_hosts(model, dc, hosts(false), hosts(true))
+}
+
+/// The same, with the caller's lists of hosts.
+pub fn with_hosts(model: &Model, dc: &DcId, devices: Value, vms: Value) -> Value {
     let settings = model.settings.dc(dc);
-    let hosts =
-        |vms| Value::from_iter(in_dc(&model.hosts, dc).iter().filter(|it| it.is_vm() == vms).map(|it| host(model, it)));
     let own = context! {
         dc => context! {
             id => dc.to_string(),
@@ -34,9 +49,9 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
         },
         subnets => Value::from_iter(in_dc(&model.subnets, dc).iter().map(|it| subnet(model, it))),
         networks => Value::from_iter(in_dc(&model.networks, dc).iter().map(|it| network(model, it))),
-        devices => hosts(false),
+        devices,
         managed_ips => Value::from_iter(in_dc(&model.managed, dc).iter().map(|it| managed(model, it))),
-        vms => hosts(true),
+        vms,
     };
     let mut entries = entries_of(&own);
     for spec in SPECS {
@@ -52,7 +67,7 @@ pub fn of(model: &Model, dc: &DcId) -> Value {
     Value::from_object(InOrder(entries))
 }
 
-fn subnet(model: &Model, subnet: &Subnet) -> Value {
+pub fn subnet(model: &Model, subnet: &Subnet) -> Value {
     let prefix = subnet.prefix.value;
     let own = context! {
         name => &*subnet.origin.name,
@@ -102,7 +117,7 @@ fn set_aside(it: &SetAside) -> Value {
     followed_by(range(*it.range), context! { description => it.description.as_deref() })
 }
 
-fn config_context(it: &ConfigContext) -> Value {
+pub fn config_context(it: &ConfigContext) -> Value {
     let own = context! {
         name => &*it.origin.name,
         netbox_name => &**it.name,
@@ -116,7 +131,7 @@ fn config_context(it: &ConfigContext) -> Value {
     with_plain(own, "renamed_from", &it.plain, &[])
 }
 
-fn vrf(it: &VrfDetails) -> Value {
+pub fn vrf(it: &VrfDetails) -> Value {
     let own = context! {
         name => &*it.name,
         import_targets => texts(it.import_targets.iter().map(|target| &target.value)),
@@ -125,7 +140,7 @@ fn vrf(it: &VrfDetails) -> Value {
     with_plain(own, "name", &it.plain, &[])
 }
 
-fn instance(model: &Model, spec: &Spec, instance: &Instance) -> Value {
+pub fn instance(model: &Model, spec: &Spec, instance: &Instance) -> Value {
     if spec.folder.is_none() {
         let own = context! { slug => &*instance.slug, name => instance.netbox_name() };
         return with_plain(own, "name", &instance.plain, &[]);
@@ -150,7 +165,7 @@ fn instance(model: &Model, spec: &Spec, instance: &Instance) -> Value {
     followed_by(own, context! { members, master })
 }
 
-fn lone_vlan(file: &LoneVlan) -> Value {
+pub fn lone_vlan(file: &LoneVlan) -> Value {
     let own = context! {
         id => file.vlan.id,
         name => file.vlan.name.as_deref().unwrap_or(&file.origin.name),
@@ -160,7 +175,7 @@ fn lone_vlan(file: &LoneVlan) -> Value {
     with_plain(own, "site", &file.plain, &[])
 }
 
-fn custom_fields(values: &CustomValues) -> Value {
+pub fn custom_fields(values: &CustomValues) -> Value {
     Value::from_object(InOrder(values.iter().map(|(name, value)| ((**name).into(), value.into())).collect()))
 }
 
@@ -168,7 +183,7 @@ fn range(range: IpRange) -> Value {
     context! { start => range.first.to_string(), stop => range.last.to_string(), size => range.size() }
 }
 
-fn network(model: &Model, network: &Network) -> Value {
+pub fn network(model: &Model, network: &Network) -> Value {
     context! {
         name => &*network.origin.name,
         renamed_from => texts(&network.renamed_from),
@@ -180,7 +195,7 @@ fn network(model: &Model, network: &Network) -> Value {
     }
 }
 
-fn host(model: &Model, host: &Host) -> Value {
+pub fn host(model: &Model, host: &Host, reader: Reader) -> Value {
     let primary = host.attachments.iter().find(|attachment| attachment.rank == Rank::Primary);
     let own = context! {
         name => &*host.origin.name,
@@ -195,8 +210,8 @@ fn host(model: &Model, host: &Host) -> Value {
         pxe => host.pxe.value,
         bootstrap_mac => text(host.bootstrap_mac.value()),
         duid => text(host.duid.as_deref()),
-        primary => primary.map(|primary| address(model, host, primary)),
-        addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it))),
+        primary => primary.map(|primary| address(model, host, primary, reader)),
+        addresses => Value::from_iter(host.attachments.iter().map(|it| address(model, host, it, reader))),
         interfaces => Value::from_iter(host.interfaces.iter().map(|it| interface(model, host, it))),
         netbox_name => host.netbox_name(),
         tenant => host.plain.text("tenant"),
@@ -262,6 +277,7 @@ fn cable(model: &Model, host: &Host, kind: PortKind, port: &str) -> Option<Value
     let details = cable.details.as_deref().unwrap_or(&silent);
     let own = context! {
         host => &*far.host,
+        device => matches!(cable.far, Plug::Port(..)).then_some(&*far.host),
         port => &*far.port,
         kind => far_kind,
         length => text(details.length.get().map(|length| length.0)),
@@ -270,10 +286,11 @@ fn cable(model: &Model, host: &Host, kind: PortKind, port: &str) -> Option<Value
     Some(with_plain(own, "kind", &details.plain(), &[]))
 }
 
-fn address(model: &Model, host: &Host, attachment: &Attachment) -> Value {
+fn address(model: &Model, host: &Host, attachment: &Attachment, reader: Reader) -> Value {
     let subnet = model.subnet_of(attachment);
     let (ip, cidr) = match attachment.address.fixed() {
         Some(fixed) => (Value::from(fixed.addr().to_string()), Value::from(fixed.to_string())),
+        None if reader == Reader::Rule => (Value::from(()), Value::from(())),
         None => {
             let cidr = names::attachment(model, host, attachment).get("ip_address").to_string();
             (Marker::Reference.value(&format!("split(\"/\", {cidr})[0]")), Marker::Reference.value(&cidr))
@@ -324,7 +341,7 @@ fn interface(model: &Model, host: &Host, interface: &Interface) -> Value {
     with_plain(own, "type", &spec.plain(), &[])
 }
 
-fn managed(model: &Model, managed: &ManagedIp) -> Value {
+pub fn managed(model: &Model, managed: &ManagedIp) -> Value {
     let ip = managed.address.addr();
     context! {
         ip => ip.to_string(),
@@ -376,10 +393,10 @@ fn family(ip: IpAddr) -> u8 {
     if ip.is_ipv4() { 4 } else { 6 }
 }
 
-fn text(value: Option<impl Display>) -> Value {
+pub fn text(value: Option<impl Display>) -> Value {
     value.map(|value| value.to_string()).into()
 }
 
-fn texts(values: impl IntoIterator<Item = impl Display>) -> Value {
+pub fn texts(values: impl IntoIterator<Item = impl Display>) -> Value {
     values.into_iter().map(|value| value.to_string()).collect()
 }

@@ -13,9 +13,15 @@ use crate::{
 
 pub fn add_to(environment: &mut Environment) {
     environment.add_filter("label", label);
-    environment.add_filter("named", named);
+
     environment.add_filter("safe", |code: &Value| Ok(Value::from_safe_string(marks::strip(&text(code, "safe")?))));
     environment.add_function("fail", |why: String| Err::<Value, _>(refuse(why)));
+    add_for_lists(environment);
+}
+
+/// Those that have nothing to do with HCL, which house rules have too.
+pub fn add_for_lists(environment: &mut Environment) {
+    environment.add_filter("named", named);
     // Left alone, these take a misspelt attribute for an empty one, and so could drop every resource in silence.
     for (name, filter) in [
         ("groupby", Value::from_function(filters::groupby)),

@@ -3,11 +3,11 @@
 //! A template goes through `engine` (minijinja, which leaves each value marked), `escape` (values to HCL, by where
 //! they stand), `declared` (parsed, and its names listed) and `layout`.
 
-mod context;
+pub mod context;
 mod declared;
 mod engine;
 mod escape;
-mod filters;
+pub mod filters;
 mod growth;
 mod layout;
 mod library;

@@ -1,5 +1,10 @@
 //! A kind of mistake. Each rule has a file in the first stage that raises it, with its page and its wording.
 
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
+
 use super::Severity;
 
 /// Declares the file's `RULE`. The doc comment is its page: one sentence, a blank line, then why and how to mend it.
@@ -31,6 +36,14 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// One of an estate's own. Findings outlive their estate, so each name is kept, once, until the process ends.
+    pub fn of_house(name: &str, severity: Severity) -> &'static Self {
+        static KEPT: Mutex<BTreeMap<(String, Severity), &Rule>> = Mutex::new(BTreeMap::new());
+        let keep =
+            || &*Box::leak(Box::new(Self { name: name.to_owned().leak(), severity, topic: Topic::House, lines: &[] }));
+        KEPT.lock().unwrap_or_else(PoisonError::into_inner).entry((name.into(), severity)).or_insert_with(keep)
+    }
+
     /// What `explain` prints, in Markdown.
     pub fn page(&self) -> String {
         let lines: Vec<_> = self.lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
@@ -49,6 +62,7 @@ pub enum Topic {
     Dhcp,
     Reality,
     Targets,
+    House,
     State,
     Output,
 }
@@ -64,6 +78,7 @@ impl Topic {
             Self::Dhcp => "DHCP and booting",
             Self::Reality => "Reality",
             Self::Targets => "Targets",
+            Self::House => "House rules",
             Self::State => "State",
             Self::Output => "Output",
         }

@@ -7,6 +7,7 @@ mod connector;
 mod custom;
 mod dhcp;
 mod host;
+mod house_rule;
 mod instance;
 mod interface;
 mod model;
@@ -23,8 +24,8 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde_json::{Value, json};
 
 pub use self::{
-    accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, instance::*, interface::*, model::*,
-    network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
+    accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, house_rule::*, instance::*,
+    interface::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;
