@@ -33,6 +33,7 @@ impl Editor {
             ("/feeds/", "feed"),
             ("/contexts/", "context"),
             ("/vrfs/", "vrf"),
+            ("/global/rules/", "rule"),
             ("/clusters/", "cluster"),
             ("/vms/", "vm"),
             ("/presets/", "preset"),
@@ -103,7 +104,7 @@ fn the_manual_has_every_key() {
         children.for_each(|child| keys(child, found));
     }
     let page = |name| std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(name)).unwrap();
-    let manual = page("configuration.md") + &page("dhcp.md") + &page("site.md");
+    let manual = page("configuration.md") + &page("dhcp.md") + &page("site.md") + &page("house-rules.md");
     let code: Vec<_> = manual
         .split('`')
         .skip(1)

@@ -3,6 +3,7 @@
 //! Needs hyperfine, GNU time, git, terraform and cue. `cargo bench --bench render -- peers` runs one part.
 
 mod estates;
+mod house_rules;
 mod one_file;
 
 use std::{fs, path::Path, process::Command};
@@ -19,7 +20,9 @@ const CUE_SCHEMA: &str = "#Device: {site?: string, role?: string, model_hint?: s
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, part) in [("peers", peers as fn()), ("commands", commands), ("growth", growth), ("one-file", one_file)] {
+    for (name, part) in
+        [("peers", peers as fn()), ("commands", commands), ("growth", growth), ("one-file", one_file), ("rules", rules)]
+    {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
             part();
         }
@@ -126,6 +129,26 @@ fn one_file() {
             estate
         });
         print_growth(name, &estates, command, status);
+    }
+}
+
+fn rules() {
+    println!("\n| Devices | render | with ten rules | ratio |");
+    println!("|---|---|---|---|");
+    for (name, shape) in [
+        ("10000", Shape::Plain),
+        ("10000, with reality", Shape::WithReality),
+        ("10000, from a preset", Shape::WithPreset),
+    ] {
+        let [bare, ruled] = [(); 2].map(|()| Estate::rendered(shape, 10_000));
+        house_rules::write(ruled.root());
+        // A rule that was stopped, or could not run, would look fast.
+        ruled.shell(
+            "$INFRAGEN check --format json > .found && ! grep -E '\"code\": \"(rule[0-9]|unfinished-rule)' .found >&2",
+        );
+        let with_rules = format!("$INFRAGEN -C {} render", ruled.root().display());
+        let [without, with] = bare.time(&["--warmup", "1", "--min-runs", "10"], ["$INFRAGEN render", &with_rules]);
+        println!("| {name} | {without:.0} ms | {with:.0} ms | {:.2} |", with / without);
     }
 }
 

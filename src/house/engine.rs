@@ -4,11 +4,15 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use minijinja::{
     AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior,
-    machinery::{self, Instructions},
+    machinery::{self, CodeGenerator, Instruction, Instructions},
 };
 
 use super::{patterns::Patterns, *};
 use crate::targets::filters;
+
+/// Stands for `*`, under a name that no expression can spell.
+const MULTIPLY: &str = "*";
+pub const REPEATED_LIST: &str = "a list cannot be multiplied";
 
 pub struct Engine {
     environment: Environment<'static>,
@@ -18,7 +22,7 @@ pub struct Engine {
 /// A compiled expression or message.
 pub struct Code<'f> {
     pub text: &'f Spanned<RuleText>,
-    pub instructions: Instructions<'f>,
+    instructions: Instructions<'f>,
     /// The variables that it reads.
     pub names: BTreeSet<&'f str>,
 }
@@ -32,6 +36,21 @@ pub struct Output {
     pub fuel: u64,
 }
 
+impl<'f> Code<'f> {
+    /// minijinja repeats a list for no fuel, and may then walk all of it in one step. So `*` becomes a function that refuses lists.
+    pub fn new(text: &'f Spanned<RuleText>, generator: CodeGenerator<'f>, names: BTreeSet<&'f str>) -> Self {
+        let (mut instructions, _) = generator.finish();
+        for at in 0.. {
+            match instructions.get_mut(at) {
+                Some(instruction @ Instruction::Mul) => *instruction = Instruction::CallFunction(MULTIPLY, Some(2)),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Self { text, instructions, names }
+    }
+}
+
 impl Engine {
     pub fn new() -> Self {
         let (mut environment, patterns) = (Environment::new(), Arc::new(Patterns::default()));
@@ -39,7 +58,14 @@ impl Engine {
         environment.set_debug(true);
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_fuel(Some(runaway_rule::FUEL_FOR_ONE));
-        filters::add_for_lists(&mut environment);
+        filters::insist_on_attributes(&mut environment);
+        environment.add_filter("named", |state: &State, list: &Value, name: String| {
+            state.consume_fuel(list.len().unwrap_or_default() as u64 / 2)?;
+            filters::named(list, name)
+        });
+        environment.add_function(MULTIPLY, multiply);
+        // It fills with copies that cost no fuel, as `*` does.
+        environment.remove_filter("batch");
         environment.remove_global("debug");
         environment.remove_global("namespace");
         let shared = patterns.clone();
@@ -72,10 +98,19 @@ impl Engine {
     }
 }
 
+fn multiply(state: &State, left: Value, right: Value) -> Result<Value, Error> {
+    if left.as_object().is_some() || right.as_object().is_some() {
+        return Err(Error::new(ErrorKind::InvalidOperation, REPEATED_LIST));
+    }
+    let product = state.env().compile_expression("left * right")?.eval(minijinja::context! { left, right })?;
+    state.consume_fuel(product.as_str().map_or(0, str::len) as u64 / 64)?;
+    Ok(product)
+}
+
 /// An error of minijinja's in our terms.
 pub fn fault(error: &Error) -> Fault {
     let mut why = Invalid::new(error.detail().map_or_else(|| error.kind().to_string(), one_line));
-    if error.kind() == ErrorKind::UndefinedError {
+    if error.kind() == ErrorKind::UndefinedError || why.message.ends_with("none") {
         why = why.help("test for it first: with `when`, `and`, `selectattr` or `is defined`");
     }
     Fault { bytes: error.range().unwrap_or_default(), why }

@@ -14,6 +14,10 @@ use super::{engine::Output, subjects::Judged, *};
 /// A message is cut to this many characters.
 const LONGEST_MESSAGE: usize = 500;
 
+/// An expression that fails does not say what fuel it took. So a rule is given up after a batch that brings it to this many failures.
+const MOST_FAILURES: usize = 100;
+const BATCH: usize = 500;
+
 pub fn run(
     rules: &[&HouseRule],
     engine: &Engine,
@@ -34,25 +38,32 @@ pub fn run(
         let mut objects = subjects::list(model, subject);
         objects.retain(|object| dcs.contains(&object.origin.dc));
         let allowed = runaway_rule::fuel_for_all(objects.len());
-        let trial = |rule| Trial { rule, engine, allowed, spent: AtomicU64::new(0) };
-        let trials: Vec<_> = rules.iter().copied().filter(|rule| rule.subject == subject).map(trial).collect();
-        let judge = |object: &Judged| {
-            let around = around.get(&object.origin.dc).cloned().unwrap_or_default();
-            let scope = Value::from_object(Scope { noun: subject.noun(), object: (object.view)(), around });
-            let mut verdicts = Vec::new();
-            for (at, trial) in trials.iter().enumerate() {
-                verdicts.extend(trial.judge(object, &scope).map(|verdict| (at, verdict)));
-            }
-            verdicts
+        let trial = |rule| Trial {
+            rule,
+            engine,
+            allowed,
+            spent: AtomicU64::new(0),
+            violations: Vec::new(),
+            failures: Vec::new(),
         };
-        let mut by_trial: Vec<Vec<_>> = trials.iter().map(|_| Vec::new()).collect();
-        for (object, verdicts) in objects.iter().zip(objects.par_iter().map(judge).collect::<Vec<_>>()) {
-            for (at, verdict) in verdicts {
-                by_trial[at].push((object, verdict));
+        let mut trials: Vec<_> = rules.iter().copied().filter(|rule| rule.subject == subject).map(trial).collect();
+        for batch in objects.chunks(BATCH) {
+            let judge = |object: &Judged| {
+                let around = around.get(&object.origin.dc).cloned().unwrap_or_default();
+                let scope = Value::from_object(Scope { noun: subject.noun(), object: (object.view)(), around });
+                let trials =
+                    trials.iter().enumerate().filter(|(_, trial)| !trial.has_run_away() && !trial.is_given_up());
+                trials.filter_map(|(at, trial)| Some((at, trial.judge(object, &scope)?))).collect::<Vec<_>>()
+            };
+            for (object, verdicts) in batch.iter().zip(batch.par_iter().map(judge).collect::<Vec<_>>()) {
+                for (at, Verdict { violation, failure }) in verdicts {
+                    trials[at].violations.extend(violation.map(|message| object.span.holding(message)));
+                    trials[at].failures.extend(failure.map(|failure| (object, failure)));
+                }
             }
         }
-        for (trial, verdicts) in trials.iter().zip(by_trial) {
-            trial.report(verdicts, sources, found);
+        for trial in trials {
+            trial.report(sources, found);
         }
     }
 }
@@ -84,6 +95,8 @@ struct Trial<'t> {
     engine: &'t Engine,
     allowed: u64,
     spent: AtomicU64,
+    violations: Vec<Spanned<String>>,
+    failures: Vec<(&'t Judged<'t>, Failure<'t>)>,
 }
 
 /// Why an object did not simply pass. Both are given where the message cannot be written.
@@ -100,9 +113,6 @@ struct Failure<'t> {
 
 impl<'t> Trial<'t> {
     fn judge(&self, object: &Judged, scope: &Value) -> Option<Verdict<'t>> {
-        if self.has_run_away() {
-            return None;
-        }
         match self.is_broken_by(scope) {
             Ok(false) => return None,
             Ok(true) => {}
@@ -154,8 +164,12 @@ impl<'t> Trial<'t> {
         self.spent.load(Relaxed) > self.allowed
     }
 
+    fn is_given_up(&self) -> bool {
+        self.failures.len() >= MOST_FAILURES
+    }
+
     /// A finding for each violation, and at most one for the rule itself.
-    fn report(&self, verdicts: Vec<(&Judged, Verdict)>, sources: &Sources, found: &mut Vec<Diagnostic>) {
+    fn report(self, sources: &Sources, found: &mut Vec<Diagnostic>) {
         let HouseRule { rule, assert, help, .. } = self.rule;
         let as_severe =
             |error| if rule.severity == Severity::Error { error } else { unfinished_rule::instead_of(error) };
@@ -164,16 +178,15 @@ impl<'t> Trial<'t> {
             found.push(as_severe(runaway_rule::found(assert.text.span, rule.name)));
             return;
         }
-        let mut failures = Vec::new();
-        for (object, Verdict { violation, failure }) in verdicts {
-            if let Some(message) = violation {
-                found.push(Diagnostic { help: help.map(String::from), ..rule.at(object.span, message) });
-            }
-            failures.extend(failure.map(|failure| (object, failure)));
+        let others = match self.failures.len() {
+            0 | 1 => String::new(),
+            _ if self.is_given_up() => " and many others".into(),
+            count => format!(" and {}", counted(count - 1, "other")),
+        };
+        for Spanned { value, span } in self.violations {
+            found.push(Diagnostic { help: help.map(String::from), ..rule.at(span, value) });
         }
-        let others = failures.len().saturating_sub(1);
-        if let Some((object, Failure { code, mut fault })) = failures.into_iter().next() {
-            let others = if others > 0 { format!(" and {}", counted(others, "other")) } else { String::new() };
+        if let Some((object, Failure { code, mut fault })) = self.failures.into_iter().next() {
             fault.why.message =
                 format!("`{}` cannot judge {}{others}: {}", rule.name, object.name(), fault.why.message);
             let error = invalid_rule::found(fault.placed(code.text, sources));

@@ -37,7 +37,7 @@ impl Vetter<'_> {
         let (mut walk, mut generator) = (self.walk(), CodeGenerator::new("", text));
         walk.expression(&tree)?;
         generator.compile_expr(&tree);
-        Ok(Code { text, instructions: generator.finish().0, names: walk.names })
+        Ok(Code::new(text, generator, walk.names))
     }
 
     pub fn message<'f>(&self, text: &'f Spanned<RuleText>) -> Result<Code<'f>, Fault> {
@@ -45,7 +45,7 @@ impl Vetter<'_> {
         let (mut walk, mut generator) = (self.walk(), CodeGenerator::new("", text));
         walk.statement(&tree)?;
         generator.compile_stmt(&tree);
-        Ok(Code { text, instructions: generator.finish().0, names: walk.names })
+        Ok(Code::new(text, generator, walk.names))
     }
 
     fn walk<'f>(&self) -> Walk<'_, 'f> {
@@ -125,6 +125,11 @@ impl<'f> Walk<'_, 'f> {
             }
             Expr::BinOp(binary) => {
                 let (left, right) = (self.expression(&binary.left)?, self.expression(&binary.right)?);
+                // minijinja works out a constant as it compiles, before `Code::new` can step in.
+                let is_list = |side: &Expr| side.as_const().is_some_and(|value| value.as_object().is_some());
+                if matches!(binary.op, BinOpKind::Mul) && (is_list(&binary.left) || is_list(&binary.right)) {
+                    return Err(Fault { bytes: bytes(whole), why: Invalid::new(engine::REPEATED_LIST) });
+                }
                 operation(binary.op, left, right, &binary.right)
             }
             Expr::Compare(chain) => {

@@ -362,7 +362,11 @@ struct InOrder(Vec<(Value, Value)>);
 
 impl Object for InOrder {
     fn get_value(self: &Arc<Self>, wanted: &Value) -> Option<Value> {
-        self.0.iter().find(|(key, _)| key == wanted).map(|(_, value)| value.clone())
+        self.get_value_by_str(wanted.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, wanted: &str) -> Option<Value> {
+        self.0.iter().find(|(key, _)| key.as_str() == Some(wanted)).map(|(_, value)| value.clone())
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -371,6 +375,9 @@ impl Object for InOrder {
 }
 
 fn entries_of(map: &Value) -> Vec<(Value, Value)> {
+    if let Some(InOrder(entries)) = map.downcast_object_ref() {
+        return entries.clone();
+    }
     map.try_iter().into_iter().flatten().map(|key| (key.clone(), map.get_item(&key).unwrap_or_default())).collect()
 }
 

@@ -13,16 +13,15 @@ use crate::{
 
 pub fn add_to(environment: &mut Environment) {
     environment.add_filter("label", label);
+    environment.add_filter("named", named);
 
     environment.add_filter("safe", |code: &Value| Ok(Value::from_safe_string(marks::strip(&text(code, "safe")?))));
     environment.add_function("fail", |why: String| Err::<Value, _>(refuse(why)));
-    add_for_lists(environment);
+    insist_on_attributes(environment);
 }
 
-/// Those that have nothing to do with HCL, which house rules have too.
-pub fn add_for_lists(environment: &mut Environment) {
-    environment.add_filter("named", named);
-    // Left alone, these take a misspelt attribute for an empty one, and so could drop every resource in silence.
+/// Left alone, these filters take a misspelt attribute for an empty one, and so could drop every item in silence.
+pub fn insist_on_attributes(environment: &mut Environment) {
     for (name, filter) in [
         ("groupby", Value::from_function(filters::groupby)),
         ("join", Value::from_function(filters::join)),
@@ -64,12 +63,13 @@ fn text(value: &Value, filter: &str) -> Result<String, Error> {
     }
 }
 
-fn named(list: &Value, name: String) -> Result<Value, Error> {
-    let items: Vec<_> = list.try_iter()?.filter_map(|item| Some((item.get_attr("name").ok()?, item))).collect();
-    if let Some((_, item)) = items.iter().find(|(own, _)| own.as_str() == Some(&name)) {
-        return Ok(item.clone());
+pub fn named(list: &Value, name: String) -> Result<Value, Error> {
+    let name_of = |item: &Value| item.get_attr("name").unwrap_or_default();
+    if let Some(item) = list.try_iter()?.find(|item| name_of(item).as_str() == Some(&name)) {
+        return Ok(item);
     }
-    let meant = nearest(&name, items.iter().filter_map(|(own, _)| own.as_str()));
+    let names: Vec<_> = list.try_iter()?.map(|item| name_of(&item)).collect();
+    let meant = nearest(&name, names.iter().filter_map(Value::as_str));
     let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
     Err(refuse(format!("nothing in this list is named {}{hint}", quoted(&name))))
 }

@@ -6,8 +6,8 @@ rule! {
     /// Its syntax, names, attributes and patterns are checked before it runs, whether or not any object would reach them.
     /// It may not take a built-in rule's name, nor be an error about reality.
     ///
-    /// A rule can also fail on some objects only, as `device.primary.ip` does on a device without an address. Choose the
-    /// objects with `when`, or write `device.primary and ...`. `docs/house-rules.md` is the manual.
+    /// A rule can also fail on some objects only, as `device.primary.family == 4` does on a device without an address.
+    /// Choose the objects with `when`, or write `device.primary and ...`. `docs/house-rules.md` is the manual.
     Error in House "invalid-rule"
 }
 
