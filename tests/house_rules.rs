@@ -288,12 +288,13 @@ fn a_message_is_one_short_line() {
 
 #[test]
 fn an_error_judges_only_what_people_wrote_and_a_warning_sees_reality() {
-    let report = "identity: {serial: S1}\ninterfaces: [{name: wlan0, physical: true}, {name: eth0, physical: true, mac: 'a4:bb:6d:00:00:14'}]\n";
+    let report = "identity: {serial: S1}\ninterfaces: [{name: wlan0, physical: true}, {name: eth0, physical: true}]\n";
     for (assert, as_error, as_warning) in
         [("device.serial", 1, 0), ("not device.interfaces | selectattr('kind', 'eq', 'wireless')", 0, 1)]
     {
         let rule = format!("for: device\nwhen: device.name == 'prodnxsr0014'\nassert: {assert}\n");
         let estate = small(&rule);
+        estate.replace(WEB, "pxe: true\nbootstrap_mac: a4:bb:6d:00:00:14\n", "");
         let without_reality = findings(&estate);
         estate.write(REALITY, report);
         assert_eq!((findings(&estate), without_reality.len()), (without_reality, as_error), "{assert}");

@@ -3,7 +3,7 @@ use crate::base::diagnostic::prelude::*;
 rule! {
     /// A house rule does far more than any real one, and was stopped.
     ///
-    /// | Limit, where 64 bytes of text or a few items of a list count as one step | Steps |
+    /// | Limit, where 64 bytes of text or two items of a list count as one | Steps |
     /// |---|---|
     /// | one expression, for one object | 1,000,000 |
     /// | one rule, for all of its objects | 50,000,000, and 2,000 more for each |
