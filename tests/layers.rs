@@ -20,7 +20,10 @@ fn sources() -> Vec<(String, String)> {
         text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
     };
     let files = files_under(&Path::new(REPOSITORY).join("src")).into_iter();
-    files.filter(|(path, _)| path.contains('/')).map(|(path, bytes)| (path, code(bytes))).collect()
+    files
+        .filter(|(path, _)| path.contains('/') && path.ends_with(".rs"))
+        .map(|(path, bytes)| (path, code(bytes)))
+        .collect()
 }
 
 /// The first part of each path that starts at the crate's root, however it is grouped.
