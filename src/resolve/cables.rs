@@ -196,7 +196,10 @@ impl FarEnds<'_> {
         if !host.all_declared || !host.intact || model.settings.models.has_broken {
             return None;
         }
-        if let Some(kind) = PortKind::ALL.into_iter().find(|&kind| has_port(model, host, kind, name)) {
+        // Of a front and a rear port that share a name, the front one is meant.
+        if let Some(kind) =
+            [PortKind::Front].into_iter().chain(PortKind::ALL).find(|&kind| has_port(model, host, kind, name))
+        {
             found.push(incompatible_ports::found(far.span, near, far, kind.noun(), kind.joins()[0]));
             return None;
         }
