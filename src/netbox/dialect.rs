@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::{DEVICE, FRONT_PORT, PortKind, SERVICE, VM};
+use super::{DEVICE, FRONT_PORT, OUTLET, PortKind, SERVICE, VM};
 
 /// The first form of a service's host, by the type that the later form gives it.
 fn host_fields() -> [(&'static str, &'static str); 2] {
@@ -21,6 +21,8 @@ pub fn later_fields(list: &str) -> &'static [&'static str] {
         &["rear_ports"]
     } else if SERVICE.api == Some(list) {
         &["parent", "parent_object_id", "parent_object_type"]
+    } else if OUTLET.api == Some(list) {
+        &["power_port"]
     } else {
         &[]
     }
@@ -42,6 +44,11 @@ pub fn as_first(list: &str, object: &mut Value) {
                 object[field] = object["parent"].clone();
             }
         }
+    } else if OUTLET.api == Some(list)
+        && let Some(power_port) = object["power_port"].as_object_mut()
+    {
+        // Provider 4.3.0 takes this cable for an ID, and crashes on the object that NetBox sends.
+        power_port.remove("cable");
     }
 }
 
