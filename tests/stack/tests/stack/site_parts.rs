@@ -90,8 +90,9 @@ fn their_life(s: &Scenario) {
         s.remove(&Estate::path(folder, name));
     }
     s.device("sw1", "interfaces: {ae0: {type: lag}}\n");
-    s.device("sw2", "interfaces: {xe1: {lag: \"\"}}\n");
-    s.refused("takes-others").says("circuit termination");
+    s.device("sw2", "interfaces: {xe1: {}}\n");
+    s.refused("takes-others").says("circuit termination").says("xe1 of sw2 is in another member's LAG");
+    s.device("sw2", "");
     s.netbox.delete(&format!("circuits/circuit-terminations/{}/", far_end["id"]));
     s.apply();
     for list in ["dcim/power-feeds/", "circuits/circuits/", "dcim/virtual-chassis/", "dcim/cables/"] {
