@@ -287,7 +287,8 @@ fn what_is_released_stays_out_until_it_is_named() {
         ("disk", "dns1/root"),
         ("router-group", "net-198-18-15-0-24"),
         ("console-server-port", "con/ttyS1"),
-        ("feed", "b"),
+        ("feed", "a"),
+        ("circuit", "T-1"),
         ("context", "ntp"),
     ];
     for (kind, name) in released {

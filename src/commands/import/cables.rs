@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     hosts::{HostDrafts, ImportedHost},
+    instances::Socket,
     ports::{PortId, Ports},
     prelude::*,
 };
@@ -31,6 +32,8 @@ struct End<'h, 'a> {
     spelling: String,
     /// `None` for a feed or a circuit.
     port: Option<Port<'h, 'a>>,
+    /// Whether it was asked for, or its host was. Its cable comes with it.
+    is_wanted: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,9 +80,8 @@ impl<'a> Cables<'a> {
     ) -> Result<(), &'static str> {
         let (part, side) = (Part::of(&CABLE, cable), |field: &str| end(pass, hosts, ports, &cable.fields[field]));
         let (a, b) = (side("a_terminations")?, side("b_terminations")?);
-        let on_devices = || [a.port, b.port].into_iter().flatten();
-        let is_wanted = pass.scope.wants(part) || a.is_wanted(pass) || b.is_wanted(pass);
-        if !is_wanted || on_devices().any(Port::is_spoken_for) {
+        let is_wanted = pass.scope.wants(part) || a.is_wanted || b.is_wanted;
+        if !is_wanted || [a.port, b.port].into_iter().flatten().any(Port::is_spoken_for) {
             return Ok(());
         }
         if a.dc != b.dc {
@@ -114,21 +116,6 @@ impl<'a> Cables<'a> {
     }
 }
 
-impl End<'_, '_> {
-    /// Whether its host, its feed or its circuit was asked for.
-    fn is_wanted(&self, pass: &Pass) -> bool {
-        let (fetched, (object_type, id)) = (pass.fetched, self.id);
-        if let Some(port) = self.port {
-            port.host.is_wanted(pass.scope)
-        } else if object_type == FEED.object_type {
-            fetched.get(&FEED, id).is_some_and(|feed| pass.scope.wants(Part::of(&FEED, feed)))
-        } else {
-            let circuit = fetched.get(&CIRCUIT_END, id).and_then(|end| fetched.referent(end, "circuit", &CIRCUIT));
-            circuit.is_some_and(|circuit| pass.scope.wants(Part::of(&CIRCUIT, circuit)))
-        }
-    }
-}
-
 impl Port<'_, '_> {
     /// Whether the estate gives it a cable, or says that it has none.
     fn is_spoken_for(self) -> bool {
@@ -148,14 +135,21 @@ fn end<'h, 'a>(
     };
     let id = (end["object_type"].as_str().unwrap_or_default(), end["object_id"].as_u64().unwrap_or_default());
     let Some(kind) = PortKind::ALL.into_iter().find(|kind| kind.row().object_type == id.0) else {
-        let (dc, spelling) =
+        let Socket { part, dc, spelling } =
             pass.instances.socket(id).ok_or("the feed or the circuit's end that it leads to was passed over")?;
-        return Ok(End { id, dc: dc.clone(), spelling: spelling.clone(), port: None });
+        return Ok(End {
+            id,
+            dc: dc.clone(),
+            spelling: spelling.clone(),
+            port: None,
+            is_wanted: pass.scope.wants(*part),
+        });
     };
     let &(at, record) = ports.usable.get(&id).ok_or("a port at one end was passed over")?;
     let (host, name) = (&hosts.all[at], record.text("/name"));
     let spelling = format!("{}/{name}", host.name);
-    Ok(End { id, dc: host.home.dc.clone(), spelling, port: Some(Port { host, at, kind, name }) })
+    let is_wanted = host.is_wanted(pass.scope) || pass.scope.wants(Part::of(kind.row(), record));
+    Ok(End { id, dc: host.home.dc.clone(), spelling, port: Some(Port { host, at, kind, name }), is_wanted })
 }
 
 /// Whether the far end's name, written at the near one, means that port and no other kind of its name.

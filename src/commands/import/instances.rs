@@ -21,8 +21,16 @@ pub struct Instances<'a> {
     ends: FxHashMap<u64, Vec<&'a Record>>,
     /// Each stack's devices, by position.
     members: FxHashMap<u64, Vec<&'a Record>>,
-    /// What a file calls each feed and circuit termination that a cable can end on, with its dc.
-    sockets: FxHashMap<(&'static str, u64), (DcId, String)>,
+    /// By the type and the ID of what a cable is plugged into: a feed, or a circuit's termination.
+    sockets: FxHashMap<(&'static str, u64), Socket>,
+}
+
+/// A feed or a circuit that a cable can end on.
+pub struct Socket {
+    pub part: Part,
+    pub dc: DcId,
+    /// As a port's file says it.
+    pub spelling: String,
 }
 
 impl<'a> Instances<'a> {
@@ -90,7 +98,7 @@ impl<'a> Instances<'a> {
         self.files.get(&(spec, id))
     }
 
-    pub fn socket<'s>(&'s self, end: (&'s str, u64)) -> Option<&'s (DcId, String)> {
+    pub fn socket<'s>(&'s self, end: (&'s str, u64)) -> Option<&'s Socket> {
         let sockets: &FxHashMap<(&str, u64), _> = &self.sockets;
         sockets.get(&end)
     }
@@ -187,8 +195,10 @@ fn end_of<'a>(
 fn note_file(pass: &mut Pass, spec: &'static Spec, (record, end): (&Record, Option<&Record>), dc: &DcId, name: &Name) {
     pass.instances.files.insert((spec, record.id), (dc.clone(), name.clone()));
     if let Some(socket) = if spec.end.is_some() { end } else { Some(record) } {
-        let spelling = format!("{}/{name}", spec.noun());
-        pass.instances.sockets.insert((spec.socket().object_type, socket.id), (dc.clone(), spelling));
+        let (part, spelling) = (Part::of(spec.row, record), format!("{}/{name}", spec.noun()));
+        pass.instances
+            .sockets
+            .insert((spec.socket().object_type, socket.id), Socket { part, dc: dc.clone(), spelling });
     }
 }
 

@@ -8,11 +8,27 @@ use serde_json::Value;
 use super::{LISTS, Snapshot, assert_no_drift, lost};
 
 /// What an import describes or looks up, beyond the lists that the other scenarios compare.
-const FURTHER: [&str; 11] = [
+const FURTHER: [&str; 27] = [
+    "circuits/circuit-terminations",
+    "circuits/circuit-types",
+    "circuits/circuits",
+    "circuits/providers",
     "dcim/cables",
+    "dcim/console-ports",
+    "dcim/console-server-ports",
+    "dcim/front-ports",
+    "dcim/locations",
+    "dcim/power-feeds",
+    "dcim/power-outlets",
+    "dcim/power-panels",
+    "dcim/power-ports",
     "dcim/racks",
+    "dcim/rear-ports",
     "dcim/sites",
     "dcim/virtual-chassis",
+    "ipam/fhrp-group-assignments",
+    "ipam/fhrp-groups",
+    "ipam/services",
     "ipam/vlan-groups",
     "tenancy/tenants",
     "virtualization/cluster-types",
@@ -47,8 +63,20 @@ fn the_colo_example_comes_back_from_netbox_whole() {
     s.shell("find . -mindepth 1 -delete").succeeds();
     let report = import_and_adopt(&s);
     assert_eq!(hosts(&s), written);
-    assert_eq!(report["written"]["cable"], s.netbox.list("dcim/cables/").len());
-    assert_eq!(report["written"]["address"], s.netbox.list("ipam/ip-addresses/").len());
+    let lists = [
+        ("cable", "dcim/cables/"),
+        ("address", "ipam/ip-addresses/"),
+        ("feed", "dcim/power-feeds/"),
+        ("circuit", "circuits/circuits/"),
+        ("stack", "dcim/virtual-chassis/"),
+        ("router group member", "ipam/fhrp-group-assignments/"),
+        ("service", "ipam/services/"),
+        ("disk", "virtualization/virtual-disks/"),
+    ];
+    for (kind, list) in lists {
+        let written = report["written"][kind].as_u64().unwrap_or(0);
+        assert_eq!(written, s.netbox.list(list).len() as u64, "{kind}: {}", report["passed_over"]);
+    }
     s.apply();
     let after = snapshot(&s.netbox);
     assert_eq!((lost(&before, &after), lost(&after, &before)), ([].into(), [].into()));
@@ -70,13 +98,25 @@ fn demo_benchmark() {
 
     let report = import_and_adopt(&s);
     lap(&format!("{} imported and adopted", report["written"]));
-    for (kind, count) in [("prefix", 90), ("address", 180), ("VLAN", 63), ("VM", 180), ("device", 50), ("cable", 26)] {
+    let counts = [
+        ("prefix", 90),
+        ("address", 180),
+        ("VLAN", 63),
+        ("VM", 180),
+        ("device", 72),
+        ("cable", 105),
+        ("circuit", 29),
+        ("feed", 48),
+        ("stack", 4),
+    ];
+    for (kind, count) in counts {
         assert_eq!(report["written"][kind], count, "{kind}");
     }
+    assert_eq!(report["written"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>(), 2250);
     s.render();
     assert_eq!(s.read("infragen.lock").lines().filter(|line| line.starts_with("dc ")).count(), 24);
     let applied = s.terragrunt(&["apply"]).run().succeeds().output();
-    assert_eq!(applied.matches(" imported, 0 added, 0 changed, 0 destroyed").count(), 24);
+    assert_eq!(applied.matches(" imported, 0 added, 0 changed, 0 destroyed").count(), 25);
     lap("applied");
     let after = snapshot(&s.netbox);
     assert_eq!(lost(&before, &after), [].into());
