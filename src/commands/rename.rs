@@ -5,8 +5,8 @@ use crate::{
     edit::{Attempt, Edit, EditRefusal, Join, Qualified, names, references, set_address},
     kea::KeaName,
     kinds::Spec,
-    load::{Folder, documents::HostForm, items_of, take_out},
-    model::{Assignment, Estate, Host, Instance, Origin, Rank, default_primary, in_dc},
+    load::{Folder, items_of, take_out},
+    model::{Assignment, Estate, Host, Instance, Origin, Rank, default_primary, in_dc, position},
 };
 
 const HISTORY: &str = "renamed_from";
@@ -15,17 +15,16 @@ const HISTORY: &str = "renamed_from";
 pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualified; 2], addresses: &[Join]) -> Attempt {
     let device = old.find(&estate.hosts, noun)?;
     let (origin, name) = (&device.origin, &new.name);
-    let folder = HostForm::of(device.kind).folder;
     let dc = match &new.dc {
         Some(dc) => names::dc(&estate.dcs, Some(&dc.to_string()))?,
         None => &origin.dc,
     };
     if *dc != origin.dc {
         emigrate(estate, edit, device, dc, addresses)?;
-        edit.relocate(origin, &folder.path(dc, name))?;
+        edit.relocate(origin, &origin.path_as(dc, name))?;
     } else if addresses.is_empty() {
         references::host(estate, edit, device, Some(name))?;
-        rename_file(edit, folder.name(), origin, new)?;
+        rename_file(edit, origin, new)?;
     } else {
         return Err(EditRefusal::Because(
             "`--network` is for a move to another dc; a rename keeps every address".into(),
@@ -46,13 +45,25 @@ pub fn host(estate: &Estate, edit: &mut Edit, noun: &str, [old, new]: [&Qualifie
 
 pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let subnet = old.find(&estate.subnets, "subnet")?;
-    rename_file(edit, Folder::Subnets.name(), &subnet.origin, new)?;
+    rename_file(edit, &subnet.origin, new)?;
     for &network in &subnet.networks {
         edit.rewrite(&estate[network].origin, |file| {
-            let written = file.get(&["subnet"]).unwrap_or_default();
+            let key = if estate[network].subnet6.is_some() && !subnet.prefix.is_ipv4() { "subnet6" } else { "subnet" };
+            let written = file.get(&[key]).unwrap_or_default();
             let dc = written.strip_suffix(&*subnet.origin.name).unwrap_or_default();
-            file.set(&["subnet"], &format!("{dc}{}", new.name))
+            file.set(&[key], &format!("{dc}{}", new.name))
         })?;
+    }
+    let Origin { dc, name, .. } = &subnet.origin;
+    // A file in `vlans/` goes on answering to the name, and a name that is all digits is read as an ID.
+    if let Some(vlan) = &subnet.vlan
+        && position(&estate.vlans.files, dc, name).is_none()
+        && name.parse::<u64>().is_err()
+    {
+        let new = if new.name.parse::<u64>().is_ok() { vlan.id.to_string().parse()? } else { new.name.clone() };
+        let carries =
+            |host: &Host| host.declared.iter().flat_map(|(_, spec)| spec.all_vlans()).any(|id| *id == vlan.id);
+        references::follow(estate, edit, dc, carries, &|file| references::vlan(file, name, &new))?;
     }
     if estate.kea_objects().any(|(_, origin)| origin.path == subnet.origin.path) {
         let [before, after] = [&subnet.origin.name, &new.name].map(|name| KeaName::of(&subnet.origin.dc, name));
@@ -63,11 +74,11 @@ pub fn subnet(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified
 
 pub fn network(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
     let network = old.find(&estate.networks, "network")?;
-    rename_file(edit, Folder::Networks.name(), &network.origin, new)?;
+    rename_file(edit, &network.origin, new)?;
     let (old, new) = (&network.origin.name, &new.name);
-    let (dc, joins) =
-        (&network.origin.dc, |host: &Host| host.attachments.iter().any(|own| estate[own.network].origin.name == *old));
-    references::follow(estate, edit, dc, joins, &|file| references::network(file, old, new))?;
+    let dc = &network.origin.dc;
+    // A host that does not join it may still name it, with `false`.
+    references::follow(estate, edit, dc, |_| true, &|file| references::network(file, old, new))?;
     in_dc(&estate.hosts, dc).iter().try_for_each(|host| keep_primary(estate, edit, host, old, new))?;
     if !estate.settings.annotate {
         return Ok(());
@@ -83,14 +94,14 @@ pub fn instance(estate: &Estate, edit: &mut Edit, spec: &'static Spec, old: &Qua
     let Instance { origin, .. } = old.find(estate.instances(spec), spec.noun())?;
     references::instance(estate, edit, spec, origin, &new.name)?;
     references::socket(estate, edit, spec, origin, Some(&new.name))?;
-    rename_file(edit, Folder::Of(spec).name(), origin, new)
+    rename_file(edit, origin, new)
 }
 
 pub fn context(estate: &Estate, edit: &mut Edit, old: &Qualified, new: &Qualified) -> Attempt {
-    rename_file(edit, "contexts", &old.find(&estate.contexts, "context")?.origin, new)
+    rename_file(edit, &old.find(&estate.contexts, "context")?.origin, new)
 }
 
-fn rename_file(edit: &mut Edit, folder: &str, origin: &Origin, new: &Qualified) -> Attempt {
+fn rename_file(edit: &mut Edit, origin: &Origin, new: &Qualified) -> Attempt {
     if new.dc.as_ref().is_some_and(|dc| *dc != origin.dc) {
         return Err(EditRefusal::Because(format!("only a device can move to another dc; this stays in {}", origin.dc)));
     }
@@ -106,7 +117,7 @@ fn rename_file(edit: &mut Edit, folder: &str, origin: &Origin, new: &Qualified) 
             keys[HISTORY] = history.into();
         })
     })?;
-    edit.relocate(origin, &format!("config/{}/{folder}/{}.yaml", origin.dc, new.name))
+    edit.relocate(origin, &origin.path_as(&origin.dc, &new.name))
 }
 
 /// Names a host's primary network where a network's new name would change the default.
@@ -143,10 +154,14 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
         "{from} and {to} have a state each, so NetBox's device is deleted and made anew, with a new ID and without \
          what was set on it by hand. Apply {from} first, then {to}."
     ));
-    for (network, held) in joined() {
+    for own in device.attachments.chunk_by(|a, b| a.network == b.network).map(|on_one| &on_one[0]) {
+        let (network, held) = (&estate[own.network].origin.name, *own.address);
         let given = addresses.iter().rfind(|join| join.network == *network).map(|join| join.request.to_string());
         let is_allocated = given.as_ref().map_or(held == Assignment::NextAvailable, String::is_empty);
         edit.notes.push(match (given, held.fixed()) {
+            (None, Some(address)) if own.is_numbered => {
+                format!("{network}: {address} is released, and its host number gives it an address in {to}.")
+            }
             (None, Some(address)) => format!("{network}: {address} is released by {from}, then taken by {to}."),
             (Some(address), _) if !is_allocated => {
                 format!("{network}: its address is released, and it gets {address}.")

@@ -13,7 +13,7 @@ use crate::{
     checks,
     house::{RuleBook, Views},
     load,
-    model::{Estate, Model, lock::Lock},
+    model::{Estate, LockEntry, Model, lock::Lock},
     resolve, targets,
 };
 
@@ -58,10 +58,18 @@ pub fn compile(tree: &dyn Tree) -> Result<Compilation> {
 }
 
 pub fn compile_with(tree: &dyn Tree, house_rules: HouseRules) -> Result<Compilation> {
+    compile_for(tree, false, house_rules)
+}
+
+/// The ports that only the lock keeps are part of the estate, so a prune has to leave them out from the start.
+fn compile_for(tree: &dyn Tree, prune: bool, house_rules: HouseRules) -> Result<Compilation> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let mut config = load::load(tree, &mut sources, &mut diagnostics)?;
     let lock_file = sources.next_id();
-    let (lock, nics) = Lock::read(tree, &mut sources, &mut diagnostics)?;
+    let (mut lock, nics) = Lock::read(tree, &mut sources, &mut diagnostics)?;
+    if prune {
+        lock.0.retain(|entry| !matches!(entry, LockEntry::Mirrored(..)));
+    }
     let (book, is_enforced) = (RuleBook::read(tree, &mut sources, rules::all())?, house_rules == HouseRules::Enforced);
     let known = book.all_rules();
     let intent = if is_enforced && book.has_errors() { config.intent() } else { None };

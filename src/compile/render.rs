@@ -1,6 +1,6 @@
 //! From a tree of files to the changes that bring its output up to date.
 
-use super::{Compilation, HouseRules, compile_with};
+use super::{Compilation, HouseRules, compile_for};
 use crate::{
     Result,
     base::{
@@ -58,7 +58,7 @@ pub fn compare(compilation: &mut Compilation, lock: &Lock, tree: &dyn Tree) -> R
 
 /// Also gives the lock that a render would leave.
 fn validate_with(tree: &dyn Tree, prune: bool, house_rules: HouseRules) -> Result<(Compilation, Lock)> {
-    let mut compilation = compile_with(tree, house_rules)?;
+    let mut compilation = compile_for(tree, prune, house_rules)?;
     let Some(estate) = &compilation.estate else { return Ok((compilation, Lock::default())) };
     let lock = if prune { Lock::in_use(estate) } else { Lock::extended(estate) };
     let mut found = imports::check(tree, &lock, &mut compilation.sources)?;

@@ -14,10 +14,11 @@ pub struct Join {
     pub request: AddressRequest,
 }
 
-/// An address, or `next`. It prints as a device's file has it.
+/// An address, a host number, or `next`. It prints as a device's file has it.
 #[derive(Clone, Copy, Debug)]
 pub enum AddressRequest {
     Static(Address),
+    Number(u128),
     Next,
 }
 
@@ -43,6 +44,9 @@ impl FromStr for AddressRequest {
         if text.eq_ignore_ascii_case("next") {
             return Ok(Self::Next);
         }
+        if let Ok(number) = text.parse() {
+            return Ok(Self::Number(number));
+        }
         text.parse().map(Self::Static).map_err(|why: Invalid| match why.help {
             Some(_) => why,
             None => why.help("write an address, or `next` for the next available one"),
@@ -55,6 +59,7 @@ impl fmt::Display for AddressRequest {
         match self {
             Self::Static(Address { ip, mask: Some(mask) }) => write!(f, "{ip}/{mask}"),
             Self::Static(Address { ip, mask: None }) => write!(f, "{ip}"),
+            Self::Number(number) => write!(f, "{number}"),
             Self::Next => Ok(()),
         }
     }

@@ -28,7 +28,7 @@ fn follow_in_presets(estate: &Estate, edit: &mut Edit, dc: &DcId, change: Follow
         let Some(text) = edit.rewritten(&origin.path, change)? else { continue };
         if let Some(other) = dcs.iter().find(|other| *other != dc) {
             return Err(EditRefusal::Because(format!(
-                "{} names it, and hosts of {other} extend that too; give {dc} a preset of its own first",
+                "{} names it, and hosts of {other} extend that too; move that key to each dc's own presets/ first",
                 origin.path
             )));
         }
@@ -86,19 +86,51 @@ pub fn host(estate: &Estate, edit: &mut Edit, host: &Host, new: Option<&Name>) -
     let Origin { dc, name: old, .. } = &host.origin;
     let interfaces = host.interfaces.iter().map(|port| &port.peer);
     let peers: Vec<_> = interfaces.chain(host.connectors.iter().map(|port| &port.peer)).flatten().collect();
+    let is_it = |name: &Name| estate.device_named(dc, name).is_some_and(|id| estate[id].origin.name == *old);
+    let as_new = |written: &Name| new.map(|new| respelt(estate, dc, written, old, new));
     let names_it = |other: &Host| {
         peers.iter().any(|peer| peer.host == other.origin.name)
             || other.runs_on.get().is_some_and(|&id| estate[id].origin.name == *old)
     };
     follow(estate, edit, dc, names_it, &|file| {
         file.edit(|keys| {
-            cables(keys, |_, _, far| if far.host == *old { on_host(new, far) } else { Some(far) });
-            match new {
-                _ if keys.get("host").is_none_or(|host| *host != **old) => {}
-                Some(new) => keys["host"] = (**new).into(),
-                None => _ = take_out(keys, &["host"]),
+            cables(
+                keys,
+                |_, _, far| if is_it(&far.host) { on_host(as_new(&far.host).as_ref(), far) } else { Some(far) },
+            );
+            if let Some(written) = keys.get("host").and_then(|host| host.as_str()?.parse().ok()).filter(is_it) {
+                match as_new(&written) {
+                    Some(new) => keys["host"] = (*new).into(),
+                    None => _ = take_out(keys, &["host"]),
+                }
             }
         })
+    })
+}
+
+/// A device's new name, without its dc's if `written` leaves that out of the old one too.
+fn respelt(estate: &Estate, dc: &DcId, written: &Name, old: &Name, new: &Name) -> Name {
+    let after = new.strip_prefix(&*dc.name).and_then(|rest| rest.strip_prefix('-'));
+    let short = after.or_else(|| new.strip_suffix(&*dc.name)?.strip_suffix(['-', '.'])).and_then(|it| it.parse().ok());
+    let is_clear = |short: &Name| estate.device_named(dc, short).is_none_or(|id| estate[id].origin.name == *old);
+    short.filter(|short| written != old && is_clear(short)).unwrap_or_else(|| new.clone())
+}
+
+/// Points the interfaces that give a VLAN by a subnet's name at that subnet's new one.
+pub fn vlan(file: &mut Rewrite, old: &Name, new: &Name) -> Rewritten {
+    file.edit(|keys| {
+        let Some(Value::Object(interfaces)) = keys.get_mut("interfaces") else { return };
+        for interface in interfaces.values_mut().filter_map(Value::as_object_mut) {
+            for (_, value) in interface.iter_mut().filter(|(key, _)| ["vlans", "native_vlan"].contains(&key.as_str())) {
+                let named = match value {
+                    Value::Array(items) => &mut items[..],
+                    one => std::slice::from_mut(one),
+                };
+                for name in named.iter_mut().filter(|name| **name == **old) {
+                    *name = (**new).into();
+                }
+            }
+        }
     })
 }
 

@@ -32,6 +32,11 @@ impl Folder {
         self.words().0
     }
 
+    /// Whether its files may be sorted into folders, which then mean nothing.
+    pub fn has_subfolders(self) -> bool {
+        matches!(self, Self::Devices | Self::Vms)
+    }
+
     /// What one of its files describes.
     pub fn noun(self) -> &'static str {
         self.words().1

@@ -22,6 +22,9 @@ pub const CATALOG: &str = "config/global/catalog";
 /// Where the house rules are.
 pub const HOUSE_RULES: &str = "config/global/rules";
 
+/// The folder of presets, in the catalogue or in a dc.
+const PRESETS: &str = "presets";
+
 pub struct Scanned {
     pub path: Arc<str>,
     pub role: Role,
@@ -67,15 +70,14 @@ pub enum Role {
     Misnamed { why: Invalid, stems: Vec<String> },
 }
 
-/// Folders this far below a misplaced one are not searched, which also ends a loop of links.
+/// Folders that are nested more deeply are not searched, which also ends a loop of links.
 const SEARCH_DEPTH: usize = 6;
 
 const WRONG_ENDING: &str = "the name must end in `.yaml` or `.yml`";
 
 fn layout() -> String {
-    let mut folders: Vec<_> = Folder::all().map(|folder| format!("{}/", folder.name())).collect();
-    let last = folders.pop().unwrap_or_default();
-    format!("a dc's files go in config/<region>/<dc>/, under {} or {last}", folders.join(", "))
+    let folders: Vec<_> = Folder::all().map(|folder| format!("{}/", folder.name())).collect();
+    format!("a dc's files go in config/<region>/<dc>/, under {} or {PRESETS}/", folders.join(", "))
 }
 
 /// Every input file but the house rules, in a fixed order.
@@ -133,7 +135,7 @@ pub fn scan_house_rules(tree: &dyn Tree) -> Result<Vec<Scanned>> {
         return Ok(scan.listed);
     }
     match scan.entries("config/global")?.iter().find(|(path, _)| path == HOUSE_RULES) {
-        Some((_, entry)) if entry.is_folder => scan.objects(HOUSE_RULES, Input::HouseRule, &DcId::catalog())?,
+        Some((_, entry)) if entry.is_folder => scan.objects(HOUSE_RULES, Input::HouseRule, &DcId::catalog(), 0)?,
         Some(_) => scan.add(HOUSE_RULES, Role::NotAFolder),
         None => {}
     }
@@ -172,9 +174,9 @@ impl Scan<'_> {
             match &*entry.name {
                 "models" | "presets" | "contexts" | "vrfs" if !entry.is_folder => self.add(&path, Role::NotAFolder),
                 "models" => self.models(&path, SEARCH_DEPTH)?,
-                "presets" => self.objects(&path, Input::Preset, &DcId::catalog())?,
-                "contexts" => self.objects(&path, Input::Context, &DcId::catalog())?,
-                "vrfs" => self.objects(&path, Input::Vrf, &DcId::catalog())?,
+                "presets" => self.objects(&path, Input::Preset, &DcId::catalog(), 0)?,
+                "contexts" => self.objects(&path, Input::Context, &DcId::catalog(), 0)?,
+                "vrfs" => self.objects(&path, Input::Vrf, &DcId::catalog(), 0)?,
                 "rules" => self.misplaced(&path, &entry, &format!("house rules go in {HOUSE_RULES}/"))?,
                 name if Folder::named(name).is_some() => {
                     self.unread(&path, &entry, |stems| Role::Misnamed { why: not_a_dc.clone(), stems })?
@@ -203,7 +205,7 @@ impl Scan<'_> {
 
     fn dc(&mut self, path: &str, dc: &DcId) -> Result<()> {
         for (path, entry) in self.entries(path)? {
-            if !entry.is_folder && Folder::named(&entry.name).is_some() {
+            if !entry.is_folder && (Folder::named(&entry.name).is_some() || entry.name == PRESETS) {
                 self.add(&path, Role::NotAFolder);
             } else if !entry.is_folder && entry.name == format!("{PULLED}.yaml") {
                 self.add(&path, Input::Pulled.of_dc(dc));
@@ -212,12 +214,14 @@ impl Scan<'_> {
                 self.single(&path, &entry.name, "site", role);
             } else if !entry.is_folder {
                 self.single(&path, &entry.name, "managed-ips", Input::Managed.of_dc(dc));
+            } else if entry.name == PRESETS {
+                self.objects(&path, Input::Preset, dc, 0)?;
             } else if let Some(folder) = Folder::named(&entry.name) {
-                self.objects(&path, Input::Object(folder), dc)?;
+                self.objects(&path, Input::Object(folder), dc, 0)?;
             } else if entry.name == "rules" {
                 self.misplaced(&path, &entry, &format!("house rules go in {HOUSE_RULES}/"))?;
             } else {
-                let meant = nearest(&entry.name, Folder::all().map(Folder::name));
+                let meant = nearest(&entry.name, Folder::all().map(Folder::name).chain([PRESETS]));
                 self.misplaced(&path, &entry, &meant.map_or_else(layout, |name| format!("did you mean `{name}/`?")))?;
             }
         }
@@ -225,7 +229,9 @@ impl Scan<'_> {
     }
 
     /// A dc's folder, or one of the catalogue's. There, a file with no extension is taken for a preset if it has a device's keys.
-    fn objects(&mut self, path: &str, input: Input, dc: &DcId) -> Result<()> {
+    ///
+    /// `depth` counts the subfolders that lead to `path`.
+    fn objects(&mut self, path: &str, input: Input, dc: &DcId, depth: usize) -> Result<()> {
         let like = if let Input::Object(folder) = input { folder } else { Folder::Devices };
         let folder = path.rsplit('/').next().unwrap_or_default();
         for (path, entry) in self.visible(path)? {
@@ -235,9 +241,20 @@ impl Scan<'_> {
                     self.misplaced(&path, &entry, WRONG_ENDING)?
                 }
                 _ if !looks_meant(&entry) => self.add(&path, Role::Stray(like)),
+                _ if entry.is_folder && matches!(input, Input::Object(folder) if folder.has_subfolders()) => {
+                    if depth == SEARCH_DEPTH {
+                        self.misplaced(&path, &entry, "it is nested too deeply")?;
+                    } else if entry.name.contains(char::is_control) {
+                        self.misplaced(&path, &entry, "its folder's name holds a control character")?;
+                    } else {
+                        self.objects(&path, input, dc, depth + 1)?;
+                    }
+                }
                 _ if entry.is_folder => {
                     self.misplaced(&path, &entry, &format!("{folder}/ holds files, not folders"))?
                 }
+                // A subfolder may hold notes and pictures too.
+                None if depth > 0 => self.add(&path, Role::Stray(like)),
                 None => self.misplaced(&path, &entry, WRONG_ENDING)?,
                 Some(Ok(name)) => self.add(&path, Role::Input(input, dc.clone(), name)),
                 Some(Err(why)) => self.unread(&path, &entry, |stems| Role::Misnamed { why, stems })?,

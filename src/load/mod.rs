@@ -70,7 +70,10 @@ pub struct Config {
     /// The folders that have an input file. git does not keep empty ones.
     pub dcs: BTreeSet<DcId>,
     pub models: Vec<Document<ModelFile>>,
+    /// The catalogue's, and the dcs' own.
     pub presets: Vec<Document<HostFile>>,
+    /// For each of those, the dcs whose hosts take its keys.
+    pub reach_of_presets: Vec<BTreeSet<DcId>>,
     pub contexts: Vec<Document<ContextFile>>,
     pub vrfs: Vec<Document<VrfFile>>,
     pub pulled: Vec<Document<PulledFile>>,
@@ -144,8 +147,15 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Where its file goes if it takes another dc or name. It stays in its folder, and in any subfolder.
+    pub fn path_as(&self, dc: &DcId, name: &Name) -> String {
+        let below_dc = self.path.splitn(4, '/').nth(3).unwrap_or_default();
+        let folder = below_dc.rsplit_once('/').map_or("", |(folder, _)| folder);
+        format!("config/{dc}/{folder}/{name}.yaml")
+    }
+
     pub fn is_in(&self, folder: Folder) -> bool {
-        self.path.rsplit('/').nth(1) == Some(folder.name())
+        self.path.split('/').nth(3) == Some(folder.name())
     }
 }
 

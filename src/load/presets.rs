@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::{
-    lineage::{Lineage, Lineages, parents, position},
+    lineage::{Lineage, Lineages, parents},
     weight::Weight,
     *,
 };
@@ -13,17 +13,48 @@ use super::{
 /// A host with its kind, and all that it extends.
 type Heir<'c> = (&'static HostForm, &'c mut Document<HostFile>, Option<Lineage>);
 
+/// The presets as the catalogue has them, and as each dc does that has some of its own.
+struct Views<'p> {
+    of_catalog: Lineages<'p>,
+    of_dcs: BTreeMap<&'p DcId, Lineages<'p>>,
+}
+
+impl<'p> Views<'p> {
+    fn new(presets: &'p [Document<HostFile>], found: &mut Vec<Diagnostic>) -> Self {
+        let catalog = DcId::catalog();
+        let mut views = Self { of_catalog: Lineages::new(presets, &catalog, found), of_dcs: BTreeMap::new() };
+        for dc in presets.iter().map(|preset| &preset.origin.dc).filter(|dc| **dc != catalog) {
+            views.of_dcs.entry(dc).or_insert_with(|| Lineages::new(presets, dc, found));
+        }
+        views
+    }
+
+    fn of(&self, dc: &DcId) -> &Lineages<'p> {
+        self.of_dcs.get(dc).unwrap_or(&self.of_catalog)
+    }
+}
+
 /// Also expands the ranges of ports.
 pub fn apply(config: &mut Config, found: &mut Vec<Diagnostic>) {
-    report_unknown(config, found);
-    let Config { presets, devices, vms, .. } = config;
-    let lineages = Lineages::new(presets, found);
+    let Config { presets, reach_of_presets, devices, vms, unread, .. } = config;
+    let views = Views::new(presets, found);
+    report_unknown(presets, devices.iter().chain(vms.iter()), unread, &views, found);
+    *reach_of_presets = vec![BTreeSet::new(); presets.len()];
     let mut hosts: Vec<Heir> = Vec::with_capacity(devices.len() + vms.len());
     for (form, of_form) in [(&DEVICE_FORM, devices), (&VM_FORM, vms)] {
         for host in of_form {
-            let lineage = host.body.as_ref().and_then(|file| lineages.above(file));
+            let dc = &host.origin.dc;
+            let lineage = host.body.as_ref().and_then(|file| views.of(dc).above(file));
+            for &at in lineage.iter().flatten() {
+                if !reach_of_presets[at].contains(dc) {
+                    reach_of_presets[at].insert(dc.clone());
+                }
+            }
             hosts.push((form, host, lineage));
         }
+    }
+    if hosts.iter().all(|(.., lineage)| lineage.is_some()) {
+        unused_preset::check(presets, reach_of_presets, found);
     }
     if let Err(too_much) = weigh(presets, &hosts) {
         found.push(too_much);
@@ -75,17 +106,29 @@ fn check(form: &HostForm, file: &mut HostFile, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn report_unknown(Config { presets, devices, vms, unread, .. }: &Config, found: &mut Vec<Diagnostic>) {
+fn report_unknown<'c>(
+    presets: &'c [Document<HostFile>],
+    hosts: impl Iterator<Item = &'c Document<HostFile>>,
+    unread: &FxHashSet<String>,
+    views: &Views,
+    found: &mut Vec<Diagnostic>,
+) {
     let mut missing = BTreeMap::<_, Vec<_>>::new();
-    for name in presets.iter().chain(devices).chain(vms).flat_map(parents) {
-        if position(presets, name).is_none() && !unread.contains(&*name.value) {
-            missing.entry(&name.value).or_default().push(name);
+    for document in presets.iter().chain(hosts) {
+        let dc = &document.origin.dc;
+        for name in parents(document) {
+            if views.of(dc).position(name).is_none() && !unread.contains(&*name.value) {
+                missing.entry(&name.value).or_default().push((dc, name));
+            }
         }
     }
     let mut guesses = Guesses::default();
     for uses in missing.into_values() {
-        let known = presets.iter().map(|preset| &*preset.origin.name);
-        let first = guesses.suggest(unknown_preset::found(uses[0]), uses[0], known);
-        fold(uses.iter().map(|name| Diagnostic { span: name.span, ..first.clone() }).collect(), found);
+        let (dc, name) = uses[0];
+        let first = match presets.iter().find(|preset| preset.origin.name == name.value) {
+            Some(other) => unknown_preset::of_another_dc(name, &other.origin.dc, dc),
+            None => guesses.suggest(unknown_preset::found(name), name, views.of(dc).names()),
+        };
+        fold(uses.iter().map(|(_, name)| Diagnostic { span: name.span, ..first.clone() }).collect(), found);
     }
 }

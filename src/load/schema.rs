@@ -16,7 +16,7 @@ pub fn schemas() -> impl Iterator<Item = Schema> {
     let or_empty = |schema| json!({"anyOf": [schema, {"type": "null"}]});
     let in_folders = Folder::all().map(|folder| Schema {
         name: folder.noun(),
-        files: format!("config/*/*/{}/*", folder.name()),
+        files: format!("config/*/*/{}/{}", folder.name(), if folder.has_subfolders() { "**/*" } else { "*" }),
         body: folder.schema(),
     });
     let singles = [
@@ -25,12 +25,12 @@ pub fn schemas() -> impl Iterator<Item = Schema> {
         ("site", "config/*/*/site", InstanceFile::schema(&site::SPEC)),
     ];
     let of_catalog = [
-        ("preset", "presets/*", PRESET_FORM.schema()),
         ("model", "models/**/*", ModelFile::schema()),
         ("context", "contexts/*", ContextFile::schema()),
         ("vrf", "vrfs/*", or_empty(VrfFile::schema())),
     ];
     (in_folders.chain(singles.map(|(name, files, body)| Schema { name, files: files.into(), body: or_empty(body) })))
+        .chain([Schema { name: "preset", files: "config/*/*/presets/*".into(), body: PRESET_FORM.schema() }])
         .chain(of_catalog.map(|(name, files, body)| Schema { name, files: format!("{CATALOG}/{files}"), body }))
         .chain([Schema { name: "rule", files: format!("{HOUSE_RULES}/*"), body: HouseRuleFile::schema() }])
 }

@@ -223,9 +223,11 @@ impl HostFile<'_> {
     fn output(&mut self) {
         let (estate, host) = (self.estate, self.host);
         let address = |own| names::attachment(estate, host, own).get("ip_address");
-        let addresses = host.attachments.iter().map(|own| (&*estate[own.network].origin.name, Some(address(own))));
-        if let Some(value) = Expr::object(addresses) {
-            self.family.add_output("addresses", value);
+        for (name, is_on_subnet6) in [("addresses", false), ("addresses6", true)] {
+            let own = host.attachments.iter().filter(|own| own.is_on_subnet6 == is_on_subnet6);
+            if let Some(value) = Expr::object(own.map(|own| (&*estate[own.network].origin.name, Some(address(own))))) {
+                self.family.add_output(name, value);
+            }
         }
     }
 }

@@ -18,6 +18,9 @@ pub fn add(estate: &Estate, host: &Host, family: &mut Family) {
             }
             object = declared(object, estate, host, spec);
         }
+        for key in interface.once_mirrored.iter() {
+            object = object.claim(key.attributes());
+        }
         if interface.kind == InterfaceKind::Placeholder {
             object = object.headed("Stands in for the real NIC until reality reports it.");
         }
@@ -40,10 +43,10 @@ fn placeholders_heir(host: &Host) -> Option<&Interface> {
 fn declared(object: Object, estate: &Estate, host: &Host, spec: &InterfaceSpec) -> Object {
     let sibling = |name: &str| names::interface(host, name).id();
     let vlan = |id| estate.vlans_for(host, id).first().map(|vlan| names::vlan_at(vlan).id());
-    let mut tagged: Vec<_> = spec.vlans.items().iter().map(|id| id.0).collect();
+    let mut tagged: Vec<_> = spec.tagged().collect();
     tagged.sort();
     tagged.dedup();
-    let untagged = spec.native_vlan.set().and_then(|id| vlan(id.0));
+    let untagged = spec.untagged().and_then(vlan);
     let mode = if tagged.is_empty() { untagged.as_ref().map(|_| "access") } else { Some("tagged") };
     object
         .plain(estate, &host.origin.dc, &spec.plain())

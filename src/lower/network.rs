@@ -10,6 +10,8 @@ pub fn file(estate: &Estate, network: &Network) -> TfFile {
         let constants = Expr::object([
             ("prefix", Some(Expr::text(*estate[network.subnet].prefix))),
             ("gateway", network.gateway.map(|gateway| Expr::text(*gateway))),
+            ("prefix6", network.subnet6.map(|id| Expr::text(*estate[id].prefix))),
+            ("gateway6", network.gateway6.map(|gateway| Expr::text(*gateway))),
             ("dns", Expr::texts(&network.dns)),
             ("search", Expr::texts(&network.search)),
         ]);

@@ -17,6 +17,12 @@ impl Acceptance {
         Self { unit: unit.to_string(), danger: danger.as_str(), subject: subject.into() }
     }
 
+    /// Lets the addresses that host numbers give follow a subnet to the prefix that it has now.
+    pub fn of_host_numbers(subnet: &Subnet) -> Self {
+        let subject = format!("host numbers of {} to {}", subnet.origin.name, *subnet.prefix);
+        Self::new(&subnet.origin.dc, Acceptable::Renumbered, subject)
+    }
+
     /// Lets a host's allocation on one network move into the prefix that the network has now.
     pub fn of_renumbering(model: &Model, host: &Host, attachment: &Attachment) -> Self {
         let (network, prefix) = (&model[attachment.network].origin.name, *model.subnet_of(attachment).prefix);

@@ -64,7 +64,8 @@ impl Model {
 
     fn may_be_allocated(&self, subnet: &Subnet, candidate: &HeldAddress) -> bool {
         let (ip, vrf) = (candidate.address.addr(), &subnet.vrf);
-        let is_gateway = |ip: IpAddr| subnet.networks.iter().any(|&id| self[id].gateway.is_some_and(|it| *it == ip));
+        let is_gateway =
+            |ip: IpAddr| subnet.networks.iter().any(|&id| self[id].gateway_in(subnet).is_some_and(|it| *it == ip));
         // keepalived and its like give a service address a mask of its own.
         let stands_alone = candidate.address == IpNet::from(ip) && candidate.address != **subnet.prefix;
         subnet.prefix.contains(&ip)

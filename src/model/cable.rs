@@ -95,6 +95,12 @@ impl Model {
         }
     }
 
+    /// A written end, with its device's whole name where it has a [short one](Self::device_named).
+    pub fn in_full(&self, dc: &DcId, end: &CableEnd) -> CableEnd {
+        let host = self.device_named(dc, &end.host).map_or(&end.host, |id| &self[id].origin.name);
+        CableEnd { host: host.clone(), port: end.port.clone() }
+    }
+
     /// The cable on a port, and the host that has it.
     pub fn cable_on<'m>(&'m self, host: &'m Host, kind: PortKind, port: &str) -> Option<(&'m Host, &'m Cable)> {
         let peer = host.peer(kind, port)?;

@@ -53,6 +53,8 @@ pub struct Host {
     pub connectors: Vec<Connector>,
     pub cables: Vec<Cable>,
     pub stacking: Option<Stacking>,
+    /// Its `mirror_ports`, unless that is `false`.
+    pub mirrors: Option<Spanned<Mirroring>>,
     /// Sorted by name.
     pub services: Vec<(Line<100>, Listener)>,
     /// The same, with each one's megabytes.
@@ -142,10 +144,14 @@ pub struct Preset {
     pub dcs: BTreeSet<DcId>,
 }
 
-/// A device's place on one network.
+/// A device's address on one network. On a dual-stack one it may have two, the IPv4 one first.
 #[derive(Debug)]
 pub struct Attachment {
     pub network: NetworkId,
+    pub subnet: SubnetId,
+    pub is_on_subnet6: bool,
+    /// Whether a host number gives the address, which then follows its subnet's prefix.
+    pub is_numbered: bool,
     pub address: Spanned<Assignment>,
     pub port: Option<Port>,
     pub rank: Rank,
@@ -176,6 +182,8 @@ pub struct Joined<'m> {
     pub is_ipv4: bool,
     /// A BMC's address is primary only if the host has no other, or says so.
     pub is_candidate: bool,
+    /// Whether it is the IPv6 one of two addresses on its network.
+    pub is_second: bool,
 }
 
 impl Model {
@@ -188,6 +196,8 @@ impl Model {
             network: &self[own.network].origin.name,
             is_ipv4: self.subnet_of(own).prefix.is_ipv4(),
             is_candidate: !(has_other && is_bmcs(own)),
+            is_second: own.is_on_subnet6
+                && host.attachments.iter().any(|it| it.network == own.network && !it.is_on_subnet6),
         };
         host.attachments.iter().map(joined).collect()
     }
@@ -205,7 +215,10 @@ pub fn only_of_family(joined: &[Joined], ipv4: bool) -> Option<usize> {
 }
 
 fn only(joined: &[Joined], is_wanted: impl Fn(&Joined) -> bool) -> Option<usize> {
-    sole((0..joined.len()).filter(|&index| joined[index].is_candidate && is_wanted(&joined[index])))
+    sole(
+        (0..joined.len())
+            .filter(|&index| joined[index].is_candidate && !joined[index].is_second && is_wanted(&joined[index])),
+    )
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

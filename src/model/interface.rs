@@ -9,7 +9,7 @@ pub struct Interface {
     pub name: InterfaceName,
     pub kind: InterfaceKind,
     pub mac: Option<Mac>,
-    /// What `interfaces` says of it.
+    /// What `interfaces` says of it, and beneath that what it mirrors.
     pub spec: Option<Arc<InterfaceSpec>>,
     /// The type that its host's file or model gives it.
     pub given_type: Option<Spanned<Line<50>>>,
@@ -21,6 +21,9 @@ pub struct Interface {
     pub peer: Option<CableEnd>,
     /// Its bond, where that is on another member of its stack.
     pub far_bond: Option<(HostId, InterfaceName)>,
+    pub mirror: Option<Mirror>,
+    /// The keys that it mirrors, or has mirrored since the last prune. The apply clears those that nothing gives now.
+    pub once_mirrored: MirroredKeys,
 }
 
 impl Interface {
@@ -35,6 +38,8 @@ impl Interface {
             earlier: Vec::new(),
             peer: None,
             far_bond: None,
+            mirror: None,
+            once_mirrored: MirroredKeys::default(),
         }
     }
 

@@ -37,7 +37,7 @@ impl Model {
             let boot_server = subnet.dhcp.as_ref().and_then(|dhcp| boot_url::server(dhcp.boot_url.as_ref()?));
             add(&vrfs, "subnet", &subnet.origin, named.chain(under("boot_url", boot_server)).chain(options).collect());
             for network in subnet.networks.iter().map(|&id| &self[id]) {
-                let gateway = under("gateway", network.gateway.map(|ip| *ip));
+                let gateway = under("gateway", network.gateway_in(subnet).map(|ip| *ip));
                 add(&vrfs, "network", &network.origin, gateway.chain(under("dns", network.dns.clone())).collect());
             }
         }

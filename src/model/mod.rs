@@ -14,6 +14,7 @@ mod instance;
 mod interface;
 pub mod lock;
 mod mention;
+mod mirror;
 mod mount;
 mod objects;
 mod pulled;
@@ -37,8 +38,8 @@ use rustc_hash::FxHashMap;
 pub use self::lock::{Lock, LockEntry};
 pub use self::{
     accepted::*, addresses::*, cable::*, catalog::*, custom::*, device_model::*, host::*, if_set::*, instance::*,
-    interface::*, mention::*, mount::*, objects::*, pulled::*, released::*, report::*, routing::*, settings::*,
-    subnet::*, target::*, typos::*, vlan::*,
+    interface::*, mention::*, mirror::*, mount::*, objects::*, pulled::*, released::*, report::*, routing::*,
+    settings::*, subnet::*, target::*, typos::*, vlan::*,
 };
 pub use crate::{kinds::CatalogKind, load::Origin};
 // What this layer's files share, by `use super::*`.
@@ -48,7 +49,7 @@ use crate::{
     kinds::Spec,
     load::{
         Field, Plain, PlainValues,
-        documents::{BootFile, Description, InterfaceSpec, VaultKey},
+        documents::{BootFile, Description, InterfaceSpec, Mirroring, VaultKey},
     },
 };
 
@@ -174,7 +175,13 @@ declared! {
 impl Model {
     /// The subnet that a device's address on one network comes from.
     pub fn subnet_of(&self, attachment: &Attachment) -> &Subnet {
-        &self[self[attachment.network].subnet]
+        &self[attachment.subnet]
+    }
+
+    /// The device that a cable or a VM of `dc` means by `name`. In syd1, `tor1` is also short for `syd1-tor1`.
+    pub fn device_named(&self, dc: &DcId, name: &Name) -> Option<HostId> {
+        let find = |name: &Name| position(&self.hosts, dc, name).map(HostId).filter(|&id| !self[id].is_vm());
+        find(name).or_else(|| sole(dc.long_forms(name).filter_map(|long| find(&long))))
     }
 
     /// The devices that have reality, each with its report.
@@ -192,7 +199,7 @@ impl Model {
 
     /// The global table, and the VRFs of the subnets that a dc has or joins.
     pub fn vrfs_of(&self, dc: &DcId) -> BTreeSet<&Vrf> {
-        let joined = in_dc(&self.networks, dc).iter().map(|network| &self[network.subnet]);
+        let joined = in_dc(&self.networks, dc).iter().flat_map(Network::subnets).map(|id| &self[id]);
         in_dc(&self.subnets, dc).iter().chain(joined).map(|subnet| &subnet.vrf).chain([&None]).collect()
     }
 

@@ -88,6 +88,9 @@ impl Pulled {
 
     /// The address that a host on `""` was given.
     pub fn allocation(&self, host: &Host, attachment: &Attachment) -> Option<IpAddr> {
+        if attachment.is_on_subnet6 {
+            return None;
+        }
         self.allocations.get(&(host.origin.span.file, attachment.network)).copied()
     }
 }

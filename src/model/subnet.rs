@@ -137,8 +137,12 @@ pub struct Network {
     pub origin: Origin,
     pub renamed_from: Vec<Name>,
     pub subnet: SubnetId,
+    /// With it, `subnet` is IPv4.
+    pub subnet6: Option<SubnetId>,
     /// As written, else the subnet's router.
     pub gateway: Option<Spanned<IpAddr>>,
+    /// The same for `subnet6`.
+    pub gateway6: Option<Spanned<IpAddr>>,
     pub dns: Vec<IpAddr>,
     pub search: Vec<Domain>,
     pub zone: Option<Spanned<Domain>>,
@@ -146,6 +150,22 @@ pub struct Network {
     pub tag: Title,
     /// The sites that its config context is for: those of its devices, and none with `annotate: false`.
     pub sites: BTreeSet<Slug>,
+}
+
+impl Network {
+    pub fn subnets(&self) -> impl Iterator<Item = SubnetId> + use<> {
+        [self.subnet].into_iter().chain(self.subnet6)
+    }
+
+    /// Each of its subnets that it has a gateway in, with that gateway.
+    pub fn gateways(&self) -> impl Iterator<Item = (SubnetId, Spanned<IpAddr>)> + use<> {
+        self.subnets().zip([self.gateway, self.gateway6]).filter_map(|(subnet, gateway)| Some((subnet, gateway?)))
+    }
+
+    /// Its gateway of the family that `subnet` has, which is one of its own.
+    pub fn gateway_in(&self, subnet: &Subnet) -> Option<Spanned<IpAddr>> {
+        if self.subnet6.is_some() && !subnet.prefix.is_ipv4() { self.gateway6 } else { self.gateway }
+    }
 }
 
 #[derive(Debug)]

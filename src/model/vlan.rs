@@ -70,6 +70,20 @@ impl Model {
         lone.chain(in_dc(&self.subnets, dc).iter().filter_map(|it| Some((&it.origin, it.vlan.as_ref()?))))
     }
 
+    /// What a name stands for: the VLAN of the file in `vlans/`, and that of the subnet.
+    pub fn vlans_named(&self, dc: &DcId, name: &Name) -> impl Iterator<Item = &Spanned<Vlan>> + use<'_> {
+        let of_file = position(&self.vlans.files, dc, name).map(|at| &self.vlans.files[at].vlan);
+        of_file.into_iter().chain(position(&self.subnets, dc, name).and_then(|at| self.subnets[at].vlan.as_ref()))
+    }
+
+    /// The ID that a host may write in place of `name`, if the name is clear and that ID gives it the same VLAN.
+    pub fn vlan_id_for(&self, host: &Host, name: &Name) -> Option<u64> {
+        let mut named = self.vlans_named(&host.origin.dc, name);
+        let vlan = named.next()?;
+        let is_clear = named.all(|other| other.id == vlan.id);
+        (is_clear && self.vlans_for(host, vlan.id).first()?.site == vlan.site).then_some(vlan.id)
+    }
+
     /// The VLANs that a host may mean by `id`: those at its own site, else those at none. NetBox allows it no other.
     pub fn vlans_for(&self, host: &Host, id: u64) -> &[Vlan] {
         let at = |site| self.vlans.all.get(&(host.origin.dc.clone(), id, site));

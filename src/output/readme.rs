@@ -6,7 +6,7 @@ use super::{File, header, kea};
 use crate::{
     kea::KeaMode,
     lower::Unit,
-    model::{Estate, Network, Subnet, in_dc, lock::Lock},
+    model::{Estate, Network, Subnet, SubnetId, in_dc, lock::Lock},
 };
 
 pub fn file(templates: &Environment, estate: &Estate, unit: &Unit, lock: &Lock) -> Result<File, Error> {
@@ -43,11 +43,15 @@ fn subnet(subnet: &Subnet) -> Value {
 }
 
 fn network(estate: &Estate, network: &Network) -> Value {
-    let home = &estate[network.subnet].origin;
+    let path = |id: SubnetId| {
+        let home = &estate[id].origin;
+        if home.dc == network.origin.dc { home.name.to_string() } else { format!("{}/{}", home.dc, home.name) }
+    };
     context! {
         name => &*network.origin.name,
-        subnet => if home.dc == network.origin.dc { home.name.to_string() } else { format!("{}/{}", home.dc, home.name) },
-        gateway => joined(network.gateway.map(|gateway| gateway.value)),
+        subnet => path(network.subnet),
+        subnet6 => network.subnet6.map(path),
+        gateway => joined(network.gateways().map(|(_, gateway)| gateway.value)),
         dns => joined(&network.dns),
         search => joined(&network.search),
     }

@@ -138,7 +138,7 @@ impl FarEnds<'_> {
     ) -> Option<Plug> {
         let &Plug::Port(from, near, _) = plug else { return None };
         let dc = &model[from].origin.dc;
-        if let Some(host) = position(&model.hosts, dc, &far.host).map(HostId).filter(|&id| !model[id].is_vm()) {
+        if let Some(host) = model.device_named(dc, &far.host) {
             if near.joins().contains(&PortKind::Rear) && is_declared_at_rear(model, plug, &model[host], &far.port) {
                 return Some(Plug::Port(host, PortKind::Rear, far.port.clone()));
             }
@@ -148,7 +148,7 @@ impl FarEnds<'_> {
         let is_device = position(&self.config.devices, dc, &far.host).is_some();
         let socket = SOCKETS.iter().position(|(spec, _)| *far.host == *spec.noun() && !is_device);
         let (Some(at), Ok(name)) = (socket, far.port.parse::<Name>()) else {
-            self.devices.no_device(dc, &far.span.holding(far.host.clone()), found);
+            self.devices.no_device_for_short(dc, &far.span.holding(far.host.clone()), found);
             return None;
         };
         let (spec, fitting) = SOCKETS[at];
@@ -272,5 +272,6 @@ fn is_declared_at_rear(model: &Model, near: &Plug, panel: &Host, name: &str) -> 
         return false;
     }
     let spec = panel.connector(PortKind::Rear, name).and_then(|rear| rear.spec.as_ref());
-    spec.and_then(|spec| spec.cable.set()).is_some_and(|cable| cable.far == model.spell(near))
+    spec.and_then(|spec| spec.cable.set())
+        .is_some_and(|cable| model.in_full(&panel.origin.dc, &cable.far) == model.spell(near))
 }

@@ -12,9 +12,8 @@ pub fn resolve(config: &Config, model: &mut Model, found: &mut Vec<Diagnostic>) 
             model[vm].runs_on = if file.host.is_cleared() { IfSet::Cleared } else { IfSet::Silent };
             continue;
         };
-        let Some(device) = position(&model.hosts, &origin.dc, name.value).map(HostId).filter(|&id| !model[id].is_vm())
-        else {
-            devices.unresolved(&origin.dc, &name.cloned());
+        let Some(device) = model.device_named(&origin.dc, name.value) else {
+            devices.no_device_for_short(&origin.dc, &name.cloned(), found);
             continue;
         };
         model[vm].runs_on = IfSet::Set(name.span.holding(device));

@@ -109,6 +109,7 @@ impl Resolver<'_, '_> {
             connectors: connectors::declared(model, file, &mut self.found),
             cables: Vec::new(),
             stacking: None,
+            mirrors: file.mirror_ports.given().and_then(|it| Some(it.span.holding(it.0.clone()?))),
             services: file
                 .services
                 .entries()

@@ -12,6 +12,7 @@ mod host;
 mod instances;
 mod interfaces;
 mod managed;
+mod mirror;
 mod models;
 mod names;
 mod network;
@@ -32,6 +33,7 @@ mod stacks;
 mod state;
 mod subnet;
 mod uses;
+mod vlan_names;
 mod vlans;
 
 pub use self::placement::PLACEHOLDER;
@@ -72,6 +74,7 @@ pub fn resolve(config: Config, lock: Lock, nics: &KnownNics, rules: &[&Rule], fo
     network::resolve(&config, &mut model, found);
     host::resolve(&config, &mut model, &mut finder, found);
     finder.report(&model.released, found);
+    vlan_names::resolve(&mut model);
     clusters::resolve(&config, &mut model, found);
     further::resolve(&config, &mut model, found);
     primary::resolve(&config, &mut model, found);
@@ -82,6 +85,7 @@ pub fn resolve(config: Config, lock: Lock, nics: &KnownNics, rules: &[&Rule], fo
     reconcile::reconcile(&config, &mut model, nics, found);
     stacks::resolve(&config, &mut model, found);
     cables::resolve(&config, &mut model, found);
+    mirror::resolve(&mut model, found);
     connectors::add_those_behind(&mut model, found);
     routing::resolve(&config, &mut model, found);
     catalog::resolve(&config, &mut model, found);

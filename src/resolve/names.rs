@@ -65,4 +65,20 @@ impl References<'_, HostFile> {
             self.unresolved(dc, name);
         }
     }
+
+    /// The same for a name that may be [short for](Model::device_named) a device's.
+    pub fn no_device_for_short(&mut self, dc: &DcId, name: &Spanned<Name>, found: &mut Vec<Diagnostic>) {
+        let has_file =
+            |long: &Name| position(self.documents, dc, long).is_some() || self.config.unread.contains(&**long);
+        match &Vec::from_iter(dc.long_forms(name).filter(has_file))[..] {
+            [] => self.no_device(dc, name, found),
+            // That file has a mistake, which is reported.
+            [_] => {}
+            [one, other, ..] => found.push(
+                unknown_host::RULE
+                    .at(name.span, format!("{} may mean `{one}` or `{other}`", quoted(name)))
+                    .help("write the name in full"),
+            ),
+        }
+    }
 }

@@ -33,12 +33,18 @@ pub fn place(model: &Model, host: &Host) -> (Vec<Interface>, Vec<InterfaceName>)
     };
     let is_bmc = |name: &InterfaceName| host.spec(name).is_some_and(|spec| spec.is_bmc());
     let shared = home.clone().filter(|name| is_own(name) && !is_bmc(name)).or(boot_nic);
-    let carrier = |attachment: &Attachment| match attachment.rank {
-        Rank::Primary => home.clone(),
-        // An address is never left detached: NetBox refuses that for one that has ever been primary.
-        _ => named(attachment).or_else(|| reported(attachment)).or_else(|| shared.clone()),
-    };
-    let carriers: Vec<_> = host.attachments.iter().map(carrier).collect();
+    let mut carriers: Vec<Option<InterfaceName>> = Vec::with_capacity(host.attachments.len());
+    for (at, attachment) in host.attachments.iter().enumerate() {
+        let follows_ipv4 = at > 0 && host.attachments[at - 1].network == attachment.network;
+        carriers.push(match attachment.rank {
+            Rank::Primary => home.clone(),
+            _ if follows_ipv4 => {
+                named(attachment).or_else(|| reported(attachment)).or_else(|| carriers[at - 1].clone())
+            }
+            // An address is never left detached: NetBox refuses that for one that has ever been primary.
+            _ => named(attachment).or_else(|| reported(attachment)).or_else(|| shared.clone()),
+        });
+    }
     if awaits_nic || carriers.contains(&None) {
         require(&mut interfaces, placeholder.clone());
     }

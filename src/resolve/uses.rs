@@ -16,8 +16,8 @@ pub fn collect(config: &Config, model: &mut Model) {
         uses.implied(model, dc);
         by_dc.insert(dc.clone(), uses.of_dc.into_iter().map(|(kind, name)| (kind, name.clone())).collect());
     }
-    for network in &model.networks {
-        let subnet = &model[network.subnet];
+    for (network, id) in model.networks.iter().flat_map(|it| it.subnets().map(move |id| (it, id))) {
+        let subnet = &model[id];
         if in_netbox(&subnet.origin.dc) || in_netbox(&network.origin.dc) {
             if model.settings.annotate {
                 first.entry((Tag, network.tag.clone())).or_insert(network.origin.span);

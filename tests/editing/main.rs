@@ -3,6 +3,7 @@
 mod adopt;
 mod applied;
 mod drift;
+mod fabric;
 mod filled;
 mod import;
 mod init;

@@ -169,3 +169,43 @@ fn a_name_that_means_nothing_or_two_things_is_refused() {
         it.netbox.run(&estate, "import --update data")
     });
 }
+
+#[test]
+fn one_of_the_two_addresses_that_a_host_number_gives_is_taken_in_alone() {
+    let (estate, it) = (Sandbox::empty(), Filled::new());
+    it.prefix("198.18.15.0/24", json!({}));
+    it.prefix("2001:db8::/64", json!({}));
+    let device = it.device("web1", json!({}));
+    let port = it.port(&device, "eth0", json!({}));
+    let [v4, v6] = ["198.18.15.20/24", "2001:db8::14/64"].map(|address| it.address(address, &port, json!({})));
+    it.set(&device, json!({"primary_ip4": v4, "primary_ip6": v6}));
+    it.netbox.run(&estate, "import").exits(0);
+
+    // What `import` wrote as two networks becomes one.
+    let path = syd1("devices/web1");
+    let networks: Vec<_> = config_of(&estate).into_keys().filter(|path| path.contains("/networks/")).collect();
+    networks.iter().for_each(|path| estate.remove(path));
+    let subnet = |prefix| {
+        let (path, _) = config_of(&estate)
+            .into_iter()
+            .find(|(path, text)| path.contains("/subnets/") && text.contains(prefix))
+            .unwrap();
+        path.rsplit('/').next().unwrap().replace(".yaml", "")
+    };
+    estate.write(&syd1("networks/lan"), format!("subnet: {}\nsubnet6: {}\n", subnet("198.18"), subnet("2001:")));
+    let keys = estate.read(&path).split_once("networks:").unwrap().0.to_owned();
+    estate.write(&path, keys + "networks:\n  lan: {address: 20, interface: eth0}\n");
+    run(&estate, "render --prune").exits(0);
+    assert_no_drift(&it, &estate);
+
+    it.set(&v4, json!({"address": "198.18.15.21/24"}));
+    it.netbox.run(&estate, "import --update web1").exits(0);
+    assert_holds(&estate.read(&path), &["198.18.15.21", "2001:db8::14"]);
+    assert_no_drift(&it, &estate);
+
+    it.set(&v6, json!({"dns_name": "web1.example.net"}));
+    assert_holds(&it.netbox.run(&estate, "import --update web1").exits(1).stdout, &["Not taken in", "dns_name"]);
+    it.set(&v4, json!({"dns_name": "web1.example.net"}));
+    it.netbox.run(&estate, "import --update web1").exits(0);
+    assert_no_drift(&it, &estate);
+}

@@ -133,3 +133,23 @@ fn a_subject_from_a_refusal_stays_text() {
     e.run(&["accept", "--unit", "global/catalog", "takes-others", subject]).exits(0).says("Nothing more");
     e.run(&["accept", "--unit", "au/syd1", "taken", "web1"]).exits(2).says("invalid value 'taken'");
 }
+
+#[test]
+fn a_prefix_that_moves_host_numbers_fails_the_hook_until_it_is_accepted() {
+    let (e, subnet) = (committed(), "config/au/syd1/subnets/lab.yaml");
+    e.write(subnet, "prefix: 198.18.40.0/24\n");
+    e.write("config/au/syd1/networks/lab.yaml", "subnet: lab\n");
+    e.write(&device("db1"), "role: r\nmodel_hint: m\nnetworks: {lab: 20}\n");
+    render_and_commit(&e);
+
+    // It grows upwards, so its first address stays.
+    e.write(subnet, "prefix: 198.18.40.0/23\n");
+    stage_rendered(&e);
+    hook(&e).exits(0);
+
+    e.write(subnet, "prefix: 198.18.32.0/20\n");
+    stage_rendered(&e);
+    hook(&e).exits(1).says("refused[renumbered] host numbers of lab to 198.18.32.0/20");
+    accept(&e);
+    hook(&e).exits(0).says("1 static address will change");
+}

@@ -3,6 +3,7 @@
 mod dhcp;
 mod hosts;
 mod limits;
+mod once;
 mod settings;
 #[path = "../support/mod.rs"]
 mod support;

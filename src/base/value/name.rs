@@ -48,6 +48,12 @@ impl DcId {
         Self { region: Name("global".into()), name: Name("catalog".into()) }
     }
 
+    /// The names that `name` may be short for here: those with the dc's name before or after it.
+    pub fn long_forms(&self, name: &Name) -> impl Iterator<Item = Name> + use<> {
+        let (dc, name) = (&*self.name, &**name);
+        [[dc, "-", name], [name, "-", dc], [name, ".", dc]].map(|parts| Name(parts.concat().into())).into_iter()
+    }
+
     /// `region-dc-name`, for objects whose names every dc shares.
     pub fn qualify(&self, name: &Name) -> String {
         format!("{}-{}-{name}", self.region, self.name)

@@ -61,7 +61,7 @@ fn advice(model: &Model, copies: &[Holding]) -> String {
         return format!("if it floats between these hosts, take it off them and {role}; if not, {FREE}");
     }
     let is_like_a_gateway = [subnet.prefix.hosts().first, subnet.prefix.hosts().last].contains(&ip)
-        || subnet.networks.iter().any(|&id| model[id].gateway.is_some_and(|gateway| *gateway == ip));
+        || subnet.networks.iter().any(|&id| model[id].gateway_in(subnet).is_some_and(|gateway| *gateway == ip));
     let has_others = |host: &&Host| host.attachments.len() > 1 || !host.further.is_empty();
     if is_like_a_gateway || hosts.iter().all(has_others) {
         format!("{FREE}; a VIP goes in managed-ips.yaml instead, or is the subnet's `router`, with a `router_role`")

@@ -9,11 +9,11 @@ rule! {
 }
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    for network in &model.networks {
-        let subnet = &model[network.subnet];
-        let Some(gateway) = network.gateway.filter(|ip| subnet.intact && subnet.prefix.contains(&ip.value)) else {
+    for (subnet, gateway) in model.networks.iter().flat_map(Network::gateways) {
+        let subnet = &model[subnet];
+        if !subnet.intact || !subnet.prefix.contains(&gateway.value) {
             continue;
-        };
+        }
         let (ip, name) = (gateway.value, &subnet.origin.name);
         found.push(match subnet.router {
             Some(router) if *router == ip => continue,

@@ -12,7 +12,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     let mut hosts = std::collections::BTreeMap::<_, Vec<_>>::new();
     for attachment in model.hosts.iter().flat_map(|host| &host.attachments) {
         if is_container(model.subnet_of(attachment)) {
-            hosts.entry(model[attachment.network].subnet).or_default().push(attachment.address.span);
+            hosts.entry(attachment.subnet).or_default().push(attachment.address.span);
         }
     }
     for (index, subnet) in model.subnets.iter().enumerate().filter(|(_, subnet)| is_container(subnet)) {

@@ -31,7 +31,7 @@ pub fn exposed(model: &Model, subnet: &Subnet, with_reality: bool) -> Vec<Spanne
     let foreign = held.iter().filter(|held| {
         !matches!(held.holder, Holder::Observed(_)) && model.origin_of(held.holder).dc != subnet.origin.dc
     });
-    let gateways = subnet.networks.iter().filter_map(|&network| model[network].gateway);
+    let gateways = subnet.networks.iter().filter_map(|&network| model[network].gateway_in(subnet));
     let gateways = gateways
         .filter(|gateway| drawn_from.contains(**gateway) && held.iter().all(|held| held.address.addr() != **gateway));
     foreign.map(|held| held.address.span.holding(held.address.addr())).chain(gateways).collect()

@@ -65,7 +65,7 @@ impl<'m> LinkEnd<'m> {
     /// What the port's file says of it, then of its bond.
     fn specs(&self) -> impl Iterator<Item = &'m InterfaceSpec> {
         let own = self.port.spec.as_deref();
-        let bond = own.and_then(|spec| self.host.spec(&spec.lag.set()?));
+        let bond = own.and_then(|spec| self.host.interface(&spec.lag.set()?)?.spec.as_ref());
         own.into_iter().chain(bond.map(|spec| &**spec))
     }
 
@@ -85,8 +85,11 @@ fn vlans(a: &LinkEnd, b: &LinkEnd) -> Disagreement {
     // The untagged VLAN, and the tagged ones.
     let carried = |end: &LinkEnd| {
         let (spec, first) = end.specs().find_map(|spec| Some((spec, spec.all_vlans().next()?)))?;
-        let tagged: BTreeSet<_> = spec.vlans.items().iter().map(|id| id.0).collect();
-        Some(first.span.holding((spec.native_vlan.set().map(|id| id.0), tagged)))
+        if spec.vlan_refs().any(|vlan| vlan.id().is_none()) {
+            return None;
+        }
+        let tagged: BTreeSet<_> = spec.tagged().collect();
+        Some(first.span.holding((spec.untagged(), tagged)))
     };
     type Carried = (Option<u64>, BTreeSet<u64>);
     let is_within = |(native, tagged): &Carried, other: &Carried| {

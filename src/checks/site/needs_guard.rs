@@ -7,6 +7,8 @@ rule! {
     /// or type, or a power panel, so only one dc can have each. From NetBox 4.5 it cannot give a front port its rear port,
     /// so no cable is traced through a panel. [The relay](guard.md#the-relay) mends all three. Provider 4.3.0 also crashes
     /// on reading an outlet whose power port has a cable, which the relay hides from it.
+    ///
+    /// Nor can it clear a port that has mirrored a host, so with `mirror_ports` a host's removal never plans empty.
     Warning in Site "needs-guard"
 }
 
@@ -33,6 +35,15 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         );
     }
     fold(zeros, found);
+    let mirrors = model.hosts.iter().filter(|host| model.settings.dc(&host.origin.dc).netbox);
+    let mirrors = std::collections::BTreeSet::from_iter(mirrors.filter_map(|host| Some(host.mirrors.as_ref()?.span)));
+    fold(
+        mirrors
+            .into_iter()
+            .map(|span| warning(span, "the provider cannot clear a port that a host has left"))
+            .collect(),
+        found,
+    );
     fold(fronts, found);
     fold(outlets, found);
 

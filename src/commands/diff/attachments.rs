@@ -50,7 +50,7 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
     let (mut joins, mut leaves) = (Vec::from_iter(&new.attachments), Vec::new());
     for from in &old.attachments {
         if let Some(kept) = KeptAttachment::find(review, old, new, from) {
-            joins.retain(|to| to.network != kept.to.network);
+            joins.retain(|to| !std::ptr::eq(*to, kept.to));
             kept.address(review, fields, notes);
             kept.dns_name(review, fields, notes);
             kept.rank(&review.new, fields);
@@ -115,7 +115,8 @@ pub fn unclaimed(review: &Review, host: &Host, attachment: &Attachment, notes: &
 impl<'e> KeptAttachment<'e> {
     fn find(review: &Review, old_host: &'e Host, new_host: &'e Host, from: &'e Attachment) -> Option<Self> {
         let network = review.networks.successor(from.network.0)?;
-        let to = new_host.attachments.iter().find(|to| to.network.0 == network)?;
+        let to =
+            new_host.attachments.iter().find(|to| to.network.0 == network && to.is_on_subnet6 == from.is_on_subnet6)?;
         Some(Self { old_host, new_host, from, to })
     }
 

@@ -133,7 +133,7 @@ fn services_and_disks(old: &Host, new: &Host, fields: &mut FieldDiff) {
 
 fn custom_fields_of_addresses(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     let none = CustomValues::default();
-    for to in &new.attachments {
+    for to in new.attachments.chunk_by(|a, b| a.network == b.network).map(|on_one| &on_one[0]) {
         let network = &review.new[to.network].origin.name;
         let from = old.attachments.iter().find(|from| review.old[from.network].origin.name == *network);
         fields.custom_fields(network, from.map_or(&none, |from| &from.custom_fields), &to.custom_fields);
@@ -172,6 +172,13 @@ fn own_keys(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
         fields.say(if *new.pxe { "pxe turned on" } else { "pxe turned off" });
     }
     fields.optional("bootstrap_mac", old.bootstrap_mac.get(), new.bootstrap_mac.get());
+    let [from, to] =
+        [old, new].map(|host| host.mirrors.as_ref().map(|it| it.lag_name("{port}").unwrap_or("no LAGs".into())));
+    match (from, to) {
+        (None, Some(_)) => fields.say("mirror_ports turned on"),
+        (Some(_), None) => fields.say("mirror_ports turned off"),
+        (from, to) => fields.optional("mirror_ports", from, to),
+    }
     fields.optional("duid", old.duid.as_deref(), new.duid.as_deref());
     fields.plain(new.kind.host, &old.plain, &new.plain, |key| key.name == "description");
     fields.list("primary_address", &old.primary_addresses, &new.primary_addresses);

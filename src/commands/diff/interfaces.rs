@@ -8,7 +8,7 @@ use super::{
     prelude::*,
 };
 use crate::{
-    load::{Plain, documents::InterfaceSpec},
+    load::{Field, Plain, documents::InterfaceSpec},
     netbox::{INTERFACE, MAC, PortKind, STACK},
 };
 
@@ -23,15 +23,23 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
     }
     let pairs: Vec<_> = new.interfaces.iter().filter(|it| is_real(it)).map(|to| (predecessor(old, to), to)).collect();
     let kept: FxHashSet<_> = pairs.iter().filter_map(|&(from, _)| Some(&from?.name)).collect();
-    let lost = old.interfaces.iter().filter(|it| is_real(it) && !kept.contains(&it.name)).map(|it| &it.name);
+    let lost = Vec::from_iter(old.interfaces.iter().filter(|it| is_real(it) && !kept.contains(&it.name)));
+    // A mirrored LAG goes with its host's bond, and has nothing of its own.
+    for lag in lost.iter().filter(|it| it.mirror.is_some() && it.peer.is_none() && !old.names_interface(&it.name)) {
+        notes.explain(&old.origin.dc, names::interface(old, &lag.name));
+    }
+    let lost = lost.into_iter().map(|it| &it.name);
     fields.set("interface", lost, pairs.iter().filter(|(from, _)| from.is_none()).map(|(_, to)| &to.name));
     let mut left_in_netbox = Vec::new();
     for (from, to) in pairs {
         let mut own = FieldDiff::default();
         if let Some(from) = from {
-            differences(review, from, to, &mut own);
-            left_in_netbox.extend(settings_left_in_netbox(review, from, to));
+            let before = with_cleared_keys_gone(from, to);
+            let before = before.as_ref().unwrap_or(from);
+            differences(review, before, to, &mut own);
+            left_in_netbox.extend(settings_left_in_netbox(review, before, to));
         }
+        own.0.extend(mirroring(review, from, to));
         let port = KeptPort { kind: PortKind::Interface, old: (old, from.map(|it| &*it.name)), new: (new, &to.name) };
         cables::review(review, port, &mut own, notes);
         fields.under(&to.name, own);
@@ -44,6 +52,46 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
     }
     let [from, to] = [old, new].map(|host| host.further.iter().map(|it| format!("{} on {}", it.address, it.interface)));
     fields.set("address", from, to);
+}
+
+/// Which host a port mirrors, if that changes.
+fn mirroring(review: &Review, from: Option<&Interface>, to: &Interface) -> Option<String> {
+    let was = from.and_then(|from| from.mirror.as_ref());
+    match (was, &to.mirror) {
+        // Its ports speak for a LAG.
+        (None, Some(_)) if to.peer.is_none() => None,
+        (None, Some(is)) => Some(format!("mirrors {}", review.new[is.of].origin.name)),
+        (Some(was), None) => Some(format!("is freed of {}", review.old[was.of].origin.name)),
+        (Some(was), Some(is)) => {
+            let lost = Vec::from_iter(was.keys.iter().filter(|key| !to.has(*key)).map(MirroredKey::word));
+            (!lost.is_empty()).then(|| format!("no longer has {}'s {}", review.new[is.of].origin.name, joined(lost)))
+        }
+        (None, None) => None,
+    }
+}
+
+/// The old port without the mirrored keys that the apply clears, so that none is said to stay in NetBox.
+fn with_cleared_keys_gone(from: &Interface, to: &Interface) -> Option<Interface> {
+    let keys = from.mirror.as_ref()?.keys;
+    let mut port = from.clone();
+    let spec = std::sync::Arc::make_mut(port.spec.as_mut()?);
+    for key in keys.iter().filter(|&key| to.once_mirrored.contains(key)) {
+        match key {
+            MirroredKey::Vlans => {
+                if to.spec.as_ref().is_none_or(|new| new.native_vlan.is_absent()) {
+                    spec.native_vlan = Field::Absent;
+                }
+                if !to.has(key) {
+                    spec.vlans = Field::Absent;
+                }
+            }
+            _ if to.has(key) => {}
+            MirroredKey::Description => spec.description = Field::Absent,
+            MirroredKey::Lag => spec.lag = Field::Absent,
+            MirroredKey::Mtu => spec.mtu = Field::Absent,
+        }
+    }
+    Some(port)
 }
 
 fn is_real(interface: &Interface) -> bool {
@@ -112,10 +160,10 @@ fn settings_left_in_netbox(review: &Review, from: &Interface, to: &Interface) ->
 
 fn other_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDiff) {
     fields.if_set("parent", &IfSet::from(&old.parent), &IfSet::from(&new.parent));
-    let [from, to] = [old, new].map(|spec| spec.native_vlan.set().map(|id| id.0));
+    let [from, to] = [old, new].map(InterfaceSpec::untagged);
     fields.attribute("native_vlan", (&INTERFACE, "untagged_vlan"), from, to);
     if !new.vlans.is_absent() || !new.native_vlan.is_absent() {
-        fields.set("VLAN", old.vlans.items().iter().map(|id| id.0), new.vlans.items().iter().map(|id| id.0));
+        fields.set("VLAN", old.tagged(), new.tagged());
     } else if old.vlans.given().is_some() {
         fields.say(format!("vlans removed{KEPT}"));
     }

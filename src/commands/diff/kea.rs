@@ -195,6 +195,6 @@ fn reservations<'e>(review: &Review<'e>, notes: &mut Notes) -> BTreeMap<KeaFile<
 /// Whether a host is still meant to get `ip` from Kea. If it leaves, is readdressed or loses DHCP, that is the danger.
 fn still_needs(new: &Model, subnet: SubnetId, host: &Host, ip: IpAddr) -> bool {
     let is_served = new.scope_of(&new[subnet]).is_some() && new[subnet].prefix.contains(&ip);
-    let mut on_subnet = host.attachments.iter().filter(|it| new[it.network].subnet == subnet);
+    let mut on_subnet = host.attachments.iter().filter(|it| it.subnet == subnet);
     is_served && on_subnet.any(|it| fixed_ip(it).is_none_or(|fixed| fixed == ip))
 }

@@ -17,13 +17,14 @@ pub fn review(review: &Review, notes: &mut Notes) {
         notes.object(Mark::Removed, network, Vec::new());
     }
     for &network in &networks.added {
-        notes.object(Mark::Added, network, vec![format!("on {}", describe_subnet(new, network))]);
+        notes.object(Mark::Added, network, vec![format!("on {}", describe_subnets(new, network))]);
     }
 
     let renumberings = Renumbering::all(review, |from, to| {
         let (was, is) = (old.subnet_of(from), new.subnet_of(to));
-        let (from, to) = (&old[from.network], &new[to.network]);
-        (changes_subnet(review, from, to) && (was.vrf != is.vrf || *was.prefix != *is.prefix)).then_some(&to.origin)
+        let is_moved =
+            changes_subnet(review, from.subnet, to.subnet) && (was.vrf != is.vrf || *was.prefix != *is.prefix);
+        is_moved.then_some(&new[to.network].origin)
     });
     for &(from, to) in &networks.kept {
         notes.object(Mark::Changed, to, differences(review, from, to));
@@ -38,7 +39,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
         if let Some(renumbering) = renumberings.get(&*to.origin.path)
             && review.hosts_take_effect(&to.origin.dc)
         {
-            let message = format!("goes from {} to {}", describe_subnet(old, from), describe_subnet(new, to));
+            let message = format!("goes from {} to {}", describe_subnets(old, from), describe_subnets(new, to));
             let danger = renumbering.complete(Hazard::NetworkRepointed.about(to, message), notes);
             notes.dangers.push(danger);
         }
@@ -68,13 +69,17 @@ fn lookalikes(review: &Review, notes: &mut Notes) {
     }
 }
 
-fn changes_subnet(review: &Review, old: &Network, new: &Network) -> bool {
-    review.subnets.successor(old.subnet.0) != Some(new.subnet.0)
+fn changes_subnet(review: &Review, old: SubnetId, new: SubnetId) -> bool {
+    review.subnets.successor(old.0) != Some(new.0)
 }
 
-/// Its subnet, as its file names it, and the prefix.
-fn describe_subnet(model: &Model, network: &Network) -> String {
-    let subnet = &model[network.subnet];
+fn describe_subnets(model: &Model, network: &Network) -> String {
+    Vec::from_iter(network.subnets().map(|id| describe_subnet(model, network, id))).join(" and ")
+}
+
+/// One of its subnets, as its file names it, and the prefix.
+fn describe_subnet(model: &Model, network: &Network, id: SubnetId) -> String {
+    let subnet = &model[id];
     let dc = if subnet.origin.dc == network.origin.dc { String::new() } else { format!("{}/", subnet.origin.dc) };
     format!("{dc}{} ({})", subnet.origin.name, *subnet.prefix)
 }
@@ -82,10 +87,14 @@ fn describe_subnet(model: &Model, network: &Network) -> String {
 fn differences(review: &Review, old: &Network, new: &Network) -> Vec<String> {
     let mut fields = FieldDiff::default();
     fields.names((&old.origin, &old.renamed_from), (&new.origin, &new.renamed_from));
-    if changes_subnet(review, old, new) {
-        fields.value("subnet", describe_subnet(&review.old, old), describe_subnet(&review.new, new));
+    for (key, from, to) in [("subnet", Some(old.subnet), Some(new.subnet)), ("subnet6", old.subnet6, new.subnet6)] {
+        if from.zip(to).is_none_or(|(from, to)| changes_subnet(review, from, to)) {
+            let was = from.map(|id| describe_subnet(&review.old, old, id));
+            fields.optional(key, was, to.map(|id| describe_subnet(&review.new, new, id)));
+        }
     }
     fields.address("gateway", old.gateway.as_deref(), new.gateway.as_deref());
+    fields.address("gateway6", old.gateway6.as_deref(), new.gateway6.as_deref());
     fields.list("dns", &old.dns, &new.dns);
     fields.list("search", &old.search, &new.search);
     fields.attribute("zone", (&ADDRESS, "dns_name"), old.zone.as_deref(), new.zone.as_deref());

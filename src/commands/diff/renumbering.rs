@@ -17,6 +17,8 @@ pub struct Renumbering {
     readdressed: Vec<ResourceId>,
     /// For each allocation that would stay in the old prefix, what has to be accepted to allocate it anew.
     pub stranded: Vec<Acceptance>,
+    /// What has to be accepted if host numbers give some of the static ones, and their subnet has a new prefix.
+    pub shifted: Option<Acceptance>,
     /// The old resources of the allocations for which that has been accepted.
     reallocated: Vec<ResourceId>,
 }
@@ -32,7 +34,17 @@ impl Renumbering {
             let Some(origin) = cause(from, to) else { continue };
             let (it, old_resource) = (all.entry(&*origin.path).or_default(), resource(&review.old, old_host, from));
             match (fixed_ip(from), fixed_ip(to)) {
-                (Some(was), Some(is)) if was != is => it.readdressed.push(old_resource),
+                (Some(was), Some(is)) if was != is => {
+                    it.readdressed.push(old_resource);
+                    let subnet = review.new.subnet_of(to);
+                    if to.is_numbered
+                        && subnet.origin.path == origin.path
+                        && origin.dc == new_host.origin.dc
+                        && review.was_in_netbox(&origin.dc)
+                    {
+                        it.shifted = Some(Acceptance::of_host_numbers(subnet));
+                    }
+                }
                 (None, None) if from.renumbered_to != to.renumbered_to => it.reallocated.push(old_resource),
                 (None, None) => it.stranded.push(Acceptance::of_renumbering(&review.new, new_host, to)),
                 _ => {}
@@ -53,7 +65,9 @@ impl Renumbering {
                 danger.message += &format!("; {} {fate}", counted(count, noun));
             }
         }
-        let help = if self.stranded.is_empty() {
+        let help = if self.stranded.is_empty() && self.shifted.is_some() {
+            "A host number counts from the start of its subnet. To keep an address, write it in full. Or accept this, and reconfigure the hosts:"
+        } else if self.stranded.is_empty() {
             "NetBox and Kea change at the apply, and the hosts do not: reconfigure them at the same time."
         } else {
             "Accept it and render, so that the apply gives the allocated hosts new addresses. Then reconfigure every host:"
@@ -64,7 +78,7 @@ impl Renumbering {
     /// One for each unit that has stranded allocations.
     pub fn accept_commands(&self) -> Vec<String> {
         let mut subjects = BTreeMap::<_, Vec<_>>::new();
-        for Acceptance { unit, danger, subject } in &self.stranded {
+        for Acceptance { unit, danger, subject } in self.stranded.iter().chain(&self.shifted) {
             subjects.entry((unit, danger)).or_default().push(shlex::try_quote(subject).unwrap_or_default());
         }
         let mut commands = Vec::new();

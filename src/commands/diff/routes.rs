@@ -20,12 +20,15 @@ pub fn review(review: &Review, notes: &mut Notes) {
     }
     // `sites` is empty if the network has no host.
     for &(old, new) in review.networks.kept.iter().filter(|(old, _)| !old.sites.is_empty()) {
-        let (Some(from), subnet) = (old.gateway.map(|ip| *ip), &review.new[new.subnet]) else { continue };
-        let to = new.gateway.map(|ip| *ip);
-        let is_own_change =
-            overlap(&review.old[old.subnet], subnet) && !moved_routers.contains(&(&subnet.origin.path, from));
-        if to != Some(from) && is_own_change && review.hosts_take_effect(&new.origin.dc) {
-            changed(notes, new, "gateway", from, to);
+        let ipv6 = old.subnet6.zip(new.subnet6).map(|subnets| ("gateway6", subnets));
+        for (key, (was, is)) in [("gateway", (old.subnet, new.subnet))].into_iter().chain(ipv6) {
+            let (was, is) = (&review.old[was], &review.new[is]);
+            let Some(from) = old.gateway_in(was).map(|ip| *ip) else { continue };
+            let to = new.gateway_in(is).map(|ip| *ip);
+            let is_own_change = overlap(was, is) && !moved_routers.contains(&(&is.origin.path, from));
+            if to != Some(from) && is_own_change && review.hosts_take_effect(&new.origin.dc) {
+                changed(notes, new, key, from, to);
+            }
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn review(review: &Review, notes: &mut Notes) {
     }
 
     let mut renumberings = Renumbering::all(review, |old, new| {
-        let (from, to) = (review.old[old.network].subnet, review.new[new.network].subnet);
+        let (from, to) = (old.subnet, new.subnet);
         let is_same_subnet = review.subnets.successor(from.0) == Some(to.0);
         (is_same_subnet && *review.old[from].prefix != *review.new[to].prefix).then_some(&review.new[to].origin)
     });
@@ -115,7 +115,7 @@ impl KeptSubnet<'_> {
         let (old, new) = (*self.old.prefix, *self.new.prefix);
         self.fields.names((&self.old.origin, &self.old.renamed_from), (&self.new.origin, &self.new.renamed_from));
         self.fields.value("prefix", old, new);
-        if old.span().overlap(new.span()).is_none() {
+        if old.span().overlap(new.span()).is_none() || renumbering.shifted.is_some() {
             let danger = Hazard::Renumbered.about(self.new, format!("renumbered from {old} to {new}"));
             let danger = renumbering.complete(danger, self.notes);
             self.raise(danger);

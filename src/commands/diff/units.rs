@@ -36,12 +36,34 @@ fn pruned_early(unit: &DcId, subject: impl ToString, message: impl Into<String>)
 }
 
 /// The danger, if there is one, in pruning a gateway or a provider that the old estate uses.
+/// Whether the apply still sets or clears what a port has mirrored, or else removes its switch or, for a LAG, the port.
+fn is_looked_after(review: &Review, dc: &DcId, switch: &Name, port: &str, keys: MirroredKeys) -> bool {
+    let Some(was) = position(&review.old.hosts, dc, switch) else { return true };
+    let Some(is) = review.hosts.successor(was) else { return true };
+    let Some(old) = review.old.hosts[was].interface(port) else { return true };
+    let is_released = |id: HostId| review.is_released(EstateObject::Host(&review.old[id]));
+    let cable = old.peer.as_ref().map(|far| names::cable([(switch, None, port), (&far.host, None, &far.port)]));
+    if old.mirror.as_ref().is_some_and(|it| is_released(it.of))
+        || cable.is_some_and(|at| review.plan.forgotten.contains(&(dc.clone(), at)))
+    {
+        return true;
+    }
+    match review.new.hosts[is].interface(port) {
+        Some(new) => keys.iter().all(|key| new.once_mirrored.contains(key) || new.has(key)),
+        None => old.kind == InterfaceKind::Bond,
+    }
+}
+
 fn pruned_in_use(review: &Review, entry: &LockEntry) -> Option<Danger> {
     let (dc, provider) = match entry {
         LockEntry::Gateway(dc, subnet) if has_router_without_host(review, dc, subnet) => {
             let message = format!(
                 "drops the gateway of {subnet} as its host lets go of it; NetBox may delete it with the interface"
             );
+            return Some(pruned_early(dc, "infragen.lock", message));
+        }
+        LockEntry::Mirrored(dc, switch, port, keys) if !is_looked_after(review, dc, switch, port, *keys) => {
+            let message = format!("drops {switch}/{port} as its host lets go of it; NetBox may keep its {keys}");
             return Some(pruned_early(dc, "infragen.lock", message));
         }
         LockEntry::Kea(dc) => (dc, "Kea"),

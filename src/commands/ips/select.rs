@@ -68,7 +68,7 @@ pub fn only_candidate(compilation: &Compilation) -> Result<SubnetId> {
     let attachments = model.hosts.iter().flat_map(|device| &device.attachments);
     let held = model.addresses.holdings().iter().filter(|held| errors.contains(&held.address.span));
     let in_error: FxHashSet<_> = (attachments.filter(|it| errors.contains(&it.address.span)))
-        .map(|it| model[it.network].subnet)
+        .map(|it| it.subnet)
         .chain(held.filter_map(|held| model.addresses.subnet_holding(&held.vrf, held.address.addr())))
         .collect();
     let found = matching(model, |id, subnet| {

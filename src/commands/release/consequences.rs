@@ -68,7 +68,7 @@ pub fn settle(before: &Estate, edit: &mut Edit, entries: &mut [Entry], stops_dhc
     }
     for Entry { unit, kind, name, resource, .. } in entries.iter() {
         if resource.as_ref().is_some_and(|at| !plan.destroys(&(unit.clone(), at.clone()))) {
-            let why = "a preset, a range of names, a network, another port or the host's reality gives it too";
+            let why = "a preset, a range of names, a network, another port, `mirror_ports` or the host's reality gives it too";
             return Err(EditRefusal::Because(format!("{kind} {name} cannot be released alone: {why}")));
         }
     }

@@ -133,6 +133,7 @@ fn entry<'e>(estate: &Estate, object: EstateObject<'e>) -> Entry<'e> {
 fn mend_host(estate: &Estate, edit: &mut Edit, host: &Host) -> Attempt {
     let (dc, name) = (&host.origin.dc, &host.origin.name);
     references::host(estate, edit, host, None)?;
+    super::ports::forget_mirrors(estate, edit, host, None)?;
 
     // Its addresses stay taken, so offline checks must still know them.
     let mut pulled = PulledDc::empty(dc);
@@ -181,12 +182,15 @@ fn mend_network(estate: &Estate, edit: &mut Edit, network: &Network) -> Attempt 
     if !estate.settings.annotate {
         return Ok(());
     }
-    edit.rewrite(&estate[network.subnet].origin, |file| {
-        file.edit(|keys| {
-            let tags = place_of(keys, &["tags"]);
-            *tags = items_of(tags).into_iter().chain([Value::from(&*network.tag)]).collect();
-        })
-    })
+    for subnet in network.subnets() {
+        edit.rewrite(&estate[subnet].origin, |file| {
+            file.edit(|keys| {
+                let tags = place_of(keys, &["tags"]);
+                *tags = items_of(tags).into_iter().chain([Value::from(&*network.tag)]).collect();
+            })
+        })?;
+    }
+    Ok(())
 }
 
 fn require_unused_subnet(estate: &Estate, subnet: &Subnet) -> Attempt {
@@ -206,6 +210,8 @@ fn require_unused_subnet(estate: &Estate, subnet: &Subnet) -> Attempt {
         "it has the addresses of",
         estate.hosts.iter().filter(has_address).map(|it| &*it.origin.name),
     )?;
+    let dual_stack = subnet.networks.iter().map(|&id| &estate[id]).filter(|network| network.subnet6.is_some());
+    require_no_users(&origin.name, "it is one half of the network", dual_stack.map(|it| &*it.origin.name))?;
     let managed = estate.managed.iter().filter(|it| it.vrf == *vrf && is_its(&it.vrf, it.address.addr()));
     let managed: Vec<_> = managed.map(|it| it.address.addr().to_string()).collect();
     require_no_users(&origin.name, "it has the managed addresses", managed.iter().map(String::as_str))?;

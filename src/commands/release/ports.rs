@@ -8,7 +8,7 @@ use crate::{
     edit::{Attempt, Edit, EditRefusal, Qualified, references},
     load::{place_of, take_out},
     lower::{cables, names},
-    model::{Cable, Estate, Host, Plug},
+    model::{Cable, Estate, Host, Interface, LockEntry, Plug, in_dc, lock},
     netbox::PortKind,
     survey::{
         pulled::{Other, PulledDc},
@@ -32,6 +32,7 @@ pub fn port<'e>(estate: &'e Estate, edit: &mut Edit, kind: PortKind, name: &str)
     if kind == PortKind::Interface {
         references::memberships(estate, edit, host, Some(&port), None)?;
         keep_taken(edit, host, &port)?;
+        forget_mirrors(estate, edit, host, Some(&port))?;
     }
     let rear = if kind == PortKind::Front { rear_port_to_declare(host, &port) } else { None };
     edit.rewrite(&host.origin, |file| {
@@ -83,6 +84,9 @@ pub fn cable<'e>(estate: &'e Estate, edit: &mut Edit, name: &str) -> Attempt<Ent
         }
     };
     unplug(estate, edit, owner, cable)?;
+    if kind == PortKind::Interface {
+        forget_mirrors(estate, edit, host, Some(port))?;
+    }
     Ok(Entry {
         known_as: cabled_port(kind, port),
         within: host.netbox_name().into(),
@@ -109,10 +113,39 @@ fn unplug(estate: &Estate, edit: &mut Edit, owner: &Host, cable: &Cable) -> Atte
         ends.push((kind, &far, &near));
     }
     for (own_kind, this, other) in ends {
-        let is_it = |kind, port: &str, end: &CableEnd| kind == own_kind && *port == *this.port && end == other;
+        let is_it = |kind, port: &str, end: &CableEnd| {
+            kind == own_kind && *port == *this.port && estate.in_full(&owner.origin.dc, end) == *other
+        };
         references::follow(estate, edit, &owner.origin.dc, |host| host.origin.name == this.host, &|file| {
             file.edit(|keys| references::cables(keys, |kind, port, end| (!is_it(kind, port, &end)).then_some(end)))
         })?;
     }
     Ok(())
+}
+
+/// While the lock has a port's line, an apply clears what it has mirrored. This takes out the lines for all that mirrors
+/// `host`, or for the two ends of the cable on `only`.
+pub fn forget_mirrors(estate: &Estate, edit: &mut Edit, host: &Host, only: Option<&str>) -> Attempt {
+    let (dc, name) = (&host.origin.dc, &host.origin.name);
+    let is_concerned = |switch: &Host, port: &Interface| match only {
+        None => port.mirror.as_ref().is_some_and(|mirror| estate[mirror.of].origin.name == *name),
+        Some(only) => {
+            (&switch.origin.name, &*port.name) == (name, only)
+                || port.peer.as_ref().is_some_and(|far| (&far.host, &*far.port) == (name, only))
+        }
+    };
+    let mut ports = Vec::new();
+    for switch in in_dc(&estate.hosts, dc) {
+        for port in switch.interfaces.iter().filter(|port| is_concerned(switch, port)) {
+            // If its LAG still mirrors the host by another port, the render puts that line back.
+            let lag = port.spec.as_ref().and_then(|spec| spec.lag.set()).map(|lag| lag.value);
+            for name in switch.renamed_from.iter().chain([&switch.origin.name]) {
+                ports.extend([&port.name].into_iter().chain(lag).map(|port| (dc, name, port)));
+            }
+        }
+    }
+    let is_theirs = |line: &str| matches!(line.trim().parse(), Ok(LockEntry::Mirrored(dc, switch, port, _)) if ports.contains(&(&dc, &switch, &port)));
+    let text = edit.text(lock::PATH)?;
+    let kept: String = text.split_inclusive('\n').filter(|line| !is_theirs(line)).collect();
+    if kept == text { Ok(()) } else { edit.write(lock::PATH, Some(kept)) }
 }

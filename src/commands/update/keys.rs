@@ -46,7 +46,10 @@ impl<'k> Keys<'k> {
             }
             EstateObject::Host(_) if PortKind::of(kind).is_some() => return self.of_connector(record, field),
             EstateObject::Host(host) => {
-                let Some((network, _)) = self.attachment(host) else { return Vec::new() };
+                let Some((network, own)) = self.attachment(host) else { return Vec::new() };
+                if !self.is_alike_in_both_families(host, own, record, field) {
+                    return Vec::new();
+                }
                 (vec!["networks", network], Vec::from_iter(self.of_attachment(record, field)))
             }
             EstateObject::Subnet(_) if *kind == VLAN => (vec!["vlan"], Vec::from_iter(of_vlan(record, field))),
@@ -183,6 +186,15 @@ impl<'k> Keys<'k> {
         let estate = self.survey.view.estate;
         let own = host.attachments.iter().find(|own| names::attachment(estate, host, own) == self.resource.at)?;
         Some((&estate[own.network].origin.name, own))
+    }
+
+    /// A host's two addresses on a dual-stack network share their keys, which so can say only what both have.
+    fn is_alike_in_both_families(&self, host: &Host, own: &Attachment, record: &Record, field: &str) -> bool {
+        let pointer = format!("/{}", field.replacen('.', "/", 1));
+        let on_network = host.attachments.iter().filter(|other| other.network == own.network);
+        let mut records = on_network
+            .filter_map(|it| self.survey.matches.record(&names::attachment(self.survey.view.estate, host, it)));
+        records.all(|other| other.fields.pointer(&pointer) == record.fields.pointer(&pointer))
     }
 
     fn of_attachment(&self, record: &Record, field: &str) -> Option<Writing> {

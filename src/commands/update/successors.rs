@@ -1,5 +1,7 @@
 //! What to write for a part that NetBox no longer has: the address or the MAC in its place, or else nothing.
 
+use std::net::IpAddr;
+
 use serde_json::Value;
 
 use super::{cables, keys::Keys, routing, writing::Writing};
@@ -13,7 +15,7 @@ pub fn find(keys: &Keys) -> Vec<Writing> {
     let kind = keys.resource.kind;
     let gone = |key| Some(Writing::new(&[key, &keys.resource.block.title()?], Value::Null));
     Vec::from_iter(match keys.object {
-        EstateObject::Host(host) if *kind == ADDRESS => address(keys, host),
+        EstateObject::Host(host) if *kind == ADDRESS => return address(keys, host).unwrap_or_default(),
         EstateObject::Host(host) if *kind == MAC => mac(keys, host),
         EstateObject::Host(host) if *kind == CABLE => cables::unplugged(keys, host),
         EstateObject::Host(_) if *kind == SERVICE => gone("services").map(|writing| writing.or_blank("")),
@@ -38,13 +40,22 @@ fn strays<'k>(keys: &Keys<'k>, kind: &'static Kind, host: &Host) -> impl Iterato
     })
 }
 
-fn address<'k>(keys: &Keys<'k>, host: &'k Host) -> Option<Writing> {
+fn address<'k>(keys: &Keys<'k>, host: &'k Host) -> Option<Vec<Writing>> {
     let (network, own) = keys.attachment(host)?;
     let Assignment::Static(_) = *own.address else { return None };
     let prefix = &keys.survey.view.estate.subnet_of(own).prefix;
     let addresses = strays(keys, &ADDRESS, host).filter_map(|record| Some(record.address()?.addr()));
     let address = sole(addresses.filter(|address| prefix.contains(address)))?;
-    Some(Writing::new(&["networks", network, "address"], address.to_string()))
+    // A host number gives the other address too, which must stay as it is.
+    let sibling = host.attachments.iter().find(|it| it.network == own.network && !std::ptr::eq(*it, own));
+    let writing = |key, address: IpAddr| Writing::new(&["networks", network, key], address.to_string());
+    Some(match sibling {
+        Some(_) if own.is_on_subnet6 => vec![writing("address6", address)],
+        Some(ipv6) if ipv6.address.span == own.address.span => {
+            vec![writing("address", address), writing("address6", ipv6.address.fixed()?.addr())]
+        }
+        _ => vec![writing("address", address)],
+    })
 }
 
 /// Only a MAC that the file gives: reality's is for `backfill` to change.

@@ -39,6 +39,7 @@ pub fn find(plan: &Plan, module: &Module) -> Vec<Refusal> {
     }
     found.extend(looks_renamed(plan, module, &own));
     found.extend(allocations(plan, module));
+    found.extend(shifted_host_numbers(plan, module));
     found.extend(of_released_hosts(plan, module));
     found
 }
@@ -173,6 +174,37 @@ fn of_released_hosts(plan: &Plan, module: &Module) -> Vec<Refusal> {
             let help = "Add that address to the host's `resources` in config/released.yaml. For a gateway, take its \
                         `gateway` line out of infragen.lock.";
             found.push(Refusal::acceptable(&module.unit, Acceptable::TakesOthers, &plan.subject(part), message, help));
+        }
+    }
+    found
+}
+
+/// A host number counts from the start of its subnet, so an edit of that one line may change every host's address.
+fn shifted_host_numbers(plan: &Plan, module: &Module) -> Vec<Refusal> {
+    let (estate, mut found) = (module.estate, Vec::new());
+    for subnet in crate::model::in_dc(&estate.subnets, &module.unit) {
+        let Some(change) = plan.at(&names::prefix(subnet).to_string()) else { continue };
+        let Some(Ok(was)) = change.old_value("prefix").as_str().map(str::parse::<ipnet::IpNet>) else { continue };
+        if was == **subnet.prefix {
+            continue;
+        }
+        let mut losers = HashSet::new();
+        for address in plan.of_kind(&ADDRESS).filter(|it| it.deletes()) {
+            let held = address.old_value("ip_address").as_str().and_then(|it| it.parse::<ipnet::IpNet>().ok());
+            if held.is_some_and(|held| was.contains(&held.addr())) {
+                losers.extend(plan.host_of(address, Side::Old).map(|host| &host.address));
+            }
+        }
+        let mut count = 0;
+        for host in estate.hosts.iter().filter(|host| losers.contains(&names::host(host).to_string())) {
+            let numbered = host.attachments.iter().filter(|own| own.is_numbered);
+            count += numbered.filter(|own| std::ptr::eq(estate.subnet_of(own), subnet)).count();
+        }
+        if count > 0 {
+            let subject = Acceptance::of_host_numbers(subnet).subject;
+            let message = format!("the prefix was {was}, so {} will change", counted(count, "address"));
+            let help = "A host number counts from the start of its subnet. To keep an address, write it in full.";
+            found.push(Refusal::acceptable(&module.unit, Acceptable::Renumbered, &subject, message, help));
         }
     }
     found

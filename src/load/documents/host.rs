@@ -59,7 +59,9 @@ record! {
         optional provision: ProvisionBlock,
         /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2, as [ge,xe] and [a-d] stand for words and letters.
         optional interfaces: Interfaces,
-        /// Its power ports, by name. Each has the far end of its cord, such as pdu1/Outlet 4 or feed/NAME, or its keys.
+        /// Whether a port that a host cables to takes that end's MTU, VLANs and bond, and the host's name as its description.
+optional mirror_ports: MirrorPorts,
+/// Its power ports, by name. Each has the far end of its cord, such as pdu1/Outlet 4 or feed/NAME, or its keys.
         optional power: Connectors,
         /// Its console ports, in the same way.
         optional console: Connectors,
@@ -73,11 +75,11 @@ record! {
         optional console_server_ports: Connectors,
         /// What it listens on, by the service's name, such as ssh: tcp/22. "" is none.
         optional services: Map<Line<100>, Clearable<Listener>>,
-        /// Its address on each network, by the network's name. "" asks for the next available one.
+        /// Its host number or address on each network, by the network's name. "" asks for the next available address. false leaves a preset's network out.
         optional networks: Map<Name, NetworkEntry>,
         /// The network of its primary address. Default: its only network, else mgmt, else its only IPv4 one.
         optional primary_network: Name,
-        /// The network of its primary IPv6 address. Default: its only IPv6 network.
+        /// The network of its primary IPv6 address. Default: its only IPv6 network, else its primary one if that has a subnet6.
         optional primary_network6: Name,
         /// Its primary address, or one of each family, where that is not its primary network's: any that its file gives it.
         optional primary_address: List<Address>,
@@ -93,6 +95,11 @@ record! {
 }
 
 impl HostFile {
+    /// The entries under `networks` that are not `false`.
+    pub fn joined_networks(&self) -> impl Iterator<Item = &(Spanned<Name>, Field<NetworkEntry>)> {
+        self.networks.entries().iter().filter(|(_, entry)| !matches!(entry.get(), Some(NetworkEntry::LeftOut { .. })))
+    }
+
     /// Its ports of each kind but interfaces.
     pub fn connectors(&self) -> [(PortKind, &Field<Connectors>); 6] {
         [
@@ -152,6 +159,7 @@ pub static VM_FORM: HostForm = HostForm {
         "position",
         "face",
         "location",
+        "mirror_ports",
         "power",
         "console",
         "front_ports",
@@ -250,8 +258,10 @@ record! {
 record! {
     /// An address, with the interface that holds it or its DNS name.
     PortBlock {
-        /// An address, or "" for the next available one. It is required, here or in a preset.
+        /// A host number, an address, or "" for the next available one. It is required, here or in a preset.
         optional address: AddressRequest,
+/// Its host number or address in the network's subnet6, or false for none. Default: the same host number, if address is one.
+optional address6: SecondAddress,
         /// The interface that holds the address.
         optional interface: InterfaceName,
         /// That interface's MAC.
@@ -266,7 +276,7 @@ record! {
 /// What a host asks of one network.
 #[derive(Clone, Copy, Debug)]
 pub enum AddressRequest {
-    Static(Address),
+    Static(HostNumber),
     NextAvailable,
 }
 
@@ -281,33 +291,88 @@ impl Decode for AddressRequest {
         }
         match text(node, key, "an address", found)? {
             "" => Some(Self::NextAvailable),
-            _ => Address::decode(node, key, found).map(Self::Static),
+            number if number.bytes().all(|c| c.is_ascii_digit()) => {
+                HostNumber::decode(node, key, found).map(Self::Static)
+            }
+            word if !word.contains(':') && word.matches('.').count() < 2 => {
+                let why = Invalid::not(word, "a host number or an address");
+                let help = "write a number such as `14`, an address, or `\"\"` for the next available one";
+                found.push(invalid_address::RULE.invalid(node.span, why.help(help)));
+                None
+            }
+            _ => Address::decode(node, key, found).map(HostNumber::Address).map(Self::Static),
         }
     }
 
     fn schema() -> Value {
-        json!({"anyOf": [Address::schema(), {"const": ""}]})
+        json!({"anyOf": [HostNumber::schema(), {"const": ""}]})
     }
 }
 
-/// A value under `networks`: the long form, or an address alone, which is read as the long form's `address`.
+/// The value of `address6`. `None` is `false`.
+#[derive(Clone, Copy, Debug)]
+pub struct SecondAddress(pub Option<HostNumber>);
+
+impl Decode for SecondAddress {
+    const MAY_BE_BARE: bool = false;
+
+    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        if is_false(node) {
+            return Some(Self(None));
+        }
+        if text(node, key, "a host number, an address or `false`", found)?.is_empty() {
+            let mistake = invalid_address::RULE.at(node.span, "NetBox allocates nothing in a network's `subnet6`");
+            found.push(mistake.help("write a host number, an address, or `false` for none"));
+            return None;
+        }
+        HostNumber::decode(node, key, found).map(Some).map(Self)
+    }
+
+    fn schema() -> Value {
+        json!({"anyOf": [HostNumber::schema(), false_schema()]})
+    }
+}
+
+pub(super) fn is_false(node: &Node) -> bool {
+    let Yaml::Scalar { text, .. } = &node.kind else { return false };
+    ["false", "no", "n", "off"].iter().any(|word| word.eq_ignore_ascii_case(trim(text)))
+}
+
+pub(super) fn false_schema() -> Value {
+    json!({"enum": [false, "false", "no", "off"]})
+}
+
+/// A value under `networks`.
 #[derive(Clone, Debug)]
-pub struct NetworkEntry(pub PortBlock);
+#[allow(clippy::large_enum_variant, reason = "nearly every entry is of the larger kind")]
+pub enum NetworkEntry {
+    /// The long form, or an address alone, which is read as the long form's `address`.
+    Joined(PortBlock),
+    /// `false`. `is_in_a_preset` says whether a preset beneath it joins the network.
+    LeftOut { is_in_a_preset: bool },
+}
 
 impl Decode for NetworkEntry {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         if matches!(node.kind, Yaml::Map(_)) {
-            return PortBlock::decode(node, key, found).map(Self);
+            return PortBlock::decode(node, key, found).map(Self::Joined);
+        }
+        if is_false(node) {
+            return Some(Self::LeftOut { is_in_a_preset: false });
         }
         let address = Field::of(AddressRequest::decode(node, key, found), node, node.span);
-        Some(Self(PortBlock { address, ..PortBlock::default() }))
+        Some(Self::Joined(PortBlock { address, ..PortBlock::default() }))
     }
 
     fn schema() -> Value {
-        json!({"anyOf": [AddressRequest::schema(), PortBlock::schema()]})
+        json!({"anyOf": [AddressRequest::schema(), PortBlock::schema(), false_schema()]})
     }
 
     fn inherit(&mut self, preset: &Self) {
-        self.0.inherit(&preset.0);
+        match (self, preset) {
+            (Self::Joined(own), Self::Joined(preset)) => own.inherit(preset),
+            (Self::LeftOut { is_in_a_preset }, Self::Joined(_)) => *is_in_a_preset = true,
+            (_, Self::LeftOut { .. }) => {}
+        }
     }
 }

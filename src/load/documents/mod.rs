@@ -10,6 +10,7 @@ mod host;
 mod house_rule;
 mod instance;
 mod interface;
+mod mirror;
 mod model;
 mod network;
 mod port_map;
@@ -25,7 +26,7 @@ use serde_json::{Value, json};
 
 pub use self::{
     accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, house_rule::*, instance::*,
-    interface::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
+    interface::*, mirror::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;

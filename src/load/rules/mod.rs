@@ -28,6 +28,7 @@ pub mod unknown_key;
 pub mod unknown_preset;
 pub mod unknown_provider_version;
 pub mod unsupported_provider;
+pub mod unused_preset;
 pub mod wrong_type;
 
 use crate::base::diagnostic::{Rule, rules};
@@ -37,5 +38,5 @@ pub static ALL: &[&Rule] = rules! {
     invalid_domain, invalid_encoding, invalid_mac, invalid_name, invalid_prefix, invalid_sheet, invalid_text,
     invalid_value, invalid_yaml, limit_exceeded, list_without_brackets, merge_conflict, misplaced_file, missing_key,
     multiple_documents, preset_cycle, redacted_mac, unknown_key, unknown_preset, unknown_provider_version,
-    unsupported_provider, wrong_type,
+    unsupported_provider, unused_preset, wrong_type,
 };

@@ -42,6 +42,8 @@ pub enum LockEntry {
     Gateway(DcId, Name),
     /// A device, and a stack that it has been a member of. Once the stack's file drops it, the apply must take it out.
     Member(DcId, Name, Name),
+    /// A switch's interface, and keys that it has taken from a host. When the host goes, the apply must clear them.
+    Mirrored(DcId, Name, InterfaceName, MirroredKeys),
     /// A dc that creates its site. When its `site.yaml` goes, Terraform must forget the site and not destroy it.
     Site(DcId),
     /// A VLAN as the last render saw it. Unlike the others, it goes when its VLAN does.
@@ -122,6 +124,11 @@ impl Lock {
             let (dc, name) = (&host.origin.dc, &host.origin.name);
             if let Some(stacking) = &host.stacking {
                 entries.insert(LockEntry::Member(dc.clone(), name.clone(), stacking.stack.clone()));
+            }
+            for port in host.interfaces.iter().filter(|_| host.mirrors.is_some() && model.settings.dc(dc).netbox) {
+                if let Some(mirror) = port.mirror.as_ref().filter(|mirror| !mirror.keys.is_empty()) {
+                    entries.insert(LockEntry::Mirrored(dc.clone(), name.clone(), port.name.clone(), mirror.keys));
+                }
             }
             for own in &host.attachments {
                 if let Some(prefix) = own.renumbered_to {
@@ -219,6 +226,25 @@ impl Lock {
         prefixes
     }
 
+    pub fn has_mirrored(&self) -> bool {
+        self.0.iter().any(|entry| matches!(entry, LockEntry::Mirrored(..)))
+    }
+
+    /// The interfaces of a switch that have mirrored a host, under any of the switch's names. One may come several times.
+    pub fn mirrored(&self, switch: &Host) -> Vec<(InterfaceName, MirroredKeys)> {
+        let (dc, mut ports) = (&switch.origin.dc, Vec::new());
+        for name in switch.renamed_from.iter().chain([&switch.origin.name]) {
+            let first = LockEntry::Mirrored(dc.clone(), name.clone(), Default::default(), Default::default());
+            for entry in self.0.range(first..) {
+                match entry {
+                    LockEntry::Mirrored(a, b, port, keys) if (a, b) == (dc, name) => ports.push((port.clone(), *keys)),
+                    _ => break,
+                }
+            }
+        }
+        ports
+    }
+
     /// The custom fields that an object has set, now or earlier and under any of its names.
     pub fn custom_fields(&self, setter: &Setter) -> Vec<&Line<50>> {
         let (dc, mut fields) = (&setter.origin.dc, Vec::new());
@@ -267,6 +293,7 @@ impl fmt::Display for LockEntry {
             Self::Site(dc) => write!(f, "site {dc}"),
             Self::Vlan(vlan) => write!(f, "vlan {vlan}"),
             Self::Member(dc, host, stack) => write!(f, "member {dc} {host} {stack}"),
+            Self::Mirrored(dc, switch, port, keys) => write!(f, "mirrored {dc} {switch} {port} {keys}"),
             Self::Gateway(dc, subnet) => write!(f, "gateway {dc} {subnet}"),
             Self::Renumbered(dc, host, network, prefix) => write!(f, "renumbered {dc} {host} {network} {prefix}"),
             Self::CustomField(dc, sort, name, field) => write!(f, "custom-field {dc} {sort} {name} {field}"),
@@ -296,6 +323,11 @@ impl std::str::FromStr for LockEntry {
             ("member", rest) => {
                 let [dc, host, stack] = words(rest).ok_or_else(unknown)?;
                 Ok(Self::Member(dc.parse()?, host.parse()?, stack.parse()?))
+            }
+            ("mirrored", rest) => {
+                let [dc, switch, rest] = words(rest).ok_or_else(unknown)?;
+                let (port, keys) = rest.rsplit_once(' ').ok_or_else(unknown)?;
+                Ok(Self::Mirrored(dc.parse()?, switch.parse()?, port.parse()?, keys.parse()?))
             }
             ("renumbered", rest) => {
                 let [dc, host, network, prefix] = words(rest).ok_or_else(unknown)?;

@@ -68,7 +68,7 @@ impl Model {
             (0..self.subnets.len()).filter(reserves).map(|it| (SubnetId(it), Vec::new())).collect();
         for host in if all.is_empty() { &[] } else { &self.hosts[..] } {
             for attachment in host.attachments.iter().filter(|attachment| !attachment.anycast) {
-                if let Some(list) = all.get_mut(&self[attachment.network].subnet)
+                if let Some(list) = all.get_mut(&attachment.subnet)
                     && let Some(interface) = host.interface(&attachment.interface)
                 {
                     let (span, reserved) = (attachment.address.span, self.wanted(host, attachment, interface));

@@ -32,3 +32,15 @@ pub fn in_no_subnet(written: Spanned<Address>) -> Diagnostic {
     RULE.at(written.span, format!("{} is in no subnet, and has no mask of its own", written.ip))
         .help(format!("if the address is right, write `{}`", IpNet::from(written.ip)))
 }
+
+/// The address that a host number or an address stands for, with its subnet's mask.
+pub fn numbered(written: Spanned<HostNumber>, subnet: &Subnet) -> Result<IpNet, Diagnostic> {
+    if let HostNumber::Address(address) = *written {
+        return host(written.span.holding(address), subnet);
+    }
+    written.within(*subnet.prefix).map(|ip| subnet.prefix.host(ip)).ok_or_else(|| {
+        RULE.at(written.span, format!("{} has no host number {}", subnet.prefix.value, written.value))
+            .also(subnet.prefix.span, "the network's subnet")
+            .help(subnet.prefix.describe_hosts())
+    })
+}

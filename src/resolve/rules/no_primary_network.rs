@@ -19,7 +19,7 @@ pub fn choose(
     joined: &[Joined],
     all_joined: bool,
 ) -> Result<(Option<usize>, Option<usize>), Diagnostic> {
-    let listed = || file.networks.entries().iter().map(|(name, _)| &*name.value);
+    let listed = || file.joined_networks().map(|(name, _)| &*name.value);
     let named = |wanted: &str| joined.iter().position(|it| &**it.network == wanted);
     let given = |wanted: &Spanned<Name>| {
         // If a network did not resolve, its own misspelling is the mistake, and is reported.
@@ -30,12 +30,14 @@ pub fn choose(
         Err(mistake.help("name one of the keys under `networks`").suggest(wanted, listed()))
     };
     let only = |ipv4| only_of_family(joined, ipv4);
+    let networks_joined = joined.iter().filter(|it| !it.is_second).count();
+    let second_of = |first: usize| joined.get(first + 1).filter(|it| it.is_second).map(|_| first + 1);
 
     let primary = match (file.primary_network.given(), file.networks.given()) {
         (Some(wanted), _) => given(wanted)?,
-        (None, Some(networks)) if joined.len() > 1 && all_joined && file.primary_network.is_absent() => {
+        (None, Some(networks)) if networks_joined > 1 && all_joined && file.primary_network.is_absent() => {
             let unclear = || {
-                RULE.at(networks.span, format!("the device joins {} networks, and none is `mgmt`", joined.len()))
+                RULE.at(networks.span, format!("the device joins {networks_joined} networks, and none is `mgmt`"))
                     .help(format!("add `primary_network: {}`, or name another of them", joined[0].network))
             };
             // `primary_address` settles it, and the first network then only gives the others their interface.
@@ -44,10 +46,13 @@ pub fn choose(
         (None, _) => (!joined.is_empty()).then_some(0),
     };
     let primary_is_ipv4 = primary.is_none_or(|index| joined[index].is_ipv4);
-    let Some(wanted) = file.primary_network6.given() else { return Ok((primary, only(!primary_is_ipv4))) };
-    match given(wanted)? {
+    let Some(wanted) = file.primary_network6.given() else {
+        // An IPv6 network of its own comes first, so that a new `subnet6` changes no host's primary address.
+        return Ok((primary, only(!primary_is_ipv4).or(primary.and_then(second_of))));
+    };
+    match given(wanted)?.map(|first| second_of(first).unwrap_or(first)) {
         Some(index) if joined[index].is_ipv4 => {
-            Err(RULE.at(wanted.span, format!("`{}` is not an IPv6 network", wanted.value)))
+            Err(RULE.at(wanted.span, format!("the device has no IPv6 address on `{}`", wanted.value)))
         }
         chosen if primary_is_ipv4 => Ok((primary, chosen)),
         chosen if chosen == primary || !all_joined => Ok((primary, only(true))),

@@ -146,7 +146,7 @@ impl Sheet<'_> {
             }
         }
         draft.join_also(&self.flags.networks);
-        notes.extend(self.ports.give(of_ports, &name, &mut draft).map_err(report).unwrap_or_default());
+        notes.extend(self.ports.give(of_ports, dc, &name, &mut draft).map_err(report).unwrap_or_default());
         (self.mistakes.len() == earlier).then(|| (dc.clone(), name, draft))
     }
 }
@@ -235,7 +235,8 @@ fn take(
 /// For a column that names no network: of those that could give the address, the only one, else `mgmt`.
 fn network_for(estate: &Estate, dc: &DcId, ip: Option<IpAddr>) -> Result<Name, Invalid> {
     let networks = in_dc(&estate.networks, dc).iter();
-    let fitting = networks.filter(|network| ip.is_none_or(|ip| estate[network.subnet].prefix.contains(&ip)));
+    let fitting =
+        networks.filter(|network| ip.is_none_or(|ip| network.subnets().any(|id| estate[id].prefix.contains(&ip))));
     match (&fitting.map(|network| &network.origin.name).collect::<Vec<_>>()[..], ip) {
         ([], Some(ip)) => Err(Invalid::new(format!("no network of {dc} holds {ip}"))),
         ([only], _) => Ok((*only).clone()),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::letters;
 use crate::{
-    base::value::{CableEnd, InterfaceName, Invalid, Mac, Name},
+    base::value::{CableEnd, DcId, InterfaceName, Invalid, Mac, Name},
     commands::new::draft::HostDraft,
     load::{Config, documents::InterfaceSpec},
     model::Estate,
@@ -123,8 +123,8 @@ impl<'e> KnownPorts<'e> {
     }
 
     /// Gives a host its row's interfaces. The result is a note on each cable that has no port.
-    pub fn give(&self, cells: Cells, name: &Name, draft: &mut HostDraft) -> Result<Vec<String>, Invalid> {
-        let (declared, mut notes) = (self.declared_by(&draft.extends), Vec::new());
+    pub fn give(&self, cells: Cells, dc: &DcId, name: &Name, draft: &mut HostDraft) -> Result<Vec<String>, Invalid> {
+        let (declared, mut notes) = (self.declared_by(dc, &draft.extends), Vec::new());
         for (port, Cell { mac, switch, switch_port }) in cells.0 {
             let mut nics = declared.iter().filter(|(_, is_bmc)| !**is_bmc).map(|(name, _)| *name);
             let interface = match (&port, nics.next(), nics.next()) {
@@ -158,9 +158,10 @@ impl<'e> KnownPorts<'e> {
     }
 
     /// An interface that only bundles or divides others is left out.
-    fn declared_by(&self, presets: &[Name]) -> OfPresets<'e> {
+    fn declared_by(&self, dc: &DcId, presets: &[Name]) -> OfPresets<'e> {
         let mut declared = BTreeMap::new();
         let files = self.config.presets.iter().filter(|preset| presets.contains(&preset.origin.name));
+        let files = files.filter(|preset| [dc, &DcId::catalog()].contains(&&preset.origin.dc));
         for interfaces in files.filter_map(|preset| preset.body.as_ref()?.interfaces.get()) {
             for (name, spec) in &interfaces.0.entries {
                 let Some(spec): Option<&InterfaceSpec> = spec.get().map(|spec| &*spec.0) else { continue };

@@ -10,6 +10,7 @@ mod colo;
 mod custom_fields;
 mod disks;
 mod editing;
+mod fabric;
 mod facts;
 mod faults;
 mod first_apply;

@@ -1,0 +1,7 @@
+extends: web
+position: 6
+serial: CN200006
+interfaces:
+  eno1: {cable: leaf1/Ethernet6, mac: "b4:96:91:02:06:01"}
+  eno2: {cable: leaf2/Ethernet6, mac: "b4:96:91:02:06:02"}
+networks: {prod: 106}

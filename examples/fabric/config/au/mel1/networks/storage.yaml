@@ -1,0 +1,2 @@
+subnet: storage
+subnet6: storage6

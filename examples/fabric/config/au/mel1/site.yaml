@@ -1,0 +1,2 @@
+name: Melbourne 1
+time_zone: Australia/Melbourne

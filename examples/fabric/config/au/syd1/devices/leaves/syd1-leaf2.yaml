@@ -1,0 +1,4 @@
+extends: leaf
+position: 41
+serial: JPE100002
+networks: {mgmt: 12}

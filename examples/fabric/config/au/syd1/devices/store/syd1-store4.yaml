@@ -1,0 +1,7 @@
+extends: store
+position: 17
+serial: CN100012
+interfaces:
+  eno1: {cable: leaf1/Ethernet12, mac: "b4:96:91:01:0c:01"}
+  eno2: {cable: leaf2/Ethernet12, mac: "b4:96:91:01:0c:02"}
+networks: {prod: 112, storage: 112}

@@ -1,0 +1,7 @@
+extends: web
+position: 5
+serial: CN100005
+interfaces:
+  eno1: {cable: leaf1/Ethernet5, mac: "b4:96:91:01:05:01"}
+  eno2: {cable: leaf2/Ethernet5, mac: "b4:96:91:01:05:02"}
+networks: {prod: 105}

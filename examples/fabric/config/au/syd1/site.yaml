@@ -1,0 +1,2 @@
+name: Sydney 1
+time_zone: Australia/Sydney

@@ -1,0 +1,3 @@
+extends: server
+role: web
+model_hint: dell-poweredge-r640

@@ -1,0 +1,4 @@
+tokens: env
+providers:
+  netbox:
+    version: 5.7.0
