@@ -7,7 +7,7 @@ use crate::{
     commands::ips,
     edit::{Qualified, find_dc},
     free::{Container, Offer, PortSearch, PrefixLength, RackSpace, VlanSearch, usual_kind},
-    model::Model,
+    model::{Model, sole},
     netbox::{PortKind, choices::interface_types},
 };
 
@@ -175,7 +175,12 @@ impl Args {
             }
             Wanted::Port { device, kind, among, for_type } => {
                 let named = Qualified { dc: device.dc.clone().or(dc.cloned()), name: device.name.clone() };
-                let device = named.pick(&model.hosts, "device")?;
+                // Within one dc, it may go by the short name that a cable gives it.
+                let only_dc = named.dc.as_ref().or(sole(model.dcs.iter()));
+                let device = match only_dc.and_then(|dc| model.device_named(dc, &named.name)) {
+                    Some(id) => &model[id],
+                    None => named.pick(&model.hosts, "device")?,
+                };
                 if device.is_vm() {
                     return Err(Invalid::new(format!("{named} is a VM, which takes no cable")));
                 }

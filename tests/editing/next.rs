@@ -375,3 +375,15 @@ fn what_is_given_is_kept_and_the_rest_goes_around_it() {
         &["c: unit 7 of r1, eno1 to tor2/Ethernet2, eno2 to tor2/Ethernet1"],
     );
 }
+
+#[test]
+fn a_switch_that_mirrors_its_ports_has_them_free_again_once_their_host_is_gone() {
+    let estate = racked();
+    estate.write(&syd1("devices/leaves/syd1-leaf1"), "role: r\nmodel_hint: leaf\nmirror_ports: {lag: \"Po{port}\"}\n");
+    let line = "new device web[1-2] --extends server --cable eno1=leaf1/next --network mgmt=[31-32]";
+    assert_holds(&run(&estate, line).exits(0).stdout, &["web2: eno1 to leaf1/Ethernet2"]);
+    run(&estate, "render").exits(0);
+    assert_offers(&estate, "port leaf1", "Ethernet3");
+    estate.remove(&syd1("devices/web1"));
+    assert_offers(&estate, "port leaf1 --count 2", "Ethernet1 Ethernet3");
+}

@@ -215,13 +215,13 @@ impl<'m> Placer<'m> {
             let (notes, passed_over) = Default::default();
             return Ok(Choice { cable, near, far: None, ports: vec![port.clone()], notes, passed_over });
         }
-        let devices = || in_dc(&model.hosts, dc).iter().filter(|other| !other.is_vm());
-        let Some(device) = devices().find(|other| other.origin.name == cable.device) else {
-            let meant = nearest(&cable.device, devices().map(|other| &*other.origin.name));
+        let Some(id) = model.device_named(dc, &cable.device) else {
+            let devices = in_dc(&model.hosts, dc).iter().filter(|other| !other.is_vm());
+            let meant = nearest(&cable.device, devices.map(|other| &*other.origin.name));
             let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
             return Err(Unplaced::new(format!("{dc} has no device `{}`{hint}", cable.device)));
         };
-        let among = cable.among.as_deref();
+        let (device, among) = (&model[id], cable.among.as_deref());
         let kind = usual_kind(model, device, near.joins(), among).unwrap_or(near.joins()[0]);
         let for_type = match host.interface(&cable.port) {
             Some(own) => own.given_type.as_ref(),
@@ -230,7 +230,9 @@ impl<'m> Placer<'m> {
         let for_type = for_type.map(|given| given.to_ascii_lowercase());
         let search = PortSearch { device, kind, among, for_type: for_type.as_deref() };
         let Offer { free: mut ports, notes: passed_over } = search.all(model);
-        ports.retain(|port| all.iter().all(|other| other.device != cable.device || other.fixed() != Some(port)));
+        for other in all.iter().filter(|other| model.device_named(dc, &other.device) == Some(id)) {
+            ports.retain(|port| other.fixed() != Some(port));
+        }
         let notes = Vec::from_iter(search.caveat(model));
         Ok(Choice { cable, near, far: Some((&device.origin.path, kind)), ports, notes, passed_over })
     }
