@@ -153,3 +153,25 @@ fn a_prefix_that_moves_host_numbers_fails_the_hook_until_it_is_accepted() {
     accept(&e);
     hook(&e).exits(0).says("1 static address will change");
 }
+
+#[test]
+fn so_does_a_network_that_takes_its_host_numbers_to_another_subnet() {
+    let (e, network) = (committed(), "config/au/syd1/networks/lab.yaml");
+    e.write("config/au/syd1/subnets/lab.yaml", "prefix: 198.18.40.0/24\n");
+    e.write("config/au/syd1/subnets/other.yaml", "prefix: 198.18.41.0/24\n");
+    e.write(network, "subnet: lab\n");
+    e.write(&device("db1"), "role: r\nmodel_hint: m\nnetworks: {lab: 20}\n");
+    render_and_commit(&e);
+
+    // Another number is an edit of the host's own.
+    e.write(&device("db1"), "role: r\nmodel_hint: m\nnetworks: {lab: 21}\n");
+    stage_rendered(&e);
+    hook(&e).exits(0);
+    render_and_commit(&e);
+
+    e.write(network, "subnet: other\n");
+    stage_rendered(&e);
+    hook(&e).exits(1).says("refused[renumbered] host numbers of other to 198.18.41.0/24");
+    accept(&e);
+    hook(&e).exits(0);
+}

@@ -1,6 +1,6 @@
 //! Destruction that may be an accident. The plan alone shows it, so the hook finds the same offline.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use ipnet::IpNet;
 
@@ -12,7 +12,7 @@ use crate::{
         plan::{Action, Plan, PlannedChange, Side},
     },
     lower::names,
-    model::Acceptance,
+    model::{Acceptance, in_dc},
     netbox::{self, ADDRESS, ALLOCATION, DEVICE, KEA_SUBNET, Kind, MAC, PREFIX, TERRAFORM_DATA, VM},
 };
 
@@ -179,35 +179,53 @@ fn of_released_hosts(plan: &Plan, module: &Module) -> Vec<Refusal> {
     found
 }
 
-/// A host number counts from the start of its subnet, so an edit of that one line may change every host's address.
+/// A host number counts from the start of its subnet. So one line, a subnet's `prefix` or a network's `subnet`, may
+/// change the address of every host.
 fn shifted_host_numbers(plan: &Plan, module: &Module) -> Vec<Refusal> {
-    let (estate, mut found) = (module.estate, Vec::new());
-    for subnet in crate::model::in_dc(&estate.subnets, &module.unit) {
-        let Some(change) = plan.at(&names::prefix(subnet).to_string()) else { continue };
-        let Some(Ok(was)) = change.old_value("prefix").as_str().map(str::parse::<ipnet::IpNet>) else { continue };
-        if was == **subnet.prefix {
-            continue;
-        }
-        let mut losers = HashSet::new();
-        for address in plan.of_kind(&ADDRESS).filter(|it| it.deletes()) {
-            let held = address.old_value("ip_address").as_str().and_then(|it| it.parse::<ipnet::IpNet>().ok());
-            if held.is_some_and(|held| was.contains(&held.addr())) {
-                losers.extend(plan.host_of(address, Side::Old).map(|host| &host.address));
-            }
-        }
-        let mut count = 0;
-        for host in estate.hosts.iter().filter(|host| losers.contains(&names::host(host).to_string())) {
-            let numbered = host.attachments.iter().filter(|own| own.is_numbered);
-            count += numbered.filter(|own| std::ptr::eq(estate.subnet_of(own), subnet)).count();
-        }
-        if count > 0 {
-            let subject = Acceptance::of_host_numbers(subnet).subject;
-            let message = format!("the prefix was {was}, so {} will change", counted(count, "address"));
-            let help = "A host number counts from the start of its subnet. To keep an address, write it in full.";
-            found.push(Refusal::acceptable(&module.unit, Acceptable::Renumbered, &subject, message, help));
+    let mut given_up = HashMap::<_, Vec<IpNet>>::new();
+    for change in plan.of_kind(&ADDRESS).filter(|it| it.deletes()) {
+        if let Some(Ok(address)) = change.old_value("ip_address").as_str().map(str::parse)
+            && let Some(host) = plan.host_of(change, Side::Old)
+        {
+            given_up.entry(&host.address).or_default().push(address);
         }
     }
+    if given_up.is_empty() {
+        return Vec::new();
+    }
+    let (estate, mut shifted) = (module.estate, BTreeMap::new());
+    for host in in_dc(&estate.hosts, &module.unit) {
+        let Some(lost) = given_up.get(&names::host(host).to_string()) else { continue };
+        for own in host.attachments.iter().filter(|own| own.is_numbered) {
+            let is_new = plan.at(&names::attachment(estate, host, own).to_string()).is_some_and(PlannedChange::creates);
+            if is_new
+                && let Some(is) = own.address.fixed()
+                && let Some(was) = lost.iter().find(|&&was| has_same_number(was, is))
+            {
+                shifted.entry(own.subnet).or_insert((was.trunc(), 0)).1 += 1;
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for (subnet, (was, count)) in shifted {
+        let subject = Acceptance::of_host_numbers(&estate[subnet]).subject;
+        let message = format!("they counted from {was}, so {} will change", counted(count, "address"));
+        let help = "A host number counts from the start of its subnet. To keep an address, write it in full.";
+        found.push(Refusal::acceptable(&module.unit, Acceptable::Renumbered, &subject, message, help));
+    }
     found
+}
+
+/// Whether one host number can give both addresses, each in its own prefix: as an offset, or as a last octet.
+fn has_same_number(was: IpNet, is: IpNet) -> bool {
+    match (was, is) {
+        _ if was.trunc() == is.trunc() => false,
+        (IpNet::V4(was), IpNet::V4(is)) => {
+            was.addr() & was.hostmask() == is.addr() & is.hostmask() || was.addr().octets()[3] == is.addr().octets()[3]
+        }
+        (IpNet::V6(was), IpNet::V6(is)) => was.addr() & was.hostmask() == is.addr() & is.hostmask(),
+        _ => false,
+    }
 }
 
 /// Allocations that change, go, or are left outside their subnet, while their host stays.
