@@ -14,7 +14,7 @@ Examples:
   infragen backfill prodnxsr0001               one host
   infragen backfill --site au/syd1 'prodnx*'   take in new hosts too; quote the pattern
   infragen backfill --check                    show what would change
-  infragen backfill --from facts               read what `ansible all -b -m setup --tree facts` wrote
+  infragen backfill --from facts               read the files of Ansible's `setup --tree facts`
 
 Exit status: 0 fine, 1 a host you named was skipped, a file is not facts or --check found a change, 2 could not run.";
 

@@ -41,7 +41,7 @@ scalar!(IpAddr, "an address", invalid_address, bare_ip, {"type": "string", "patt
 scalar!(Ipv4Addr, "an IPv4 address", invalid_address, bare_ipv4, {"type": "string", "pattern": r"^\s*[0-9]+(\.[0-9]+){3}\s*$"});
 scalar!(Prefix, "a prefix", invalid_prefix, str::parse, {"type": "string", "pattern": r"^\s*[0-9A-Fa-f.:]+\s*/\s*[0-9.]+\s*$"});
 scalar!(HostNumber, "a host number or an address", invalid_address, str::parse, {
-    "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9A-Fa-f.:/]+\s*$"
+    "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9A-Fa-f.:]+\s*(/\s*[0-9.]+)?\s*$"
 });
 scalar!(Domain, "a domain name", invalid_domain, str::parse, {"type": "string", "pattern": r"^\s*[-\w]+(\.[-\w]+)*\.?\s*$"});
 scalar!(DnsName, "a domain name", invalid_domain, |text| Domain::parse_wildcard(text).map(DnsName), {

@@ -203,6 +203,9 @@ fn one_of_the_two_addresses_that_a_host_number_gives_is_taken_in_alone() {
     assert_holds(&estate.read(&path), &["198.18.15.21", "2001:db8::14"]);
     assert_no_drift(&it, &estate);
 
+    estate.replace(&path, "interface: eth0", "interface: eth0, dns_name: old.example.net");
+    run(&estate, "render").exits(0);
+    it.set(&v4, json!({"dns_name": "old.example.net"}));
     it.set(&v6, json!({"dns_name": "web1.example.net"}));
     assert_holds(&it.netbox.run(&estate, "import --update web1").exits(1).stdout, &["Not taken in", "dns_name"]);
     it.set(&v4, json!({"dns_name": "web1.example.net"}));

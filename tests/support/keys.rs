@@ -10,6 +10,10 @@ use super::sandbox::{REPOSITORY, files_under};
 pub fn of_schemas() -> BTreeSet<String> {
     let mut keys = BTreeSet::new();
     for (name, text) in files_under(&Path::new(REPOSITORY).join("schemas")) {
+        // A house rule describes nothing of NetBox's.
+        if name == "rule.schema.json" {
+            continue;
+        }
         let mut leaves = BTreeSet::new();
         gather(&serde_json::from_slice(&text).unwrap(), &[], &mut leaves);
         keys.extend(leaves.into_iter().map(|key| format!("{} {key}", record(name.split('.').next().unwrap()))));

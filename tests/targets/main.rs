@@ -63,7 +63,12 @@ fn the_context_keeps_its_names_and_each_is_documented() {
     ];
     let locals = |names: &[&str]| {
         let lines: String = names.iter().map(|name| format!("{name} = {{{{ {name} }}}}\n")).collect();
-        output(&format!("locals {{\n{lines}}}\n"))
+        let mut estate = estate(&[("main.tf.j2", &format!("locals {{\n{lines}}}\n"))]);
+        // The other tests keep the default provider, which has no router groups.
+        estate.0.get_mut(SETTINGS).unwrap().extend(b"providers: {netbox: {version: 5.7.0}}\n");
+        let subnet = estate.0.get_mut("config/au/syd1/subnets/lan.yaml").unwrap();
+        subnet.extend(b"router_group: {protocol: vrrp3, id: 15, members: {web.1/eth0: 200}}\n");
+        rendered(&estate).files[OUTPUT].split_once("\n\n").unwrap().1.to_owned()
     };
     insta::assert_snapshot!("context", locals(&names));
 

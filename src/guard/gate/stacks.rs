@@ -67,7 +67,12 @@ impl Gate<'_> {
                 if is_across && !planned.is_some_and(|it| it.deletes() || it.sets_any(&["lag_device_interface_id"])) {
                     let message =
                         format!("NetBox will not delete it while {} is in another member's LAG", port.full_title());
-                    self.refuse("blocked", stack, message, "Remove that port's `lag`, and take it out of the LAG in NetBox.");
+                    self.refuse(
+                        "blocked",
+                        stack,
+                        message,
+                        "Remove that port's `lag`, and take it out of the LAG in NetBox.",
+                    );
                 }
             }
         }

@@ -60,8 +60,8 @@ record! {
         /// Its interfaces, by name. eno[1-2] stands for eno1 and eno2, as [ge,xe] and [a-d] stand for words and letters.
         optional interfaces: Interfaces,
         /// Whether a port that a host cables to takes that end's MTU, VLANs and bond, and the host's name as its description.
-optional mirror_ports: MirrorPorts,
-/// Its power ports, by name. Each has the far end of its cord, such as pdu1/Outlet 4 or feed/NAME, or its keys.
+        optional mirror_ports: MirrorPorts,
+        /// Its power ports, by name. Each has the far end of its cord, such as pdu1/Outlet 4 or feed/NAME, or its keys.
         optional power: Connectors,
         /// Its console ports, in the same way.
         optional console: Connectors,
@@ -260,8 +260,8 @@ record! {
     PortBlock {
         /// A host number, an address, or "" for the next available one. It is required, here or in a preset.
         optional address: AddressRequest,
-/// Its host number or address in the network's subnet6, or false for none. Default: the same host number, if address is one.
-optional address6: SecondAddress,
+        /// Its host number or address in the network's subnet6, or false for none. Default: the same host number, if address is one.
+        optional address6: SecondAddress,
         /// The interface that holds the address.
         optional interface: InterfaceName,
         /// That interface's MAC.

@@ -26,7 +26,8 @@ use serde_json::{Value, json};
 
 pub use self::{
     accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, house_rule::*, instance::*,
-    interface::*, mirror::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*, subnet::*,
+    interface::*, mirror::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*,
+    subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;

@@ -6,12 +6,12 @@ record! {
         /// The subnet that backs it: a name in this dc, or region/dc/name for static addresses in another dc's.
         required subnet: SubnetPath,
         /// An IPv6 subnet beside that one, named in the same way. A host number then gives an address in each.
-optional subnet6: SubnetPath,
-/// The devices' default gateway. Default: the subnet's router.
+        optional subnet6: SubnetPath,
+        /// The devices' default gateway. Default: the subnet's router.
         optional gateway: Address,
         /// The same in subnet6.
-optional gateway6: Address,
-/// The devices' DNS servers, in order.
+        optional gateway6: Address,
+        /// The devices' DNS servers, in order.
         optional dns: List<IpAddr>,
         /// The devices' DNS search domains, in order.
         optional search: List<Domain>,

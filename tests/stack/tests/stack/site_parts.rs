@@ -91,7 +91,7 @@ fn their_life(s: &Scenario) {
     }
     s.device("sw1", "interfaces: {ae0: {type: lag}}\n");
     s.device("sw2", "interfaces: {xe1: {}}\n");
-    s.refused("takes-others").says("circuit termination").says("xe1 of sw2 is in another member's LAG");
+    s.refused("takes-others").says("circuit termination").says("sw2 xe1 is in another member's LAG");
     s.device("sw2", "");
     s.netbox.delete(&format!("circuits/circuit-terminations/{}/", far_end["id"]));
     s.apply();

@@ -1,4 +1,3 @@
-providers: {netbox: {version: 5.7.0}}
 dcs:
   au/syd1:
     targets:

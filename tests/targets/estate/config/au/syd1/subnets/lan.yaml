@@ -10,4 +10,3 @@ dns: [192.0.2.53]
 next_server: 198.18.15.9
 domain: main.example.net
 ranges: [{start: 230, stop: 239, description: printers}]
-router_group: {protocol: vrrp3, id: 15, members: {web.1/eth0: 200}}
