@@ -184,7 +184,9 @@ fn one_of_the_two_addresses_that_a_host_number_gives_is_taken_in_alone() {
     // What `import` wrote as two networks becomes one.
     let path = syd1("devices/web1");
     let networks: Vec<_> = config_of(&estate).into_keys().filter(|path| path.contains("/networks/")).collect();
-    networks.iter().for_each(|path| estate.remove(path));
+    for path in networks {
+        estate.remove(&path);
+    }
     let subnet = |prefix| {
         let (path, _) = config_of(&estate)
             .into_iter()

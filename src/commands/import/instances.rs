@@ -151,7 +151,7 @@ pub fn draft(pass: &mut Pass) {
         let mut known = FxHashMap::<_, Vec<_>>::default();
         for instance in estate.instances(spec) {
             let site = if spec.folder.is_some() { instance.site() } else { Some(&instance.slug) };
-            let site = site.filter(|_| !is_known_anywhere).cloned();
+            let site = if is_known_anywhere { None } else { site.cloned() };
             known.entry((site, spec.folder.and(Some(instance.netbox_name())))).or_default().push(instance);
         }
         let mut records: Vec<_> = fetched.of(spec.row).iter().collect();
@@ -159,7 +159,8 @@ pub fn draft(pass: &mut Pass) {
         for record in records {
             let (site, part) = (pass.instances.home_site(spec, record), Part::of(spec.row, record));
             let home = pass.homes.at(site);
-            let key = (home.site.clone().filter(|_| !is_known_anywhere), spec.folder.and(Some(title(spec, record))));
+            let known_at = if is_known_anywhere { None } else { home.site.clone() };
+            let key = (known_at, spec.folder.and(Some(title(spec, record))));
             let own = known.get(&key).into_iter().flatten().find(|own| is_the_same(pass, spec, own, record, &home));
             if let Some(own) = own {
                 let end = end_of(pass, spec, record, &home, Some(own));
@@ -239,7 +240,9 @@ fn draft_one<'a>(
     pass.plain_keys(&mut draft, &dc, (spec.row, record), keys())?;
     for key in keys().filter(|key| !spec.can_send(key)) {
         // A rack's units start at 1, and no circuit is that slow.
-        pass.ledger.optional(&mut draft, key.name, Ok(record.fields[key.attribute].as_u64().filter(|&it| it > 1)));
+        if let Some(number @ 2..) = record.fields[key.attribute].as_u64() {
+            pass.ledger.optional(&mut draft, key.name, Ok(Some(number)));
+        }
     }
     pass.custom_fields(&mut draft, (spec.row, record));
     let end = end_of(pass, spec, record, home, own);

@@ -74,7 +74,8 @@ pub fn draft<'a>(
             let part = Part::of(&ROUTER_MEMBER, member);
             let port = (member.text("/interface_type"), member.id_at("/interface_id").unwrap_or_default());
             let holder = ports.usable.get(&port).map(|&(host, interface)| (&hosts.all[host], interface.text("/name")));
-            let Some((host, interface)) = holder.filter(|(host, _)| host.home.dc == subnet.dc) else {
+            let is_near = holder.is_some_and(|(host, _)| host.home.dc == subnet.dc);
+            let (Some((host, interface)), true) = (holder, is_near) else {
                 pass.ledger.pass_over(part, "its interface is not among those of its subnet's dc");
                 continue;
             };

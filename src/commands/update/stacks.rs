@@ -21,9 +21,9 @@ pub fn writings(keys: &Keys, host: &Host, device: &Record) -> Vec<Writing> {
         writings.push(Writing::new(&["members", name], position).in_file(&file.origin));
         let master = device.id_at("/virtual_chassis/master/id");
         if was_in && is_in && stacking.is_master.is_some() {
-            let member = keys
-                .host_file(master)
-                .filter(|master| survey.view.estate.members(file).any(|(member, _)| *member.origin.name == **master));
+            let mut member = keys.host_file(master);
+            member
+                .take_if(|master| survey.view.estate.members(file).all(|(member, _)| *member.origin.name != **master));
             writings.push(Writing::new(&["master"], member).in_file(&file.origin));
         } else if was_in && stacking.is_master == Some(true) {
             writings.push(Writing::new(&["master"], Value::Null).in_file(&file.origin));

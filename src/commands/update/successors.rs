@@ -22,7 +22,8 @@ pub fn find(keys: &Keys) -> Vec<Writing> {
         EstateObject::Host(_) if *kind == DISK => gone("disks"),
         EstateObject::Subnet(subnet) if *kind == ROUTER_MEMBER => {
             let has_group = keys.survey.matches.record(&names::router_group(subnet)).is_some();
-            routing::member(keys, subnet, Value::Null).filter(|_| has_group).map(|it| it.under(&["router_group"]))
+            let member = if has_group { routing::member(keys, subnet, Value::Null) } else { None };
+            member.map(|it| it.under(&["router_group"]))
         }
         _ => None,
     })

@@ -94,12 +94,9 @@ impl Writing {
             [kind, name, _, ..] if PortKind::CONNECTORS.iter().any(|it| it.key() == kind) => (kind, name),
             _ => return self.write(keys),
         };
-        let Some(port) = keys
-            .get_mut(kind)
-            .and_then(|ports| ports.get_mut(name))
-            .filter(|it| it.is_string() || it.get("to").is_some())
-        else {
-            return self.write(keys);
+        let port = match keys.get_mut(kind).and_then(|ports| ports.get_mut(name)) {
+            Some(port) if port.is_string() || port.get("to").is_some() => port,
+            _ => return self.write(keys),
         };
         *port = json!({"cable": port.take()});
         let written = self.write(keys);

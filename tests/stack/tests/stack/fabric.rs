@@ -15,7 +15,8 @@ fn two_dcs_apply_and_a_server_comes_and_goes() {
     assert_eq!(device["primary_ip6"]["address"], "2001:db8:2:1::6d/64");
     assert_eq!(settings(s, "mel1-leaf2", "Port-Channel9"), json!(["mel1-store1", 9000, null, "tagged", 210, [220]]));
     assert_eq!(settings(s, "syd1-leaf1", "Port-Channel1"), json!(["syd1-web1", null, null, "access", 110, []]));
-    let addresses = || s.netbox.list("ipam/ip-addresses/").iter().map(|it| json!([it["id"], it["address"]])).collect();
+    let addresses =
+        || s.netbox.list("ipam/ip-addresses/?limit=200").iter().map(|it| json!([it["id"], it["address"]])).collect();
     let held: Vec<Value> = addresses();
 
     let (readme, path) =
