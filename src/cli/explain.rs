@@ -51,7 +51,9 @@ fn built_in_pages() -> Vec<(&'static str, String)> {
 fn manual() -> String {
     let mut manual = String::from(
         "# Rules\n\n`infragen explain` prints this page, and `infragen explain RULE` one entry of it. An error stops a render.\n\
-         A warning does not, and `silence: [name]` in `config/infragen.yaml` turns it off.\n",
+         A warning does not, and `silence: [name]` in `config/infragen.yaml` turns it off.\n\n\
+         An example's files lie in a dc whose network `mgmt` is on the subnet `net-198-18-15`, where .14 is taken and .200 to .220\n\
+         are a DHCP pool.\n",
     );
     for rules in rules::all().chunk_by(|a, b| a.topic == b.topic) {
         _ = write!(manual, "\n## {}\n", rules[0].topic.heading());

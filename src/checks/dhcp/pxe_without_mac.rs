@@ -5,6 +5,27 @@ rule! {
     ///
     /// The boot service finds a device by its MAC. Add `bootstrap_mac`, or run `infragen backfill` if the host is
     /// already up.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 20}
+    /// pxe: true
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 20}
+    /// pxe: true
+    /// bootstrap_mac: "a4:bb:6d:00:00:20"
+    /// ```
     Warning in Dhcp "pxe-without-mac"
 }
 

@@ -10,6 +10,24 @@ rule! {
     ///
     /// An address that floats between hosts belongs to none of them. A gateway's is its subnet's `router`, with a
     /// `router_role` such as `vrrp`. Any other goes in `managed-ips.yaml`, with `role: vip`.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 198.18.15.14}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 198.18.15.20}
+    /// ```
     Error in Plan "duplicate-ip"
 }
 

@@ -4,6 +4,24 @@ rule! {
     /// A device's or a managed address lies in a DHCP pool.
     ///
     /// Kea would lease it to another machine. Move the address, or shrink the pool.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 205}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 20}
+    /// ```
     Error in Plan "ip-in-pool"
 }
 

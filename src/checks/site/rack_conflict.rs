@@ -6,6 +6,26 @@ rule! {
     /// A device's height and depth come from its model file. Without one it counts as one unit high and half deep, so
     /// another may share its unit on the other face. A type that is listed under `existing` may be lower, so with no
     /// file it counts as half a unit.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// {role: server, model_hint: r640, rack: r1, position: 10}
+    ///
+    /// # devices/web2.yaml
+    /// {role: server, model_hint: r640, rack: r1, position: 10}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// {role: server, model_hint: r640, rack: r1, position: 10}
+    ///
+    /// # devices/web2.yaml
+    /// {role: server, model_hint: r640, rack: r1, position: 11}
+    /// ```
     Error in Site "rack-conflict"
 }
 

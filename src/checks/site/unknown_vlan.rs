@@ -5,6 +5,27 @@ rule! {
     ///
     /// A VLAN is a subnet's `vlan`, or a file in `vlans/`. An interface gives its ID, or the name of that subnet or
     /// file. NetBox wants it at the host's site, or at none.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// interfaces: {eno1: {vlans: [30]}}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// interfaces: {eno1: {vlans: [30]}}
+    ///
+    /// # vlans/storage.yaml
+    /// id: 30
+    /// ```
     Error in Site "unknown-vlan"
 }
 

@@ -6,6 +6,21 @@ rule! {
     /// A subnet needs `prefix`, a network `subnet`, and a device `role` and `model_hint`, of its own or from a preset.
     /// `dhcp` needs a pool, a class `test` or `arch_hex`, and a device's `position` or `face` a `rack`. What a preset leaves to
     /// its hosts is reported at the host that lacks it.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// ```
     Error in Shape "missing-key"
 }
 

@@ -5,6 +5,24 @@ rule! {
     ///
     /// A misspelt key would otherwise be a setting that has no effect. A key at the wrong indentation shows up
     /// the same way.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// network: {mgmt: 20}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 20}
+    /// ```
     Error in Shape "unknown-key"
 }
 

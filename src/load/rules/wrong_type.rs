@@ -5,6 +5,26 @@ rule! {
     ///
     /// A bare `mgmt:` under `networks` is this error, because a half-typed line must not allocate an address.
     /// Write `mgmt: ""` to ask for the next available one.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks:
+    ///   mgmt:
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks:
+    ///   mgmt: ""
+    /// ```
     Error in Shape "wrong-type"
 }
 

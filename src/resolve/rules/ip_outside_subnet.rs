@@ -9,6 +9,24 @@ rule! {
     ///
     /// NetBox does not check this, so the host would be installed with an address that does not work. A managed
     /// address may lie outside every subnet if it has a mask of its own.
+    ///
+    /// Bad:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 198.18.51.20}
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```yaml
+    /// # devices/web1.yaml
+    /// role: server
+    /// model_hint: r640
+    /// networks: {mgmt: 198.18.15.20}
+    /// ```
     Error in Plan "ip-outside-subnet"
 }
 
