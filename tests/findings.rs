@@ -80,7 +80,7 @@ fn utf16_is_named_as_the_cause_with_or_without_its_mark() {
 #[test]
 fn every_example_fits_100_columns() {
     let estate = Sandbox::empty();
-    let lines = "|render|check|diff|changed|ips|next|backfill|new|new device|rename|pin|import|adopt|release|drift|pull|init|schema";
+    let lines = "|render|check|diff|changed|show|cables|lsp|ips|next|backfill|new|new device|rename|pin|import|adopt|release|drift|pull|init|schema";
     for line in lines.split('|') {
         let examples = |width: &str| {
             let args: Vec<_> = line.split_whitespace().chain(["--help"]).collect();

@@ -10,7 +10,7 @@ use support::sandbox::{REPOSITORY, files_under};
 /// Each may use only those before it.
 const LAYERS: &[&str] = &[
     "base", "git", "kea", "hcl", "netbox", "kinds", "load", "model", "resolve", "checks", "lower", "targets", "house",
-    "output", "compile", "plan", "edit", "free", "survey", "guard", "commands", "cli",
+    "output", "compile", "plan", "edit", "free", "picture", "editor", "survey", "guard", "commands", "cli",
 ];
 
 /// Each file of a layer, by its path from `src/`, without its comments.

@@ -2,6 +2,7 @@
 //!
 //! Needs hyperfine, GNU time, git, terraform and cue. `cargo bench --bench render -- peers` runs one part.
 
+mod editor;
 mod estates;
 mod house_rules;
 mod one_file;
@@ -20,9 +21,14 @@ const CUE_SCHEMA: &str = "#Device: {site?: string, role?: string, model_hint?: s
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, part) in
-        [("peers", peers as fn()), ("commands", commands), ("growth", growth), ("one-file", one_file), ("rules", rules)]
-    {
+    for (name, part) in [
+        ("peers", peers as fn()),
+        ("commands", commands),
+        ("growth", growth),
+        ("one-file", one_file),
+        ("rules", rules),
+        ("editor", editor),
+    ] {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
             part();
         }
@@ -149,6 +155,21 @@ fn rules() {
         let with_rules = format!("$INFRAGEN -C {} render", ruled.root().display());
         let [without, with] = bare.time(&["--warmup", "1", "--min-runs", "10"], ["$INFRAGEN render", &with_rules]);
         println!("| {name} | {without:.0} ms | {with:.0} ms | {:.2} |", with / without);
+    }
+}
+
+fn editor() {
+    println!("\n| Devices | render | from an edit to its findings | ratio |");
+    println!("|---|---|---|---|");
+    for (name, shape, devices) in [
+        ("1000, from a preset", Shape::WithPreset, 1_000),
+        ("10000, from a preset", Shape::WithPreset, 10_000),
+        ("10000, with reality", Shape::WithReality, 10_000),
+    ] {
+        let estate = Estate::rendered(shape, devices);
+        let [render] = estate.time(&["--warmup", "1", "--min-runs", "10"], ["$INFRAGEN render"]);
+        let answer = editor::time_to_findings(INFRAGEN, estate.root());
+        println!("| {name} | {render:.0} ms | {answer:.0} ms | {:.2} |", answer / render);
     }
 }
 

@@ -6,5 +6,6 @@ pub mod http;
 pub mod markdown;
 pub mod seen;
 pub mod source;
+pub mod table;
 pub mod tree;
 pub mod value;

@@ -1,7 +1,5 @@
-use std::path::Path;
-
 use super::prelude::*;
-use crate::{base::diagnostic::github, compile::render, git::top_of};
+use crate::{base::diagnostic::github, compile::render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +33,7 @@ impl Args {
         match self.format {
             CheckFormat::Json => terminal::print_json(&compilation.findings())?,
             CheckFormat::Github => {
-                let folder = from_top(disk.root()).unwrap_or_default();
+                let folder = super::estate::from_top(disk.root()).unwrap_or_default();
                 let lines: String = compilation.findings().iter().map(|found| github(found, &folder) + "\n").collect();
                 terminal::print(&lines)?;
             }
@@ -50,10 +48,4 @@ impl Args {
         }
         Ok(Outcome::findings_if(passed.is_none()))
     }
-}
-
-/// The way from the repository's top to the estate. A runner without git unpacks an archive into its workspace.
-fn from_top(root: &Path) -> Option<String> {
-    let top = top_of(root).or_else(|| Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok())?;
-    Some(root.canonicalize().ok()?.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
 }

@@ -1,5 +1,5 @@
 use super::{prelude::*, terminal::ReportFormat};
-use crate::commands::diff::{self, Compared};
+use crate::commands::diff::{self, Compared, Diff};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,15 +28,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
-        let base = Repository::around(disk.root())?.at(&self.base)?;
-        let report = match diff::compare(&base, disk)? {
-            Compared::Diff(report) => report,
-            Compared::InvalidBefore(compilation) => return Err(self.invalid_base(&compilation)),
-            Compared::InvalidAfter(compilation) => {
-                terminal::diagnostics(&compilation);
-                return Ok(Outcome::Findings);
-            }
-        };
+        let Some(report) = since(&self.base, disk)? else { return Ok(Outcome::Findings) };
         match self.format {
             ReportFormat::Human => terminal::print(&diff::human(&report, &self.base))?,
             ReportFormat::Markdown => terminal::print(&diff::markdown(&report, &self.base))?,
@@ -44,17 +36,28 @@ impl Args {
         }
         Ok(Outcome::findings_if(self.fail_on_danger && !report.dangers.is_empty()))
     }
+}
 
-    fn invalid_base(&self, compilation: &Compilation) -> Error {
-        let mut errors = compilation.findings();
-        errors.retain(|found| found.severity == crate::Severity::Error);
-        let shown =
-            errors.iter().take(SHOWN_ERRORS).map(|it| format!("\n  {}: {} [{}]", it.location, it.message, it.code));
-        Error::new(format!(
-            "the work tree is valid, but the estate at {} has {}:{}\nName the commit that was last applied with --base.",
-            quoted(&self.base),
-            counted(errors.len(), "error"),
-            shown.collect::<String>()
-        ))
+/// What the work tree changes against a commit. `None` if the work tree has errors, which are then printed.
+pub fn since(base: &str, disk: &Disk) -> Result<Option<Diff>> {
+    match diff::compare(&Repository::around(disk.root())?.at(base)?, disk)? {
+        Compared::Diff(report) => Ok(Some(report)),
+        Compared::InvalidBefore(compilation) => Err(invalid_base(base, &compilation)),
+        Compared::InvalidAfter(compilation) => {
+            terminal::diagnostics(&compilation);
+            Ok(None)
+        }
     }
+}
+
+fn invalid_base(base: &str, compilation: &Compilation) -> Error {
+    let mut errors = compilation.findings();
+    errors.retain(|found| found.severity == crate::Severity::Error);
+    let shown = errors.iter().take(SHOWN_ERRORS).map(|it| format!("\n  {}: {} [{}]", it.location, it.message, it.code));
+    Error::new(format!(
+        "the work tree is valid, but the estate at {} has {}:{}\nName the commit that was last applied with --base.",
+        quoted(base),
+        counted(errors.len(), "error"),
+        shown.collect::<String>()
+    ))
 }

@@ -1,6 +1,6 @@
 //! Finds the estate that a command works on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::prelude::*;
 use crate::{
@@ -25,4 +25,10 @@ pub fn find(named: Option<PathBuf>) -> Result<Disk> {
 
 pub fn lock(disk: &Disk) -> Result<Writer> {
     Writer::lock(disk, || terminal::note("Waiting for another infragen that is writing in this estate."))
+}
+
+/// The way from the repository's top to the estate. A runner without git unpacks an archive into its workspace.
+pub fn from_top(root: &Path) -> Option<String> {
+    let top = git::top_of(root).or_else(|| Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok())?;
+    Some(root.canonicalize().ok()?.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
 }

@@ -5,8 +5,10 @@ use crate::{
     commands::init::{
         self, Starter,
         choices::{self, Choices},
+        pipeline::{self, CiHost},
     },
     edit::SETTINGS,
+    git::top_of,
     kea::KeaMode,
     load::kea_mode,
     model::state::Backend,
@@ -18,6 +20,7 @@ Examples:
   infragen init                                         start an estate here, or add its tooling
   infragen -C infra init --netbox-version 4.4           start one in infra/, for that NetBox
   infragen init --state local --kea file --tokens env   start one that needs nothing but NetBox
+  infragen init --ci github                             add a pipeline
 
 Exit status is 1 if settings that exist lack what the flags ask for.";
 
@@ -27,6 +30,15 @@ Exit status is 1 if settings that exist lack what the flags ask for.";
 pub struct Args {
     #[command(flatten)]
     choices: ChoiceFlags,
+    /// Also write a pipeline: a comment on each pull request, the apply after its merge, and drift each night
+    #[arg(long, value_name = "HOST", value_enum)]
+    ci: Option<CiFlag>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CiFlag {
+    Github,
+    Gitlab,
 }
 
 #[derive(clap::Args)]
@@ -72,9 +84,38 @@ impl Args {
         std::fs::create_dir_all(disk.root()).map_err(Error::io("create", disk.root().display()))?;
         let writer = super::estate::lock(&disk)?;
         let choices = self.choices.choices();
-        let Starter { missing, kept, has_sample } = init::plan(&disk, &choices, false)?;
-        let changes: Vec<_> = missing.into_iter().map(FileChange::Create).collect();
+        let Starter { mut missing, mut kept, has_sample } = init::plan(&disk, &choices, false)?;
+        let mut at_top = None;
+        if let Some(flag) = self.ci {
+            if choices.has_local_state() || pipeline::has_local_state(compile(&disk)?.model()) {
+                return Err(Error::new(
+                    "a pipeline would lose `local` states with each checkout; choose another backend",
+                ));
+            }
+            let host = match flag {
+                CiFlag::Github => CiHost::GitHub,
+                CiFlag::Gitlab => CiHost::GitLab,
+            };
+            let folder = super::estate::from_top(disk.root()).unwrap_or_default();
+            let workflow = pipeline::workflow(host, &folder)?;
+            let mut files = Vec::from(pipeline::scripts(host));
+            match top_of(disk.root()) {
+                Some(top) if !folder.is_empty() => at_top = Some((Disk::new(top), workflow)),
+                _ => files.push(workflow),
+            }
+            for file in files {
+                init::sort_into(&disk, file, &mut missing, &mut kept);
+            }
+        }
+        let mut changes: Vec<_> = missing.into_iter().map(FileChange::Create).collect();
         writer.apply(&changes)?;
+        if let Some((top, workflow)) = at_top {
+            let mut missing = Vec::new();
+            init::sort_into(&top, workflow, &mut missing, &mut kept);
+            let outside = Vec::from_iter(missing.into_iter().map(FileChange::Create));
+            super::estate::lock(&top)?.apply(&outside)?;
+            changes.extend(outside);
+        }
         let kept = kept.iter().filter(|path| *path != SETTINGS);
         terminal::notes(
             kept.map(|path| format!("{path} was kept, and differs from what `init` writes in an empty folder.")),
@@ -90,6 +131,7 @@ impl Args {
         } else {
             "Next: run `infragen render` and `pre-commit install`.\n"
         };
-        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next)).map(|()| outcome)
+        let pipeline = if self.ci.is_some() { "The top of ci/pipeline.sh says what the pipeline needs.\n" } else { "" };
+        terminal::print(&(terminal::list_changes(&changes, usize::MAX) + next + pipeline)).map(|()| outcome)
     }
 }

@@ -35,10 +35,7 @@ impl Args {
             terminal::note("An address could look free because of such an error, so mend it first.");
             return Ok(Outcome::Findings);
         }
-        if let errors @ 1.. = compilation.diagnostics.iter().filter(|found| found.is_error()).count() {
-            let errors = counted(errors, "error");
-            terminal::note(format_args!("Going on despite {errors}, which `infragen check` shows."));
-        }
+        terminal::despite_errors(&compilation);
         let model = compilation.model();
         let claims = Claims::of(model);
         let usage = |id| Usage::of(model, &claims, id);

@@ -3,6 +3,7 @@
 mod accept;
 mod adopt;
 mod backfill;
+mod cables;
 mod changed;
 mod check;
 mod completions;
@@ -17,6 +18,7 @@ mod hook;
 mod import;
 mod init;
 mod ips;
+mod lsp;
 mod man;
 mod netbox;
 mod new;
@@ -28,6 +30,7 @@ mod release;
 mod rename;
 mod render;
 mod schema;
+mod show;
 mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -61,6 +64,8 @@ enum Command {
     Diff(diff::Args),
     Accept(accept::Args),
     Changed(changed::Args),
+    Show(show::Args),
+    Cables(cables::Args),
     Ips(ips::Args),
     Next(next::Args),
     Backfill(backfill::Args),
@@ -75,6 +80,7 @@ enum Command {
     Init(init::Args),
     Explain(explain::Args),
     Schema(schema::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
     Man(man::Args),
     #[command(subcommand, hide = true)]
@@ -107,6 +113,8 @@ pub fn main() -> ExitCode {
         Command::Accept(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Guard(command) => command.run(estate),
         Command::Changed(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Show(args) => estate().and_then(|disk| args.run(&disk)),
+        Command::Cables(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Ips(args) => estate().and_then(|disk| args.run(&disk)),
         Command::Next(args) => estate().and_then(|disk| args.run(&disk)),
         Command::New(args) => estate().and_then(|disk| args.run(&disk)),
@@ -120,6 +128,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => args.run(root),
         Command::Explain(args) => args.run(estate),
         Command::Schema(args) => args.run(estate),
+        Command::Lsp(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };

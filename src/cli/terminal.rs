@@ -93,6 +93,13 @@ pub fn diagnostics(compilation: &Compilation) {
     }
 }
 
+/// For a command that only reads, and can do without the broken files.
+pub fn despite_errors(compilation: &Compilation) {
+    if let errors @ 1.. = compilation.diagnostics.iter().filter(|found| found.is_error()).count() {
+        note(format_args!("Going on despite {}, which `infragen check` shows.", counted(errors, "error")));
+    }
+}
+
 /// One marked line for each of the first `most` changes.
 pub fn list_changes(changes: &[FileChange], most: usize) -> String {
     let mut list = String::new();

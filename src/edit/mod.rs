@@ -7,10 +7,10 @@ pub mod references;
 
 use std::collections::BTreeMap;
 
-use self::overlay::Overlay;
 pub use self::{
     join::{AddressRequest, Join, set_address},
     names::{Qualified, dc as find_dc},
+    overlay::Overlay,
 };
 use crate::{
     Error,

@@ -69,6 +69,14 @@ impl PortSearch<'_> {
         Offer { free, notes }
     }
 
+    /// The ports that [`all`](Self::all) does not offer, in order.
+    pub fn others(&self, model: &Model) -> Vec<InterfaceName> {
+        let free = BTreeSet::from_iter(self.all(model).free);
+        let mut others = Vec::from_iter(self.known(model).difference(&free).cloned());
+        others.sort_by_cached_key(|port| in_counting_order(port));
+        others
+    }
+
     /// What only NetBox could say against an offer.
     pub fn caveat(&self, model: &Model) -> Option<String> {
         let Origin { dc, name, .. } = &self.device.origin;
@@ -162,10 +170,4 @@ impl PortSearch<'_> {
             || device.loose_addresses().any(|own| own.interface == *port)
             || device.declared.iter().any(|(_, spec)| spec.parent.set().is_some_and(|parent| *parent.value == *port))
     }
-}
-
-/// A key by which `Ethernet2` comes before `Ethernet10`.
-fn in_counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| (if run.iter().all(u8::is_ascii_digit) { run.len() } else { usize::MAX }, run.to_vec())).collect()
 }

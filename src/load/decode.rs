@@ -16,6 +16,21 @@ pub trait Decode: Sized {
 
     /// Takes what a preset adds. Only mappings merge: any other value stands as it is.
     fn inherit(&mut self, _preset: &Self) {}
+
+    /// The keys of a mapping that merges, each with the place that it came from.
+    fn parts(&self) -> Option<Vec<Part>> {
+        None
+    }
+}
+
+/// One key of a merged mapping.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub key: String,
+    /// As its [`Field`] has it.
+    pub span: Span,
+    /// `None` for a value that does not merge, and so stands whole in one file.
+    pub inner: Option<Vec<Part>>,
 }
 
 /// What a file says for one key.
@@ -73,6 +88,12 @@ impl<T: Decode + Clone> Field<T> {
             (Self::Given(own), Self::Given(preset)) => own.value.inherit(preset),
             _ => {}
         }
+    }
+}
+
+impl<T: Decode> Field<T> {
+    pub(super) fn part(&self, key: &str) -> Option<Part> {
+        self.given().map(|given| Part { key: key.into(), span: given.span, inner: given.value.parts() })
     }
 }
 
@@ -140,7 +161,7 @@ impl<K: Decode, V: Decode> Map<K, V> {
     }
 }
 
-impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
+impl<K: Decode + Ord + Clone + std::fmt::Display, V: Decode + Clone> Decode for Map<K, V> {
     fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut map = Self::as_written(node, key, found)?;
         map.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
@@ -161,6 +182,10 @@ impl<K: Decode + Ord + Clone, V: Decode + Clone> Decode for Map<K, V> {
         }
         self.entries.sort_by(|(a, _), (b, _)| a.value.cmp(&b.value));
         self.complete &= preset.complete;
+    }
+
+    fn parts(&self) -> Option<Vec<Part>> {
+        Some(self.entries.iter().filter_map(|(key, value)| value.part(&key.value.to_string())).collect())
     }
 }
 

@@ -1,11 +1,13 @@
 //! Files to typed documents with spans. No other part of the compiler knows YAML.
 
 mod blank;
+mod cursor;
 mod decode;
 pub mod documents;
 mod folders;
 mod layout;
 mod lineage;
+mod merged;
 mod plain;
 mod presets;
 mod record;
@@ -25,9 +27,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
     blank::{Clearable, Unclearable},
+    cursor::{Cursor, CursorRole},
     decode::{Field, List, Map},
     folders::Folder,
     layout::{ACCEPTED, CATALOG, HOUSE_RULES, PULLED, RELEASED},
+    merged::{MergedHost, in_flow},
     plain::{Plain, PlainValues},
     record::FixedKeys,
     scalars::{DnsName, Number, boolean, kea_mode},

@@ -117,6 +117,10 @@ impl Field<Plain> {
             self.clone_from(preset);
         }
     }
+
+    pub(super) fn part(&self, key: &str) -> Option<Part> {
+        self.given().map(|given| Part { key: key.into(), span: given.span, inner: None })
+    }
 }
 
 impl Property {

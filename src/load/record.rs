@@ -65,6 +65,10 @@ macro_rules! record {
                 $(self.$key.inherit(&preset.$key);)+
             }
 
+            fn parts(&self) -> Option<Vec<Part>> {
+                Some([$(self.$key.part(record!(@ key $key $($spelt)?))),+].into_iter().flatten().collect())
+            }
+
             fn schema() -> serde_json::Value {
                 let keys = [$(record!(@ property $presence record!(@ key $key $($spelt)?), concat!($($about),+), $type $(, $plain)?)),+];
                 object(concat!($($doc),+), &keys, record!(@ is $($open)?))

@@ -62,6 +62,17 @@ impl Model {
         likely
     }
 
+    /// An attachment's address, as far as it is known offline, and the word for how it is known.
+    pub fn known_address(&self, host: &Host, own: &Attachment) -> (Option<IpAddr>, &'static str) {
+        let reported = || Some(self.reported_allocations(own, host.report.as_deref()?).first()?.1.addr());
+        match (*own.address, self.pulled.allocation(host, own)) {
+            (Assignment::Static(address), _) => (Some(address.addr()), "static"),
+            (Assignment::Gateway(address), _) => (Some(address.addr()), "gateway"),
+            (Assignment::NextAvailable, Some(pulled)) => (Some(pulled), "allocated"),
+            (Assignment::NextAvailable, None) => reported().map_or((None, "allocated"), |ip| (Some(ip), "reported")),
+        }
+    }
+
     fn may_be_allocated(&self, subnet: &Subnet, candidate: &HeldAddress) -> bool {
         let (ip, vrf) = (candidate.address.addr(), &subnet.vrf);
         let is_gateway =

@@ -67,7 +67,7 @@ fn diff_says_which_ports_are_freed_and_warns_of_an_early_prune() {
     let report = run(&estate, "diff").stdout;
     assert_holds(
         &report,
-        &["syd1-leaf1: loses interface Port-Channel9; Ethernet9 is freed of syd1-store1\n", "1 danger"],
+        &["syd1-leaf1, syd1-leaf2: loses interface Port-Channel9; Ethernet9 is freed of syd1-store1\n", "1 danger"],
     );
     run(&estate, "render --prune").exits(0);
     assert_holds(&run(&estate, "diff").stdout, &["drops syd1-leaf1/Ethernet9 as its host lets go of it"]);

@@ -9,7 +9,7 @@ fn the_starter_renders_at_once_with_no_warnings() {
     assert!(estate.exists("infra/generated/au/lab1/device.host1.tf") && estate.exists("infra/.gitignore"));
     assert!(estate.read("infra/.pre-commit-config.yaml").contains("entry: infragen render --hook"));
     assert!(estate.read("infra/Makefile").starts_with("INFRAGEN ?= infragen\n"));
-    for path in [".gitattributes", ".vscode/settings.json", "schemas/device.schema.json"] {
+    for path in [".gitattributes", ".vscode/settings.json", "schemas/settings.schema.json"] {
         let ours = std::fs::read_to_string(format!("{REPOSITORY}/{path}")).unwrap();
         assert_eq!(estate.read(&format!("infra/{path}")), ours, "{path} differs from the repository's own");
     }
@@ -80,4 +80,28 @@ fn flags_overwrite_no_settings_and_a_wrong_one_writes_nothing() {
     assert!(settings.contains("\ntokens: env\n") && !settings.contains("optiplex"));
     assert!(run(&estate, "init --tokens env --kea file").exits(1).stderr.ends_with("they need:\nkea: file\n"));
     assert_eq!(estate.read("config/infragen.yaml"), settings);
+}
+
+#[test]
+fn a_pipeline_starts_at_the_top_of_the_repository_and_runs_in_the_estate() {
+    let estate = Sandbox::empty();
+    estate.write(".git/HEAD", "");
+    estate.write(".gitlab-ci.yml", "mine:\n");
+    run(&estate, "-C infra init --ci github").exits(0);
+    assert!(estate.read(".github/workflows/infragen.yml").contains("run: bash ./infra/ci/pipeline.sh github apply"));
+    assert!(estate.exists("infra/ci/pipeline.sh") && estate.exists("infra/ci/github.sh"));
+    assert!(run(&estate, "-C infra init --ci github").exits(0).stdout.starts_with("Nothing to add."));
+
+    assert!(run(&estate, "-C infra init --ci gitlab").exits(0).stderr.contains(".gitlab-ci.yml was kept"));
+    assert_eq!(estate.read(".gitlab-ci.yml"), "mine:\n");
+    assert!(estate.run(&["-C", "a $(b)", "init", "--ci", "github"]).exits(2).stderr.contains("goes in a command"));
+}
+
+#[test]
+fn local_states_get_no_pipeline() {
+    let estate = Sandbox::empty();
+    run(&estate, "init --state local --ci github").exits(2);
+    assert!(estate.files().is_empty());
+    run(&estate, "init --state local").exits(0);
+    assert!(run(&estate, "init --ci gitlab").exits(2).stderr.contains("would lose `local` states"));
 }

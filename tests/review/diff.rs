@@ -7,7 +7,7 @@ use infragen::{
 
 use crate::{case::Case, support::sandbox::Sandbox};
 
-const TOPICS: [&str; 12] = [
+const TOPICS: [&str; 13] = [
     "hosts",
     "addresses",
     "handovers",
@@ -20,6 +20,7 @@ const TOPICS: [&str; 12] = [
     "site",
     "ports",
     "groups",
+    "alike",
 ];
 
 #[track_caller]
@@ -96,29 +97,32 @@ fn markdown_keeps_text_as_text_and_json_lists_every_resource() {
 
 #[test]
 fn a_comment_is_cut_to_what_github_takes() {
-    let hosts: String = (0..600).map(|host| format!("--- given devices/host{host}\n")).collect();
+    let hosts: String = (0..3000).map(|host| format!("--- given devices/host{host}x\nserial: s{host}\n")).collect();
     let Case { before, after, .. } = Case::of(&format!("many\n{hosts}--- delete /config/au/syd1/devices/"));
     let comment = diff::markdown(&report(&before, &after), "HEAD");
-    assert!(comment.len() < 65_536 && comment.contains("602 dangers") && comment.contains("Cut short"));
+    assert!(comment.len() < 65_536 && comment.contains("3002 dangers") && comment.contains("Cut short"));
     assert!(comment.contains("| au/syd1 |"));
 }
 
 #[test]
 fn a_comment_shortens_dangers_and_drops_none() {
     let long = "x".repeat(50);
-    let hosts =
-        |kind, body| (0..700).map(|host| format!("--- given devices/{kind}{host}{long}\n{body}")).collect::<String>();
+    let hosts = |kind, body| {
+        (0..700)
+            .map(|host| format!("--- given devices/{kind}{host}{long}\n{body}").replace("'N'", &(host + 1).to_string()))
+            .collect::<String>()
+    };
     let Case { before, after, .. } = Case::of(&format!(
-        "many\n{}{}--- given subnets/big\nprefix: 10.0.0.0/22\n--- given networks/big\nsubnet: big\n\
-         --- write subnets/big\nprefix: 10.4.0.0/22\n--- delete /config/au/syd1/devices/gone\n\
+        "many\n{}{}--- given subnets/big\nprefix: 10.0.0.0/21\n--- given networks/big\nsubnet: big\n\
+         --- write subnets/big\nprefix: 10.8.0.0/21\n--- delete /config/au/syd1/devices/gone\n\
          --- write subnets/lan\n{{prefix: 198.18.15.0/24, router: 254}}",
-        hosts("gone", ""),
+        hosts("gone", "networks: {big: 'N'}\n"),
         hosts("stays", "networks: {big: ''}\n"),
     ));
     let comment = diff::markdown(&report(&before, &after), "HEAD");
     assert!(comment.len() < 65_536);
     for words in
-        ["**700 dangers** (`destroyed`): gone0x", "to 10.4.0.0/22", "commands are too long", "DHCP is turned off"]
+        ["**700 dangers** (`destroyed`): gone0x", "to 10.8.0.0/21", "commands are too long", "DHCP is turned off"]
     {
         assert!(comment.contains(words), "{words}");
     }
@@ -137,4 +141,36 @@ fn an_estate_that_was_never_rendered_has_pruned_nothing() {
     before.0.remove("infragen.lock");
     let codes: Vec<_> = report(&before, &after).dangers.iter().map(|danger| danger.code).collect();
     assert_eq!(codes, [Hazard::DcRemoved]);
+}
+
+#[test]
+fn a_comment_draws_the_racks_and_the_cables_that_change() {
+    let told = |case: &Case| {
+        format!("=== {}\n>>>\n{}\n", case.text, diff::markdown(&report(&case.before, &case.after), "HEAD"))
+    };
+    insta::assert_snapshot!("pictures", Case::all_in("pictures").iter().map(told).collect::<String>());
+}
+
+#[test]
+fn a_rare_change_outlives_thousands_of_others_in_a_comment() {
+    let hosts = |verb: &str, serial: &str| {
+        let file = |n| format!("--- {verb} devices/host{n}\n{{role: r, extends: srv, serial: {serial}{n}}}\n");
+        (0..3000).map(file).collect::<String>()
+    };
+    let preset =
+        |verb: &str, mtu| format!("--- {verb} presets/srv\n{{model_hint: m, interfaces: {{bond0: {{mtu: {mtu}}}}}}}\n");
+    let Case { before, after, .. } = Case::of(&format!(
+        "many\n{}{}{}{}--- given devices/zz\n--- write devices/zz\nstatus: failed",
+        hosts("given", "old"),
+        preset("given", 1500),
+        hosts("write", "new"),
+        preset("write", 9000)
+    ));
+    let comment = diff::markdown(&report(&before, &after), "HEAD");
+    let items = Vec::from_iter(comment.lines().filter(|line| line.starts_with("- ")));
+    assert_eq!(
+        items[..2],
+        ["- **zz**: status active to failed", r"- **host\[0-2999\] (3000 in all)**: bond0 mtu 1500 to 9000"]
+    );
+    assert!(comment.len() < 65_536 && comment.contains("serial old0 to new0") && comment.contains("Cut short"));
 }

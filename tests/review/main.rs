@@ -9,3 +9,4 @@ mod diff;
 mod ips;
 mod keys;
 mod placement;
+mod show;

@@ -25,6 +25,7 @@ pub(crate) use text_type;
 
 mod address;
 mod choice;
+mod counting;
 mod decimal;
 mod disk;
 mod domain;
@@ -45,8 +46,8 @@ mod slug;
 mod text;
 
 pub use self::{
-    address::*, choice::*, decimal::*, disk::*, domain::*, duid::*, endpoint::*, glob::*, length::*, look::*, mac::*,
-    name::*, pattern::*, port::*, range::*, service::*, slug::*, text::*,
+    address::*, choice::*, counting::*, decimal::*, disk::*, domain::*, duid::*, endpoint::*, glob::*, length::*,
+    look::*, mac::*, name::*, pattern::*, port::*, range::*, service::*, slug::*, text::*,
 };
 
 /// Why a piece of text is not a value of some type.

@@ -33,6 +33,26 @@ impl FieldDiff {
         self.0.extend(of_part.0.into_iter().map(|phrase| format!("{part} {phrase}")));
     }
 
+    /// The same for many parts. A phrase that three or more share is said once, after the others.
+    pub fn under_each(&mut self, parts: Vec<(&str, Self)>) {
+        let mut holders = BTreeMap::<_, Vec<_>>::new();
+        for (part, of_part) in &parts {
+            for phrase in &of_part.0 {
+                holders.entry(phrase).or_default().push(*part);
+            }
+        }
+        holders.retain(|_, parts| parts.len() >= 3);
+        for (part, of_part) in &parts {
+            let own = of_part.0.iter().filter(|phrase| !holders.contains_key(phrase));
+            self.0.extend(own.map(|phrase| format!("{part} {phrase}")));
+        }
+        let mut shared = Vec::from_iter(holders);
+        shared.sort_by_key(|(_, parts)| parts.len());
+        for (phrase, parts) in shared {
+            self.say(format!("{} {phrase}", joined(in_runs(parts))));
+        }
+    }
+
     pub fn value<T: PartialEq + Display>(&mut self, name: &str, old: T, new: T) {
         self.optional(name, Some(old), Some(new));
     }

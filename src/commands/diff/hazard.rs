@@ -148,6 +148,12 @@ hazards! {
     /// unless its `status` is `offline`, `planned`, `inventory` or `decommissioning`.
     PowerLost = "power-lost",
 
+    /// A cabled port, or a bond of cabled ports, loses a VLAN or is disabled.
+    ///
+    /// Wherever devices are configured from NetBox, that traffic then stops. A port that is cabled elsewhere in the same
+    /// change does not count, and nor does one of a device that is out of service, as `power-lost` has it.
+    PortCut = "port-cut",
+
     /// An address passes between hosts, the router, `managed-ips.yaml` or dcs.
     ///
     /// NetBox refuses the new record while the old one stands, and Terraform does not order the two. Free the

@@ -13,10 +13,10 @@ pub fn review(review: &Review, notes: &mut Notes) {
     unpaired_dangers(review, notes);
     for old in review.removed(&review.hosts) {
         notes.explain_file(&old.origin);
-        notes.object(Mark::Removed, old, summary(&review.old, old));
+        notes.object(Mark::Removed, old, portrait(&review.old, old));
     }
     for &new in &review.hosts.added {
-        notes.object(Mark::Added, new, summary(&review.new, new));
+        notes.object(Mark::Added, new, portrait(&review.new, new));
     }
     for &(old, new) in &review.hosts.kept {
         let mut fields = FieldDiff::default();
@@ -92,6 +92,29 @@ fn summary(model: &Model, host: &Host) -> Vec<String> {
     let mut parts = if host.is_vm() { vec![host.kind.host.noun.to_owned()] } else { Vec::new() };
     parts.extend(host.role.as_ref().map(Title::to_string));
     parts.extend(host.attachments.iter().map(|it| attachments::describe(model, it)));
+    parts
+}
+
+/// All that a reviewer checks of a host that comes or goes.
+fn portrait(model: &Model, host: &Host) -> Vec<String> {
+    let mut parts = summary(model, host);
+    parts.extend(host.model.as_ref().map(|name| format!("model {}", name.value)));
+    parts.extend(host.plain.text("status").into_iter().filter(|status| *status != "active").map(String::from));
+    if let Some(rack) = host.plain.text("rack") {
+        let units = model.footprint(host).map(|it| format!(", {}", it.units())).unwrap_or_default();
+        let is_rear = host.mount.face().get() == Some(&Face::Rear);
+        parts.push(format!("rack {rack}{units}{}", if is_rear { ", rear" } else { "" }));
+    }
+    parts.extend(host.plain.text("cluster").map(|cluster| format!("cluster {cluster}")));
+    parts.extend(host.runs_on.get().map(|&id| format!("on {}", model[id].origin.name)));
+    let cables = Vec::from_iter(host.cables.iter().map(|it| format!("{} to {}", it.port, model.spell(&it.far))));
+    let macs = Vec::from_iter(host.declared_macs().map(|mac| mac.value.to_string()));
+    for (noun, items) in [("cable", cables), ("MAC", macs)] {
+        if !items.is_empty() {
+            parts.push(format!("{noun}{} {}", if items.len() > 1 { "s" } else { "" }, some(&items)));
+        }
+    }
+    parts.extend(host.pxe.then(|| "pxe on".into()));
     parts
 }
 

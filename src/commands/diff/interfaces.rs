@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     cables::{self, KeptPort},
     fields::KEPT,
+    port_cuts,
     prelude::*,
 };
 use crate::{
@@ -30,7 +31,8 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
     }
     let lost = lost.into_iter().map(|it| &it.name);
     fields.set("interface", lost, pairs.iter().filter(|(from, _)| from.is_none()).map(|(_, to)| &to.name));
-    let mut left_in_netbox = Vec::new();
+    port_cuts::review(review, old, new, &pairs, notes);
+    let (mut by_port, mut left_in_netbox) = (Vec::new(), Vec::new());
     for (from, to) in pairs {
         let mut own = FieldDiff::default();
         if let Some(from) = from {
@@ -42,8 +44,11 @@ pub fn review(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff, n
         own.0.extend(mirroring(review, from, to));
         let port = KeptPort { kind: PortKind::Interface, old: (old, from.map(|it| &*it.name)), new: (new, &to.name) };
         cables::review(review, port, &mut own, notes);
-        fields.under(&to.name, own);
+        if !own.0.is_empty() {
+            by_port.push((&*to.name, own));
+        }
     }
+    fields.under_each(by_port);
     if !left_in_netbox.is_empty() && review.was_in_netbox(&new.origin.dc) {
         let message = format!("its file no longer says so, but in NetBox {}", some(&left_in_netbox));
         let help =

@@ -7,6 +7,7 @@
 #![warn(clippy::disallowed_methods)]
 
 mod addresses;
+mod alike;
 mod asset_tags;
 mod attachments;
 mod cables;
@@ -23,7 +24,9 @@ mod managed;
 mod networks;
 mod notes;
 mod pairs;
+mod pictures;
 mod places;
+mod port_cuts;
 mod power;
 mod prelude;
 mod print;
@@ -54,6 +57,7 @@ pub use self::{
 use self::{
     notes::{Notes, Subject},
     pairs::Pairs,
+    pictures::Pictures,
 };
 use crate::{
     Result,
@@ -139,7 +143,7 @@ pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn 
     // Where an apply does nothing, nothing is a danger.
     let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.has_output(dc)).map(DcId::to_string).collect();
     notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
-    Ok(Diff::new(notes.dangers, notes.changes, units.into_sorted()))
+    Ok(Diff::new(notes.dangers, notes.changes, units.into_sorted(), pictures::of(&review)))
 }
 
 /// The locks that a render of each estate leaves.

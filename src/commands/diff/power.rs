@@ -29,7 +29,7 @@ fn cabled(host: &Host, kind: PortKind) -> Vec<(&InterfaceName, &CableEnd)> {
     of_kind.filter_map(|port| Some((&port.name, port.peer.as_ref()?))).collect()
 }
 
-fn is_in_service(host: &Host) -> bool {
+pub fn is_in_service(host: &Host) -> bool {
     let idle = [DeviceStatus::Offline, DeviceStatus::Planned, DeviceStatus::Inventory, DeviceStatus::Decommissioning];
     idle.iter().all(|status| host.plain.text("status") != Some(status.as_str()))
 }

@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Diff, ObjectChange, prelude::*};
+use super::{
+    Diff,
+    alike::{self, Scope},
+    prelude::*,
+};
 use crate::plan::UnitPlan;
 
 /// Destroyed resources that a terminal is shown for one unit.
@@ -29,18 +33,26 @@ pub fn dangers(dangers: &[Danger]) -> String {
 pub fn human(diff: &Diff, base: &str) -> String {
     let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
     let mut out = dangers(&diff.dangers);
-    for (unit, Section { changes, plan }) in sections(diff) {
-        match unit {
-            Some(unit) => _ = writeln!(out, "{bold}{unit}{bold:#}: {}", counts(plan.as_slice())),
-            None => _ = writeln!(out, "{bold}every unit{bold:#}"),
+    let mut sections = alike::lines(&diff.changes);
+    let plans = BTreeMap::from_iter(diff.units.iter().map(|plan| (Scope::Unit(&plan.unit), plan)));
+    for &scope in plans.keys() {
+        sections.entry(scope).or_default();
+    }
+    for (scope, lines) in sections {
+        let plan = plans.get(&scope).copied();
+        match scope {
+            Scope::EveryUnit => _ = writeln!(out, "{bold}every unit{bold:#}"),
+            Scope::Unit(unit) => _ = writeln!(out, "{bold}{unit}{bold:#}: {}", counts(plan.as_slice())),
+            Scope::SeveralUnits => _ = writeln!(out, "{bold}several units{bold:#}"),
         }
-        for ObjectChange { mark, subject, details, .. } in changes {
-            let (sign, style) = match mark {
+        for line in lines {
+            let (sign, style) = match line.mark {
                 Mark::Added => ('+', AnsiColor::Green.on_default()),
                 Mark::Changed => ('~', AnsiColor::Yellow.on_default()),
                 Mark::Removed => ('-', AnsiColor::Red.on_default()),
             };
-            _ = writeln!(out, "  {style}{sign}{style:#} {subject}{}", tail(details));
+            let (subjects, colon) = (line.subjects(usize::MAX), if line.details.is_empty() { "" } else { ": " });
+            _ = writeln!(out, "  {style}{sign}{style:#} {subjects}{colon}{}", line.details.join("; "));
         }
         let destroyed = plan.map_or(&[][..], |plan| &plan.destroy);
         for address in destroyed.iter().take(LISTED) {
@@ -52,29 +64,6 @@ pub fn human(diff: &Diff, base: &str) -> String {
         out.push('\n');
     }
     out + &verdict(diff, base) + "\n"
-}
-
-#[derive(Default)]
-pub struct Section<'r> {
-    pub changes: Vec<&'r ObjectChange>,
-    pub plan: Option<&'r UnitPlan>,
-}
-
-/// By unit. What concerns every unit comes first, under `None`.
-pub fn sections(diff: &Diff) -> BTreeMap<Option<&str>, Section<'_>> {
-    let mut sections = BTreeMap::<_, Section>::new();
-    for change in &diff.changes {
-        sections.entry(change.unit.as_deref()).or_default().changes.push(change);
-    }
-    for plan in &diff.units {
-        sections.entry(Some(&plan.unit)).or_default().plan = Some(plan);
-    }
-    sections
-}
-
-/// What follows the subject of a change.
-pub fn tail(details: &[String]) -> String {
-    if details.is_empty() { String::new() } else { format!(": {}", details.join("; ")) }
 }
 
 pub fn counts(plans: &[&UnitPlan]) -> String {
@@ -92,7 +81,7 @@ pub fn counts(plans: &[&UnitPlan]) -> String {
     if counts.is_empty() { "no resource changes".into() } else { counts.join(", ") }
 }
 
-pub fn verdict(Diff { dangers, changes, units }: &Diff, base: &str) -> String {
+pub fn verdict(Diff { dangers, changes, units, .. }: &Diff, base: &str) -> String {
     if dangers.is_empty() && changes.is_empty() && units.is_empty() {
         return format!("No changes against {base}.");
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Hazard;
+use super::{Hazard, Pictures};
 use crate::{base::value::DcId, plan::UnitPlan};
 
 #[derive(Debug, Default, Serialize)]
@@ -13,9 +13,11 @@ pub struct Diff {
     pub changes: Vec<ObjectChange>,
     /// The units whose plan is not empty.
     pub units: Vec<UnitPlan>,
+    #[serde(skip)]
+    pub pictures: Pictures,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Danger {
     pub code: Hazard,
     /// `None` if it concerns the whole estate.
@@ -57,7 +59,7 @@ pub struct ObjectChange {
     pub details: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     Added,
@@ -66,9 +68,14 @@ pub enum Mark {
 }
 
 impl Diff {
-    pub(super) fn new(mut dangers: Vec<Danger>, mut changes: Vec<ObjectChange>, units: Vec<UnitPlan>) -> Self {
+    pub(super) fn new(
+        mut dangers: Vec<Danger>,
+        mut changes: Vec<ObjectChange>,
+        units: Vec<UnitPlan>,
+        pictures: Pictures,
+    ) -> Self {
         dangers.sort_by(|a, b| (a.code, &a.unit).cmp(&(b.code, &b.unit)));
         changes.sort_by(|a, b| a.unit.cmp(&b.unit));
-        Self { dangers, changes, units }
+        Self { dangers, changes, units, pictures }
     }
 }

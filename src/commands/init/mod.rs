@@ -1,6 +1,7 @@
 //! The files that an estate starts with.
 
 pub mod choices;
+pub mod pipeline;
 
 use serde_json::{Map, json};
 
@@ -9,8 +10,10 @@ use crate::{
     Result,
     base::tree::{Disk, Tree},
     edit::{SETTINGS, is_taken},
+    editor::schemas_for,
     hcl::File,
     load::schemas,
+    model::Model,
 };
 
 /// Each file's path and text. A template has no leading dot, which `cargo package` would leave out.
@@ -61,14 +64,26 @@ pub fn plan(disk: &Disk, choices: &Choices, is_imported: bool) -> Result<Starter
             _ => {}
         }
     }
-    files.extend(schemas().map(|schema| File { path: schema.path(), text: schema.text() }));
+    // They get none of the sample's names, which are about to change. Those that exist are for `infragen schema` to keep.
+    let new_schemas = schemas_for(&Model::default()).into_iter().filter(|schema| !is_taken(disk, &schema.path()));
+    files.extend(new_schemas.map(|schema| File { path: schema.path(), text: schema.text() }));
     files.push(editor_settings());
     files.sort_by(|a, b| a.path.cmp(&b.path));
 
-    let (present, missing): (Vec<_>, _) = files.into_iter().partition(|file| is_taken(disk, &file.path));
-    let is_same =
-        |file: &File| disk.read(&file.path, usize::MAX).is_ok_and(|old| old.as_deref() == Some(file.text.as_bytes()));
-    Ok(Starter { missing, kept: present.into_iter().filter(|it| !is_same(it)).map(|it| it.path).collect(), has_sample })
+    let (mut missing, mut kept) = (Vec::new(), Vec::new());
+    for file in files {
+        sort_into(disk, file, &mut missing, &mut kept);
+    }
+    Ok(Starter { missing, kept, has_sample })
+}
+
+/// Adds a file to those that are missing, or its path to those that hold something else, or to neither.
+pub fn sort_into(disk: &Disk, file: File, missing: &mut Vec<File>, kept: &mut Vec<String>) {
+    if !is_taken(disk, &file.path) {
+        missing.push(file);
+    } else if !disk.read(&file.path, usize::MAX).is_ok_and(|old| old.as_deref() == Some(file.text.as_bytes())) {
+        kept.push(file.path);
+    }
 }
 
 fn editor_settings() -> File {

@@ -1,12 +1,12 @@
 //! One host's addresses.
 
-use std::{fmt::Write, net::IpAddr};
+use std::net::IpAddr;
 
 use serde::Serialize;
 
 use crate::{
-    base::value::Name,
-    model::{Assignment, Attachment, Host, Model},
+    base::{table::aligned, value::Name},
+    model::{Host, Model},
 };
 
 /// Its fields are the JSON format.
@@ -34,9 +34,12 @@ impl<'m> HostAddresses<'m> {
             let name = wanted.strip_prefix(&format!("{}/", host.origin.dc)).unwrap_or(wanted);
             name.eq_ignore_ascii_case(&host.origin.name)
         };
-        let host = model.hosts.iter().find(is_named)?;
+        Some(Self::of(model, model.hosts.iter().find(is_named)?))
+    }
+
+    pub fn of(model: &'m Model, host: &'m Host) -> Self {
         let intended = host.attachments.iter().map(|own| {
-            let (address, source) = locate(model, host, own);
+            let (address, source) = model.known_address(host, own);
             AddressLine { network: Some(&model[own.network].origin.name), address, interface: &own.interface, source }
         });
         let loose = host.further.iter().map(|it| (it, "static")).chain(host.observed.iter().map(|it| (it, "reported")));
@@ -47,32 +50,22 @@ impl<'m> HostAddresses<'m> {
             source,
         });
         let addresses = intended.chain(loose).collect();
-        Some(Self { dc: host.origin.dc.to_string(), host: &host.origin.name, addresses })
+        Self { dc: host.origin.dc.to_string(), host: &host.origin.name, addresses }
     }
 
     pub fn draw(&self) -> String {
+        let none = if self.addresses.is_empty() { " has no address." } else { "" };
+        format!("{}/{}{none}\n{}", self.dc, self.host, self.lines())
+    }
+
+    /// One for each address, indented.
+    pub fn lines(&self) -> String {
         let cells = |line: &AddressLine| {
             let address = line.address.map_or("?".into(), |ip| ip.to_string());
-            [address, line.network.map_or("-".into(), Name::to_string), line.interface.into()]
-        };
-        let rows: Vec<_> = self.addresses.iter().map(cells).collect();
-        let [a, n, i] = [0, 1, 2].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-        let mut out = format!("{}/{}{}\n", self.dc, self.host, if rows.is_empty() { " has no address." } else { "" });
-        for ([address, network, interface], line) in rows.iter().zip(&self.addresses) {
             let source =
                 if line.address.is_some() { line.source } else { "known only to NetBox, until `infragen pull`" };
-            _ = writeln!(out, "  {address:a$}  {network:n$}  {interface:i$}  {source}");
-        }
-        out
-    }
-}
-
-fn locate(model: &Model, host: &Host, own: &Attachment) -> (Option<IpAddr>, &'static str) {
-    let reported = || Some(model.reported_allocations(own, host.report.as_deref()?).first()?.1.addr());
-    match (*own.address, model.pulled.allocation(host, own)) {
-        (Assignment::Static(address), _) => (Some(address.addr()), "static"),
-        (Assignment::Gateway(address), _) => (Some(address.addr()), "gateway"),
-        (Assignment::NextAvailable, Some(pulled)) => (Some(pulled), "allocated"),
-        (Assignment::NextAvailable, None) => reported().map_or((None, "allocated"), |ip| (Some(ip), "reported")),
+            [address, line.network.map_or("-".into(), Name::to_string), line.interface.into(), source.into()]
+        };
+        aligned("  ", &Vec::from_iter(self.addresses.iter().map(cells)))
     }
 }

@@ -1,10 +1,7 @@
 //! Devices, VMs and the presets that they extend. One record has the keys of all three.
 
 use super::*;
-use crate::{
-    load::untyped::Reading,
-    netbox::{HostKind, PortKind, VM},
-};
+use crate::netbox::{HostKind, PortKind, VM};
 
 record! {
     /// A host, as people intend it.
@@ -218,33 +215,6 @@ impl HostForm {
     }
 }
 
-/// A mapping of any data, with its keys sorted.
-#[derive(Clone, Debug)]
-pub struct Context(pub Value);
-
-impl Decode for Context {
-    fn decode(node: &Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<Self> {
-        Fields::open(node, key, found)?;
-        Some(Self(Reading::Context(found).read(node)))
-    }
-
-    fn schema() -> Value {
-        json!({"type": "object"})
-    }
-
-    fn inherit(&mut self, preset: &Self) {
-        fn merge(own: &mut Value, preset: &Value) {
-            if let (Value::Object(own), Value::Object(preset)) = (own, preset) {
-                for (key, value) in preset {
-                    own.entry(key).and_modify(|own| merge(own, value)).or_insert_with(|| value.clone());
-                }
-                own.sort_keys();
-            }
-        }
-        merge(&mut self.0, &preset.0);
-    }
-}
-
 record! {
     /// How a host is installed.
     ProvisionBlock {
@@ -374,5 +344,9 @@ impl Decode for NetworkEntry {
             (Self::LeftOut { is_in_a_preset }, Self::Joined(_)) => *is_in_a_preset = true,
             (_, Self::LeftOut { .. }) => {}
         }
+    }
+
+    fn parts(&self) -> Option<Vec<Part>> {
+        if let Self::Joined(block) = self { block.parts() } else { None }
     }
 }

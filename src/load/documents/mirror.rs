@@ -70,4 +70,9 @@ impl Decode for MirrorPorts {
             own.inherit(preset);
         }
     }
+
+    fn parts(&self) -> Option<Vec<Part>> {
+        let parts = self.0.as_ref()?.parts()?;
+        (!parts.is_empty()).then_some(parts)
+    }
 }

@@ -4,6 +4,7 @@ mod accepted;
 mod cable;
 mod catalog;
 mod connector;
+mod context;
 mod custom;
 mod dhcp;
 mod host;
@@ -25,9 +26,9 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde_json::{Value, json};
 
 pub use self::{
-    accepted::*, cable::*, catalog::*, connector::*, custom::*, dhcp::*, host::*, house_rule::*, instance::*,
-    interface::*, mirror::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*, settings::*,
-    subnet::*,
+    accepted::*, cable::*, catalog::*, connector::*, context::*, custom::*, dhcp::*, host::*, house_rule::*,
+    instance::*, interface::*, mirror::*, model::*, network::*, port_map::*, pulled::*, reality::*, released::*,
+    settings::*, subnet::*,
 };
 use super::*;
 pub use crate::base::value::InterfaceName;

@@ -36,6 +36,10 @@ impl<T: PortKeys> Decode for SharedSpec<T> {
     fn inherit(&mut self, preset: &Self) {
         Arc::make_mut(&mut self.0).inherit(&preset.0);
     }
+
+    fn parts(&self) -> Option<Vec<Part>> {
+        self.0.parts()
+    }
 }
 
 /// Where two keys cover one name they merge: the narrower wins, and of two as wide the later.
@@ -92,5 +96,11 @@ impl<T: PortKeys> Decode for PortMap<T> {
 
     fn inherit(&mut self, preset: &Self) {
         self.0.inherit(&preset.0);
+    }
+
+    fn parts(&self) -> Option<Vec<Part>> {
+        let mut ports = self.0.parts()?;
+        ports.sort_by_cached_key(|port| in_counting_order(&port.key));
+        Some(ports)
     }
 }

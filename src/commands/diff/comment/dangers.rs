@@ -1,76 +1,29 @@
-//! A diff as a pull request's comment, cut to what GitHub takes.
+//! The dangers in a comment. Where room is short they lose words, but no hazard goes unmentioned.
 
 use std::fmt::Write;
 
-use super::{
-    Diff, ObjectChange,
-    prelude::*,
-    print::{Section, counts, sections, tail, verdict},
-};
-use crate::{base::markdown::escape_for_comment, plan::UnitPlan};
+use rustc_hash::FxHashMap;
 
-/// GitHub refuses a comment of more than 65,536 characters. This leaves room for the closing line.
-const COMMENT_BYTES: usize = 64_000;
-/// The part of that which the dangers may fill.
-const DANGER_BYTES: usize = 56_000;
+use super::*;
+
+/// The part of a comment that the dangers may fill.
+const DANGER_BYTES: usize = 48_000;
 /// Where room is short, a danger keeps commands of up to this size.
 const SHORT_COMMANDS: usize = 500;
 
-pub fn markdown(diff: &Diff, base: &str) -> String {
-    let mut out = format!("### infragen diff\n\n{}\n", escape_for_comment(&verdict(diff, base)));
-    if !diff.dangers.is_empty() {
-        out.push_str("\n#### Dangers\n\n");
-        out.push_str(&dangers(&diff.dangers));
-    }
-    let mut left_out = 0;
-    let mut add = |part: String| {
-        if left_out == 0 && out.len() + part.len() <= COMMENT_BYTES {
-            out.push_str(&part);
-        } else {
-            left_out += 1;
-        }
-    };
-    if !diff.units.is_empty() {
-        add("\n| Unit | Plan |\n|---|---|\n".into());
-    }
-    for plan in &diff.units {
-        add(format!("| {} | {} |\n", escape_for_comment(&plan.unit), counts(&[plan])));
-    }
-    for (unit, Section { changes, plan }) in sections(diff) {
-        add(format!("\n#### {}\n\n", escape_for_comment(unit.unwrap_or("Every unit"))));
-        for ObjectChange { mark, subject, details, .. } in changes {
-            let verb = match mark {
-                Mark::Added => "Added ",
-                Mark::Changed => "",
-                Mark::Removed => "Removed ",
-            };
-            add(format!("- {verb}**{}**{}\n", escape_for_comment(subject), escape_for_comment(&tail(details))));
-        }
-        if let Some(UnitPlan { destroy, .. }) = plan
-            && !destroy.is_empty()
-        {
-            let (summary, list) = (counted(destroy.len(), "resource"), destroy.join("\n"));
-            add(format!("\n<details><summary>Destroys {summary}</summary>\n\n```\n{list}\n```\n\n</details>\n"));
-        }
-    }
-    if left_out > 0 {
-        _ = writeln!(out, "\nCut short to fit a comment. `infragen diff` prints the other {left_out} entries.");
-    }
-    out
-}
-
 /// Each hazard gets an equal share of the room, and whatever the shorter ones do not use. So a thousand dangers of one
 /// hazard are shortened, and never push out the only one of another.
-fn dangers(all: &[Danger]) -> String {
+pub fn markdown(all: &[Danger]) -> String {
     let groups = all.chunk_by(|a, b| a.code == b.code);
-    let mut groups: Vec<_> = groups.map(|group| (group, in_full(group, usize::MAX))).collect();
+    let mut groups: Vec<_> = groups.map(|group| (group, in_full(&said_once(group), usize::MAX))).collect();
     let mut smallest_first: Vec<_> = groups.iter_mut().collect();
     smallest_first.sort_by_key(|(_, shown)| shown.len());
     let (mut room, count) = (DANGER_BYTES, smallest_first.len());
     for (done, (group, shown)) in smallest_first.into_iter().enumerate() {
         let share = room / (count - done);
         if shown.len() > share {
-            let shorter = [in_full(group, SHORT_COMMANDS), headlines(group)].into_iter().find(|it| it.len() <= share);
+            let once = said_once(group);
+            let shorter = [in_full(&once, SHORT_COMMANDS), headlines(&once)].into_iter().find(|it| it.len() <= share);
             *shown = shorter.unwrap_or_else(|| subjects(group, share));
         }
         room = room.saturating_sub(shown.len());
@@ -116,4 +69,23 @@ fn subjects(group: &[Danger], room: usize) -> String {
         _ = write!(out, "{} {subject}", if shown == 0 { "" } else { "," });
     }
     out + "\n\n  Cut short: `infragen diff` prints each in full.\n"
+}
+
+/// Dangers that differ only in their subjects become one. The rarest come first.
+fn said_once(group: &[Danger]) -> Vec<Danger> {
+    let (mut alike, mut positions) = (Vec::<Vec<&Danger>>::new(), FxHashMap::default());
+    for danger in group {
+        let at =
+            *positions.entry((&danger.unit, &danger.message, &danger.help, &danger.commands)).or_insert(alike.len());
+        match alike.get_mut(at) {
+            Some(others) => others.push(danger),
+            None => alike.push(vec![danger]),
+        }
+    }
+    alike.sort_by_key(Vec::len);
+    let as_one = |all: Vec<&Danger>| {
+        let subject = short_names(all.iter().map(|it| &*it.subject), NAMES_BYTES) + &total(all.len());
+        Danger { subject, ..all[0].clone() }
+    };
+    alike.into_iter().map(as_one).collect()
 }
