@@ -8,7 +8,7 @@ use infragen::Memory;
 use serde_json::Value;
 use support::{
     archive,
-    sandbox::{REPOSITORY, files_under},
+    sandbox::{REPOSITORY, Sandbox, files_under},
 };
 
 struct Editor {
@@ -17,7 +17,14 @@ struct Editor {
 }
 
 impl Editor {
+    /// With the schemas that `init` writes, which have no estate's names.
     fn new() -> Self {
+        let estate = Sandbox::empty();
+        estate.run(&["init"]).exits(0);
+        Self::of(&estate)
+    }
+
+    fn of(estate: &Sandbox) -> Self {
         let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
         let kinds = [
             ("/subnets/", "subnet"),
@@ -43,7 +50,12 @@ impl Editor {
             ("/infragen.", "settings"),
         ];
         let compile = |(place, name)| {
-            (place, compiler.compile(&format!("{REPOSITORY}/schemas/{name}.schema.json"), &mut schemas).unwrap())
+            (
+                place,
+                compiler
+                    .compile(&format!("{}/schemas/{name}.schema.json", estate.root().display()), &mut schemas)
+                    .unwrap(),
+            )
         };
         let by_kind = kinds.into_iter().map(compile).collect();
         Self { schemas, by_kind }
@@ -104,7 +116,8 @@ fn the_manual_has_every_key() {
         children.for_each(|child| keys(child, found));
     }
     let page = |name| std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(name)).unwrap();
-    let manual = page("configuration.md") + &page("dhcp.md") + &page("site.md") + &page("house-rules.md");
+    let manual =
+        page("configuration.md") + &page("hosts.md") + &page("dhcp.md") + &page("site.md") + &page("house-rules.md");
     let code: Vec<_> = manual
         .split('`')
         .skip(1)
@@ -118,4 +131,38 @@ fn the_manual_has_every_key() {
     assert!(all.len() > 80);
     all.retain(|key| !code.contains(&key.as_str()));
     assert_eq!(all, Vec::<String>::new(), "docs/configuration.md leaves these out");
+}
+
+#[test]
+fn an_estates_own_schemas_take_its_files_and_know_its_names() {
+    for example in ["examples/fabric", "examples/colo"] {
+        let estate = Sandbox::copy_of(example);
+        estate.run(&["schema"]).exits(0);
+        let editor = Editor::of(&estate);
+        for (path, bytes) in files_under(&estate.path("config")) {
+            assert_ne!(editor.accepts(&format!("/{path}"), &bytes), Some(false), "{path}");
+        }
+    }
+    let estate = Sandbox::copy_of("examples/colo");
+    estate.run(&["schema"]).exits(0);
+    let editor = Editor::of(&estate);
+    let accepts = |folder: &str, yaml: &str| editor.accepts(&format!("/au/syd1/{folder}/a.yaml"), yaml.as_bytes());
+    for (folder, right, slip, wrong) in [
+        ("devices", "extends: r640", "r640", "r460"),
+        ("devices", "{extends: [r640], networks: {oob: 9}}", "oob", "obb"),
+        ("devices", "{extends: r640, interfaces: {eno1: {type: 10gbase-t}}}", "10gbase-t", "10gbaset"),
+        ("devices", "{extends: r640, interfaces: {eno1: {vlans: [prod, 15]}}}", "prod", "prd"),
+        ("devices", "{extends: r640, power: {PSU1: {type: iec-60320-c14}}}", "c14", "c41"),
+        ("networks", "subnet: prod", "prod", "pord"),
+    ] {
+        assert_eq!(
+            (accepts(folder, right), accepts(folder, &right.replace(slip, wrong))),
+            (Some(true), Some(false)),
+            "{right}"
+        );
+    }
+    // NetBox may have a rack that has no file.
+    assert_eq!(accepts("devices", "{extends: r640, rack: r9}"), Some(true));
+    let device: Value = serde_json::from_str(&estate.read("schemas/device.schema.json")).unwrap();
+    assert!(device["properties"]["rack"].to_string().contains(r#""examples":["r1","r2"]"#));
 }
