@@ -7,6 +7,7 @@
 mod backends;
 mod consumers;
 mod estate;
+mod forge;
 mod kea;
 mod namespace;
 mod netbox;
@@ -23,6 +24,7 @@ mod wire6;
 
 pub use consumers::Consumers;
 pub use estate::{Estate, LAN};
+pub use forge::Forge;
 pub use kea::KeaApi;
 pub use netbox::{Address, NetBox};
 pub use process::{Run, RunExt};
@@ -30,7 +32,7 @@ pub use proxy::{Fault, Trigger};
 pub use puppetdb::PuppetDb;
 pub use safeguard::Safeguard;
 pub use scenario::Scenario;
-pub use services::{cache, fact_gatherers, newer_kea, repository};
+pub use services::{cache, fact_gatherers, neovim, newer_kea, pipeline_tools, repository};
 pub use terragrunt::{Applied, Resource};
 pub use wire::{Lease, Wire};
 pub use wire6::Wire6;

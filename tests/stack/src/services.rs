@@ -29,6 +29,16 @@ pub fn fact_gatherers() -> String {
     script(&["consumers"]).trim().to_owned()
 }
 
+/// The program `nvim`.
+pub fn neovim() -> String {
+    script(&["neovim"]).trim().to_owned()
+}
+
+/// The folder that has `actionlint` and `jq`.
+pub fn pipeline_tools() -> String {
+    script(&["pipeline-tools"]).trim().to_owned()
+}
+
 pub(crate) fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: start the suite with tests/stack/run"))
 }
