@@ -39,6 +39,8 @@ fn main() {
             (&report["written"]["device"], &report["written"]["cable"]),
             (&devices.into(), &(devices / 2).into())
         );
+        let imports = fs::read_to_string(estate.path().join("generated/global/site1/imports.tf")).unwrap();
+        assert_eq!(imports.matches("netbox_cable.").count(), DEVICES_AT_A_SITE / 2);
         let requests = requests.load(Ordering::Relaxed);
         let (report, second) = import(estate.path(), &url);
         assert_eq!((&report["written"], &report["filled"]), (&json!({}), &json!(0)));
@@ -194,7 +196,10 @@ fn netbox(devices: usize) -> Lists {
             });
             add("ipam/ip-addresses", id, address);
             if index % 2 == 1 {
-                let end = |device: usize| json!([{"object_type": "dcim.interface", "object_id": device * 4 + 1}]);
+                let end = |device: usize| {
+                    let (id, device) = (device * 4 + 1, json!({"id": device}));
+                    json!([{"object_type": "dcim.interface", "object_id": id, "object": {"id": id, "device": device}}])
+                };
                 add("dcim/cables", id, json!({"a_terminations": end(id - 1), "b_terminations": end(id)}));
             }
         }
