@@ -26,7 +26,9 @@ use crate::{
 /// Serves until the editor says to stop, or goes away.
 pub fn serve() -> Result<()> {
     let (connection, threads) = Connection::stdio();
-    let (id, client) = connection.initialize_start().map_err(Error::new)?;
+    let (id, client) = connection
+        .initialize_start()
+        .map_err(|why| Error::new(format!("no editor opened a session on standard input: {why}")))?;
     let about = json!({"name": "infragen", "version": env!("CARGO_PKG_VERSION")});
     connection
         .initialize_finish(id, json!({"capabilities": capabilities(), "serverInfo": about}))
