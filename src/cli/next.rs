@@ -125,16 +125,12 @@ impl From<Kind> for PortKind {
 impl Args {
     pub(super) fn run(self, disk: &Disk) -> Result<Outcome> {
         let compilation = compile(disk)?;
-        let errors: Vec<_> = compilation.diagnostics.iter().filter(|found| found.is_error()).collect();
-        if errors.iter().any(|error| !self.wanted.can_bear(error.rule.name)) {
+        if compilation.diagnostics.iter().any(|found| found.is_error() && !self.wanted.can_bear(found.rule.name)) {
             terminal::diagnostics(&compilation);
             terminal::note("Something could look free because of such an error, so mend it first.");
             return Ok(Outcome::Findings);
         }
-        if !errors.is_empty() {
-            let errors = counted(errors.len(), "error");
-            terminal::note(format_args!("Going on despite {errors}, which `infragen check` shows."));
-        }
+        terminal::despite_errors(&compilation);
         let (Offer { free, notes }, shortage) = self.search(compilation.model()).map_err(Error::new)?;
         match self.format {
             Format::Human => {

@@ -154,7 +154,7 @@ fn emigrate(estate: &Estate, edit: &mut Edit, device: &Host, to: &DcId, addresse
         "{from} and {to} have a state each, so NetBox's device is deleted and made anew, with a new ID and without \
          what was set on it by hand. Apply {from} first, then {to}."
     ));
-    for own in device.attachments.chunk_by(|a, b| a.network == b.network).map(|on_one| &on_one[0]) {
+    for own in device.first_on_each_network() {
         let (network, held) = (&estate[own.network].origin.name, *own.address);
         let given = addresses.iter().rfind(|join| join.network == *network).map(|join| join.request.to_string());
         let is_allocated = given.as_ref().map_or(held == Assignment::NextAvailable, String::is_empty);

@@ -69,6 +69,11 @@ impl Host {
         self.attachments.iter().filter_map(|attachment| attachment.port.as_ref())
     }
 
+    /// One attachment for each network. A dual-stack network gives a host two.
+    pub fn first_on_each_network(&self) -> impl Iterator<Item = &Attachment> {
+        self.attachments.chunk_by(|a, b| a.network == b.network).map(|on_one| &on_one[0])
+    }
+
     /// The MACs that its own file gives.
     pub fn declared_macs(&self) -> impl Iterator<Item = Spanned<Mac>> {
         let declared = self.declared.iter().filter_map(|(_, spec)| spec.mac.spanned());

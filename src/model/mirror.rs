@@ -72,7 +72,7 @@ impl Interface {
             MirroredKey::Description => !spec.description.is_absent(),
             MirroredKey::Lag => !spec.lag.is_absent(),
             MirroredKey::Mtu => !spec.mtu.is_absent(),
-            MirroredKey::Vlans => !spec.vlans.is_absent() || !spec.native_vlan.is_absent(),
+            MirroredKey::Vlans => spec.speaks_of_vlans(),
         })
     }
 }

@@ -157,8 +157,7 @@ fn description(model: &Model, link: &Link) -> Field<Plain> {
 /// A port has the MTU of its end's bond too, and that bond's VLANs unless a LAG has them.
 fn mirror_port(model: &mut Model, link: &Link, lag: Option<&(HostId, InterfaceName)>) {
     let Link { end, bond, .. } = link;
-    let has_vlans = !end.vlans.is_absent() || !end.native_vlan.is_absent();
-    let carrier = if has_vlans || lag.is_some() { end } else { bond };
+    let carrier = if end.speaks_of_vlans() || lag.is_some() { end } else { bond };
     let mut far = InterfaceSpec {
         description: description(model, link),
         mtu: if end.mtu.is_absent() { bond.mtu.clone() } else { end.mtu.clone() },

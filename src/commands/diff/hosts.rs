@@ -156,7 +156,7 @@ fn services_and_disks(old: &Host, new: &Host, fields: &mut FieldDiff) {
 
 fn custom_fields_of_addresses(review: &Review, old: &Host, new: &Host, fields: &mut FieldDiff) {
     let none = CustomValues::default();
-    for to in new.attachments.chunk_by(|a, b| a.network == b.network).map(|on_one| &on_one[0]) {
+    for to in new.first_on_each_network() {
         let network = &review.new[to.network].origin.name;
         let from = old.attachments.iter().find(|from| review.old[from.network].origin.name == *network);
         fields.custom_fields(network, from.map_or(&none, |from| &from.custom_fields), &to.custom_fields);

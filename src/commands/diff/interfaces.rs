@@ -157,7 +157,7 @@ fn settings_left_in_netbox(review: &Review, from: &Interface, to: &Interface) ->
         (old.mtu.get().is_some() && new.mtu.is_absent(), "keeps its MTU"),
         (old.lag.set().is_some() && new.lag.is_absent() && !is_far_bond_released(review, from), "stays in its bond"),
         (old.parent.set().is_some() && new.parent.is_absent(), "keeps its parent"),
-        (is_tagged && new.vlans.is_absent() && new.native_vlan.is_absent(), "keeps its tagged VLANs"),
+        (is_tagged && !new.speaks_of_vlans(), "keeps its tagged VLANs"),
         (old.native_vlan.set().is_some() && new.native_vlan.is_absent(), "keeps its native VLAN"),
     ];
     kept.into_iter().filter(|(is_kept, _)| *is_kept).map(|(_, how)| format!("{} {how}", to.name)).collect()
@@ -167,7 +167,7 @@ fn other_keys(old: &InterfaceSpec, new: &InterfaceSpec, fields: &mut FieldDiff) 
     fields.if_set("parent", &IfSet::from(&old.parent), &IfSet::from(&new.parent));
     let [from, to] = [old, new].map(InterfaceSpec::untagged);
     fields.attribute("native_vlan", (&INTERFACE, "untagged_vlan"), from, to);
-    if !new.vlans.is_absent() || !new.native_vlan.is_absent() {
+    if new.speaks_of_vlans() {
         fields.set("VLAN", old.tagged(), new.tagged());
     } else if old.vlans.given().is_some() {
         fields.say(format!("vlans removed{KEPT}"));

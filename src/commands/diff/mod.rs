@@ -89,14 +89,22 @@ pub fn compare(before: &dyn Tree, after: &dyn Tree) -> Result<Compared> {
     let (old, new) = (old?, new?);
     let Some(new_estate) = &new.estate else { return Ok(Compared::InvalidAfter(Box::new(new))) };
     let Some(old_estate) = &old.estate else { return Ok(Compared::InvalidBefore(Box::new(old))) };
-    let diff = review((old_estate, before), (new_estate, after))?;
+    let diff = review_with((old_estate, before), (new_estate, after), pictures::of)?;
     // Freeing two large estates need not hold up the output.
     rayon::spawn(move || drop((old, new)));
     Ok(Compared::Diff(diff))
 }
 
-/// The same for estates that have been compiled. Each comes with its tree.
-pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn Tree)) -> Result<Diff> {
+/// The same for estates that have been compiled, each with its tree. It draws no racks or cables, as the hook shows none.
+pub fn review(old: (&Estate, &dyn Tree), new: (&Estate, &dyn Tree)) -> Result<Diff> {
+    review_with(old, new, |_| Pictures::default())
+}
+
+fn review_with(
+    (old, before): (&Estate, &dyn Tree),
+    (new, after): (&Estate, &dyn Tree),
+    draw: fn(&Review) -> Pictures,
+) -> Result<Diff> {
     let (old_lock, new_lock) = locks(old, new);
     let (old, new) = (LockedEstate { estate: old, lock: &old_lock }, LockedEstate { estate: new, lock: &new_lock });
     let imports = imports::added(before, after, new.lock)?;
@@ -143,7 +151,7 @@ pub fn review((old, before): (&Estate, &dyn Tree), (new, after): (&Estate, &dyn 
     // Where an apply does nothing, nothing is a danger.
     let idle: FxHashSet<_> = old.lock.dcs().filter(|dc| !review.has_output(dc)).map(DcId::to_string).collect();
     notes.dangers.retain(|danger| danger.unit.as_ref().is_none_or(|unit| !idle.contains(unit)));
-    Ok(Diff::new(notes.dangers, notes.changes, units.into_sorted(), pictures::of(&review)))
+    Ok(Diff::new(notes.dangers, notes.changes, units.into_sorted(), draw(&review)))
 }
 
 /// The locks that a render of each estate leaves.

@@ -35,7 +35,6 @@ fn pruned_early(unit: &DcId, subject: impl ToString, message: impl Into<String>)
     Hazard::PrunedEarly.at(Some(unit), subject, message).help(help)
 }
 
-/// The danger, if there is one, in pruning a gateway or a provider that the old estate uses.
 /// Whether the apply still sets or clears what a port has mirrored, or else removes its switch or, for a LAG, the port.
 fn is_looked_after(review: &Review, dc: &DcId, switch: &Name, port: &str, keys: MirroredKeys) -> bool {
     let Some(was) = position(&review.old.hosts, dc, switch) else { return true };
@@ -54,6 +53,7 @@ fn is_looked_after(review: &Review, dc: &DcId, switch: &Name, port: &str, keys: 
     }
 }
 
+/// The danger, if there is one, in pruning a gateway or a provider that the old estate uses.
 fn pruned_in_use(review: &Review, entry: &LockEntry) -> Option<Danger> {
     let (dc, provider) = match entry {
         LockEntry::Gateway(dc, subnet) if has_router_without_host(review, dc, subnet) => {

@@ -38,9 +38,10 @@ pub fn find<'m>(model: &'m Model, wanted: &str) -> Result<Shown<'m>, Invalid> {
 fn named<'m>(model: &'m Model, wanted: &str) -> BTreeMap<String, Shown<'m>> {
     let mut found = BTreeMap::new();
     let mut offer = |dc: &DcId, kind: &str, name: &str, shown: Shown<'m>| {
-        let [.., whole] = &spellings(dc, kind, name);
-        if spellings(dc, kind, name).iter().any(|it| it.eq_ignore_ascii_case(wanted)) {
-            found.insert(whole.clone(), shown);
+        let spellings = spellings(dc, kind, name);
+        if spellings.iter().any(|it| it.eq_ignore_ascii_case(wanted)) {
+            let [.., whole] = spellings;
+            found.insert(whole, shown);
         }
     };
     for file in model.instances(&rack::SPEC) {

@@ -305,7 +305,7 @@ impl Decode for SecondAddress {
 
 pub(super) fn is_false(node: &Node) -> bool {
     let Yaml::Scalar { text, .. } = &node.kind else { return false };
-    ["false", "no", "n", "off"].iter().any(|word| word.eq_ignore_ascii_case(trim(text)))
+    matches!(scalars::boolean(trim(text)), Ok(false))
 }
 
 pub(super) fn false_schema() -> Value {

@@ -71,6 +71,11 @@ record! {
 }
 
 impl InterfaceSpec {
+    /// Whether it sets or clears a VLAN, tagged or native.
+    pub fn speaks_of_vlans(&self) -> bool {
+        !self.vlans.is_absent() || !self.native_vlan.is_absent()
+    }
+
     pub fn is_bmc(&self) -> bool {
         self.bmc.value() == Some(true)
     }
